@@ -1,0 +1,88 @@
+import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { InputError, messageOf } from '../core/errors';
+import type { Command, Invocation, Option } from './command';
+import { COMMANDS } from './commands';
+import { printable, printableJson, table } from './terminal';
+
+export interface Printed {
+  status: 0 | 1 | 2;
+  stdout: string;
+  stderr: string;
+}
+
+const COMMON: Record<string, Option> = {
+  json: { help: 'print one JSON document' },
+  help: { help: 'show this text' },
+};
+
+export async function run(args: string[], version: string): Promise<Printed> {
+  try {
+    return await dispatch(args, version);
+  } catch (error) {
+    const cause = error instanceof InputError ? error.message : `internal error: ${messageOf(error)}`;
+    return { status: 2, stdout: '', stderr: printable(`transcript-lens: ${cause}\n`) };
+  }
+}
+
+async function dispatch([name, ...rest]: string[], version: string): Promise<Printed> {
+  if (name === '--version' || name === '-v') return done(version);
+  if (name === '--help' || name === '-h' || name === 'help') return done(await overview());
+  const load = COMMANDS.get(name ?? '');
+  if (name === undefined || !load) {
+    const cause = name === undefined ? 'no command given' : `unknown command "${name}"`;
+    throw new InputError(`${cause}; expected one of ${[...COMMANDS.keys()].join(', ')}. See --help.`);
+  }
+  const command = await load();
+  const invocation = parse(name, command, rest);
+  if (invocation.options.help) return done(help(name, command));
+  checkOperands(name, command, invocation.operands);
+
+  const { result, text, warnings, no } = await command.run(invocation);
+  const status = no ? 1 : 0;
+  if (invocation.options.json) return { status, stdout: `${printableJson({ ...result, warnings })}\n`, stderr: '' };
+  const stderr = warnings.map((warning) => `warning: ${warning.message}\n`).join('');
+  return { status, stdout: printable(`${text()}\n`), stderr: printable(stderr) };
+}
+
+function done(text: string): Printed {
+  return { status: 0, stdout: `${text}\n`, stderr: '' };
+}
+
+function parse(name: string, command: Command, args: string[]): Invocation {
+  const options: ParseArgsConfig['options'] = {};
+  for (const [flag, { value }] of Object.entries({ ...command.options, ...COMMON })) {
+    options[flag] = { type: value ? 'string' : 'boolean', ...(flag === 'help' && { short: 'h' }) };
+  }
+  try {
+    const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+    return { operands: positionals, options: values as Invocation['options'] };
+  } catch (error) {
+    throw new InputError(`${messageOf(error).split(/\.\s/)[0] ?? ''}. See "transcript-lens ${name} --help".`);
+  }
+}
+
+function checkOperands(name: string, { operands: wanted }: Command, given: string[]): void {
+  const missing = wanted[given.length];
+  const extra = wanted.at(-1)?.endsWith('...') ? undefined : given[wanted.length];
+  if (missing === undefined && extra === undefined) return;
+  const cause = missing ? `${missing.replace('...', '')} is missing` : `unexpected argument "${extra ?? ''}"`;
+  throw new InputError(`${cause}. Usage: transcript-lens ${name} ${wanted.join(' ')}`);
+}
+
+function help(name: string, command: Command): string {
+  const rows = Object.entries({ ...command.options, ...COMMON }).map(([flag, option]) => [`  --${flag} ${option.value ?? ''}`, option.help]);
+  return `Usage: transcript-lens ${name} ${command.operands.join(' ')} [options]\n\n${command.summary}\n\n${table(rows)}`;
+}
+
+async function overview(): Promise<string> {
+  const rows: string[][] = [];
+  for (const [name, load] of COMMANDS) {
+    const { operands, summary } = await load();
+    rows.push([`  ${name} ${operands.join(' ')}`, summary]);
+  }
+  return [
+    'Usage: transcript-lens COMMAND [options]',
+    table(rows),
+    'Every command takes --json and --help. A file named - is standard input.\nExit status: 0 done; 1 done, but the answer is "no"; 2 wrong usage or unreadable input.',
+  ].join('\n\n');
+}

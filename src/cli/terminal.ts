@@ -1,0 +1,23 @@
+import { stripVTControlCharacters } from 'node:util';
+
+// eslint-disable-next-line no-control-regex -- finding them is the point
+const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Text from a file must not move the cursor, set a title or reorder the line. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text).replace(CONTROLS, '');
+}
+
+/** JSON leaves the 8-bit controls raw, and some terminals obey them. */
+export function printableJson(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(CONTROLS, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Aligned columns. Those listed in `right` hold numbers. */
+export function table(rows: readonly (readonly string[])[], right: readonly number[] = []): string {
+  const cells = rows.map((row) => row.map((cell) => printable(cell).replace(/\s/g, ' ')));
+  const widths: number[] = [];
+  for (const row of cells) row.forEach((cell, i) => (widths[i] = Math.max(widths[i] ?? 0, cell.length)));
+  const pad = (cell: string, i: number): string => (right.includes(i) ? cell.padStart(widths[i] ?? 0) : cell.padEnd(widths[i] ?? 0));
+  return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}

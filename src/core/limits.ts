@@ -1,0 +1,16 @@
+const MB = 1024 * 1024;
+
+/** Input past these is refused. Each is far above real use; docs/performance.md lists them. */
+export const LIMITS = {
+  fileBytes: 4096 * MB,
+  /** One line, or one JSON document: it has to fit in a string. */
+  valueBytes: 256 * MB,
+  /** A plan or a checkpoint, which is read whole. */
+  textBytes: 64 * MB,
+  nesting: 512,
+  planSteps: 10_000,
+  planIndices: 2_000_000,
+  /** Gzip may always grow to `gzipFreeBytes`, and beyond that to `gzipRatio` times its size. */
+  gzipFreeBytes: 256 * MB,
+  gzipRatio: 100,
+} as const;

@@ -1,0 +1,7 @@
+import type * as vscode from 'vscode';
+import { registerCheckpoints } from './checkpoint/register';
+
+/** Registers and returns: any JSON file activates the extension, so nothing is read here. */
+export function activate(context: vscode.ExtensionContext): void {
+  registerCheckpoints(context);
+}
