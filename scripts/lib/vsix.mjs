@@ -1,0 +1,12 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { CACHE } from './paths.mjs';
+import { run, tool } from './programs.mjs';
+
+/** Builds and packages the working tree, and returns the path of the .vsix. */
+export async function packageExtension() {
+  const vsix = join(CACHE, 'transcript-lens.vsix');
+  mkdirSync(CACHE, { recursive: true });
+  await run(tool('@vscode/vsce', 'vsce', 'package', '--no-dependencies', '--out', vsix), { quiet: true });
+  return vsix;
+}

@@ -1,0 +1,72 @@
+import type { Page } from 'playwright-core';
+import { launchBrowser } from '../../../scripts/lib/browser.mjs';
+import { startCodeServer } from '../../../scripts/lib/code-server.mjs';
+import { createSandbox } from '../../../scripts/lib/profile.mjs';
+import { packageExtension } from '../../../scripts/lib/vsix.mjs';
+import { PATIENCE_MS } from './eventually';
+
+export interface LaunchOptions {
+  /** Leaves the workspace untrusted. */
+  restricted?: boolean;
+  settings?: Record<string, unknown>;
+  /** The package to install, in place of a new one from the working tree. */
+  vsix?: string;
+  /** Device pixels per CSS pixel, for sharp screenshots. */
+  scale?: number;
+}
+
+export interface Session {
+  page: Page;
+  workspace: string;
+  home: string;
+  outsideRequests: string[];
+  changeSettings(changes: Record<string, unknown>): void;
+  /** Resolves once the page that is loading has its extensions. */
+  ready(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+const STEADY = { 'workbench.colorTheme': 'Default Dark Modern', 'files.autoSave': 'off', 'workbench.editor.enablePreview': false };
+const RESTRICTED = { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' };
+
+/** Webviews address the extension's own files by this host, and a service worker answers for it. */
+const WEBVIEW_RESOURCES = '.vscode-resource.vscode-cdn.net';
+
+let packaged: Promise<string> | undefined;
+
+export async function launch({ restricted, settings, vsix, scale }: LaunchOptions): Promise<Session> {
+  const { profile, workspace, home, env, remove } = createSandbox();
+  const undo: (() => unknown)[] = [remove];
+  const stop = async (): Promise<void> => {
+    while (undo.length > 0) await undo.pop()?.();
+  };
+  try {
+    profile.changeSettings({ ...STEADY, ...(restricted && RESTRICTED), ...settings });
+    const browser = await launchBrowser();
+    undo.push(() => browser.close());
+    const server = await startCodeServer({ profile, env, vsix: vsix ?? (await (packaged ??= packageExtension())) });
+    undo.push(server.stop);
+
+    const permissions = ['clipboard-read', 'clipboard-write'];
+    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: scale, permissions });
+    context.setDefaultTimeout(PATIENCE_MS);
+    const outsideRequests: string[] = [];
+    context.on('request', (request) => {
+      const { protocol, host } = new URL(request.url());
+      if (protocol.startsWith('http') && host !== server.host && !host.endsWith(WEBVIEW_RESOURCES)) outsideRequests.push(request.url());
+    });
+    // tsx wraps named functions in a call to this helper, also in callbacks that Playwright sends to the page.
+    await context.addInitScript('globalThis.__name = (value) => value');
+
+    const page = await context.newPage();
+    const ready = async (): Promise<void> => {
+      await page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0, null, { timeout: 90_000 });
+    };
+    await page.goto(`http://${server.host}/?${new URLSearchParams({ folder: workspace })}`);
+    await ready();
+    return { page, workspace, home, outsideRequests, changeSettings: profile.changeSettings, ready, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
