@@ -1,6 +1,26 @@
 import js from '@eslint/js';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+
+/** What each part of src/ may import besides itself. */
+const LAYERS = {
+  core: [],
+  service: ['core'],
+  io: ['core', 'service'],
+  webview: ['core', 'service'],
+  cli: ['core', 'service', 'io'],
+  extension: ['core', 'service', 'io'],
+  'index.ts': ['core', 'service', 'io'],
+};
+const zones = Object.entries(LAYERS).map(([layer, allowed]) => ({
+  target: `src/${layer}`,
+  from: 'src',
+  except: [layer, ...allowed],
+  message: `${layer} may import ${allowed.length > 0 ? `only ${allowed.join(', ')}` : 'no other layer'}.`,
+}));
+const VSCODE = { name: 'vscode', message: 'Only src/extension knows the editor.' };
+const SERVICE_CODE = { group: ['**/service', '**/service/**'], allowTypeImports: true, message: 'A webview reaches the service by messages.' };
 
 export default tseslint.config(
   { ignores: ['dist', '.cache', 'node_modules'] },
@@ -11,6 +31,21 @@ export default tseslint.config(
     files: ['src/**/*.{ts,tsx}'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts', '.tsx'],
+      'import-x/resolver-next': [createNodeResolver({ extensions: ['.ts', '.tsx', '.js', '.json'] })],
+    },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      // `import { type T }` still loads the module, which would slip past the rules below.
+      '@typescript-eslint/no-import-type-side-effects': 'error',
+      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+      'import-x/no-restricted-paths': ['error', { zones }],
+      'no-restricted-imports': ['error', { paths: [VSCODE] }],
+    },
   },
+  { files: ['src/extension/**/*.ts'], rules: { 'no-restricted-imports': 'off' } },
+  { files: ['src/webview/**/*.{ts,tsx}'], rules: { 'no-restricted-imports': ['error', { paths: [VSCODE], patterns: [SERVICE_CODE] }] } },
+  { files: ['src/{core,service,webview}/**/*.{ts,tsx}'], rules: { 'import-x/no-nodejs-modules': 'error' } },
 );

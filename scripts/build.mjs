@@ -1,13 +1,40 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { licenceNotices } from './lib/notices.mjs';
+
+const { values } = parseArgs({ options: { 'no-types': { type: 'boolean' } } });
 
 const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
-const common = { bundle: true, minify: true, logLevel: 'warning', mainFields: ['module', 'main'] };
+const common = { bundle: true, minify: true, metafile: true, logLevel: 'warning', mainFields: ['module', 'main'] };
+const node = { ...common, platform: 'node', target: 'node20' };
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
-  build({ ...common, entryPoints: { extension: 'src/extension/main.ts' }, outdir: 'dist', platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'] }),
-  // Split, so that the tokenizer and the price table are shared and load only when they are used.
-  build({ ...common, entryPoints: present({ cli: 'src/cli/main.ts', worker: 'src/io/worker.ts', index: 'src/index.ts' }), outdir: 'dist/node', outExtension: { '.js': '.mjs' }, platform: 'node', target: 'node20', format: 'esm', splitting: true, charset: 'utf8' }),
-  build({ ...common, entryPoints: present({ transcript: 'src/webview/transcript/main.tsx', alignment: 'src/webview/alignment/main.tsx' }), outdir: 'dist/webview', platform: 'browser', target: 'chrome120', format: 'iife' }),
+const bundles = await Promise.all([
+  build({ ...node, entryPoints: { extension: 'src/extension/main.ts' }, outdir: 'dist', format: 'cjs', external: ['vscode'] }),
+  build({
+    ...node,
+    entryPoints: present({ cli: 'src/cli/main.ts', worker: 'src/io/worker.ts', index: 'src/index.ts' }),
+    outdir: 'dist/node',
+    outExtension: { '.js': '.mjs' },
+    format: 'esm',
+    // Split, so that the tokenizer and the price table are shared and load only when they are used.
+    splitting: true,
+    charset: 'utf8',
+  }),
+  build({
+    ...common,
+    entryPoints: present({ transcript: 'src/webview/transcript/main.tsx', alignment: 'src/webview/alignment/main.tsx' }),
+    outdir: 'dist/webview',
+    platform: 'browser',
+    target: 'chrome120',
+    format: 'iife',
+  }),
 ]);
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundles.map(({ metafile }) => metafile)));
+
+// The compiler takes most of a build's time, and only the library's users need what it writes.
+if (!values['no-types'] && existsSync('src/index.ts')) {
+  const { writeDeclarations } = await import('./lib/declarations.mjs');
+  writeDeclarations('src/index.ts', 'dist/types');
+}

@@ -13,6 +13,7 @@ import { run } from './programs.mjs';
 const BUNDLES = join(CACHE, 'editor-tests');
 const ENTRY = join(BUNDLES, 'index.js');
 const GIVE_UP_MS = 15 * 60_000;
+const CHATTER = /^(Resolv\w+ connection token|Creating a socket|\[reconnection-|\[Service Worker\]|Creation of |.*builtin extensions)/;
 
 /** Runs test files inside a real extension host, with `env` added to its environment. Rejects if a test fails. */
 export async function runInEditor(files, env) {
@@ -62,7 +63,7 @@ async function inCodeServer({ profile, workspace }, env) {
     setTimeout(finish, GIVE_UP_MS, 'no result in time').unref();
     page.on('crash', () => finish('a crash of the page'));
     // The workbench calls these two when it is started for extension tests.
-    await page.exposeFunction('codeAutomationLog', (_level, args) => console.log(...args));
+    await page.exposeFunction('codeAutomationLog', (_level, args) => CHATTER.test(String(args[0])) || console.log(...args));
     await page.exposeFunction('codeAutomationExit', finish);
     const remote = (path) => `vscode-remote://${server.host}${encodeURI(path)}`;
     const payload = JSON.stringify(Object.entries({ extensionDevelopmentPath: remote(ROOT), extensionTestsPath: remote(ENTRY) }));

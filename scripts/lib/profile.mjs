@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { EXAMPLES } from './paths.mjs';
@@ -17,25 +17,17 @@ const QUIET_START = {
   'update.mode': 'none',
 };
 
-/** An editor's settings and extensions in `folder`, apart from the user's own. */
-export function createProfile(folder) {
+/** An editor's settings and extensions in `folder`, apart from the user's own. One that exists keeps its settings. */
+export function createProfile(folder, settings = {}) {
   const userData = join(folder, 'data');
   const settingsFile = join(userData, 'User', 'settings.json');
   mkdirSync(join(userData, 'User'), { recursive: true });
-  if (!existsSync(settingsFile)) writeFileSync(settingsFile, JSON.stringify(QUIET_START, null, 2));
-  return {
-    folder,
-    userData,
-    extensions: join(folder, 'extensions'),
-    /** A value of undefined removes the setting. */
-    changeSettings(changes) {
-      writeFileSync(settingsFile, JSON.stringify({ ...JSON.parse(readFileSync(settingsFile, 'utf8')), ...changes }, null, 2));
-    },
-  };
+  if (!existsSync(settingsFile)) writeFileSync(settingsFile, JSON.stringify({ ...QUIET_START, ...settings }, null, 2));
+  return { folder, userData, extensions: join(folder, 'extensions') };
 }
 
 /** A throwaway profile, a copy of the examples to work in, and an empty home, so that no test sees anyone's real sessions. */
-export function createSandbox() {
+export function createSandbox(settings = {}) {
   // The name is short because the editor puts a socket inside, and socket paths end at about 100 bytes.
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'lens-')));
   const workspace = join(folder, 'examples');
@@ -43,7 +35,7 @@ export function createSandbox() {
   cpSync(EXAMPLES, workspace, { recursive: true });
   mkdirSync(home);
   return {
-    profile: createProfile(folder),
+    profile: createProfile(folder, settings),
     workspace,
     home,
     env: { HOME: home, USERPROFILE: home, CLAUDE_CONFIG_DIR: join(home, '.claude'), CODEX_HOME: join(home, '.codex') },

@@ -5,6 +5,8 @@ import type { FrameLocator } from 'playwright-core';
 export async function accessibilityProblems(webview: FrameLocator, options: axe.RunOptions = {}): Promise<string[]> {
   const frame = await (await webview.owner().elementHandle())?.contentFrame();
   if (!frame) throw new Error('The webview has no page');
+  // A webview is transparent, and axe would judge contrast against white instead of the editor behind it.
+  await frame.evaluate(() => (document.documentElement.style.backgroundColor = 'var(--vscode-editor-background)'));
   // A script element would need the page's nonce; the debugger's evaluation is not subject to the policy.
   await frame.evaluate(axe.source);
   const { violations } = await frame.evaluate((given) => (window as unknown as { axe: typeof axe }).axe.run(given), options);

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { launchBrowser } from '../../../scripts/lib/browser.mjs';
 import { startCodeServer } from '../../../scripts/lib/code-server.mjs';
@@ -35,13 +37,13 @@ const WEBVIEW_RESOURCES = '.vscode-resource.vscode-cdn.net';
 let packaged: Promise<string> | undefined;
 
 export async function launch({ restricted, settings, vsix, scale }: LaunchOptions): Promise<Session> {
-  const { profile, workspace, home, env, remove } = createSandbox();
+  const { profile, workspace, home, env, remove } = createSandbox({ ...STEADY, ...(restricted && RESTRICTED), ...settings });
   const undo: (() => unknown)[] = [remove];
   const stop = async (): Promise<void> => {
     while (undo.length > 0) await undo.pop()?.();
   };
   try {
-    profile.changeSettings({ ...STEADY, ...(restricted && RESTRICTED), ...settings });
+    const changeSettings = liveSettings(profile.userData);
     const browser = await launchBrowser();
     undo.push(() => browser.close());
     const server = await startCodeServer({ profile, env, vsix: vsix ?? (await (packaged ??= packageExtension())) });
@@ -64,9 +66,21 @@ export async function launch({ restricted, settings, vsix, scale }: LaunchOption
     };
     await page.goto(`http://${server.host}/?${new URLSearchParams({ folder: workspace })}`);
     await ready();
-    return { page, workspace, home, outsideRequests, changeSettings: profile.changeSettings, ready, stop };
+    return { page, workspace, home, outsideRequests, changeSettings, ready, stop };
   } catch (error) {
     await stop();
     throw error;
   }
+}
+
+/** code-server reads the user's settings only when a window loads. It watches the machine's, which take precedence. */
+function liveSettings(userData: string): Session['changeSettings'] {
+  const folder = join(userData, 'Machine');
+  const settings = {};
+  const change: Session['changeSettings'] = (changes) => {
+    writeFileSync(join(folder, 'settings.json'), JSON.stringify(Object.assign(settings, changes)));
+  };
+  mkdirSync(folder, { recursive: true });
+  change({});
+  return change;
 }

@@ -105,16 +105,16 @@ export class Workbench {
   /** Closes every editor without saving, and clears the notifications. */
   async closeAll(): Promise<void> {
     await this.page.keyboard.press('Escape');
-    while ((await this.tabs.and(this.page.locator('.dirty')).count()) > 0) {
-      await this.tabs.and(this.page.locator('.dirty')).first().click();
-      await this.command('View: Revert and Close Editor');
-    }
     await this.command('View: Close All Editor Groups');
-    await this.tabs.first().waitFor({ state: 'detached' });
+    const discard = this.page.locator('.monaco-dialog-box').getByRole('button', { name: "Don't Save" });
+    await eventually(async () => {
+      if (await discard.isVisible()) await discard.click();
+      if ((await this.tabs.count()) > 0) throw new Error('An editor did not close');
+    });
     if ((await this.notifications.count()) > 0) await this.command('Notifications: Clear All Notifications');
   }
 
-  /** Changes user settings; undefined resets one. The editor notices a moment later, so wait for the effect. */
+  /** Changes settings; undefined resets one. The editor notices a moment later, so wait for the effect. */
   changeSettings(changes: Record<string, unknown>): void {
     this.session.changeSettings(changes);
   }
