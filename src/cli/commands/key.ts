@@ -1,0 +1,21 @@
+import { decodeKey } from '../../core/checkpoint/decode';
+import { dimensionFacts, epochFact } from '../../core/checkpoint/describe';
+import type { Command } from '../command';
+import { table } from '../terminal';
+
+export const key: Command = {
+  summary: 'Decode prompt scope keys.',
+  operands: ['KEY...'],
+  options: {},
+  run({ operands }) {
+    const keys = operands.map(decodeKey);
+    const text = (): string =>
+      keys
+        .map((decoded) => {
+          const facts = [...dimensionFacts(decoded), ...(decoded.phase === 'unknown' ? [] : [epochFact()])];
+          return table([[decoded.key], ...facts.map(([label, value]) => [`  ${label}: ${value}`])]);
+        })
+        .join('\n\n');
+    return { result: { keys }, text, warnings: [] };
+  },
+};

@@ -1,0 +1,67 @@
+import { oneLine } from '../text/format';
+import { retriedKey } from './decode';
+import type { Checkpoint, Span, StoredPrompt } from './model';
+
+export type FindingCode =
+  | 'legacy-key'
+  | 'unknown-key'
+  | 'repeated-key'
+  | 'retry-without-base'
+  | 'missing-content-id'
+  | 'bad-entry'
+  | 'not-resumable'
+  | 'no-keys';
+
+export interface Finding {
+  code: FindingCode;
+  key?: string;
+  message: string;
+  span: Span;
+}
+
+/** What would surprise someone who resumes from this checkpoint: first the file's findings, then each key's. */
+export function findingsOf(checkpoint: Checkpoint): Finding[] {
+  const prompts = [...checkpoint.prompts.values()];
+  const hasIds = prompts.some((prompt) => prompt.contentId !== undefined);
+  return [...fileFindings(checkpoint), ...prompts.flatMap((prompt) => [...keyFindings(prompt, checkpoint, hasIds)])];
+}
+
+function* fileFindings(checkpoint: Checkpoint): Generator<Finding> {
+  const { version, spans, prompts } = checkpoint;
+  if (version !== 2 && version !== 3 && !isLaterRelease(checkpoint)) {
+    const subject = version === undefined ? 'A checkpoint without a version' : `Version ${version}`;
+    yield { code: 'not-resumable', span: spans.version, message: `${subject} cannot be resumed: Ralph up to 0.8.0 takes versions 2 and 3.` };
+  }
+  if (prompts.size === 0) yield { code: 'no-keys', span: spans.history, message: whyNoKeys(checkpoint) };
+}
+
+/** Ralph's Python releases write lower-case phases, and neither a version nor prompts. */
+function isLaterRelease({ version, hasHistory, run }: Checkpoint): boolean {
+  return version === undefined && !hasHistory && /^[a-z]/.test(run.phase ?? '');
+}
+
+function whyNoKeys(checkpoint: Checkpoint): string {
+  const { recoveryEpoch, hasHistory } = checkpoint;
+  if (isLaterRelease(checkpoint)) return 'No keys: this file is from a later Ralph release, which stores no prompts in its checkpoint.';
+  if (recoveryEpoch) return `No keys: the recovery that raised the epoch to ${recoveryEpoch} emptied the history, and no prompt was stored since.`;
+  return `No keys: the prompt history is ${hasHistory ? 'empty' : 'absent'}, so a resumed run builds every prompt afresh.`;
+}
+
+function* keyFindings(prompt: StoredPrompt, { prompts }: Checkpoint, fileHasIds: boolean): Generator<Finding> {
+  const { decoded, span, overrides } = prompt;
+  const finding = (code: FindingCode, rest: string): Finding => ({ code, key: decoded.key, span, message: `"${oneLine(decoded.key, 100)}" ${rest}` });
+  const base = retriedKey(decoded);
+  const current = decoded.legacy === false;
+
+  if (decoded.legacy) {
+    yield finding('legacy-key', "is a legacy commit key. It names no iteration, so older releases could replay an earlier cycle's prompt; current ones never look it up.");
+  }
+  if (decoded.phase === 'unknown') yield finding('unknown-key', 'follows no known key pattern, so no scope key can look it up.');
+  if (overrides.length > 0) yield finding('repeated-key', `occurs ${overrides.length + 1} times. Only the last entry counts.`);
+  if (base !== undefined && !prompts.has(base)) yield finding('retry-without-base', `retries "${base}", which is not stored.`);
+  if (prompt.content === undefined) {
+    yield finding('bad-entry', 'holds no prompt: an entry is a string, or an object with a string "content".');
+  } else if (fileHasIds && current && prompt.contentId === undefined && decoded.phase !== 'conflictResolution') {
+    yield finding('missing-content-id', 'has no content id, though other entries do. A caller with an id builds it afresh; one without replays it unchecked.');
+  }
+}

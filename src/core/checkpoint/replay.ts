@@ -1,0 +1,28 @@
+import type { Fact } from './describe';
+import type { StoredPrompt } from './model';
+
+export type ReplayOutcome = 'replayed' | 'replayed unchecked' | 'built afresh';
+
+/** What a resumed run does at this key, given the content id of its current inputs. */
+export function replayOutcome(prompt: StoredPrompt, callerId: string | undefined): ReplayOutcome {
+  if (!isLookedUp(prompt)) return 'built afresh';
+  if (callerId === undefined) return 'replayed unchecked';
+  return prompt.contentId === callerId ? 'replayed' : 'built afresh';
+}
+
+function isLookedUp({ decoded, content }: StoredPrompt): boolean {
+  return decoded.legacy === false && content !== undefined;
+}
+
+/** A checkpoint does not hold the caller's id, so this gives the outcome for each that it could have. */
+export function replayFacts(prompt: StoredPrompt): Fact[] {
+  if (!isLookedUp(prompt)) return [['On resume', 'never replayed']];
+  const { contentId } = prompt;
+  const absent: Fact = ['Caller has no id', replayOutcome(prompt, undefined)];
+  if (contentId === undefined) return [['Caller has any id', replayOutcome(prompt, 'any')], absent];
+  return [
+    ['Caller has the same id', replayOutcome(prompt, contentId)],
+    ['Caller has a different id', replayOutcome(prompt, `not ${contentId}`)],
+    absent,
+  ];
+}
