@@ -39,8 +39,7 @@ export function dimensionFacts(key: DecodedKey): Fact[] {
 
 /** The epoch is not in a key's text, so only a checkpoint can supply it. */
 export function epochFact(checkpoint?: Checkpoint): Fact {
-  const epoch = checkpoint?.recoveryEpoch;
-  return ['Recovery epoch', epoch === undefined ? 'not recorded' : `${epoch} (from the checkpoint)`];
+  return ['Recovery epoch', String(checkpoint?.recoveryEpoch ?? 'not recorded')];
 }
 
 export function promptFacts({ content, contentId }: StoredPrompt): Fact[] {

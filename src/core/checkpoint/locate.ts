@@ -20,7 +20,7 @@ function isCheckpoint(root: JsonValue): boolean {
   return counts || (has('iteration') && (has('version') || has('total_iterations')));
 }
 
-/** Thrown for text that holds no checkpoint, as opposed to a damaged one. */
+/** Thrown for text that is clearly something else, as opposed to what may be a damaged checkpoint. */
 export class NotACheckpoint extends InputError {}
 
 /** Finds the checkpoint's object, past any title or log lines. Of several, the last is the newest. */
@@ -34,8 +34,9 @@ export function locateCheckpoint(text: string): { root: JsonValue; warnings: War
   }
   const last = found.at(-1);
   if (last) return { root: last.root, warnings: skippedText(text, last, found.length) };
-  if (damaged) throw mayBeCheckpoint(text) ? syntaxError(text, damaged) : new NotACheckpoint(damaged.problem ?? '', placeOf(text, damaged.end));
-  throw new NotACheckpoint(`${/\S/.test(text) ? 'this is no checkpoint' : 'the file is empty'}; ${EXPECTED}`);
+  if (damaged) throw syntaxError(text, damaged);
+  if (!/\S/.test(text)) throw new InputError('the file is empty; it may be half written');
+  throw new NotACheckpoint(`this is no checkpoint; ${EXPECTED}`);
 }
 
 function* objectsIn(text: string): Generator<ParsedObject> {

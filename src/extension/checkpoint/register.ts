@@ -1,13 +1,55 @@
 import * as vscode from 'vscode';
-import { keyInText } from '../../core/checkpoint/decode';
-import { dimensionFacts, epochFact } from '../../core/checkpoint/describe';
+import { InputError } from '../../core/errors';
+import { buildScopeKey } from './build-key';
+import { serveDocuments } from './documents';
+import { compareCheckpoints, openCheckpoint, openFormatted } from './file-commands';
+import { keyHoverProvider } from './hover';
+import { KeyCommands } from './key-commands';
+import { OpenCheckpoints } from './open-checkpoints';
+import { inert } from './pickers';
+import { reportProblems } from './problems';
+import { reveal } from './reveal';
+import { ScopeKeyTree } from './tree';
 
 export function registerCheckpoints(context: vscode.ExtensionContext): void {
-  const provideHover = (document: vscode.TextDocument, position: vscode.Position): vscode.Hover | undefined => {
-    const found = keyInText(document.lineAt(position.line).text, position.character);
-    if (!found) return undefined;
-    const lines = [...dimensionFacts(found.decoded), epochFact()].map(([label, value]) => `${label}: ${value}`);
-    return new vscode.Hover(new vscode.MarkdownString().appendText(lines.join('\n')));
-  };
-  context.subscriptions.push(vscode.languages.registerHoverProvider('*', { provideHover }));
+  const open = new OpenCheckpoints();
+  const tree = new ScopeKeyTree(open, context.workspaceState);
+  const keys = new KeyCommands(open, tree);
+  const markActiveEditor = (): unknown =>
+    vscode.commands.executeCommand('setContext', 'transcriptLens.checkpointIsActive', !!open.shownBy(vscode.window.activeTextEditor?.document.uri));
+
+  context.subscriptions.push(
+    open,
+    tree,
+    reportProblems(open),
+    serveDocuments(open),
+    vscode.languages.registerHoverProvider('*', keyHoverProvider(open)),
+    open.onDidChange(markActiveEditor),
+    vscode.window.onDidChangeActiveTextEditor(markActiveEditor),
+    command('openCheckpoint', openCheckpoint.bind(undefined, open)),
+    command('openFormattedCheckpoint', openFormatted.bind(undefined, open)),
+    command('compareCheckpoints', compareCheckpoints.bind(undefined, open)),
+    command('buildScopeKey', () => buildScopeKey(open)),
+    command('revealScopeKey', keys.reveal.bind(keys)),
+    command('revealFailedStep', (source: string, index: number) => reveal(vscode.Uri.parse(source), ({ failedSteps }) => failedSteps[index]?.span, true)),
+    command('copyScopeKey', keys.copy.bind(keys)),
+    command('openStoredPrompt', keys.openPrompt.bind(keys)),
+    command('compareWithPreviousAttempt', keys.compareWithPrevious.bind(keys)),
+    command('compareStoredPrompts', keys.compare.bind(keys)),
+    command('filterScopeKeys', () => tree.askForFilter()),
+    command('clearScopeKeyFilter', () => tree.filterBy('')),
+    command('groupScopeKeysByPhase', () => tree.groupBy('phase')),
+    command('groupScopeKeysByIteration', () => tree.groupBy('iteration')),
+  );
+}
+
+function command<Args extends unknown[]>(name: string, run: (...args: Args) => Promise<void>): vscode.Disposable {
+  return vscode.commands.registerCommand(`transcriptLens.${name}`, async (...args: Args) => {
+    try {
+      await run(...args);
+    } catch (error) {
+      if (error instanceof InputError) void vscode.window.showErrorMessage(inert(error.message));
+      else if (!(error instanceof vscode.CancellationError)) throw error;
+    }
+  });
 }

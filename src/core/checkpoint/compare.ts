@@ -1,0 +1,88 @@
+import { formatCount, oneLine, plural } from '../text/format';
+import { describeSharedPrefix } from './attempts';
+import { describePosition } from './describe';
+import type { Checkpoint, StoredPrompt } from './model';
+
+export interface Comparison {
+  added: StoredPrompt[];
+  removed: StoredPrompt[];
+  changed: { before: StoredPrompt; after: StoredPrompt }[];
+  unchanged: number;
+}
+
+/** Matches keys by their text, as a resumed run does. Each list is in pipeline order. */
+export function compareCheckpoints(earlier: Checkpoint, later: Checkpoint): Comparison {
+  const removed = [...earlier.prompts.values()].filter((prompt) => !later.prompts.has(prompt.decoded.key));
+  const comparison: Comparison = { added: [], removed, changed: [], unchanged: 0 };
+  for (const [key, after] of later.prompts) {
+    const before = earlier.prompts.get(key);
+    if (!before) comparison.added.push(after);
+    else if (before.content !== after.content || before.contentId !== after.contentId) comparison.changed.push({ before, after });
+    else comparison.unchanged++;
+  }
+  return comparison;
+}
+
+export function explainEpoch({ recoveryEpoch: from }: Checkpoint, { recoveryEpoch: to }: Checkpoint): string[] {
+  if (from === undefined || to === undefined) return ['The recovery epochs cannot be compared: one is unreadable.'];
+  if (from === to) return [`The recovery epoch is ${to} in both, so no recovery emptied the prompt history in between.`];
+  if (to < from) return [`The recovery epoch fell from ${from} to ${to}. Within a run it only rises:`, 'the files are swapped, or from different runs.'];
+  return [
+    `The recovery epoch rose from ${from} to ${to}: ${plural(to - from, 'recovery', 'recoveries')} of level 3 or 4 emptied the prompt history.`,
+    'Removed keys were discarded then. A key in both files was built afresh afterwards, even if its text is the same.',
+  ];
+}
+
+export interface NamedCheckpoint {
+  name: string;
+  checkpoint: Checkpoint;
+}
+
+export interface ReportLine {
+  text: string;
+  /** Set on the line of a key whose two prompts differ. */
+  differingKey?: string;
+}
+
+/** The comparison as plain text, with a diff's marks in the first column. */
+export function comparisonReport(earlier: NamedCheckpoint, later: NamedCheckpoint): ReportLine[] {
+  const { added, removed, changed, unchanged } = compareCheckpoints(earlier.checkpoint, later.checkpoint);
+  const keyLine = (mark: string, { decoded }: StoredPrompt): string => `${mark} ${oneLine(decoded.key, 200)}`;
+  const counts = Object.entries({ added: added.length, removed: removed.length, changed: changed.length, unchanged });
+  const summary = [
+    ...describeSide('Earlier', earlier),
+    ...describeSide('Later', later),
+    '',
+    `Keys: ${counts.map(([what, count]) => `${formatCount(count)} ${what}`).join(', ')}`,
+    '',
+    ...explainEpoch(earlier.checkpoint, later.checkpoint),
+  ];
+  return [
+    ...summary.map((text) => ({ text })),
+    ...section('Added', added.map((prompt) => ({ text: keyLine('+', prompt) }))),
+    ...section('Removed', removed.map((prompt) => ({ text: keyLine('-', prompt) }))),
+    ...section(
+      'Changed',
+      changed.map(({ before, after }) => ({
+        text: `${keyLine('!', after)}: ${describeChange(before, after)}`,
+        differingKey: before.content === after.content ? undefined : after.decoded.key,
+      })),
+    ),
+  ];
+}
+
+function describeSide(side: string, { name, checkpoint }: NamedCheckpoint): string[] {
+  const { timestamp } = checkpoint.run;
+  return [`${side}: ${oneLine(name, 200)}${timestamp ? `, saved ${oneLine(timestamp, 40)}` : ''}`, `  ${describePosition(checkpoint)}`];
+}
+
+function section(title: string, lines: ReportLine[]): ReportLine[] {
+  return lines.length === 0 ? [] : [{ text: '' }, { text: title }, ...lines];
+}
+
+function describeChange(before: StoredPrompt, after: StoredPrompt): string {
+  const text = before.content === after.content ? 'same text' : `new text, ${describeSharedPrefix(before.content ?? '', after.content ?? '')}`;
+  if (before.contentId === after.contentId) return text;
+  const change = before.contentId === undefined ? 'added' : after.contentId === undefined ? 'removed' : 'changed';
+  return `${text}; content id ${change}`;
+}

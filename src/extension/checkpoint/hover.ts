@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import { type DecodedKey, keyInText } from '../../core/checkpoint/decode';
+import type { Checkpoint } from '../../core/checkpoint/model';
+import { keyMarkdown } from './markdown';
+import type { OpenCheckpoints } from './open-checkpoints';
+import { documentMayBeCheckpoint, readDocument } from './reading';
+import { rangeIn } from './reveal';
+
+export function keyHoverProvider(open: OpenCheckpoints): vscode.HoverProvider {
+  return {
+    provideHover(document, position) {
+      const checkpoint = checkpointIn(document, open) ?? open.shownBy(document.uri)?.snapshot?.checkpoint;
+      const languages = vscode.workspace.getConfiguration('transcriptLens').get<string[]>('scopeKeys.hoverLanguages', []);
+      if (!checkpoint && !languages.includes(document.languageId)) return undefined;
+      const found = keyAt(document, position, open);
+      return found && new vscode.Hover(keyMarkdown(found.decoded, checkpoint), found.range);
+    },
+  };
+}
+
+function checkpointIn(document: vscode.TextDocument, open: OpenCheckpoints): Checkpoint | undefined {
+  return open.shownBy(document.uri) || documentMayBeCheckpoint(document) ? readDocument(document).snapshot?.checkpoint : undefined;
+}
+
+/** A checkpoint's own keys are found by their place, so that an unknown one counts too. Any other is found by its text. */
+export function keyAt(
+  document: vscode.TextDocument,
+  position: vscode.Position,
+  open: OpenCheckpoints,
+): { decoded: DecodedKey; range: vscode.Range } | undefined {
+  for (const { decoded, span } of checkpointIn(document, open)?.prompts.values() ?? []) {
+    const within = document.offsetAt(position) - span.offset;
+    if (within >= -1 && within <= span.length) return { decoded, range: rangeIn(document, span) };
+  }
+  const found = keyInText(document.lineAt(position.line).text, position.character);
+  return found && { decoded: found.decoded, range: new vscode.Range(position.line, found.start, position.line, found.start + found.decoded.key.length) };
+}

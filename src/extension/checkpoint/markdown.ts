@@ -1,0 +1,65 @@
+import * as vscode from 'vscode';
+import { describeSharedPrefix, previousAttempts } from '../../core/checkpoint/attempts';
+import type { DecodedKey } from '../../core/checkpoint/decode';
+import { dimensionFacts, epochFact, type Fact, failureFacts, promptFacts, runFacts } from '../../core/checkpoint/describe';
+import { findingsOf } from '../../core/checkpoint/findings';
+import type { Checkpoint, FailedStep, StoredPrompt } from '../../core/checkpoint/model';
+import { isAtPosition } from '../../core/checkpoint/position';
+import { replayFacts } from '../../core/checkpoint/replay';
+import { oneLine } from '../../core/text/format';
+
+const EXCERPT = { lines: 4, columns: 72 };
+
+/** The hover of a key, in an editor and in the tree alike. */
+export function keyMarkdown(decoded: DecodedKey, checkpoint?: Checkpoint): vscode.MarkdownString {
+  const prompt = checkpoint?.prompts.get(decoded.key);
+  const epochNote = checkpoint?.recoveryEpoch === undefined ? [] : ['*The epoch comes from the checkpoint, not the key.*'];
+  const dimensions = lines([`**${escape(oneLine(decoded.key, 120) || '(empty key)')}**`, ...factLines([...dimensionFacts(decoded), epochFact(checkpoint)]), ...epochNote]);
+  if (!checkpoint) return markdown([dimensions]);
+  return markdown([dimensions, ...(prompt ? promptSections(prompt, checkpoint) : ['This checkpoint stores no prompt under this key.'])]);
+}
+
+function promptSections(prompt: StoredPrompt, checkpoint: Checkpoint): string[] {
+  const { decoded, content = '' } = prompt;
+  const previous = previousAttempts(checkpoint).get(decoded.key);
+  const stored = promptFacts(prompt);
+  if (previous) stored.push(['Against the previous attempt', describeSharedPrefix(previous.content ?? '', content)]);
+  const notes = findingsOf(checkpoint).flatMap(({ key, message }) => (key === decoded.key ? [`⚠ ${escape(message)}`] : []));
+  const position = isAtPosition(decoded, checkpoint.run) ? ['The run stood at this step.'] : [];
+  return [lines([...position, ...factLines(replayFacts(prompt)), ...notes]), lines(factLines(stored)) + excerpt(content)];
+}
+
+export function runMarkdown(path: string, checkpoint: Checkpoint | undefined): vscode.MarkdownString {
+  return markdown([lines([`**${escape(oneLine(path, 300))}**`, ...factLines(checkpoint ? runFacts(checkpoint) : [])])]);
+}
+
+export function failureMarkdown(step: FailedStep): vscode.MarkdownString {
+  return markdown([lines(['**Failed step**', ...factLines(failureFacts(step))]), escape(oneLine(step.error, 1000))]);
+}
+
+function markdown(sections: string[]): vscode.MarkdownString {
+  return new vscode.MarkdownString(sections.filter(Boolean).join('\n\n---\n\n'));
+}
+
+function lines(texts: string[]): string {
+  return texts.join('  \n');
+}
+
+function factLines(facts: Fact[]): string[] {
+  return facts.map(([label, value]) => `${label}: ${escape(value)}`);
+}
+
+/** `appendText` would still let a bare URL become a link, and would stop the line from wrapping. */
+function escape(text: string): string {
+  return text.replace(/[!-+\--/:-@[-`{-~]/g, '\\$&');
+}
+
+/** The first lines that have text, in a fence longer than any run of backticks in them. */
+function excerpt(content: string): string {
+  const all = content.slice(0, 20_000).split(/[\r\n]+/).filter((line) => line.trim() !== '');
+  const shown = all.slice(0, EXCERPT.lines).map((line) => oneLine(line, EXCERPT.columns));
+  if (shown.length === 0) return '';
+  const text = [...shown, ...(all.length > shown.length ? ['…'] : [])].join('\n');
+  const fence = '`'.repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return `\n\n${fence}text\n${text}\n${fence}`;
+}

@@ -1,0 +1,100 @@
+import * as vscode from 'vscode';
+import type { Grouping } from '../../core/checkpoint/outline';
+import { distinctName, type OpenCheckpoints } from './open-checkpoints';
+import { fileRow, type Layout, type Row } from './rows';
+
+const GROUPING = 'scopeKeys.grouping';
+const INTRODUCED = 'scopeKeys.introduced';
+
+/** The "Scope Keys" view. */
+export class ScopeKeyTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+
+  private readonly view: vscode.TreeView<Row>;
+  private readonly subscription: vscode.Disposable;
+  private readonly parents = new WeakMap<Row, Row>();
+  private layout: Layout;
+
+  constructor(
+    private readonly open: OpenCheckpoints,
+    private readonly state: vscode.Memento,
+  ) {
+    this.layout = { grouping: state.get<Grouping>(GROUPING, 'iteration'), filter: '' };
+    this.view = vscode.window.createTreeView('transcriptLens.scopeKeys', { treeDataProvider: this, showCollapseAll: true, canSelectMany: true });
+    this.subscription = open.onDidChange(() => void this.refresh());
+  }
+
+  /** The selected rows while the view is in sight, so that a command from the keyboard can offer them first. */
+  get selection(): readonly Row[] {
+    return this.view.visible ? this.view.selection : [];
+  }
+
+  getChildren(parent?: Row): Row[] {
+    if (parent) {
+      const children = parent.children?.() ?? [];
+      for (const child of children) this.parents.set(child, parent);
+      return children;
+    }
+    const uris = this.open.files.map((file) => file.uri);
+    return this.open.files.flatMap((file) => fileRow(file, distinctName(file.uri, uris), this.layout) ?? []);
+  }
+
+  getParent(row: Row): Row | undefined {
+    return this.parents.get(row);
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    return row.item;
+  }
+
+  resolveTreeItem(item: vscode.TreeItem, row: Row): vscode.TreeItem {
+    item.tooltip ??= row.tooltip?.();
+    return item;
+  }
+
+  async groupBy(grouping: Grouping): Promise<void> {
+    this.layout = { ...this.layout, grouping };
+    await Promise.all([this.state.update(GROUPING, grouping), this.refresh()]);
+  }
+
+  filterBy(filter: string): Promise<void> {
+    this.layout = { ...this.layout, filter: filter.trim() };
+    return this.refresh();
+  }
+
+  /** The tree follows each keystroke; Escape puts the earlier filter back. */
+  async askForFilter(): Promise<void> {
+    const before = this.layout.filter;
+    const answer = await vscode.window.showInputBox({
+      title: 'Filter Scope Keys',
+      prompt: 'Shows the keys and failed steps that contain every word.',
+      placeHolder: 'development retry',
+      value: before,
+      validateInput: (text) => void this.filterBy(text),
+    });
+    await this.filterBy(answer ?? before);
+  }
+
+  private async refresh(): Promise<void> {
+    const hasCheckpoint = this.open.files.length > 0;
+    if (!hasCheckpoint) this.layout = { ...this.layout, filter: '' };
+    const { filter, grouping } = this.layout;
+    this.view.description = filter && `Filter: ${filter}`;
+    this.changed.fire();
+    const context = { hasCheckpoint, scopeKeysFiltered: filter !== '', scopeKeysByPhase: grouping === 'phase' };
+    await Promise.all(Object.entries(context).map(([name, value]) => vscode.commands.executeCommand('setContext', `transcriptLens.${name}`, value)));
+    if (hasCheckpoint && !this.state.get(INTRODUCED)) await this.introduce();
+  }
+
+  /** The Explorer adds a view collapsed, where it would be missed. It is unfolded once; after that its state is the user's. */
+  private async introduce(): Promise<void> {
+    await this.state.update(INTRODUCED, true);
+    const [first] = this.getChildren();
+    if (first) await this.view.reveal(first, { select: false, focus: false });
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.subscription, this.view, this.changed).dispose();
+  }
+}
