@@ -8,6 +8,10 @@ export const LIMITS = {
   /** A plan or a checkpoint, which is read whole. */
   textBytes: 64 * MB,
   nesting: 512,
+  /** Values inside one line or document. A tiny value takes far more memory than its text. */
+  valuesInOne: 10_000_000,
+  /** Any count of tokens that a file states. */
+  tokens: 1e12,
   planSteps: 10_000,
   planIndices: 2_000_000,
   /** Gzip may always grow to `gzipFreeBytes`, and beyond that to `gzipRatio` times its size. */

@@ -1,0 +1,180 @@
+import { locate, locateChildren } from '../json/locate';
+import type { JsonRecord } from '../json/records';
+import { asList, asObject, asText, isObject, type JsonObject } from '../json/value';
+import { detach } from '../text/code-points';
+import { oneLine } from '../text/format';
+import { type Decoded, indexMessage, isInstruction, type Message, type Shape } from '../transcript/message';
+import { addRequest, addTurn, newThread, type Request, type Turn, turnsTo } from '../transcript/transcript';
+import { isBilled, type Usage } from '../transcript/usage';
+import type { WarningLog } from '../warnings';
+import { looksLikeMessage } from './body';
+import { contentShape, decodeMessage, MESSAGE } from './decode/message';
+import { CallCounter, type Contents, type FormatReader, type Reader } from './reader';
+import { timeOf, tokenCount, UsageReader } from './usage';
+
+const ENVELOPES = new Set<unknown>(['session_meta', 'response_item', 'event_msg', 'turn_context']);
+const ITEM: Shape = { path: ['payload'], decode: decodeMessage };
+const SUMMARY = contentShape('user', ['payload', 'message']);
+const INSTRUCTIONS = contentShape('system', ['payload', 'base_instructions', 'text']);
+const OLD_INSTRUCTIONS = contentShape('system', ['instructions']);
+const CLIENT_TEXT = /^\s*(?:<[a-z_ ]+>|# AGENTS\.md)/;
+const FIGURES = ['input', 'cacheRead', 'cacheWrite', 'output'] as const;
+
+export const codex: FormatReader = {
+  recognises: (value) => (isObject(value.payload) && ENVELOPES.has(value.type)) || isOldHeader(value) || value.record_type === 'state',
+  create: (warnings) => new CodexReader(warnings),
+};
+
+function isOldHeader(value: JsonObject): boolean {
+  return 'id' in value && 'timestamp' in value && 'instructions' in value && !('input' in value);
+}
+
+/** The time in a version 7 UUID. */
+function timeInId(id: unknown): number | undefined {
+  const match = /^([\da-f]{8})-([\da-f]{4})-7/i.exec(asText(id) ?? '');
+  return match ? parseInt(`${match[1]}${match[2]}`, 16) : undefined;
+}
+
+class CodexReader implements Reader {
+  private readonly thread = newThread('Main', { dialect: 'responses', preamble: [], complete: false });
+  private readonly head = this.thread.head;
+  private readonly usage: UsageReader;
+  private readonly calls = new CallCounter();
+  private readonly responseIds = new Set<unknown>();
+  private title?: string;
+  private session?: { time: number | undefined };
+  /** Inside the copy of a parent's history with which a fork opens. */
+  private copying = false;
+  private total?: Usage;
+  /** The latest call, until its twin of the other kind has come. */
+  private unpaired?: { kind: string; usage: Usage };
+  /** Usage is written after a call's output, so this remembers where its prompt ended. */
+  private start?: Pick<Request, 'tip' | 'time'>;
+
+  constructor(warnings: WarningLog) {
+    this.usage = new UsageReader(warnings);
+  }
+
+  push(record: JsonRecord): void {
+    const { value } = record;
+    const payload = asObject(value.payload);
+    if (value.payload === undefined) {
+      if (isOldHeader(value)) this.readInstructions(record, OLD_INSTRUCTIONS, value.instructions);
+      else if (looksLikeMessage(value)) this.readItem(record, MESSAGE, value);
+    } else if (value.type === 'response_item') this.readItem(record, ITEM, payload);
+    else if (value.type === 'session_meta') this.readSession(record, payload);
+    else if (value.type === 'turn_context' || payload.type === 'task_started') this.readTurn(payload);
+    else if (value.type === 'compacted') this.readCompaction(record, payload);
+    else if (value.type === 'token_usage_record') this.readUsageRecord(record, payload);
+    else if (payload.type === 'token_count') this.readTokenCount(record, asObject(payload.info));
+    else if (payload.type === 'thread_rolled_back') this.rollBack(tokenCount(payload.num_turns) ?? 1);
+  }
+
+  contents(): Contents {
+    return { format: 'codex', title: this.title, threads: [this.thread], toolCalls: this.calls.count, preserved: [] };
+  }
+
+  private readSession(record: JsonRecord, payload: JsonObject): void {
+    if (this.session) return;
+    this.session = { time: timeInId(payload.id) };
+    this.copying = asText(payload.forked_from_id) !== undefined;
+    this.readInstructions(record, INSTRUCTIONS, asObject(payload.base_instructions).text);
+  }
+
+  private readInstructions(record: JsonRecord, shape: Shape, text: unknown): void {
+    if (asText(text)) this.head.setup = { ...this.head.setup, preamble: [indexMessage(shape.decode(text), record, shape)] };
+  }
+
+  private readTurn(payload: JsonObject): void {
+    this.head.model = asText(payload.model) ?? this.head.model;
+    const effort = asText(payload.effort);
+    if (effort && effort !== this.head.setup.settings?.effort) this.head.setup = { ...this.head.setup, settings: { effort } };
+    const [turn, fork] = [timeInId(payload.turn_id), this.session?.time];
+    if (turn === undefined || fork === undefined || turn >= fork) this.copying = false;
+  }
+
+  private readItem(record: JsonRecord, shape: Shape, item: JsonObject): void {
+    const decoded = shape.decode(item);
+    const message = this.mark(indexMessage(decoded, record, shape), decoded);
+    if (message.role === 'assistant') this.start ??= { tip: this.head.tip, time: timeOf(record.value.timestamp) };
+    else if (message.role === 'user' && !message.origin) this.start = undefined;
+    this.calls.add(message);
+    this.append(message);
+  }
+
+  private mark(message: Message, { parts }: Decoded): Message {
+    const text = message.role === 'user' ? parts.find((part) => part.kind === 'text')?.text : undefined;
+    if (text && CLIENT_TEXT.test(text)) message.origin = 'client';
+    else if (text && !this.copying) this.title ??= detach(oneLine(text, 60));
+    return message;
+  }
+
+  private append(message: Message | undefined): Turn {
+    return (this.head.tip = addTurn(this.thread, this.head.tip, message));
+  }
+
+  private readCompaction(record: JsonRecord, payload: JsonObject): void {
+    const replaced = this.head.tip;
+    const items = asList(payload.replacement_history);
+    let messages: Message[];
+    if (Array.isArray(payload.replacement_history)) {
+      const spans = locateChildren(locate(record, ['payload', 'replacement_history']));
+      messages = items.map(decodeMessage).map((decoded, index) => this.mark(indexMessage(decoded, spans.get(index) ?? record, MESSAGE), decoded));
+    } else {
+      messages = turnsTo(replaced).flatMap(({ message }) => (message && (message.role === 'user' || isInstruction(message)) && message.origin !== 'summary' ? [message] : []));
+      if (asText(payload.message)) messages.push({ ...indexMessage(SUMMARY.decode(payload.message), record, SUMMARY), origin: 'summary' });
+    }
+    this.head.tip = this.start = undefined;
+    const root = this.append(undefined);
+    root.replaces = replaced ?? { ...root };
+    for (const message of messages) this.append(message);
+  }
+
+  private rollBack(turns: number): void {
+    let left = turns;
+    for (let turn = this.head.tip; turn && left > 0; turn = turn.parent) {
+      if (turn.message?.role !== 'user' || turn.message.origin) continue;
+      this.head.tip = turn.parent;
+      left--;
+    }
+    this.start = undefined;
+  }
+
+  private readTokenCount(record: JsonRecord, info: JsonObject): void {
+    if (!isObject(info.total_token_usage)) return;
+    const before = this.total;
+    const total = (this.total = this.usage.openai(info.total_token_usage, record.line));
+    if (before && sameFigures(before, total)) return;
+    const usage = isObject(info.last_token_usage) ? this.usage.openai(info.last_token_usage, record.line) : rise(total, before);
+    this.addCall('token_count', usage, record);
+  }
+
+  private readUsageRecord(record: JsonRecord, payload: JsonObject): void {
+    const id = asText(payload.response_id);
+    if (id !== undefined && this.responseIds.size === this.responseIds.add(id).size) return;
+    this.addCall('token_usage_record', this.usage.openai(asObject(payload.usage), record.line), record);
+  }
+
+  private addCall(kind: string, usage: Usage, { value, line }: JsonRecord): void {
+    if (!isBilled(usage)) return;
+    const twin = this.unpaired && this.unpaired.kind !== kind && sameFigures(this.unpaired.usage, usage);
+    this.unpaired = twin ? undefined : { kind, usage };
+    if (twin) return;
+    const { tip, time } = this.start ?? { tip: this.head.tip, time: timeOf(value.timestamp) };
+    this.start = undefined;
+    const request: Request = { tip, setup: this.head.setup, model: this.head.model, usage, time, line };
+    // A copied call was paid for in the parent's file, but it still tells the size of its prompt.
+    if (!this.copying) addRequest(this.thread, request);
+    else if (tip) tip.sent = request;
+  }
+}
+
+function sameFigures(a: Usage, b: Usage): boolean {
+  return FIGURES.every((key) => a[key] === b[key]);
+}
+
+function rise(total: Usage, before: Usage | undefined): Usage {
+  const usage = { ...total };
+  for (const key of [...FIGURES, 'longWrite', 'prompt'] as const) usage[key] = Math.max(0, total[key] - (before?.[key] ?? 0));
+  return usage;
+}

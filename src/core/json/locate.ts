@@ -1,0 +1,55 @@
+import { getNodeValue, parseTree } from 'jsonc-parser';
+import { countLines, type Span, toText } from '../bytes';
+import { InputError } from '../errors';
+import { type Member, OPEN_OBJECT, scanValue } from './scan';
+import { type Path, tryParse } from './value';
+
+export interface Child extends Member {
+  key: string | number;
+}
+
+/** A JSON value's own bytes, and where they stand in the file. */
+export interface Located extends Span {
+  bytes: Uint8Array;
+}
+
+/** Parses a value that the scanner has accepted, so the only surprises left are comments and trailing commas. */
+export function parseScanned(bytes: Uint8Array): unknown {
+  const text = toText(bytes);
+  const strict = tryParse(text);
+  if (strict !== undefined) return strict;
+  const tree = parseTree(text, [], { allowTrailingComma: true });
+  return tree && (getNodeValue(tree) as unknown);
+}
+
+/** The direct members of the object or array that `bytes` hold. */
+export function childrenOf(bytes: Uint8Array): Child[] {
+  const members: Member[] = [];
+  const end = scanValue(bytes, 0, bytes.length, members);
+  if (typeof end !== 'number') throw new InputError(end.cause);
+  const keyed = bytes[0] === OPEN_OBJECT;
+  return members.map((member, index) => ({ ...member, key: keyed ? (JSON.parse(toText(bytes, member.keyStart, member.keyEnd)) as string) : index }));
+}
+
+/** Where each member stands. Of a repeated key the last counts, as in `JSON.parse`. */
+export function locateChildren(parent: Located): Map<string | number, Located> {
+  const located = new Map<string | number, Located>();
+  let line = parent.line;
+  let counted = 0;
+  for (const { key, start, end } of childrenOf(parent.bytes)) {
+    line += countLines(parent.bytes, counted, start);
+    counted = start;
+    located.set(key, { offset: parent.offset + start, length: end - start, line, bytes: parent.bytes.subarray(start, end) });
+  }
+  return located;
+}
+
+export function locate(parent: Located, path: Path): Located {
+  let inner = parent;
+  for (const key of path) {
+    const child = locateChildren(inner).get(key);
+    if (!child) throw new InputError(`"${key}" is missing`, { line: inner.line });
+    inner = child;
+  }
+  return inner;
+}

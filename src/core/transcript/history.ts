@@ -1,0 +1,92 @@
+import { isInstruction, type Message } from './message';
+import { type Prompt, type Request, type Turn, turnsTo } from './transcript';
+
+/** A request that sent the first `count` messages of a history. */
+export interface Anchor {
+  count: number;
+  request: Request;
+  /** How many clearings came before it. Sizes on two sides of a clearing cannot be compared. */
+  epoch: number;
+}
+
+/** The messages of one prompt, as the model is sent them. */
+export interface History {
+  prompt: Prompt;
+  preamble: Message[];
+  messages: Message[];
+  anchors: Anchor[];
+  /** How many clearings the whole history has been through. */
+  epoch: number;
+}
+
+export function isRequest(prompt: Prompt): prompt is Request {
+  return 'usage' in prompt;
+}
+
+export function historyOf(prompt: Prompt): History {
+  const history: History = { prompt, preamble: [...prompt.setup.preamble], messages: [], anchors: [], epoch: 0 };
+  const { messages, anchors } = history;
+  const cleared = new Set<string>();
+  // A run of user records is joined in a copy, since other branches share the first of them.
+  let joined: Message | undefined;
+
+  const add = (message: Message): void => {
+    const previous = messages.at(-1);
+    if (!previous && isInstruction(message)) history.preamble.push(message);
+    else if (!prompt.setup.joinsUsers || message.role !== 'user' || previous?.role !== 'user') messages.push(message);
+    else {
+      if (previous !== joined) messages[messages.length - 1] = joined = { ...previous, parts: [...previous.parts], sources: [...previous.sources] };
+      for (const part of message.parts) joined.parts.push(part);
+      for (const source of message.sources) joined.sources.push(source);
+      if (joined.origin === 'client') joined.origin = message.origin;
+      if (anchors.at(-1)?.count === messages.length) anchors.pop();
+    }
+  };
+
+  for (const turn of turnsTo(prompt.tip)) {
+    if (turn.message) add(turn.message);
+    if (turn.answer) add(turn.answer);
+    if (turn.clears) history.epoch++;
+    for (const id of turn.clears ?? []) cleared.add(id);
+    const request = requestAt(turn, prompt);
+    if (!request) continue;
+    if (anchors.at(-1)?.count === messages.length) anchors.pop();
+    anchors.push({ count: messages.length, request, epoch: history.epoch });
+  }
+  if (cleared.size > 0) history.messages = messages.map((message) => clear(message, cleared));
+  return history;
+}
+
+/** A history as it was at one request knows nothing of later ones. */
+function requestAt(turn: Turn, prompt: Prompt): Request | undefined {
+  if (!isRequest(prompt)) return turn.sent;
+  if (turn === prompt.tip) return prompt;
+  return turn.sent && turn.sent.line <= prompt.line ? turn.sent : undefined;
+}
+
+function clear(message: Message, ids: ReadonlySet<string>): Message {
+  const hit = message.parts.map((part) => part.kind === 'result' && ids.has(part.id ?? ''));
+  if (!hit.includes(true)) return message;
+  return { ...message, parts: message.parts.map((part, index) => (hit[index] ? { ...part, cleared: true } : part)) };
+}
+
+/** The tool's name for each call id. */
+export function toolNames(messages: readonly Message[]): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const { parts } of messages) {
+    for (const { kind, id, name } of parts) if (kind === 'call' && id !== undefined && name !== undefined) names.set(id, name);
+  }
+  return names;
+}
+
+/** Joined and cleared messages are made afresh for each history, so identity is by where they come from. */
+export function sameMessage(a: Message, b: Message): boolean {
+  if (a === b) return true;
+  return a.sources[0] === b.sources[0] && a.sources.at(-1) === b.sources.at(-1) && a.parts.every((part, i) => part.cleared === b.parts[i]?.cleared);
+}
+
+/** How many leading messages two lists share. */
+export function sharedLength(a: readonly Message[], b: readonly Message[]): number {
+  const index = a.findIndex((message, i) => !b[i] || !sameMessage(message, b[i]));
+  return index < 0 ? a.length : index;
+}

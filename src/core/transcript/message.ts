@@ -1,0 +1,128 @@
+import type { Span } from '../bytes';
+import type { Path } from '../json/value';
+import { countCodePoints, countWide } from '../text/code-points';
+
+export type Role = 'system' | 'developer' | 'user' | 'assistant' | 'tool';
+export type PartKind = 'text' | 'thinking' | 'call' | 'result' | 'image' | 'definition' | 'other';
+
+export interface ImageSize {
+  width?: number;
+  height?: number;
+  detail?: string;
+}
+
+export interface Image extends ImageSize {
+  mediaType?: string;
+  base64?: string;
+  /** Shown as text and never fetched. */
+  url?: string;
+}
+
+interface PartFacts {
+  kind: PartKind;
+  /** Of a call, or of the call that a result answers. */
+  id?: string;
+  name?: string;
+  isError?: boolean;
+  /** A call or result of the provider's own tools. */
+  server?: boolean;
+  /** Length of a signature or of encrypted content, which take up prompt space unseen. */
+  opaque?: number;
+  /** A result that brings deferred tools into the request. */
+  loadsTools?: boolean;
+}
+
+/** One block of a message, with its content. */
+export interface Part extends PartFacts {
+  text: string;
+  images?: Image[];
+  /** The lifetime that its cache marker asks for; empty for the default. */
+  marker?: string;
+  /** Where the block stands in its message's JSON, and where its text does. Edits need both. */
+  block: Path;
+  slot?: Path;
+}
+
+/** What the index keeps of a part. */
+export interface PartInfo extends PartFacts {
+  /** Code points, and how many of them are CJK or emoji. */
+  chars: number;
+  wide?: number;
+  images?: ImageSize[];
+  /** Text of nothing but white space. */
+  blank?: boolean;
+  /** The client emptied this result, though the file still holds its text. */
+  cleared?: boolean;
+  /** Of the content, where requests are compared with each other. */
+  hash?: number;
+}
+
+export interface Decoded {
+  role: Role;
+  parts: Part[];
+  /** The file's own count for the message. */
+  declaredTokens?: number;
+  messageId?: string;
+}
+
+/** How to get from the JSON at a span to a message. */
+export interface Shape {
+  path: Path;
+  decode(value: unknown): Decoded;
+}
+
+export interface Source extends Span {
+  shape: Shape;
+}
+
+/** Who made a message, where its role does not say. */
+export type Origin = 'client' | 'local' | 'summary';
+
+/** A message without its content, which `loadParts` fetches from the sources. */
+export interface Message {
+  role: Role;
+  parts: PartInfo[];
+  sources: Source[];
+  origin?: Origin;
+  declaredTokens?: number;
+  messageId?: string;
+}
+
+export function indexMessage({ role, parts, declaredTokens, messageId }: Decoded, { offset, length, line }: Span, shape: Shape): Message {
+  const message: Message = { role, parts: parts.map(indexPart), sources: [{ offset, length, line, shape }] };
+  if (declaredTokens !== undefined) message.declaredTokens = declaredTokens;
+  if (messageId !== undefined) message.messageId = messageId;
+  return message;
+}
+
+export function indexPart(part: Part): PartInfo {
+  const { kind, text, id, name } = part;
+  const wide = countWide(text);
+  const info: PartInfo = { kind, chars: wide > 0 ? countCodePoints(text) : text.length, id, name };
+  if (wide > 0) info.wide = wide;
+  if (part.isError) info.isError = true;
+  if (part.server) info.server = true;
+  if (part.opaque) info.opaque = part.opaque;
+  if (part.loadsTools) info.loadsTools = true;
+  if (part.images) info.images = part.images.map(({ width, height, detail }) => ({ width, height, detail }));
+  if (kind === 'text' && !/\S/.test(text)) info.blank = true;
+  return info;
+}
+
+export function isInstruction({ role }: Message): boolean {
+  return role === 'system' || role === 'developer';
+}
+
+/** A result that the client sent, and may therefore rewrite. */
+export function isClientResult(part: PartFacts): boolean {
+  return part.kind === 'result' && !part.server;
+}
+
+export function isClientCall(part: PartFacts): boolean {
+  return part.kind === 'call' && !part.server;
+}
+
+/** The role as people think of it: Anthropic carries tool results in `user` messages. */
+export function speakerOf({ role, parts }: Message): Role {
+  return role === 'user' && parts.some(isClientResult) ? 'tool' : role;
+}

@@ -1,0 +1,146 @@
+import type { ByteSource, Span } from '../bytes';
+import type { Warning } from '../errors';
+import type { Path } from '../json/value';
+import type { Message } from './message';
+import type { Usage } from './usage';
+
+export type Format = 'claude-code' | 'codex' | 'anthropic' | 'openai' | 'request-log' | 'deepstrike' | 'agent-framework';
+
+/** The shape of the messages, which decides what a provider accepts and how an export is written. */
+export type Dialect = 'anthropic' | 'chat' | 'responses' | 'deepstrike' | 'agent-framework';
+
+export const FORMAT_NAMES: Record<Format, string> = {
+  'claude-code': 'Claude Code',
+  codex: 'Codex',
+  anthropic: 'Anthropic',
+  openai: 'OpenAI',
+  'request-log': 'Request log',
+  deepstrike: 'DeepStrike',
+  'agent-framework': 'Agent Framework',
+};
+
+/**
+ * One step of a conversation. Turns form a tree, and a prompt is the path from a root to a turn, so requests that
+ * share a prefix share its turns.
+ */
+export interface Turn {
+  parent: Turn | undefined;
+  depth: number;
+  message: Message | undefined;
+  /** The results of a reply's calls, in logs that write them between the reply's own lines. */
+  answer: Message | undefined;
+  /** The latest request whose prompt ended here. */
+  sent: Request | undefined;
+  /** Call ids whose results the client emptied at this point. */
+  clears?: string[];
+  /** On the first turn after a compaction: where the history that it replaced ended. */
+  replaces?: Turn;
+}
+
+/** What a request holds besides its turns. */
+export interface Setup {
+  dialect: Dialect;
+  /** Tool definitions, then a system prompt that stands outside the message list. */
+  preamble: Message[];
+  /** False in session logs, where only usage shows the size of the tools and the system prompt. */
+  complete: boolean;
+  /** Adjacent user records are sent as one message. */
+  joinsUsers?: boolean;
+  /** Request fields that the cache depends on, each as JSON. */
+  settings?: Record<string, string>;
+}
+
+/** A cache breakpoint. `message` counts from the start of the preamble. */
+export interface Marker {
+  message: number;
+  part: number;
+  ttl: string;
+}
+
+export interface Markers {
+  explicit: Marker[];
+  /** The lifetime asked for by a top-level `cache_control`, which marks the end of the prompt. */
+  automatic?: string;
+  /** OpenAI's `explicit` mode, which adds no marker of its own. */
+  onlyExplicit?: boolean;
+  /** The lifetime that OpenAI's request options ask for. */
+  ttl?: string;
+}
+
+/** The JSON value that holds a whole request or list, so that an export can edit it in place. */
+export interface Envelope extends Span {
+  listPath: Path;
+}
+
+export interface Prompt {
+  tip: Turn | undefined;
+  setup: Setup;
+  model: string | undefined;
+  /** Absent where the file does not record them. */
+  markers?: Markers;
+  envelope?: Envelope;
+}
+
+/** One model call that was paid for. */
+export interface Request extends Prompt {
+  usage: Usage;
+  /** Milliseconds since 1970. */
+  time: number | undefined;
+  line: number;
+  /** The provider's own reason for a miss. */
+  stated?: string;
+}
+
+/** One conversation with a cache of its own: the main one, or a subagent's. */
+export interface Thread {
+  label: string;
+  requests: Request[];
+  /** The live history. */
+  head: Prompt;
+  /** Turns that nothing follows. All but the head's end a branch that was left or replaced. */
+  leaves: Set<Turn>;
+}
+
+export interface Transcript {
+  format: Format;
+  source: ByteSource;
+  title?: string;
+  /** The main thread comes first. */
+  threads: [Thread, ...Thread[]];
+  toolCalls: number;
+  /** Call ids that the file asks to keep. */
+  preserved: string[];
+  warnings: Warning[];
+}
+
+export function newThread(label: string, setup: Setup): Thread {
+  return { label, requests: [], head: { tip: undefined, setup, model: undefined }, leaves: new Set() };
+}
+
+export function addTurn(thread: Thread, parent: Turn | undefined, message: Message | undefined): Turn {
+  const turn: Turn = { parent, depth: (parent?.depth ?? 0) + 1, message, answer: undefined, sent: undefined };
+  if (parent) thread.leaves.delete(parent);
+  thread.leaves.add(turn);
+  return turn;
+}
+
+export function addRequest(thread: Thread, request: Request): void {
+  thread.requests.push(request);
+  if (request.tip) request.tip.sent = request;
+}
+
+/** The turns after `ancestor` up to `tip`, oldest first. */
+export function turnsTo(tip: Turn | undefined, ancestor?: Turn): Turn[] {
+  const turns: Turn[] = [];
+  for (let turn = tip; turn && turn !== ancestor; turn = turn.parent) turns.push(turn);
+  return turns.reverse();
+}
+
+export function commonAncestor(first: Turn | undefined, second: Turn | undefined): Turn | undefined {
+  let [a, b] = [first, second];
+  while (a && b && a !== b) {
+    if (a.depth >= b.depth) a = a.parent;
+    else b = b.parent;
+  }
+  return a === b ? a : undefined;
+}
