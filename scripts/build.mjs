@@ -1,12 +1,17 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { build } from 'esbuild';
+import { installDependencies } from './lib/dependencies.mjs';
 import { licenceNotices } from './lib/notices.mjs';
 
-const { values } = parseArgs({ options: { 'no-types': { type: 'boolean' } } });
+const { values } = parseArgs({ options: { debug: { type: 'boolean' }, 'no-types': { type: 'boolean' } } });
+
+// F5 on a fresh clone comes here first.
+if (values.debug) await installDependencies();
+const { build } = await import('esbuild');
 
 const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
-const common = { bundle: true, minify: true, metafile: true, logLevel: 'warning', mainFields: ['module', 'main'] };
+const form = values.debug ? { sourcemap: 'inline' } : { minify: true };
+const common = { ...form, bundle: true, metafile: true, logLevel: 'warning', mainFields: ['module', 'main'] };
 const node = { ...common, platform: 'node', target: 'node20' };
 
 rmSync('dist', { recursive: true, force: true });

@@ -1,0 +1,76 @@
+import assert from 'node:assert/strict';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { version } from '../../package.json';
+import { ROOT } from '../../scripts/lib/paths.mjs';
+import { npm, run, tool } from '../../scripts/lib/programs.mjs';
+
+const output = (cwd: string, command: string[]): Promise<string> => run(command, { cwd, quiet: true });
+
+/** Each makes something that `npm install` accepts, inside an empty folder. */
+const SOURCES: Record<string, (folder: string) => Promise<string>> = {
+  async 'npm pack'(folder) {
+    await output(ROOT, npm('pack', '--pack-destination', folder));
+    return join(folder, `transcript-lens-${version}.tgz`);
+  },
+
+  // A new repository, so that the working tree is tested and not the last commit.
+  async 'a git URL'(folder) {
+    const listed = await output(ROOT, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+    for (const file of listed.split('\0')) {
+      if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(folder, file));
+    }
+    const git = ['git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+    for (const args of [['init'], ['add', '--all'], ['commit', '--message=Snapshot']]) await output(folder, [...git, ...args]);
+    return `git+${pathToFileURL(folder)}`;
+  },
+};
+
+for (const [title, makeSource] of Object.entries(SOURCES)) {
+  describe(`the package, installed from ${title}`, () => {
+    let folder: string;
+    let project: string;
+    const installed = (...path: string[]): string => join(project, 'node_modules', 'transcript-lens', ...path);
+    const command = (...args: string[]): Promise<string> => output(project, npm('exec', '--no', '--', 'transcript-lens', ...args));
+
+    before(async function () {
+      // From git, npm first installs the build tools.
+      this.timeout(10 * 60_000);
+      folder = mkdtempSync(join(tmpdir(), 'lens-package-'));
+      project = join(folder, 'project');
+      mkdirSync(project);
+      mkdirSync(join(folder, 'source'));
+      writeFileSync(join(project, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
+      await output(project, npm('install', '--no-audit', '--no-fund', '--prefer-offline', await makeSource(join(folder, 'source'))));
+    });
+
+    after(() => rmSync(folder, { recursive: true, force: true }));
+
+    it('brings no sources and no other package', () => {
+      assert.deepEqual(readdirSync(join(project, 'node_modules')).filter((name) => !name.startsWith('.')), ['transcript-lens']);
+      assert.deepEqual(readdirSync(installed()).filter((name) => !name.endsWith('.md')).sort(), ['LICENSE', 'dist', 'examples', 'package.json']);
+    });
+
+    it('has a command that knows its version', async () => {
+      assert.equal((await command('--version')).trim(), version);
+    });
+
+    it('has a command that reads a transcript', async () => {
+      const { format, messages } = JSON.parse(await command('inspect', installed('examples', 'session.transcript.jsonl'), '--json'));
+      assert.deepEqual({ format, messages }, { format: 'claude-code', messages: 124 });
+    });
+
+    for (const [moduleResolution, module] of Object.entries({ nodenext: 'nodenext', bundler: 'esnext' })) {
+      it(`declares all that it exports, under ${moduleResolution} resolution`, async () => {
+        const list = 'console.log(Object.keys(await import("transcript-lens")).join())';
+        const names = (await output(project, [process.execPath, '--input-type=module', '--eval', list])).trim();
+        assert.notEqual(names, '');
+        writeFileSync(join(project, 'consumer.ts'), `export { ${names} } from 'transcript-lens';\n`);
+        const options = ['--noEmit', '--strict', '--target', 'es2023', '--module', module, '--moduleResolution', moduleResolution];
+        assert.equal(await output(project, tool('typescript', 'tsc', ...options, 'consumer.ts')), '');
+      });
+    }
+  });
+}
