@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, relative, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import ts from 'typescript';
 
 /**
@@ -18,14 +18,10 @@ export function writeDeclarations(entry, outDir) {
     const { diagnostics } = program.emit(program.getSourceFile(source), (path, text) => {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, text);
-      for (const { fileName } of ts.preProcessFile(text).importedFiles) sources.add(ownSource(fileName, source, options));
+      for (const { fileName } of ts.preProcessFile(text).importedFiles.filter(({ fileName }) => fileName.startsWith('.'))) {
+        sources.add(resolve(ts.resolveModuleName(fileName, source, options, ts.sys).resolvedModule.resolvedFileName));
+      }
     });
     if (diagnostics.length > 0) throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost(options)));
   }
-}
-
-function ownSource(specifier, importer, options) {
-  // The package has no dependencies, so its users could not resolve anything else.
-  if (!specifier.startsWith('.')) throw new Error(`The library's types need "${specifier}", through ${relative('.', importer)}`);
-  return resolve(ts.resolveModuleName(specifier, importer, options, ts.sys).resolvedModule.resolvedFileName);
 }
