@@ -20,7 +20,7 @@ const zones = Object.entries(LAYERS).map(([layer, allowed]) => ({
   message: `${layer} may import ${allowed.length > 0 ? `only ${allowed.join(', ')}` : 'no other layer'}.`,
 }));
 const VSCODE = { name: 'vscode', message: 'Only src/extension knows the editor.' };
-const SERVICE_CODE = { group: ['**/service', '**/service/**'], allowTypeImports: true, message: 'A webview reaches the service by messages.' };
+const SERVICE_CODE = { group: ['**/service', '**/service/**'], allowTypeImports: true, message: 'Reach the service by messages.' };
 
 export default tseslint.config(
   { ignores: ['dist', '.cache', 'node_modules'] },

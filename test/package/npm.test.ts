@@ -50,7 +50,8 @@ for (const [title, makeSource] of Object.entries(SOURCES)) {
 
     it('brings no sources and no other package', () => {
       assert.deepEqual(readdirSync(join(project, 'node_modules')).filter((name) => !name.startsWith('.')), ['transcript-lens']);
-      assert.deepEqual(readdirSync(installed()).filter((name) => !name.endsWith('.md')).sort(), ['LICENSE', 'dist', 'examples', 'package.json']);
+      const shipped = readdirSync(installed()).filter((name) => !name.endsWith('.md'));
+      assert.deepEqual(shipped.sort(), ['LICENSE', 'dist', 'examples', 'package.json']);
     });
 
     it('has a command that knows its version', async () => {
