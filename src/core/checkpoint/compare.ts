@@ -29,7 +29,8 @@ export function explainEpoch({ recoveryEpoch: from }: Checkpoint, { recoveryEpoc
   if (to < from) return [`The recovery epoch fell from ${from} to ${to}. Within a run it only rises:`, 'the files are swapped, or from different runs.'];
   return [
     `The recovery epoch rose from ${from} to ${to}: ${plural(to - from, 'recovery', 'recoveries')} of level 3 or 4 emptied the prompt history.`,
-    'Removed keys were discarded then. A key in both files was built afresh afterwards, even if its text is the same.',
+    'Removed keys were discarded then.',
+    'Keys in both files were built afresh, even where the text is the same.',
   ];
 }
 
@@ -59,8 +60,6 @@ export function comparisonReport(earlier: NamedCheckpoint, later: NamedCheckpoin
   ];
   return [
     ...summary.map((text) => ({ text })),
-    ...section('Added', added.map((prompt) => ({ text: keyLine('+', prompt) }))),
-    ...section('Removed', removed.map((prompt) => ({ text: keyLine('-', prompt) }))),
     ...section(
       'Changed',
       changed.map(({ before, after }) => ({
@@ -68,6 +67,8 @@ export function comparisonReport(earlier: NamedCheckpoint, later: NamedCheckpoin
         differingKey: before.content === after.content ? undefined : after.decoded.key,
       })),
     ),
+    ...section('Added', added.map((prompt) => ({ text: keyLine('+', prompt) }))),
+    ...section('Removed', removed.map((prompt) => ({ text: keyLine('-', prompt) }))),
   ];
 }
 

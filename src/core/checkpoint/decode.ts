@@ -32,14 +32,16 @@ export function retriedKey({ key, retry }: DecodedKey): string | undefined {
   return retry && retry.mode !== 'normal' ? splitRetry(key).base : undefined;
 }
 
-// The longest key with numbers has 77 characters, so this leaves room for any sensible rebase phase.
+// No key with numbers reaches 80 characters, so this leaves room for any sensible rebase phase.
 const REACH = 200;
+
+// The last letter of a colour code, or of a string escape such as \n, is no part of the next word. `logs\review_1` is a path, though.
+const ESCAPES = /\[[\d;]{1,20}m|\\(?!review_|rebase)[nrt]/g;
 
 /** The key around `offset` in free text, such as a log. Only a whole word counts: `my_fix_1` holds no key. */
 export function keyInText(text: string, offset: number): { start: number; decoded: DecodedKey } | undefined {
   const from = Math.max(0, offset - REACH);
-  // In JSON and in source strings, the letter of an escape such as \n is no part of the next word.
-  const window = text.slice(from, offset + REACH).replace(/\\[nrt]/g, (escape, at: number) => (isPath(text, from + at) ? escape : '  '));
+  const window = text.slice(from, offset + REACH).replace(ESCAPES, (escape) => ' '.repeat(escape.length));
   for (const { 0: word, index } of window.matchAll(/[\p{L}\p{N}_]+/gu)) {
     const start = from + index;
     if (offset < start || offset > start + word.length || word.length >= REACH) continue;
@@ -47,9 +49,4 @@ export function keyInText(text: string, offset: number): { start: number; decode
     return decoded.phase === 'unknown' ? undefined : { start, decoded };
   }
   return undefined;
-}
-
-/** `prompts\review_1` is a Windows path, not a carriage return. */
-function isPath(text: string, backslash: number): boolean {
-  return /^\\(?:review_|rebase)/.test(text.slice(backslash, backslash + 8));
 }

@@ -49,12 +49,13 @@ function whyNoKeys(checkpoint: Checkpoint): string {
 
 function* keyFindings(prompt: StoredPrompt, { prompts }: Checkpoint, fileHasIds: boolean): Generator<Finding> {
   const { decoded, span, overrides } = prompt;
-  const finding = (code: FindingCode, rest: string): Finding => ({ code, key: decoded.key, span, message: `"${oneLine(decoded.key, 100)}" ${rest}` });
+  const { key } = decoded;
+  const finding = (code: FindingCode, rest: string): Finding => ({ code, key, span, message: `"${oneLine(key, 100)}" ${rest}` });
   const base = retriedKey(decoded);
   const current = decoded.legacy === false;
 
   if (decoded.legacy) {
-    yield finding('legacy-key', "is a legacy commit key. It names no iteration, so older releases could replay an earlier cycle's prompt; current ones never look it up.");
+    yield finding('legacy-key', "names no iteration, so it could replay an earlier cycle's prompt. Current releases never look it up.");
   }
   if (decoded.phase === 'unknown') yield finding('unknown-key', 'follows no known key pattern, so no scope key can look it up.');
   if (overrides.length > 0) yield finding('repeated-key', `occurs ${overrides.length + 1} times. Only the last entry counts.`);
@@ -62,6 +63,6 @@ function* keyFindings(prompt: StoredPrompt, { prompts }: Checkpoint, fileHasIds:
   if (prompt.content === undefined) {
     yield finding('bad-entry', 'holds no prompt: an entry is a string, or an object with a string "content".');
   } else if (fileHasIds && current && prompt.contentId === undefined && decoded.phase !== 'conflictResolution') {
-    yield finding('missing-content-id', 'has no content id, though other entries do. A caller with an id builds it afresh; one without replays it unchecked.');
+    yield finding('missing-content-id', 'has no content id, though other entries do, so it is built afresh or replayed unchecked.');
   }
 }

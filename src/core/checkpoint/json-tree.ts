@@ -1,6 +1,7 @@
 import { type NodeType, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { InputError } from '../errors';
 import { LIMITS } from '../limits';
+import { formatCount } from '../text/format';
 import type { Span } from './model';
 
 export interface JsonValue extends Span {
@@ -16,14 +17,17 @@ export interface JsonValue extends Span {
 export interface ParsedObject {
   /** As much as was read. */
   root: JsonValue;
-  /** Where reading stopped. */
+  /** Just past the object, or where its problem is. */
   end: number;
+  /** Where the search for another object can go on. */
+  next: number;
   problem?: string;
 }
 
 /** Far above the few thousand of a real checkpoint, and low enough to fit in a small heap. */
 export const MAX_VALUES = 1_000_000;
 
+const CUT_SHORT = 'the file ends in the middle of the JSON; it may be half written';
 const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: 'unexpected text',
   InvalidCharacter: 'a control character in a string is not escaped',
@@ -41,18 +45,19 @@ const STOP = new Error('stop');
 
 /**
  * Reads the object that opens at `start`, with comments and trailing commas, and stops at its end or its first error.
+ * Each value is taken from `budget`, which the objects of one file share.
  * The library's own tree would read on to the end of the text, and without a bound on depth or size.
  */
-export function parseObjectAt(text: string, start: number): ParsedObject {
+export function parseObjectAt(text: string, start: number, budget: { values: number }): ParsedObject {
   const holder: JsonValue = { type: 'array', offset: start, length: 0, children: [] };
   const open = [holder];
   let name: JsonValue['name'];
-  let values = 0;
-  let end = text.length;
-  let problem: string | undefined;
+  let stop: Omit<ParsedObject, 'root'> = { end: text.length, next: text.length };
 
   const add = (value: JsonValue): JsonValue => {
-    if (++values > MAX_VALUES) throw new InputError('the JSON has more than the limit of 1,000,000 values', placeOf(text, value.offset));
+    if (--budget.values < 0) {
+      throw new InputError(`the JSON has more than the limit of ${formatCount(MAX_VALUES)} values`, placeOf(text, value.offset));
+    }
     open.at(-1)?.children?.push(Object.assign(value, { name }));
     name = undefined;
     return value;
@@ -63,16 +68,17 @@ export function parseObjectAt(text: string, start: number): ParsedObject {
     }
     open.push(add({ type, offset: start + offset, length: 1, children: [] }));
   };
-  const fail = (cause: string, offset: number): never => {
-    [problem, end] = [cause, start + offset];
+  const fail = (problem: string, offset: number, length: number): never => {
+    // A stray brace may open the next object. A longer token is passed over, so that no text is scanned twice.
+    stop = { problem, end: start + offset, next: start + offset + (length > 1 ? length : 0) };
     throw STOP;
   };
   const close = (offset: number, length: number): void => {
-    if (length === 0) fail(CUT_SHORT, offset);
+    if (length === 0) fail(CUT_SHORT, offset, length);
     const value = open.pop() ?? holder;
     value.length = start + offset + 1 - value.offset;
     if (open.length > 1) return;
-    end = start + offset + 1;
+    stop = { end: start + offset + 1, next: start + offset + 1 };
     throw STOP;
   };
 
@@ -86,17 +92,15 @@ export function parseObjectAt(text: string, start: number): ParsedObject {
         onArrayEnd: close,
         onObjectProperty: (property, offset, length) => (name = { text: property, offset: start + offset + 1, length: length - 2 }),
         onLiteralValue: (literal: unknown, offset, length) => add({ type: typeOf(literal), offset: start + offset, length, literal }),
-        onError: (code, offset, length) => fail(describeProblem(code, text.slice(start + offset + length)), offset),
+        onError: (code, offset, length) => fail(describeProblem(code, text.slice(start + offset + length)), offset, length),
       },
       { allowTrailingComma: true },
     );
   } catch (error) {
     if (error !== STOP) throw error;
   }
-  return { root: holder.children?.[0] ?? holder, end, problem };
+  return { root: holder.children?.[0] ?? holder, ...stop };
 }
-
-const CUT_SHORT = 'the file ends in the middle of the JSON; it may be half written';
 
 function describeProblem(code: ParseErrorCode, rest: string): string {
   return /\S/.test(rest) ? `invalid JSON: ${PROBLEMS[printParseErrorCode(code)] ?? 'unexpected text'}` : CUT_SHORT;

@@ -1,20 +1,24 @@
 import { stripComments } from 'jsonc-parser';
 import { InputError, type Warning } from '../errors';
-import { type JsonValue, member, type ParsedObject, parseObjectAt, placeOf } from './json-tree';
+import { formatCount } from '../text/format';
+import { type JsonValue, MAX_VALUES, member, type ParsedObject, parseObjectAt, placeOf } from './json-tree';
 
 const EXPECTED = 'expected a JSON object with "prompt_history", or with "phase" and the iteration counts';
 
-/** Objects tried before giving up, so that a huge file of other records is refused quickly. */
-const MAX_OBJECTS = 1000;
+/** Bounds the time spent on a log or a file of other records. */
+export const MAX_OBJECTS = 100_000;
 
-/** A cheap test for text that is worth reading: every checkpoint passes it, and hardly any other file. */
+const TELLTALE_FIELD = /"(?:prompt_history|total_iterations|total_reviewer_passes|reviewer_pass|recovery_epoch)"\s*:/;
+const TELLTALE_PHASE = /"phase"\s*:\s*"(?:Planning|Development|Review|CommitMessage|FinalValidation|AwaitingDevFix|\w{0,4}Rebase)/;
+
+/** A cheap test for text that is worth reading: a checkpoint passes it, and hardly any other file. */
 export function mayBeCheckpoint(text: string): boolean {
-  return /"(?:prompt_history|total_iterations|total_reviewer_passes|reviewer_pass|recovery_epoch)"\s*:/.test(text);
+  return TELLTALE_FIELD.test(text) || TELLTALE_PHASE.test(text);
 }
 
 function isCheckpoint(root: JsonValue): boolean {
   const has = (name: string): boolean => root.children?.some((child) => child.name?.text === name) ?? false;
-  if (has('prompt_history') && member(root, 'prompt_history')?.type !== 'array') return true;
+  if (member(root, 'prompt_history')?.type === 'object') return true;
   if (!has('phase')) return false;
   const counts = ['prompt_history', 'total_reviewer_passes', 'reviewer_pass', 'recovery_epoch'].some(has);
   return counts || (has('iteration') && (has('version') || has('total_iterations')));
@@ -25,15 +29,17 @@ export class NotACheckpoint extends InputError {}
 
 /** Finds the checkpoint's object, past any title or log lines. Of several, the last is the newest. */
 export function locateCheckpoint(text: string): { root: JsonValue; warnings: Warning[] } {
-  const found: ParsedObject[] = [];
+  const promising = mayBeCheckpoint(text);
+  let count = 0;
+  let last: ParsedObject | undefined;
   let damaged: ParsedObject | undefined;
   for (const parsed of objectsIn(text)) {
-    if (parsed.problem && isCheckpoint(parsed.root) && found.length === 0) throw syntaxError(text, parsed);
+    if (parsed.problem && isCheckpoint(parsed.root) && !last) throw syntaxError(text, parsed);
     if (parsed.problem) damaged ??= parsed;
-    else if (isCheckpoint(parsed.root)) found.push(parsed);
+    else if (isCheckpoint(parsed.root)) [last, count] = [parsed, count + 1];
+    if (!promising) break;
   }
-  const last = found.at(-1);
-  if (last) return { root: last.root, warnings: skippedText(text, last, found.length) };
+  if (last) return { root: last.root, warnings: skippedText(text, last, count) };
   if (damaged) throw syntaxError(text, damaged);
   if (!/\S/.test(text)) throw new InputError('the file is empty; it may be half written');
   throw new NotACheckpoint(`this is no checkpoint; ${EXPECTED}`);
@@ -41,12 +47,14 @@ export function locateCheckpoint(text: string): { root: JsonValue; warnings: War
 
 function* objectsIn(text: string): Generator<ParsedObject> {
   const opening = /\{\s*["/}]|\{\s*$/g;
-  for (let tried = 0; tried < MAX_OBJECTS; tried++) {
-    const match = opening.exec(text);
-    if (!match) return;
-    const parsed = parseObjectAt(text, match.index);
+  const budget = { values: MAX_VALUES };
+  for (let tried = 0, match; (match = opening.exec(text)); tried++) {
+    if (tried === MAX_OBJECTS) {
+      throw new InputError(`the file has more than the limit of ${formatCount(MAX_OBJECTS)} JSON objects`, placeOf(text, match.index));
+    }
+    const parsed = parseObjectAt(text, match.index, budget);
     yield parsed;
-    opening.lastIndex = Math.max(parsed.end, match.index + 1);
+    opening.lastIndex = parsed.next;
   }
 }
 
@@ -56,11 +64,11 @@ function syntaxError(text: string, { problem = '', end }: ParsedObject): InputEr
 
 function skippedText(text: string, { root, end }: ParsedObject, checkpoints: number): Warning[] {
   const { line } = placeOf(text, root.offset);
-  if (checkpoints > 1) {
-    return [{ code: 'several-checkpoints', line, message: `The file holds ${checkpoints} checkpoints; the last, at line ${line}, was read.` }];
-  }
   const warnings: Warning[] = [];
-  if (hasContent(text.slice(0, root.offset))) {
+  if (checkpoints > 1) {
+    const message = `The file holds ${formatCount(checkpoints)} checkpoints; the last, at line ${line}, was read.`;
+    warnings.push({ code: 'several-checkpoints', line, message });
+  } else if (hasContent(text.slice(0, root.offset))) {
     warnings.push({ code: 'text-skipped', line: 1, message: `Text before the checkpoint, which starts at line ${line}, was skipped.` });
   }
   if (hasContent(text.slice(end))) {

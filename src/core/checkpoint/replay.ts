@@ -18,11 +18,11 @@ function isLookedUp({ decoded, content }: StoredPrompt): boolean {
 export function replayFacts(prompt: StoredPrompt): Fact[] {
   if (!isLookedUp(prompt)) return [['On resume', 'never replayed']];
   const { contentId } = prompt;
-  const absent: Fact = ['Caller has no id', replayOutcome(prompt, undefined)];
-  if (contentId === undefined) return [['Caller has any id', replayOutcome(prompt, 'any')], absent];
+  const absent: Fact = ['With no id', replayOutcome(prompt, undefined)];
+  if (contentId === undefined) return [['On resume with any content id', replayOutcome(prompt, 'any')], absent];
   return [
-    ['Caller has the same id', replayOutcome(prompt, contentId)],
-    ['Caller has a different id', replayOutcome(prompt, `not ${contentId}`)],
+    ['On resume with the same content id', replayOutcome(prompt, contentId)],
+    ['With a different id', replayOutcome(prompt, `not ${contentId}`)],
     absent,
   ];
 }

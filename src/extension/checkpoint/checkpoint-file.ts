@@ -39,6 +39,8 @@ export class CheckpointFile implements vscode.Disposable {
       watcher.onDidCreate(onDisk),
       watcher.onDidDelete(onDisk),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => contentChanges.length > 0 && inEditor(document)),
+      // Unsaved edits go with their editor, while the formatted view may stay.
+      vscode.workspace.onDidCloseTextDocument((document) => document.uri.toString() === uri.toString() && onDisk(uri)),
     ];
   }
 

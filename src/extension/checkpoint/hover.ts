@@ -33,5 +33,7 @@ export function keyAt(
     if (within >= -1 && within <= span.length) return { decoded, range: rangeIn(document, span) };
   }
   const found = keyInText(document.lineAt(position.line).text, position.character);
-  return found && { decoded: found.decoded, range: new vscode.Range(position.line, found.start, position.line, found.start + found.decoded.key.length) };
+  if (!found) return undefined;
+  const start = position.with({ character: found.start });
+  return { decoded: found.decoded, range: new vscode.Range(start, start.translate(0, found.decoded.key.length)) };
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { describeSharedPrefix, previousAttempts, sharedPrefixLength } from '../../core/checkpoint/attempts';
+import { describeCacheReuse, describeSharedPrefix, previousAttempts } from '../../core/checkpoint/attempts';
 import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
 import { InputError } from '../../core/errors';
 import { oneLine } from '../../core/text/format';
@@ -79,11 +79,9 @@ export class KeyCommands {
     const [before, after] = [await this.textOf(earlier), await this.textOf(later)];
     const uris = [earlier, later].map(({ source }) => vscode.Uri.parse(source));
     const [left, right] = earlier.key === later.key ? uris.map((uri) => distinctName(uri, uris)) : [earlier.key, later.key].map(keyTitle);
-    const shared = describeSharedPrefix(before, after);
-    const title = `${left} ↔ ${right}: ${shared}`;
+    const title = `${left} ↔ ${right}: ${describeSharedPrefix(before, after)}`;
     await vscode.commands.executeCommand('vscode.diff', promptUri(earlier), promptUri(later), title, { preview: this.mayPreview() });
-    const meaning = sharedPrefixLength(before, after) > 0 ? 'That is the most a prompt cache could reuse.' : 'A prompt cache could reuse none of it.';
-    void vscode.window.showInformationMessage(`${shared.charAt(0).toUpperCase()}${shared.slice(1)}. ${meaning}`);
+    void vscode.window.showInformationMessage(describeCacheReuse(before, after));
   }
 
   private async textOf({ source, key }: KeyRef): Promise<string> {

@@ -10,11 +10,15 @@ import { oneLine } from '../../core/text/format';
 
 const EXCERPT = { lines: 4, columns: 72 };
 
-/** The hover of a key, in an editor and in the tree alike. */
+/** The hover under the key's whole text, which a narrow tree cuts short. */
+export function keyTooltip(decoded: DecodedKey, checkpoint: Checkpoint): vscode.MarkdownString {
+  return markdown([lines([`**${escape(oneLine(decoded.key, 200) || '(empty key)')}**`, keyMarkdown(decoded, checkpoint).value])]);
+}
+
 export function keyMarkdown(decoded: DecodedKey, checkpoint?: Checkpoint): vscode.MarkdownString {
   const prompt = checkpoint?.prompts.get(decoded.key);
   const epochNote = checkpoint?.recoveryEpoch === undefined ? [] : ['*The epoch comes from the checkpoint, not the key.*'];
-  const dimensions = lines([`**${escape(oneLine(decoded.key, 120) || '(empty key)')}**`, ...factLines([...dimensionFacts(decoded), epochFact(checkpoint)]), ...epochNote]);
+  const dimensions = lines([...factLines([...dimensionFacts(decoded), epochFact(checkpoint)]), ...epochNote]);
   if (!checkpoint) return markdown([dimensions]);
   return markdown([dimensions, ...(prompt ? promptSections(prompt, checkpoint) : ['This checkpoint stores no prompt under this key.'])]);
 }

@@ -7,7 +7,7 @@ import type { Checkpoint, FailedStep } from '../../core/checkpoint/model';
 import { type Grouping, outline, type OutlineGroup, type OutlineKey } from '../../core/checkpoint/outline';
 import { formatCount, oneLine, plural } from '../../core/text/format';
 import type { CheckpointFile } from './checkpoint-file';
-import { failureMarkdown, keyMarkdown, runMarkdown } from './markdown';
+import { failureMarkdown, keyTooltip, runMarkdown } from './markdown';
 
 /** A row of the tree. A key's row is also a `KeyRef`, which is how the menus pass it to a command. */
 export interface Row {
@@ -56,7 +56,7 @@ export function fileRow({ uri, snapshot, error }: CheckpointFile, name: string, 
   item.iconPath = error ? ICONS.warning : new vscode.ThemeIcon('history');
   item.contextValue = checkpoint && 'checkpoint';
   const children = (): Row[] => [
-    ...(error ? [noteRow(source, checkpoint ? 'Stale: showing the last good reading' : 'Unreadable', error.message, ICONS.warning)] : []),
+    ...(error ? [noteRow(source, checkpoint ? 'Stale' : 'Unreadable', error.message, ICONS.warning)] : []),
     ...(checkpoint ? new CheckpointRows(source, checkpoint, layout).top(groups) : []),
   ];
   return { source, item, children, tooltip: () => runMarkdown(vscode.workspace.asRelativePath(uri), checkpoint) };
@@ -78,7 +78,9 @@ class CheckpointRows {
   top(groups: OutlineGroup[]): Row[] {
     const small = groups.reduce((sum, group) => sum + countKeys(group.keys), 0) <= SMALL;
     const notes = (this.findings.get(undefined) ?? []).map(({ code, message }) =>
-      code === 'no-keys' ? noteRow(this.source, 'No keys', message.replace('No keys: ', ''), ICONS.info) : noteRow(this.source, 'Cannot be resumed', message, ICONS.error),
+      code === 'no-keys'
+        ? noteRow(this.source, 'No keys', message.replace('No keys: ', ''), ICONS.info)
+        : noteRow(this.source, 'Cannot be resumed', message, ICONS.error),
     );
     return [...notes, ...this.capped(groups, (group) => this.group(group, small))];
   }
@@ -88,6 +90,7 @@ class CheckpointRows {
     const counts = [keys.length > 0 && plural(countKeys(keys), 'key'), failures.length > 0 && plural(failures.length, 'failed step')];
     // The filter is part of the id, so that matches show even in a group that was collapsed.
     const item = treeItem(this.id('group', title, this.layout.filter), title, [...counts, current && HERE], small || current ? Expanded : Collapsed);
+    item.iconPath = new vscode.ThemeIcon('layers');
     const children = (): Row[] => [...this.capped(keys, (key) => this.key(key)), ...this.capped(failures, (step) => this.failure(step))];
     return { source: this.source, item, children };
   }
@@ -97,11 +100,11 @@ class CheckpointRows {
     const { key } = decoded;
     const problems = (this.findings.get(key) ?? []).map(({ code }) => code.replaceAll('-', ' '));
     const item = treeItem(this.id('key', key), key || '(empty key)', [current && HERE, ...problems], retries.length > 0 ? Expanded : None);
-    const plainIcon = new vscode.ThemeIcon(decoded.retry && decoded.retry.mode !== 'normal' ? 'debug-restart' : PHASE_ICONS[decoded.phase]);
+    const plainIcon = new vscode.ThemeIcon(decoded.retry && decoded.retry.mode !== 'normal' ? 'redo' : PHASE_ICONS[decoded.phase]);
     item.iconPath = current ? ICONS.current : problems.length > 0 ? ICONS.warning : plainIcon;
     item.contextValue = ['key', content !== undefined && 'prompt', this.previous.has(key) && 'previous'].filter(Boolean).join(' ');
     item.command = { title: 'Reveal in Checkpoint', command: 'transcriptLens.revealScopeKey', arguments: [{ source, key }] };
-    return { source, key, item, tooltip: () => keyMarkdown(decoded, checkpoint), children: () => this.capped(retries, (retry) => this.key(retry)) };
+    return { source, key, item, tooltip: () => keyTooltip(decoded, checkpoint), children: () => this.capped(retries, (retry) => this.key(retry)) };
   }
 
   private failure(step: FailedStep): Row {

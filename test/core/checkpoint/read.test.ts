@@ -1,0 +1,107 @@
+import assert from 'node:assert/strict';
+import { formatCheckpoint } from '../../../src/core/checkpoint/formatted';
+import { MAX_VALUES } from '../../../src/core/checkpoint/json-tree';
+import { MAX_OBJECTS, mayBeCheckpoint, NotACheckpoint } from '../../../src/core/checkpoint/locate';
+import { readCheckpoint } from '../../../src/core/checkpoint/read';
+import { InputError } from '../../../src/core/errors';
+import { checkpointOf, fixture } from './support';
+
+const v3 = fixture('v3.json');
+const pretty = JSON.stringify(JSON.parse(v3), null, 2);
+
+function essence(text: string): unknown {
+  const { version, recoveryEpoch, run, prompts } = readCheckpoint(text);
+  const entries = [...prompts.values()].map(({ span, content, contentId }) => [text.substr(span.offset, span.length), content, contentId]);
+  return { version, recoveryEpoch, run, entries };
+}
+
+describe('readCheckpoint', () => {
+  it('reads where the run stood, and its failed steps', () => {
+    const { version, recoveryEpoch, run, prompts, failedSteps, warnings } = readCheckpoint(v3);
+    assert.deepEqual([version, recoveryEpoch, run.phase, run.iteration, run.pass, run.resumeCount], [3, 1, 'Review', 2, 1, 1]);
+    assert.equal(prompts.size, 15);
+    assert.deepEqual(failedSteps.map(({ phase, iteration, error }) => [phase, iteration, error]), [['Development', 0, 'agent timed out']]);
+    assert.deepEqual(warnings, []);
+  });
+
+  it('reads both kinds of entry in one file', () => {
+    const { prompts } = checkpointOf({ fix_0: 'a', fix_1: { content: 'b', content_id: 'x' }, fix_2: { content: 'c', content_id: null } });
+    assert.deepEqual([...prompts.values()].map(({ content, contentId }) => [content, contentId]), [['a', undefined], ['b', 'x'], ['c', undefined]]);
+  });
+
+  const forms: [name: string, text: string, warnings: string[]][] = [
+    ['pretty-printed with CRLF', pretty.replaceAll('\n', '\r\n'), []],
+    ['with a byte order mark and blank lines', `\ufeff\n\n${v3}\n\n`, []],
+    ['with comments and trailing commas', `// saved by hand\n${pretty.replace(/\n}$/, ', /* last */\n}')} // end`, []],
+    ['with numbers in quotes', v3.replace('"version":3', '"version":"3"'), []],
+    ['under a title', `Checkpoint {of} [Monday]\n${v3}`, ['text-skipped']],
+    ['after a log prefix with JSON of its own', `{"level":"info"}\n{"cut": 1\n12:00 saved ${v3}`, ['text-skipped']],
+    ['after thousands of log records', `${'{"level":"info"}\n'.repeat(5000)}${v3}`, ['text-skipped']],
+    ['in a Markdown fence', `\`\`\`json\n${pretty}\n\`\`\``, ['text-skipped', 'text-skipped']],
+    ['after an older checkpoint', fixture('v2-legacy-keys.json') + v3, ['several-checkpoints']],
+    ['between an older and a half-written one', `${v3}\n${v3}\n${v3.slice(0, 300)}`, ['several-checkpoints', 'text-skipped']],
+  ];
+  for (const [name, text, warnings] of forms) {
+    it(`reads a file ${name} like a clean one`, () => {
+      assert.ok(mayBeCheckpoint(text));
+      assert.deepEqual(essence(text), essence(v3));
+      assert.deepEqual(readCheckpoint(text).warnings.map(({ code }) => code), warnings);
+    });
+  }
+
+  it('takes a file cut at any point for a damaged checkpoint, never for a whole one or another kind of file', () => {
+    for (let length = 0; length < v3.trimEnd().length; length += length < 200 ? 1 : 7) {
+      const halfWritten = (error: Error): boolean => !(error instanceof NotACheckpoint) && /half written/.test(error.message);
+      assert.throws(() => readCheckpoint(v3.slice(0, length)), halfWritten, `cut at ${length}`);
+    }
+  });
+
+  it('names the place and cause of a syntax error', () => {
+    const message = 'line 3, column 3: invalid JSON: a comma is expected';
+    assert.throws(() => readCheckpoint(pretty.replace('"version": 3,', '"version": 3')), { message });
+    assert.throws(() => checkpointOf({}, { prompt_history: [1] }), /column \d+: "prompt_history" must be a map/);
+  });
+
+  it('tells other files apart', () => {
+    const others = ['{"name":"x","version":3}', '[1]', 'hello', '{"phase":"Running"}', '{"prompt_history":["hi"]}', JSON.stringify({ text: v3 })];
+    for (const text of others) assert.throws(() => readCheckpoint(text), NotACheckpoint, text);
+    assert.ok(!mayBeCheckpoint(JSON.stringify({ text: v3 })));
+  });
+
+  it('leaves out an absurd number, with a warning', () => {
+    const { recoveryEpoch, run, warnings } = readCheckpoint('{"phase":"Review","iteration":-1,"recovery_epoch":1e999}');
+    assert.deepEqual([recoveryEpoch, run.iteration], [undefined, undefined]);
+    assert.deepEqual(warnings.map(({ code }) => code), ['bad-field', 'bad-field']);
+  });
+
+  it('keeps __proto__ and escaped names as keys', () => {
+    const { prompts } = readCheckpoint('{"prompt_history":{"__proto__":{"content":"a"},"fix\\u005f1":"b","":"c"}}');
+    assert.deepEqual([...prompts.keys()], ['fix_1', '', '__proto__']);
+  });
+
+  it('holds no environment value', () => {
+    const checkpoint = checkpointOf([], { env_snapshot: { own: { TOKEN: 'hunter2', B: 'b' }, PATH: 'hunter2' } });
+    assert.equal(checkpoint.environmentVariables, 3);
+    assert.doesNotMatch(JSON.stringify(checkpoint), /hunter2/);
+  });
+
+  it('refuses input past its limits', () => {
+    const head = '{"prompt_history":{},"x":';
+    assert.throws(() => readCheckpoint(head + '['.repeat(100_000)), /nested deeper than the limit of 512/);
+    assert.throws(() => readCheckpoint(`${head}[${'0,'.repeat(MAX_VALUES)}0]}`), /limit of 1,000,000 values/);
+    assert.throws(() => readCheckpoint('{}'.repeat(MAX_OBJECTS) + v3), /limit of 100,000 JSON objects/);
+    assert.throws(() => readCheckpoint(`"recovery_epoch": ${'{/* '.repeat(1_000_000)}`), InputError);
+  });
+});
+
+describe('formatCheckpoint', () => {
+  it('lays a checkpoint out as JSON.stringify does', () => {
+    assert.equal(formatCheckpoint(`A title\n${v3}`), `${pretty}\n`);
+  });
+
+  it('keeps repeated keys and long numbers, and hides environment values', () => {
+    const text = formatCheckpoint('{"n":12345678901234567890,"env_snapshot":{"v":{"TOKEN":"hunter2"}},"prompt_history":{"a":"1","a":"2"}}');
+    assert.match(text, /12345678901234567890[^]*"TOKEN": "\(hidden\)"[^]*"a": "1",\n {4}"a": "2"/);
+    assert.doesNotMatch(text, /hunter2/);
+  });
+});
