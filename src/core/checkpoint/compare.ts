@@ -3,7 +3,7 @@ import { describeSharedPrefix } from './attempts';
 import { describePosition } from './describe';
 import type { Checkpoint, StoredPrompt } from './model';
 
-export interface Comparison {
+interface Comparison {
   added: StoredPrompt[];
   removed: StoredPrompt[];
   changed: { before: StoredPrompt; after: StoredPrompt }[];
@@ -11,7 +11,7 @@ export interface Comparison {
 }
 
 /** Matches keys by their text, as a resumed run does. Each list is in pipeline order. */
-export function compareCheckpoints(earlier: Checkpoint, later: Checkpoint): Comparison {
+function compareCheckpoints(earlier: Checkpoint, later: Checkpoint): Comparison {
   const removed = [...earlier.prompts.values()].filter((prompt) => !later.prompts.has(prompt.decoded.key));
   const comparison: Comparison = { added: [], removed, changed: [], unchanged: 0 };
   for (const [key, after] of later.prompts) {
@@ -23,7 +23,13 @@ export function compareCheckpoints(earlier: Checkpoint, later: Checkpoint): Comp
   return comparison;
 }
 
-export function explainEpoch({ recoveryEpoch: from }: Checkpoint, { recoveryEpoch: to }: Checkpoint): string[] {
+/** False when it cannot be told: only timestamps that start with the year sort as text. */
+export function savedBefore(a: Checkpoint, b: Checkpoint): boolean {
+  const [first, second] = [a, b].map(({ run }) => /^\d{4}-.*/.exec(run.timestamp ?? '')?.[0].replace('T', ' '));
+  return first !== undefined && second !== undefined && first < second;
+}
+
+function explainEpoch({ recoveryEpoch: from }: Checkpoint, { recoveryEpoch: to }: Checkpoint): string[] {
   if (from === undefined || to === undefined) return ['The recovery epochs cannot be compared: one is unreadable.'];
   if (from === to) return [`The recovery epoch is ${to} in both, so no recovery emptied the prompt history in between.`];
   if (to < from) return [`The recovery epoch fell from ${from} to ${to}. Within a run it only rises:`, 'the files are swapped, or from different runs.'];

@@ -29,7 +29,6 @@ export const MAX_VALUES = 1_000_000;
 
 const CUT_SHORT = 'the file ends in the middle of the JSON; it may be half written';
 const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
-  InvalidSymbol: 'unexpected text',
   InvalidCharacter: 'a control character in a string is not escaped',
   UnexpectedEndOfString: 'a string is not closed',
   PropertyNameExpected: 'a name in double quotes is expected',
@@ -92,7 +91,7 @@ export function parseObjectAt(text: string, start: number, budget: { values: num
         onArrayEnd: close,
         onObjectProperty: (property, offset, length) => (name = { text: property, offset: start + offset + 1, length: length - 2 }),
         onLiteralValue: (literal: unknown, offset, length) => add({ type: typeOf(literal), offset: start + offset, length, literal }),
-        onError: (code, offset, length) => fail(describeProblem(code, text.slice(start + offset + length)), offset, length),
+        onError: (code, offset, length) => fail(describeProblem(code, text.slice(start + offset), length), offset, length),
       },
       { allowTrailingComma: true },
     );
@@ -102,8 +101,11 @@ export function parseObjectAt(text: string, start: number, budget: { values: num
   return { root: holder.children?.[0] ?? holder, ...stop };
 }
 
-function describeProblem(code: ParseErrorCode, rest: string): string {
-  return /\S/.test(rest) ? `invalid JSON: ${PROBLEMS[printParseErrorCode(code)] ?? 'unexpected text'}` : CUT_SHORT;
+/** Only a few well-known words are quoted back, since any other text could be an environment value. */
+function describeProblem(code: ParseErrorCode, rest: string, tokenLength: number): string {
+  if (!/\S/.test(rest.slice(tokenLength))) return CUT_SHORT;
+  const [foreign] = /^(?:NaN|Infinity|True|False|None|undefined)\b/.exec(rest) ?? [];
+  return `invalid JSON: ${foreign ? `${foreign} is no JSON value` : (PROBLEMS[printParseErrorCode(code)] ?? 'unexpected text')}`;
 }
 
 function typeOf(literal: unknown): NodeType {

@@ -1,10 +1,10 @@
 import type { Fact } from './describe';
 import type { StoredPrompt } from './model';
 
-export type ReplayOutcome = 'replayed' | 'replayed unchecked' | 'built afresh';
+type ReplayOutcome = 'replayed' | 'replayed unchecked' | 'built afresh';
 
 /** What a resumed run does at this key, given the content id of its current inputs. */
-export function replayOutcome(prompt: StoredPrompt, callerId: string | undefined): ReplayOutcome {
+function replayOutcome(prompt: StoredPrompt, callerId: string | undefined): ReplayOutcome {
   if (!isLookedUp(prompt)) return 'built afresh';
   if (callerId === undefined) return 'replayed unchecked';
   return prompt.contentId === callerId ? 'replayed' : 'built afresh';

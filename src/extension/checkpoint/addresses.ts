@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { fileName } from './reading';
 
-/** The scheme of our read-only documents. Each address names its source, so that a tab survives a window reload. */
+/** The scheme of our read-only documents. An address names all that its document shows, so nothing is kept beside it. */
 export const SCHEME = 'transcript-lens-checkpoint';
 
 const Address = v.variant('view', [

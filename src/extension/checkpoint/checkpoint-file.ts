@@ -25,22 +25,17 @@ export class CheckpointFile implements vscode.Disposable {
     private readonly onChange: () => void,
   ) {
     this.take(first);
-    // A pattern on the parent folder also works outside the workspace. The name is compared here, as it may hold glob characters.
-    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'));
-    const onDisk = (changed: vscode.Uri): void => {
-      if (fileName(changed) === fileName(uri) && !loadedDocument(uri)?.isDirty) this.schedule(() => readFile(uri));
+    const onDisk = (): void => {
+      if (!loadedDocument(uri)?.isDirty) this.schedule(() => readFile(uri));
     };
     const inEditor = (document: vscode.TextDocument): void => {
       if (document === loadedDocument(uri)) this.schedule(() => readDocument(document));
     };
     this.subscriptions = [
-      watcher,
-      watcher.onDidChange(onDisk),
-      watcher.onDidCreate(onDisk),
-      watcher.onDidDelete(onDisk),
+      ...watch(uri, onDisk),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => contentChanges.length > 0 && inEditor(document)),
       // Unsaved edits go with their editor, while the formatted view may stay.
-      vscode.workspace.onDidCloseTextDocument((document) => document.uri.toString() === uri.toString() && onDisk(uri)),
+      vscode.workspace.onDidCloseTextDocument((document) => document.uri.toString() === uri.toString() && onDisk()),
     ];
   }
 
@@ -68,6 +63,15 @@ export class CheckpointFile implements vscode.Disposable {
     clearTimeout(this.timer);
     vscode.Disposable.from(...this.subscriptions).dispose();
   }
+}
+
+function watch(uri: vscode.Uri, onChange: () => void): vscode.Disposable[] {
+  // An untitled document has no file system behind it.
+  if (vscode.workspace.fs.isWritableFileSystem(uri.scheme) === undefined) return [];
+  // A pattern on the parent folder also works outside the workspace. The name is compared here, as it may hold glob characters.
+  const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'));
+  const listener = (changed: vscode.Uri): unknown => fileName(changed) === fileName(uri) && onChange();
+  return [watcher, watcher.onDidChange(listener), watcher.onDidCreate(listener), watcher.onDidDelete(listener)];
 }
 
 const formattedCopies = new WeakMap<Snapshot, Snapshot>();

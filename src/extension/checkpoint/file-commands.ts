@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { savedBefore } from '../../core/checkpoint/compare';
 import { comparisonUri, formattedUri, sourceOf } from './addresses';
 import type { OpenCheckpoints } from './open-checkpoints';
 import { browse, pickCheckpoint } from './pickers';
@@ -32,8 +33,8 @@ export async function compareCheckpoints(open: OpenCheckpoints, target: Target, 
   const first = given ?? (await pickCheckpoint(open, 'Compare Checkpoints: the earlier one'));
   const second = first && (pair[1] ?? (await pickCheckpoint(open, `Compare Checkpoints: the ${given ? 'other' : 'later'} one`, first)));
   if (!first || !second) return;
-  const [a, b] = [(await open.load(first)).checkpoint.run.timestamp, (await open.load(second)).checkpoint.run.timestamp];
+  const [a, b] = [await open.load(first), await open.load(second)];
   // Files that were selected have no order of their own, so the one saved first counts as the earlier.
-  const swap = given && a && b && b < a;
+  const swap = given && savedBefore(b.checkpoint, a.checkpoint);
   await vscode.window.showTextDocument(swap ? comparisonUri(second, first) : comparisonUri(first, second), { preview: false });
 }

@@ -3,6 +3,7 @@ import type { Grouping } from '../../core/checkpoint/outline';
 import { distinctName, type OpenCheckpoints } from './open-checkpoints';
 import { fileRow, type Layout, type Row } from './rows';
 
+const VIEW = 'transcriptLens.scopeKeys';
 const GROUPING = 'scopeKeys.grouping';
 const INTRODUCED = 'scopeKeys.introduced';
 
@@ -13,7 +14,6 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<Row>, vscode.Dispos
 
   private readonly view: vscode.TreeView<Row>;
   private readonly subscription: vscode.Disposable;
-  private readonly parents = new WeakMap<Row, Row>();
   private layout: Layout;
 
   constructor(
@@ -21,7 +21,7 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<Row>, vscode.Dispos
     private readonly state: vscode.Memento,
   ) {
     this.layout = { grouping: state.get<Grouping>(GROUPING, 'iteration'), filter: '' };
-    this.view = vscode.window.createTreeView('transcriptLens.scopeKeys', { treeDataProvider: this, showCollapseAll: true, canSelectMany: true });
+    this.view = vscode.window.createTreeView(VIEW, { treeDataProvider: this, showCollapseAll: true, canSelectMany: true });
     this.subscription = open.onDidChange(() => void this.refresh());
   }
 
@@ -31,17 +31,9 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<Row>, vscode.Dispos
   }
 
   getChildren(parent?: Row): Row[] {
-    if (parent) {
-      const children = parent.children?.() ?? [];
-      for (const child of children) this.parents.set(child, parent);
-      return children;
-    }
+    if (parent) return parent.children?.() ?? [];
     const uris = this.open.files.map((file) => file.uri);
     return this.open.files.flatMap((file) => fileRow(file, distinctName(file.uri, uris), this.layout) ?? []);
-  }
-
-  getParent(row: Row): Row | undefined {
-    return this.parents.get(row);
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
@@ -90,8 +82,7 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<Row>, vscode.Dispos
   /** The Explorer adds a view collapsed, where it would be missed. It is unfolded once; after that its state is the user's. */
   private async introduce(): Promise<void> {
     await this.state.update(INTRODUCED, true);
-    const [first] = this.getChildren();
-    if (first) await this.view.reveal(first, { select: false, focus: false });
+    await vscode.commands.executeCommand(`${VIEW}.focus`, { preserveFocus: true });
   }
 
   dispose(): void {

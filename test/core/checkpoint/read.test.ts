@@ -59,6 +59,7 @@ describe('readCheckpoint', () => {
   it('names the place and cause of a syntax error', () => {
     const message = 'line 3, column 3: invalid JSON: a comma is expected';
     assert.throws(() => readCheckpoint(pretty.replace('"version": 3,', '"version": 3')), { message });
+    assert.throws(() => readCheckpoint(v3.replace(':2,', ':NaN,')), /column 43: invalid JSON: NaN is no JSON value/);
     assert.throws(() => checkpointOf({}, { prompt_history: [1] }), /column \d+: "prompt_history" must be a map/);
   });
 
