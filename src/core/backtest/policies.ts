@@ -1,0 +1,49 @@
+import { planCascade } from '../compaction/cascade';
+import type { Context } from '../compaction/context';
+import { execute, resultOf } from '../compaction/execute';
+import { LatestPlanner } from '../compaction/latest';
+import { earliest, type Plan } from '../compaction/step';
+import type { Item } from '../tokens/item';
+import { type Clearing, clearResults, DEFAULT_CLEARING } from './clearing';
+
+const MASKING: Clearing = { ...DEFAULT_CLEARING, keep: 10 };
+
+export interface Compacted {
+  firstChange: number;
+  /** Every message from `firstChange` on. */
+  rest: Item[];
+}
+
+export interface Policy {
+  name: string;
+  label: string;
+  /** It puts a cache marker just before each break. */
+  marksBreak?: boolean;
+  /** Called before each request. `context` is a function, as building one takes a pass over the history. */
+  compact(items: readonly Item[], tokens: number, context: () => Context): Compacted | undefined;
+}
+
+export function policiesFor(window: number, clearing: Clearing): Policy[] {
+  const whenFull = (planner: (context: Context) => Plan): Policy['compact'] => (_items, tokens, context) => (tokens * 100 > window * 70 ? run(context(), planner) : undefined);
+  const latest = whenFull((context) => new LatestPlanner(context).plan(Math.floor(window * 0.65)).plan);
+  return [
+    { name: 'none', label: 'No compaction', compact: () => undefined },
+    { name: 'cascade', label: 'cascade', compact: whenFull((context) => planCascade(context, window)) },
+    { name: 'latest', label: 'latest', compact: latest },
+    { name: 'latest-with-marker', label: 'latest, with a marker', marksBreak: true, compact: latest },
+    { name: 'clear-tool-uses', label: 'Tool-result clearing', compact: (items, tokens) => (tokens > clearing.trigger ? clear(items, clearing) : undefined) },
+    { name: 'observation-masking', label: 'Observation masking', compact: (items) => clear(items, MASKING) },
+  ];
+}
+
+function run(context: Context, planner: (context: Context) => Plan): Compacted | undefined {
+  const execution = execute(context, planner(context));
+  const { firstChange } = execution;
+  return firstChange === null ? undefined : { firstChange, rest: resultOf(execution).slice(firstChange) };
+}
+
+function clear(items: readonly Item[], clearing: Clearing): Compacted | undefined {
+  const changed = clearResults(items, clearing);
+  const firstChange = earliest(changed.keys());
+  return firstChange === null ? undefined : { firstChange, rest: items.slice(firstChange).map((item, at) => changed.get(firstChange + at) ?? item) };
+}

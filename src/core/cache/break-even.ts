@@ -1,0 +1,37 @@
+import { exactCost, type Rates, type Split, toDollars } from '../providers/prices';
+import { formatCount, formatDollars } from '../text/format';
+
+/** In US dollars, for the prompt alone. */
+export interface Cost {
+  nextRequest: number;
+  nextRequestWithoutPlan: number;
+  savingPerRequest: number;
+  /** Counting the first edited request. Null if the edit never pays. */
+  breakEvenRequests: number | null;
+}
+
+export interface Priced {
+  split: Split;
+  rates: Rates;
+}
+
+/** The next request with and without an edit. Each later one reads what the one before it left cached. */
+export function priceEdit(without: Priced, edited: Priced, long: boolean): Cost {
+  const next = ({ split, rates }: Priced): number => exactCost(split, rates, long);
+  const later = ({ split, rates }: Priced): number => exactCost({ read: split.read + split.write, write: 0, uncached: split.uncached }, rates, long);
+  const penalty = next(edited) - next(without);
+  const saving = later(without) - later(edited);
+  return {
+    nextRequest: toDollars(next(edited)),
+    nextRequestWithoutPlan: toDollars(next(without)),
+    savingPerRequest: toDollars(saving),
+    breakEvenRequests: saving > 0 ? Math.max(1, 1 + Math.ceil(penalty / saving)) : null,
+  };
+}
+
+export function describeCost({ nextRequest, nextRequestWithoutPlan, savingPerRequest, breakEvenRequests }: Cost): string {
+  const next = `The next request costs ${formatDollars(nextRequest)} instead of ${formatDollars(nextRequestWithoutPlan)}`;
+  if (breakEvenRequests === null) return `${next}, and later ones save nothing, so it never pays off.`;
+  const paysOff = breakEvenRequests === 1 ? 'at once' : `after ${formatCount(breakEvenRequests)} requests`;
+  return `${next}, and each later one saves ${formatDollars(savingPerRequest)}, so it pays off ${paysOff}.`;
+}

@@ -1,0 +1,132 @@
+import { InputError, type Warning } from '../errors';
+import { formatCount, plural } from '../text/format';
+import type { Item } from '../tokens/item';
+import { WarningLog } from '../warnings';
+import type { Context } from './context';
+import { type CompactionStep, earliest, indicesOf, invalidatesPrefixAt, kindOf, type Plan } from './step';
+
+export interface StepEffect {
+  /** As the crate reports it: in the step's own numbering, and counting messages that it leaves unchanged. */
+  invalidatesPrefixAt: number | null;
+  /** The first message that it really changes, in the original numbering. */
+  breaksAt: number | null;
+  tokensFreed: number;
+  /** How many messages it rewrites or drops. */
+  messages: number;
+}
+
+export interface Execution {
+  /** Every message after the plan, still in the original numbering. The first `dropped` are gone. */
+  items: Item[];
+  dropped: number;
+  summary: Item | undefined;
+  steps: StepEffect[];
+  firstChange: number | null;
+  /** Signed thinking that the edit voids, and whether it was taken out. */
+  thinking: { first: number | null; messages: number; tokens: number; removed: boolean };
+  tokens: number;
+  warnings: Warning[];
+}
+
+/** What to do with later signed thinking: nothing where the model does not bind it to the prefix. */
+export type Thinking = 'unbound' | 'remove' | 'keep';
+
+/** Runs the steps in order. The summary of a drop takes no index, so a plan means the same in every format. */
+export function execute(context: Context, plan: Plan, thinking: Thinking = 'unbound'): Execution {
+  const run: Execution = {
+    items: context.items.slice(),
+    dropped: 0,
+    summary: undefined,
+    steps: [],
+    firstChange: null,
+    thinking: { first: null, messages: 0, tokens: 0, removed: thinking === 'remove' },
+    tokens: context.tokens,
+    warnings: [],
+  };
+  const warnings = new WarningLog();
+  plan.forEach((step, number) => {
+    const name = `step ${number + 1} (${kindOf(step)})`;
+    check(step, name, run);
+    const effect = 'DropOldest' in step ? drop(context, run, step.DropOldest.count) : rewrite(context, run, step, name, warnings);
+    run.steps.push({ invalidatesPrefixAt: invalidatesPrefixAt(step), ...effect });
+    run.tokens -= effect.tokensFreed;
+  });
+  run.firstChange = earliest(run.steps.map((step) => step.breaksAt));
+  if (thinking !== 'unbound' && run.firstChange !== null) voidThinking(context, run, run.firstChange);
+  run.warnings = warnings.list();
+  return run;
+}
+
+/** The messages that would be sent, in order. */
+export function resultOf({ items, dropped, summary }: Execution): Item[] {
+  return summary ? [summary, ...items.slice(dropped)] : items;
+}
+
+function check(step: CompactionStep, name: string, { items, dropped }: Execution): void {
+  const length = items.length - dropped;
+  const history = `${dropped > 0 ? 'after the drop before it, ' : ''}the history has ${plural(length, 'message')}`;
+  const whole = (value: number, what: string): void => {
+    if (!Number.isSafeInteger(value) || value < 0) throw new InputError(`${name}: ${what} must be a whole number from 0, but is ${value}`);
+  };
+  if ('Snip' in step) whole(step.Snip.per_msg_limit, 'per_msg_limit');
+  if ('DropOldest' in step) {
+    whole(step.DropOldest.count, 'count');
+    if (step.DropOldest.count > length) throw new InputError(`${name}: count ${step.DropOldest.count} is too high; ${history}`);
+  }
+  for (const index of indicesOf(step)) {
+    whole(index, 'an index');
+    if (index >= length) throw new InputError(`${name}: index ${index} is past the end; ${history}`);
+  }
+}
+
+type Effect = Omit<StepEffect, 'invalidatesPrefixAt'>;
+
+function drop(context: Context, run: Execution, count: number): Effect {
+  if (count === 0) return { breaksAt: null, tokensFreed: 0, messages: 0 };
+  let tokensFreed = run.summary?.tokens ?? 0;
+  for (const end = run.dropped + count; run.dropped < end; run.dropped++) tokensFreed += run.items[run.dropped]?.tokens ?? 0;
+  run.summary = context.summary(run.dropped);
+  return { breaksAt: 0, tokensFreed: tokensFreed - run.summary.tokens, messages: count };
+}
+
+function rewrite(context: Context, run: Execution, step: CompactionStep, name: string, warnings: WarningLog): Effect {
+  const effect: Effect = { breaksAt: null, tokensFreed: 0, messages: 0 };
+  const unchanged: number[] = [];
+  let previous = -1;
+  for (const listed of Float64Array.from(indicesOf(step)).sort()) {
+    const index = run.dropped + listed;
+    const before = run.items[index];
+    if (listed === previous || !before) continue;
+    previous = listed;
+    const after = 'Snip' in step ? context.rewriter.snip(before, step.Snip.per_msg_limit) : context.excerpt(before);
+    if (after === before) unchanged.push(index);
+    else {
+      run.items[index] = after;
+      effect.breaksAt ??= index;
+      effect.tokensFreed += before.tokens - after.tokens;
+      effect.messages++;
+    }
+  }
+  if (unchanged.length > 0) {
+    const listed = unchanged.slice(0, 5).map((index) => `#${index}`).join(', ') + (unchanged.length > 5 ? ` and ${formatCount(unchanged.length - 5)} more` : '');
+    warnings.add('unchanged-message', `${name} leaves ${listed} unchanged: ${'Snip' in step ? 'no text above the limit' : 'no tool result to shorten'}`);
+  }
+  return effect;
+}
+
+function voidThinking(context: Context, run: Execution, firstChange: number): void {
+  const { thinking } = run;
+  for (let index = Math.max(firstChange, run.dropped); index < run.items.length; index++) {
+    const item = run.items[index];
+    if (!item || item.message.role !== 'assistant') continue;
+    // In the first changed message, thinking in front of the change is still good.
+    const from = index === firstChange && run.dropped === 0 ? (item.texts?.findIndex((text) => text !== undefined) ?? 0) : 0;
+    const without = context.withoutThinking(item, from);
+    if (without === item) continue;
+    thinking.first ??= index;
+    thinking.messages++;
+    thinking.tokens += item.tokens - without.tokens;
+    if (thinking.removed) run.items[index] = without;
+  }
+  if (thinking.removed) run.tokens -= thinking.tokens;
+}

@@ -1,0 +1,141 @@
+// The planner that meets a budget with the latest possible break.
+import type { Context } from './context';
+import { buildPlan, type Plan } from './step';
+
+export const DEFAULT_KEEP_RECENT = 4;
+export const DEFAULT_SNIP_LIMIT = 500;
+
+export interface Limits {
+  keepRecent?: number;
+  snipLimit?: number;
+  /** Messages to leave alone. */
+  pinned?: Iterable<number>;
+}
+
+export interface Planned {
+  plan: Plan;
+  meetsBudget: boolean;
+}
+
+/** A rewrite that is allowed and frees something. */
+interface Candidate {
+  index: number;
+  kind: 'snip' | 'excerpt';
+  saving: number;
+}
+
+export interface FrontierPoint {
+  breaksAt: number;
+  /** The most that rewrites from there on can free. */
+  tokensFreed: number;
+  prefixTokens: number;
+}
+
+export class LatestPlanner {
+  private readonly limit: number;
+  private readonly pinned: Set<number>;
+  /** Messages from here on are recent. */
+  private readonly end: number;
+  /** Newest first, and only as far back as has been needed: sizing a rewrite reads the message. */
+  private readonly candidates: Candidate[] = [];
+  private examined: number;
+
+  constructor(
+    private readonly context: Context,
+    { keepRecent = DEFAULT_KEEP_RECENT, snipLimit = DEFAULT_SNIP_LIMIT, pinned = [] }: Limits = {},
+  ) {
+    this.limit = snipLimit;
+    this.pinned = new Set(pinned);
+    this.examined = this.end = Math.max(0, context.items.length - keepRecent);
+  }
+
+  plan(budget: number): Planned {
+    const need = this.context.tokens - budget;
+    if (need <= 0) return { plan: [], meetsBudget: true };
+    const taken: Candidate[] = [];
+    let saved = 0;
+    // A message's two rewrites break at the same place, so both are open once one is.
+    for (let next; (next = this.candidate(taken.length)) && (saved < need || next.index === taken.at(-1)?.index); ) {
+      taken.push(next);
+      saved += next.saving;
+    }
+    // All of it is sent again anyway, so what can be spared is best spared among the newest.
+    return saved >= need ? { plan: this.build(spare(taken, saved - need)), meetsBudget: true } : this.planWithDrop(budget, taken, saved);
+  }
+
+  /** Every allowed rewrite from `index` on: the plan for a point of the frontier. */
+  planFrom(index: number): Plan {
+    return this.build(this.all().filter((candidate) => candidate.index >= index));
+  }
+
+  /** For each place where a break can be, newest first. */
+  frontier(): FrontierPoint[] {
+    const points: FrontierPoint[] = [];
+    let tokensFreed = 0;
+    for (const { index, saving } of this.all()) {
+      if (points.at(-1)?.breaksAt === index) points.pop();
+      points.push({ breaksAt: index, tokensFreed: (tokensFreed += saving), prefixTokens: this.context.tokensBefore(index) });
+    }
+    return points;
+  }
+
+  private planWithDrop(budget: number, all: Candidate[], savedByAll: number): Planned {
+    const { context } = this;
+    let most = Math.min(this.end, context.dialect === 'deepstrike' ? context.items.length - 1 : Infinity);
+    for (const index of this.pinned) most = Math.min(most, index);
+
+    // Each safe count, with the size after all rewrites but before its summary.
+    const drops: { count: number; tokens: number }[] = [];
+    let [saved, left] = [savedByAll, all.length];
+    for (let count = 1; count <= most; count++) {
+      for (let oldest; (oldest = all[left - 1]) && oldest.index < count; left--) saved -= oldest.saving;
+      if (!context.pairing.isSafeDrop(count)) continue;
+      const tokens = context.tokens - (context.tokensBefore(count) - context.preambleTokens) - saved;
+      const slack = tokens <= budget ? budget - tokens - context.summary(count).tokens : -1;
+      if (slack >= 0) return { plan: this.build(spare(all.slice(0, left).sort((a, b) => a.saving - b.saving || b.index - a.index), slack), count), meetsBudget: true };
+      drops.push({ count, tokens });
+    }
+
+    let best = { count: 0, tokens: context.tokens - savedByAll };
+    for (const { count, tokens } of drops.reverse()) {
+      if (tokens > best.tokens) break;
+      const withSummary = tokens + context.summary(count).tokens;
+      if (withSummary < best.tokens || (withSummary === best.tokens && count < best.count)) best = { count, tokens: withSummary };
+    }
+    return { plan: this.build(all.filter(({ index }) => index >= best.count), best.count), meetsBudget: false };
+  }
+
+  private all(): Candidate[] {
+    this.candidate(Infinity);
+    return this.candidates;
+  }
+
+  private candidate(position: number): Candidate | undefined {
+    const { context, candidates } = this;
+    while (candidates.length <= position && this.examined > 0) {
+      const index = --this.examined;
+      const item = context.items[index];
+      if (!item || item.tokens === 0 || this.pinned.has(index)) continue;
+      const snipped = context.rewriter.snip(item, this.limit);
+      const excerptSaving = context.rewriter.hasLargeResult(item) ? item.tokens - context.excerpt(item).tokens : 0;
+      if (excerptSaving > 0) candidates.push({ index, kind: 'excerpt', saving: excerptSaving });
+      if (snipped.tokens < item.tokens) candidates.push({ index, kind: 'snip', saving: item.tokens - snipped.tokens });
+    }
+    return candidates[position];
+  }
+
+  private build(chosen: Candidate[], drop = 0): Plan {
+    const indices = (kind: Candidate['kind']): number[] => chosen.filter((candidate) => candidate.kind === kind).map(({ index }) => index).sort((a, b) => a - b);
+    return buildPlan({ snip: indices('snip'), limit: this.limit, excerpt: indices('excerpt'), drop });
+  }
+}
+
+/** Leaves out, in the given order, each rewrite that fits into the slack. What remains is minimal. */
+function spare(candidates: Candidate[], slack: number): Candidate[] {
+  let left = slack;
+  return candidates.filter(({ saving }) => {
+    if (saving > left) return true;
+    left -= saving;
+    return false;
+  });
+}

@@ -1,0 +1,151 @@
+import { apportion, sum } from '../numbers';
+import { countCodePoints, detach } from '../text/code-points';
+import { plural } from '../text/format';
+import { chars4Count, type Counter, ratioCounter } from '../tokens/counter';
+import { imagesIn } from '../tokens/estimate';
+import type { Item } from '../tokens/item';
+import type { Measured } from '../tokens/measure';
+import { loadParts } from '../transcript/body';
+import { isClientResult, type Part, type PartInfo } from '../transcript/message';
+import { digestJson } from './digest';
+
+const LARGE_RESULT = 200;
+/** Results of up to this many tokens keep a longer head and tail. */
+const MEDIUM_RESULT = 2000;
+/** Snips at other limits are forgotten, or a slider would fill the memory with them. */
+const REMEMBERED_LIMITS = 3;
+
+export type Sizing = Pick<Measured, 'source' | 'method' | 'counter' | 'counting'>;
+type Change = [part: number, text: string | null, tokens: number];
+
+interface Cut {
+  head: string;
+  gap: string;
+  tail: string;
+}
+
+function cut(text: string, counter: Counter, headTokens: number, tailTokens: number, total: number): Cut {
+  const head = counter.head(text, headTokens);
+  return { head, gap: `… [… ${total - headTokens - tailTokens} tokens omitted …] …`, tail: counter.tail(text.slice(head.length), tailTokens) };
+}
+
+export function textTokens({ message, sizes }: Item): number {
+  let tokens = 0;
+  for (let part = 0; part < sizes.length; part++) if (message.parts[part]?.kind === 'text') tokens += sizes[part] ?? 0;
+  return tokens;
+}
+
+export function canExcerpt(part: PartInfo): boolean {
+  return isClientResult(part) && !part.cleared;
+}
+
+export function withChanges(item: Item, changes: readonly Change[]): Item {
+  if (changes.length === 0) return item;
+  const [texts, sizes] = [[...(item.texts ?? [])], [...item.sizes]];
+  for (const [part, text, tokens] of changes) [texts[part], sizes[part]] = [text, tokens];
+  return { message: item.message, index: item.index, sizes, extra: item.extra, tokens: sum(sizes) + item.extra, texts };
+}
+
+/** Rewrites single messages. Each result is remembered, so planners can ask for real sizes as often as they like. */
+export class Rewriter {
+  private readonly excerpts = new WeakMap<Item, Item>();
+  private readonly snips = new Map<number, WeakMap<Item, Item>>();
+
+  constructor(readonly sizing: Sizing) {}
+
+  /** By part, as in the message's index. A removed part is there with empty text. */
+  partsOf({ message, texts }: Item): Part[] {
+    const parts = message.sources.length === 0 ? message.parts.map(({ kind }): Part => ({ kind, text: '', block: [] })) : loadParts(this.sizing.source, message);
+    return parts.map((part, index) => (texts?.[index] === undefined ? part : { ...part, text: texts[index] ?? '', images: undefined }));
+  }
+
+  /** Whether a planner may excerpt it. */
+  hasLargeResult(item: Item): boolean {
+    return item.message.parts.some((part, at) => canExcerpt(part) && this.resultTokens(item, at) >= LARGE_RESULT);
+  }
+
+  /** The size against which Excerpt's thresholds are held. */
+  private resultTokens(item: Item, part: number): number {
+    const { parts, declaredTokens } = item.message;
+    if (this.sizing.method !== 'chars4' || declaredTokens === undefined || item.texts?.[part] !== undefined) return item.sizes[part] ?? 0;
+    return parts.filter(isClientResult).length === 1 ? declaredTokens : chars4Count(parts[part]?.chars ?? 0);
+  }
+
+  /** The same item if it has no result to shorten. */
+  excerpt(item: Item, toolOf: (result: PartInfo) => string | undefined): Item {
+    let result = this.excerpts.get(item);
+    if (result) return result;
+    const parts = item.message.parts.some(canExcerpt) ? this.partsOf(item) : [];
+    const changes = item.message.parts.flatMap((info, index): Change[] => {
+      const part = parts[index];
+      return part?.slot && canExcerpt(info) ? [this.excerptResult(item, index, part, toolOf(info) ?? 'unknown')] : [];
+    });
+    this.excerpts.set(item, (result = withChanges(item, changes)));
+    return result;
+  }
+
+  private excerptResult(item: Item, index: number, { text, id, images }: Part, tool: string): Change {
+    const info = item.message.parts[index];
+    const tokens = this.resultTokens(item, index);
+    const ofImages = images && info ? imagesIn(info, this.sizing.counting) : 0;
+    const usual = Math.ceil(text.length / this.sizing.counting.result);
+    // Next to an image, a text's own share cannot be told, and a tiny one says nothing about its ratio.
+    const counter = this.sizing.counter ?? (ofImages > 0 || usual < 20 ? ratioCounter(this.sizing.counting.result * 1000, 1000) : ratioCounter(countCodePoints(text), tokens));
+    const total = counter.count(text);
+    const shorten = (headTokens: number, tailTokens: number): string => {
+      const { head, gap, tail } = cut(text, counter, headTokens, tailTokens, total);
+      return total <= headTokens + tailTokens ? text : head + gap + tail;
+    };
+    const body = tokens <= MEDIUM_RESULT ? shorten(150, 50) : (digestJson(text) ?? shorten(30, 10));
+    const note = images ? `${body && '\n'}[${plural(images.length, 'image')} omitted]` : '';
+    const excerpt = detach(`[tool result: ${id ?? 'unknown'} | ${tool} | ${tokens} tokens]\n${body}${note}`);
+    return [index, excerpt, counter.count(excerpt)];
+  }
+
+  /** The same item if its text is within the limit. */
+  snip(item: Item, limit: number): Item {
+    const total = textTokens(item);
+    if (total <= limit) return item;
+    let known = this.snips.get(limit);
+    if (!known) {
+      for (const old of [...this.snips.keys()].slice(0, -REMEMBERED_LIMITS)) this.snips.delete(old);
+      this.snips.set(limit, (known = new WeakMap()));
+    }
+    let result = known.get(item);
+    if (!result) known.set(item, (result = withChanges(item, this.snipText(item, limit, total))));
+    return result;
+  }
+
+  private snipText(item: Item, limit: number, total: number): Change[] {
+    const parts = this.partsOf(item).flatMap((part, index) => (part.kind === 'text' && item.texts?.[index] !== null ? [{ index, text: part.text }] : []));
+    const whole = parts.map(({ text }) => text).join('');
+    const counter = this.sizing.counter ?? ratioCounter(countCodePoints(whole), total);
+    const headTokens = Math.floor(limit / 2);
+    const texts = spread(parts.map(({ text }) => text), cut(whole, counter, headTokens, limit - headTokens, total));
+    // The crate counts a snipped text as exactly its limit.
+    const tokens = this.sizing.method === 'chars4' ? limit : counter.count(texts.join(''));
+    const kept = texts.flatMap((text, at) => (text === '' ? [] : [at]));
+    const shares = apportion(tokens, kept.map((at) => texts[at]?.length ?? 0));
+    const sizes = new Map(kept.map((at, order) => [at, shares[order] ?? 0]));
+    return parts.map(({ index }, at) => [index, sizes.has(at) ? detach(texts[at] ?? '') : null, sizes.get(at) ?? 0]);
+  }
+}
+
+/** Lays a cut of the joined texts back over them, so that what is kept stays beside the parts that it stood by. */
+function spread(texts: string[], { head, gap, tail }: Cut): string[] {
+  const tailStart = sum(texts.map((text) => text.length)) - tail.length;
+  const kept: string[] = [];
+  let start = 0;
+  let gapAt = -1;
+  texts.forEach((text, index) => {
+    const takesGap = gapAt < 0 && (start + text.length > head.length || index === texts.length - 1);
+    if (takesGap) gapAt = index;
+    const piece = text.slice(0, Math.max(0, head.length - start)) + (takesGap ? gap : '') + text.slice(Math.max(0, tailStart - start));
+    // Providers refuse a block of white space alone.
+    const blank = gapAt >= 0 && piece.trim() === '';
+    if (blank) kept[gapAt] += piece;
+    kept.push(blank ? '' : piece);
+    start += text.length;
+  });
+  return kept;
+}

@@ -1,0 +1,51 @@
+/** In the shape of deepstrike-core's enum, which is also the plan file's format. */
+export type CompactionStep =
+  | { Excerpt: { msg_idx: number[] } }
+  | { Snip: { msg_idx: number[]; per_msg_limit: number } }
+  | { DropOldest: { count: number } };
+
+export type Plan = CompactionStep[];
+export type StepKind = 'Excerpt' | 'Snip' | 'DropOldest';
+
+export function kindOf(step: CompactionStep): StepKind {
+  return 'Excerpt' in step ? 'Excerpt' : 'Snip' in step ? 'Snip' : 'DropOldest';
+}
+
+export function indicesOf(step: CompactionStep): readonly number[] {
+  return 'Excerpt' in step ? step.Excerpt.msg_idx : 'Snip' in step ? step.Snip.msg_idx : [];
+}
+
+export function earliest(indices: Iterable<number | null>): number | null {
+  let least: number | null = null;
+  for (const index of indices) if (index !== null && (least === null || index < least)) least = index;
+  return least;
+}
+
+/** The first index that a step or plan invalidates, or null if it is prefix-safe. */
+export function invalidatesPrefixAt(steps: CompactionStep | Plan): number | null {
+  if (Array.isArray(steps)) return earliest(steps.map(invalidatesPrefixAt));
+  if ('DropOldest' in steps) return steps.DropOldest.count > 0 ? 0 : null;
+  return earliest(indicesOf(steps));
+}
+
+/** Rewrites first and the drop last, so that every index is an original one. Empty steps are left out. */
+export function buildPlan({ snip = [], limit = 0, excerpt = [], drop = 0 }: { snip?: number[]; limit?: number; excerpt?: number[]; drop?: number }): Plan {
+  const plan: Plan = [];
+  if (snip.length > 0) plan.push({ Snip: { msg_idx: snip, per_msg_limit: limit } });
+  if (excerpt.length > 0) plan.push({ Excerpt: { msg_idx: excerpt } });
+  if (drop > 0) plan.push({ DropOldest: { count: drop } });
+  return plan;
+}
+
+export function planToJson(plan: Plan): string {
+  return plan.length === 0 ? '[]\n' : `[\n${plan.map((step) => `  ${JSON.stringify(step)}`).join(',\n')}\n]\n`;
+}
+
+/** An expression that compiles against the crate. */
+export function planToRust(plan: Plan): string {
+  const fields = (step: CompactionStep): string => {
+    if ('DropOldest' in step) return `count: ${step.DropOldest.count}`;
+    return `msg_idx: vec![${indicesOf(step).join(', ')}]${'Snip' in step ? `, per_msg_limit: ${step.Snip.per_msg_limit}` : ''}`;
+  };
+  return `vec![${plan.map((step) => `\n    CompactionStep::${kindOf(step)} { ${fields(step)} },`).join('')}${plan.length > 0 ? '\n' : ''}]`;
+}

@@ -1,0 +1,30 @@
+import type { Plan } from '../compaction/step';
+import type { Preview, PreviewOptions, Workbench } from '../workbench';
+import type { Marking } from './edits';
+import { exportLog } from './log';
+import { exportRequest } from './request';
+
+export interface ApplyOptions extends PreviewOptions {
+  /** Add the cache marker that the preview suggests, if it suggests one. */
+  marker?: boolean;
+}
+
+/** The compacted transcript as JSON text, and the preview of the plan. */
+export function applyPlan(workbench: Workbench, plan: Plan, options: ApplyOptions = {}): { text: string; preview: Preview } {
+  const run = workbench.execute(plan, options);
+  const preview = workbench.preview(plan, options, run);
+  const mark = options.marker && preview.marker ? markingAt(workbench, preview.marker.index) : undefined;
+  if (options.marker && !mark) preview.warnings.push({ code: 'no-marker', message: 'no marker was added, as none would save more in this format' });
+  const { envelope } = workbench.measured.history.prompt;
+  return { text: `${envelope ? exportRequest(workbench, envelope, run, mark) : exportLog(workbench, run, mark)}\n`, preview };
+}
+
+function markingAt({ context, layout, measured }: Workbench, index: number): (Marking & { index: number }) | undefined {
+  const { markers } = measured.history.prompt;
+  const part = context.items[index]?.message.parts.findLastIndex(({ kind, blank }) => kind !== 'thinking' && !blank) ?? -1;
+  if (part < 0 || context.dialect === 'deepstrike' || context.dialect === 'agent-framework') return undefined;
+  if (layout.rule.kind === 'messages') return { index, part, key: 'prompt_cache_breakpoint', json: '{"mode":"explicit"}' };
+  // Long lifetimes must come before short ones, so the new marker is long if a later one is.
+  const long = layout.long || markers?.explicit.some(({ message, ttl }) => message - measured.preamble.length > index && ttl === layout.rule.longTtl);
+  return { index, part, key: 'cache_control', json: JSON.stringify({ type: 'ephemeral', ttl: long ? layout.rule.longTtl : undefined }) };
+}

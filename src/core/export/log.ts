@@ -1,0 +1,71 @@
+// Writes the message list of a log or checkpoint in its provider's shape.
+import { toBytes, toText } from '../bytes';
+import { type Execution, resultOf } from '../compaction/execute';
+import { KERNEL_MESSAGE } from '../formats/deepstrike-kernel';
+import { editJson } from '../json/edit';
+import { childrenOf, locate } from '../json/locate';
+import { OPEN_ARRAY, QUOTE } from '../json/scan';
+import { tryParse } from '../json/value';
+import type { Item } from '../tokens/item';
+import { decodeSource, readSpan } from '../transcript/body';
+import type { Part } from '../transcript/message';
+import type { Workbench } from '../workbench';
+import { editsFor, isEmptied, type Marking, summaryJson } from './edits';
+
+export function exportLog(workbench: Workbench, run: Execution, mark?: Marking & { index: number }): string {
+  const { measured, context, transcript } = workbench;
+  const { setup, model } = measured.history.prompt;
+  const instructions = setup.dialect === 'responses' ? measured.preamble.slice(0, setup.preamble.length) : [];
+  const kept = resultOf(run).filter((item) => !isEmptied(item) && !(item === run.summary && context.dialect === 'deepstrike'));
+  const messages = [
+    ...measured.preamble.slice(instructions.length).map((item) => messageJson(workbench, item)),
+    ...kept.map((item) => (item === run.summary ? summaryJson(item.texts?.[0] ?? '', context.dialect) : messageJson(workbench, item, mark?.index === item.index ? mark : undefined))),
+  ];
+  const fields = { model, instructions: instructions.map((item) => context.rewriter.partsOf(item)[0]?.text)[0], preserved_refs: transcript.preserved.length > 0 ? transcript.preserved : undefined };
+  const head = Object.entries(fields).flatMap(([key, value]) => (value === undefined ? [] : [`  "${key}": ${JSON.stringify(value)},\n`]));
+  return `{\n${head.join('')}  "messages": [${messages.map((json) => `\n    ${json}`).join(',')}\n  ]\n}`;
+}
+
+function messageJson({ measured, context }: Workbench, item: Item, marking?: Marking): string {
+  const { message } = item;
+  // Also checks that the file still holds what was indexed.
+  const parts = context.rewriter.partsOf(item);
+  if (message.sources[0]?.shape === KERNEL_MESSAGE) return kernelJson(item, parts);
+  let first = 0;
+  const records = message.sources.map((source) => {
+    const own = decodeSource(measured.source, source);
+    const edits = editsFor(item, own, first, [], context.dialect, marking);
+    first += own.length;
+    return editJson(locate(readSpan(measured.source, source), source.shape.path).bytes, edits);
+  });
+  const [record = ''] = records;
+  if (measured.history.prompt.setup.joinsUsers) return `{"role":"${message.role}","content":[${records.flatMap(blocksOf).join(',')}]}`;
+  if (record.startsWith('"')) return `{"role":"${message.role}","content":${record}}`;
+  if (!item.texts || message.declaredTokens === undefined) return record;
+  return editJson(toBytes(record), [{ path: ['token_count'], op: 'replace', json: String(item.tokens) }]);
+}
+
+/** The content of one record of a reply or prompt, as the JSON of its blocks. */
+function blocksOf(record: string): string[] {
+  const whole = toBytes(record);
+  const content = childrenOf(whole).findLast(({ key }) => key === 'content');
+  const bytes = whole.subarray(content?.start ?? 0, content?.end ?? 0);
+  if (bytes[0] === QUOTE) return [`{"type":"text","text":${toText(bytes)}}`];
+  return bytes[0] === OPEN_ARRAY ? childrenOf(bytes).map(({ start, end }) => toText(bytes, start, end)) : [];
+}
+
+/** A checkpoint's message, as DeepStrike writes it in a message list. */
+function kernelJson({ message, texts, tokens }: Item, all: Part[]): string {
+  const parts = all.filter((_part, at) => texts?.[at] !== null);
+  const blocks = parts.filter(({ kind }) => kind !== 'call').map(({ kind, text, id, isError, images }) => {
+    if (kind === 'result') return JSON.stringify({ type: 'tool_result', call_id: id, output: text, is_error: isError ?? false });
+    if (kind === 'image') return JSON.stringify({ type: 'image', url: images?.[0]?.url, data: images?.[0]?.base64, media_type: images?.[0]?.mediaType });
+    return kind === 'other' ? text : JSON.stringify({ type: 'text', text });
+  });
+  const [only] = parts;
+  const content = blocks.length === 1 && only?.kind === 'text' ? JSON.stringify(only.text) : `[${blocks.join(',')}]`;
+  const calls = parts.filter(({ kind }) => kind === 'call').map(({ id, name, text }) => {
+    return `{"id":${JSON.stringify(id ?? '')},"name":${JSON.stringify(name ?? '')},"arguments":${tryParse(text) === undefined ? JSON.stringify(text) : text}}`;
+  });
+  return `{"role":"${message.role}","content":${content}${calls.length > 0 ? `,"tool_calls":[${calls.join(',')}]` : ''},"token_count":${tokens}}`;
+}

@@ -1,0 +1,28 @@
+import { sum } from '../numbers';
+import type { Message } from '../transcript/message';
+
+/** A message with its size, and with whatever a plan has done to it. */
+export interface Item {
+  message: Message;
+  /** In the original history. */
+  index: number;
+  /** Tokens of each part. */
+  sizes: number[];
+  /** Tokens that belong to no part: framing, and context that the client adds without logging it. */
+  extra: number;
+  tokens: number;
+  /** By part: its new text, or null if it was removed. */
+  texts?: (string | null | undefined)[];
+}
+
+export function newItem(message: Message, index: number, sizes: number[], extra: number): Item {
+  return { message, index, sizes, extra, tokens: sum(sizes) + extra };
+}
+
+/** `starts[i]` is the number of tokens in front of item `i`; one more entry holds the total. */
+export function startsOf(items: readonly Item[], preambleTokens: number): Float64Array {
+  const starts = new Float64Array(items.length + 1);
+  let total = (starts[0] = preambleTokens);
+  items.forEach((item, index) => (starts[index + 1] = total += item.tokens));
+  return starts;
+}

@@ -1,0 +1,94 @@
+import type { ByteSource } from '../bytes';
+import { apportion, sum, sumBy } from '../numbers';
+import { type Counting, profileOf } from '../providers/profile';
+import { CLEARED_TEXT, loadParts } from '../transcript/body';
+import { type History, historyOf } from '../transcript/history';
+import type { Message } from '../transcript/message';
+import type { Prompt } from '../transcript/transcript';
+import { fitToUsage } from './anchor';
+import { CHARS4, chars4Count, type Counter } from './counter';
+import { applyClearing, estimateItem, framingOf, imagesIn, unseenIn } from './estimate';
+import { type Item, newItem } from './item';
+
+export const TOKENIZERS = ['auto', 'chars4', 'o200k'] as const;
+export type Tokenizer = (typeof TOKENIZERS)[number];
+
+/** Where sizes come from: the provider's recorded usage, a counter, or a calibrated estimate. */
+export type Method = 'usage' | 'chars4' | 'o200k' | 'estimate';
+
+/** A history with its sizes. */
+export interface Measured {
+  source: ByteSource;
+  history: History;
+  preamble: Item[];
+  items: Item[];
+  /** The part of the preamble that the file does not hold, inferred from usage. */
+  unlogged: number;
+  preambleTokens: number;
+  tokens: number;
+  /** How much of `tokens` is the provider's own figure. */
+  measuredTokens: number;
+  method: Method;
+  counting: Counting;
+  /** Absent where each text is cut at its own characters per token. */
+  counter: Counter | undefined;
+}
+
+export interface MeasureOptions {
+  tokenizer?: Tokenizer;
+  /** Replaces the file's model. */
+  model?: string;
+}
+
+export async function measure(source: ByteSource, prompt: Prompt, { tokenizer = 'auto', model }: MeasureOptions = {}): Promise<Measured> {
+  const history = historyOf(prompt);
+  const { dialect } = prompt.setup;
+  const hasUsage = history.anchors.length > 0;
+  // Recorded usage was counted by the file's own model, whatever model the prices are for.
+  const { counting, hasTokenizer } = profileOf(hasUsage ? prompt.model : (model ?? prompt.model), dialect);
+  const automatic = dialect === 'deepstrike' ? 'chars4' : hasTokenizer && !hasUsage ? 'o200k' : 'estimate';
+  const method = tokenizer === 'auto' ? automatic : tokenizer;
+  if (method === 'estimate') return estimate(source, history, counting);
+
+  const counter = method === 'chars4' ? CHARS4 : (await import('./o200k')).O200K;
+  const size = (message: Message, index: number): Item =>
+    method === 'chars4' ? byChars4(message, index, counting, dialect === 'deepstrike') : byTokenizer(source, message, index, counting, counter);
+  const sized = { preamble: history.preamble.map(size), items: history.messages.map(size), unlogged: 0, measuredTokens: 0 };
+  return total({ source, history, ...sized, method, counting, counter });
+}
+
+/** Anchored on usage where the history has any. It reads no message bodies. */
+export function estimate(source: ByteSource, history: History, counting: Counting): Measured {
+  const size = (message: Message, index: number): Item => estimateItem(message, index, counting);
+  const [preamble, items] = [history.preamble.map(size), history.messages.map(size)];
+  const fit = fitToUsage(history, preamble, items, counting);
+  if (!fit) for (const item of items) applyClearing(item, counting);
+  const sized = { preamble, items, unlogged: fit?.unlogged ?? 0, measuredTokens: fit?.measured ?? 0 };
+  return total({ source, history, ...sized, method: fit ? 'usage' : 'estimate', counting, counter: undefined });
+}
+
+function total(measured: Omit<Measured, 'preambleTokens' | 'tokens'>): Measured {
+  const preambleTokens = measured.unlogged + sumBy(measured.preamble, (item) => item.tokens);
+  return { ...measured, preambleTokens, tokens: preambleTokens + sumBy(measured.items, (item) => item.tokens) };
+}
+
+/** A message's text parts are counted together. DeepStrike leaves tool calls out of its counts, so there we do too. */
+function byChars4(message: Message, index: number, counting: Counting, freeCalls: boolean): Item {
+  const textChars = message.parts.map((part) => (part.kind === 'text' ? part.chars + 1e-9 : 0));
+  const textSizes = sum(textChars) > 0 ? apportion(chars4Count(Math.floor(sum(textChars))), textChars) : [];
+  const sizes = message.parts.map((part, at) => {
+    if (part.kind === 'text') return textSizes[at] ?? 0;
+    if (part.cleared) return CHARS4.count(CLEARED_TEXT);
+    if (part.kind === 'call' && freeCalls) return 0;
+    return imagesIn(part, counting) + (part.chars > 0 || part.kind === 'result' ? chars4Count(part.chars) : 0);
+  });
+  const { declaredTokens } = message;
+  if (declaredTokens === undefined) return newItem(message, index, sizes, 0);
+  return sizes.length === 0 ? newItem(message, index, [], declaredTokens) : newItem(message, index, apportion(declaredTokens, sizes), 0);
+}
+
+function byTokenizer(source: ByteSource, message: Message, index: number, counting: Counting, counter: Counter): Item {
+  const parts = loadParts(source, message);
+  const sizes = message.parts.map((part, at) => counter.count(parts[at]?.text ?? '') + (part.cleared ? 0 : unseenIn(part, counting)));
+  return newItem(message, index, sizes, framingOf(message, counting));
+}

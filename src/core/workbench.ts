@@ -1,0 +1,178 @@
+// The core's front door for one history: the editor, the command line and the library all preview and plan through it.
+import { type Cost, priceEdit } from './cache/break-even';
+import { forecastsOf } from './cache/forecast';
+import { type CacheLayout, type Edited, lastIntactEntry, layoutOf, readable, splitOf } from './cache/layout';
+import { planCascade } from './compaction/cascade';
+import { Context } from './compaction/context';
+import { execute, type Execution, type StepEffect } from './compaction/execute';
+import { LatestPlanner, type Limits } from './compaction/latest';
+import { Rewriter } from './compaction/rewrite';
+import { invalidatesPrefixAt, type Plan } from './compaction/step';
+import { assistantFirst, type Problem, problemsOfFile, problemsOfPlan } from './compaction/validity';
+import { InputError, type Warning } from './errors';
+import { loadPrices, type PriceList, type UserPrices } from './providers/prices';
+import { type Profile, profileOf } from './providers/profile';
+import { plural } from './text/format';
+import { measure, type Measured, type MeasureOptions, type Method } from './tokens/measure';
+import { isRequest } from './transcript/history';
+import type { Prompt, Thread, Transcript } from './transcript/transcript';
+
+export interface WorkbenchOptions extends MeasureOptions {
+  /** Use the history as it was sent with this request (from 0). */
+  at?: number;
+  /** 0 is the main thread; subagents follow. */
+  thread?: number;
+  prices?: UserPrices;
+}
+
+export interface PreviewOptions {
+  /** Nothing is cached when the next request is sent. */
+  cold?: boolean;
+  /** Leave signed thinking that the edit voids in place. */
+  keepThinking?: boolean;
+}
+
+export interface Preview {
+  plan: Plan;
+  steps: StepEffect[];
+  invalidatesPrefixAt: number | null;
+  /** The first message that really changes. The cache figures go by this. */
+  firstChange: number | null;
+  tokensBefore: number;
+  tokensAfter: number;
+  /** The preamble and the messages before the first change. */
+  prefixTokens: number;
+  /** The part of them that the provider would serve, and how many whole messages that covers. */
+  cachedTokens: number;
+  cachedMessages: number;
+  cachedTokensWithoutPlan: number;
+  /** The provider's rules are not modelled, and it may serve less. */
+  upperBound: boolean;
+  /** Where a cache marker would save more. */
+  marker: { index: number; cachedTokens: number; cost: Cost | null } | null;
+  valid: boolean;
+  problems: Problem[];
+  cost: Cost | null;
+  thinkingRemoved: { messages: number; tokens: number };
+  /** What stands in for dropped messages. */
+  summary: string | null;
+  model: string | null;
+  sizes: Method;
+  assumptions: string[];
+  warnings: Warning[];
+}
+
+export function threadOf({ threads }: Transcript, index = 0): Thread {
+  const thread = threads[index];
+  if (!thread) throw new InputError(`there is no thread ${index}; the file has ${plural(threads.length, 'thread')}, counted from 0`);
+  return thread;
+}
+
+export function promptOf(thread: Thread, at?: number): Prompt {
+  const prompt = at === undefined ? thread.head : thread.requests[at];
+  if (!prompt) throw new InputError(`there is no request ${at}; the thread has ${plural(thread.requests.length, 'request')}, counted from 0`);
+  return prompt;
+}
+
+export async function openWorkbench(transcript: Transcript, options: WorkbenchOptions = {}, prompt?: Prompt): Promise<Workbench> {
+  const thread = threadOf(transcript, options.thread);
+  const measured = await measure(transcript.source, prompt ?? promptOf(thread, options.at), options);
+  return new Workbench(transcript, thread, measured, await loadPrices(options.prices), options.model);
+}
+
+export class Workbench {
+  readonly context: Context;
+  readonly model: string | undefined;
+  readonly profile: Profile;
+  readonly layout: CacheLayout & { assumptions: string[] };
+  private fileProblems?: Problem[];
+
+  constructor(
+    readonly transcript: Transcript,
+    readonly thread: Thread,
+    readonly measured: Measured,
+    readonly prices: PriceList,
+    model?: string,
+  ) {
+    const { prompt } = measured.history;
+    this.model = model ?? prompt.model;
+    this.profile = profileOf(this.model, prompt.setup.dialect);
+    this.context = new Context(measured.items, measured.preambleTokens, prompt.setup.dialect, new Rewriter(measured));
+    const forecasts = forecastsOf(thread);
+    const learned = (isRequest(prompt) ? forecasts[thread.requests.indexOf(prompt)] : forecasts.at(-1))?.after;
+    this.layout = layoutOf(measured, this.context, this.profile.cache, learned);
+  }
+
+  /** Messages that hold a result which the file asks to keep. */
+  get preserved(): number[] {
+    const ids = new Set(this.transcript.preserved);
+    return ids.size === 0 ? [] : this.context.items.filter(({ message }) => message.parts.some(({ kind, id }) => kind === 'result' && ids.has(id ?? ''))).map(({ index }) => index);
+  }
+
+  latest(limits: Limits = {}): LatestPlanner {
+    const pinned = [...(limits.pinned ?? [])];
+    const { length } = this.context.items;
+    const outside = pinned.find((index) => index >= length);
+    if (outside !== undefined) throw new InputError(`pin ${outside} is past the end; the history has ${plural(length, 'message')}`);
+    return new LatestPlanner(this.context, { ...limits, pinned: [...pinned, ...this.preserved] });
+  }
+
+  cascade(window: number, allStages = false): Plan {
+    return planCascade(this.context, window, this.transcript.preserved, allStages);
+  }
+
+  execute(plan: Plan, { keepThinking }: PreviewOptions = {}): Execution {
+    return execute(this.context, plan, !this.profile.bindsThinking ? 'unbound' : keepThinking ? 'keep' : 'remove');
+  }
+
+  /** What the file already had wrong. */
+  get existingProblems(): Problem[] {
+    return (this.fileProblems ??= problemsOfFile(this.context));
+  }
+
+  preview(plan: Plan, options: PreviewOptions = {}, run = this.execute(plan, options)): Preview {
+    const { context, layout } = this;
+    const { firstChange, thinking } = run;
+    const untouched: Edited = { items: context.items, dropped: 0, firstChange: null, tokens: context.tokens };
+    const prefixTokens = context.tokensBefore(firstChange ?? context.items.length);
+    const nothing = { end: 0, tokens: 0 };
+    const without = options.cold ? nothing : readable(layout, untouched, context.tokens);
+    const cached = options.cold ? nothing : readable(layout, run, prefixTokens);
+
+    const [rates, ratesAfter] = [this.prices(this.model, context.tokens), this.prices(this.model, run.tokens)];
+    const price = (read: number): Cost | null =>
+      rates && ratesAfter ? priceEdit({ split: splitOf(layout, untouched, without.tokens), rates }, { split: splitOf(layout, run, read), rates: ratesAfter }, layout.long) : null;
+    const better = firstChange === null || options.cold || layout.rule.kind === 'automatic' ? undefined : lastIntactEntry(layout, firstChange);
+
+    const problems = problemsOfPlan(context, run);
+    const inherited = this.existingProblems.filter(({ index }) => index >= run.dropped);
+    const opening = assistantFirst(context, run);
+    return {
+      plan,
+      steps: run.steps,
+      invalidatesPrefixAt: invalidatesPrefixAt(plan),
+      firstChange,
+      tokensBefore: context.tokens,
+      tokensAfter: run.tokens,
+      prefixTokens,
+      cachedTokens: cached.tokens,
+      cachedMessages: cached.end,
+      cachedTokensWithoutPlan: without.tokens,
+      upperBound: layout.rule.upperBound ?? false,
+      marker: better && better.end > 0 && better.tokens > cached.tokens ? { index: better.end - 1, cachedTokens: better.tokens, cost: price(better.tokens) } : null,
+      valid: problems.length === 0,
+      problems,
+      cost: price(cached.tokens),
+      thinkingRemoved: thinking.removed ? { messages: thinking.messages, tokens: thinking.tokens } : { messages: 0, tokens: 0 },
+      summary: run.summary?.texts?.[0] ?? null,
+      model: this.model ?? null,
+      sizes: this.measured.method,
+      assumptions: [options.cold ? 'The cache is taken to be cold.' : 'The cache is taken to be warm.', ...layout.assumptions],
+      warnings: [
+        ...run.warnings,
+        ...(opening ? [{ code: opening.code, message: opening.message }] : []),
+        ...inherited.slice(0, 10).map(({ code, message }) => ({ code, message: `already in the file: ${message}` })),
+      ],
+    };
+  }
+}
