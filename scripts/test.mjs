@@ -27,7 +27,8 @@ try {
   fail('setup', error.message);
 }
 console.log(['', ...problems].join('\n'));
-console.log(`${total.passed} passed, ${total.failed} failed${total.skipped ? `, ${total.skipped} skipped` : ''}`);
+if (total.skipped) console.log(`${total.skipped} skipped`);
+console.log(`${total.passed} passed, ${total.failed} failed`);
 process.exitCode = total.failed ? 1 : 0;
 
 function select(args) {

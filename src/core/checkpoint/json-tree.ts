@@ -1,7 +1,7 @@
 import { type NodeType, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { InputError } from '../errors';
 import { LIMITS } from '../limits';
-import { formatCount } from '../text/format';
+import { pastLimit } from './limits';
 import type { Span } from './model';
 
 export interface JsonValue extends Span {
@@ -23,9 +23,6 @@ export interface ParsedObject {
   next: number;
   problem?: string;
 }
-
-/** Far above the few thousand of a real checkpoint, and low enough to fit in a small heap. */
-export const MAX_VALUES = 1_000_000;
 
 const CUT_SHORT = 'the file ends in the middle of the JSON; it may be half written';
 const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
@@ -54,9 +51,7 @@ export function parseObjectAt(text: string, start: number, budget: { values: num
   let stop: Omit<ParsedObject, 'root'> = { end: text.length, next: text.length };
 
   const add = (value: JsonValue): JsonValue => {
-    if (--budget.values < 0) {
-      throw new InputError(`the JSON has more than the limit of ${formatCount(MAX_VALUES)} values`, placeOf(text, value.offset));
-    }
+    if (--budget.values < 0) throw pastLimit('JSON values', placeOf(text, value.offset));
     open.at(-1)?.children?.push(Object.assign(value, { name }));
     name = undefined;
     return value;

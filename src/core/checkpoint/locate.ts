@@ -1,12 +1,9 @@
-import { stripComments } from 'jsonc-parser';
 import { InputError, type Warning } from '../errors';
 import { formatCount } from '../text/format';
-import { type JsonValue, MAX_VALUES, member, type ParsedObject, parseObjectAt, placeOf } from './json-tree';
+import { type JsonValue, member, type ParsedObject, parseObjectAt, placeOf } from './json-tree';
+import { CHECKPOINT_LIMITS, pastLimit, refuseFloods } from './limits';
 
 const EXPECTED = 'expected a JSON object with "prompt_history", or with "phase" and the iteration counts';
-
-/** Bounds the time spent on a log or a file of other records. */
-export const MAX_OBJECTS = 100_000;
 
 const TELLTALE_FIELD = /"(?:prompt_history|total_iterations|total_reviewer_passes|reviewer_pass|recovery_epoch)"\s*:/;
 const TELLTALE_PHASE = /"phase"\s*:\s*"(?:Planning|Development|Review|CommitMessage|FinalValidation|AwaitingDevFix|\w{0,4}Rebase)/;
@@ -29,6 +26,7 @@ export class NotACheckpoint extends InputError {}
 
 /** Finds the checkpoint's object, past any title or log lines. Of several, the last is the newest. */
 export function locateCheckpoint(text: string): { root: JsonValue; warnings: Warning[] } {
+  refuseFloods(text);
   const promising = mayBeCheckpoint(text);
   let count = 0;
   let last: ParsedObject | undefined;
@@ -46,12 +44,12 @@ export function locateCheckpoint(text: string): { root: JsonValue; warnings: War
 }
 
 function* objectsIn(text: string): Generator<ParsedObject> {
-  const opening = /\{\s*["/}]|\{\s*$/g;
-  const budget = { values: MAX_VALUES };
-  for (let tried = 0, match; (match = opening.exec(text)); tried++) {
-    if (tried === MAX_OBJECTS) {
-      throw new InputError(`the file has more than the limit of ${formatCount(MAX_OBJECTS)} JSON objects`, placeOf(text, match.index));
-    }
+  // The brace that opens an object, or a line that is commented out.
+  const opening = /\{\s*(?:["/}]|$)|(?:^|\n)[ \t]*(\/\/)[^\r\n]*/g;
+  const budget = { values: CHECKPOINT_LIMITS['JSON values'] };
+  for (let tried = 0, match; (match = opening.exec(text)); ) {
+    if (match[1]) continue;
+    if (++tried > CHECKPOINT_LIMITS['JSON objects']) throw pastLimit('JSON objects', placeOf(text, match.index));
     const parsed = parseObjectAt(text, match.index, budget);
     yield parsed;
     opening.lastIndex = parsed.next;
@@ -68,17 +66,20 @@ function skippedText(text: string, { root, end }: ParsedObject, checkpoints: num
   if (checkpoints > 1) {
     const message = `The file holds ${formatCount(checkpoints)} checkpoints; the last, at line ${line}, was read.`;
     warnings.push({ code: 'several-checkpoints', line, message });
-  } else if (hasContent(text.slice(0, root.offset))) {
+  } else if (contentStart(text) !== root.offset) {
     warnings.push({ code: 'text-skipped', line: 1, message: `Text before the checkpoint, which starts at line ${line}, was skipped.` });
   }
-  if (hasContent(text.slice(end))) {
+  if (contentStart(text.slice(end)) !== undefined) {
     const last = placeOf(text, end).line;
     warnings.push({ code: 'text-skipped', line: last, message: `Text after the checkpoint, which ends at line ${last}, was skipped.` });
   }
   return warnings;
 }
 
-function hasContent(text: string): boolean {
-  const trimmed = text.trim();
-  return trimmed.startsWith('/') && trimmed.length < 100_000 ? stripComments(trimmed).trim() !== '' : trimmed !== '';
+/** The offset of the first thing that is neither white space nor a whole comment. */
+function contentStart(text: string): number | undefined {
+  for (const { 1: closing, 2: other, index } of text.matchAll(/\/\/[^\r\n]*|\/\*[^]*?(\*\/|$)|(\S)/g)) {
+    if (other !== undefined || closing === '') return index;
+  }
+  return undefined;
 }

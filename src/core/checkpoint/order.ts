@@ -3,6 +3,8 @@ import { type DecodedKey, retriedKey } from './decode';
 const SECTIONS = ['iteration', 'pass', 'conflict', 'legacy', 'unknown'] as const;
 const PHASES = ['planning', 'development', 'commit', 'review', 'fix'];
 const RETRY_MODES = ['normal', 'sameAgent', 'xsd'];
+/** An unknown key may be megabytes of digits, which padding would multiply. */
+const RANKED_LENGTH = 200;
 
 /** The parts of a run, in order: the iterations, the review passes, then the keys that belong to neither. */
 export type Section = (typeof SECTIONS)[number];
@@ -28,10 +30,9 @@ function rank(key: DecodedKey): string {
     iteration ?? pass ?? 0,
     PHASES.indexOf(phase) + 1,
     attempt ?? (continuation === undefined ? 0 : continuation + 1),
-    retriedKey(key) ?? key.key,
+    (retriedKey(key) ?? key.key).slice(0, RANKED_LENGTH),
     retry && retry.mode !== 'normal' ? retry.count + 1 : 0,
     RETRY_MODES.indexOf(retry?.mode ?? 'normal'),
-    key.key,
   ];
   return parts.join('\0').replace(/\d+/g, (digits) => digits.padStart(10, '0')) + key.key;
 }

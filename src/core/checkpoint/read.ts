@@ -1,6 +1,7 @@
 import { InputError, type Warning } from '../errors';
 import { decodeKey } from './decode';
 import { type JsonValue, member, placeOf } from './json-tree';
+import { CHECKPOINT_LIMITS, pastLimit } from './limits';
 import { locateCheckpoint } from './locate';
 import type { Checkpoint, FailedStep, RunState, Span, StoredPrompt } from './model';
 import { inPipelineOrder } from './order';
@@ -66,6 +67,7 @@ function readRun(fields: Fields): RunState {
 }
 
 function readPrompts(entries: JsonValue[]): Map<string, StoredPrompt> {
+  if (entries.length > CHECKPOINT_LIMITS.keys) throw pastLimit('keys');
   const prompts = new Map<string, StoredPrompt>();
   for (const entry of entries) {
     const key = entry.name?.text ?? '';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { formatCheckpoint } from '../../../src/core/checkpoint/formatted';
-import { MAX_VALUES } from '../../../src/core/checkpoint/json-tree';
-import { MAX_OBJECTS, mayBeCheckpoint, NotACheckpoint } from '../../../src/core/checkpoint/locate';
+import { CHECKPOINT_LIMITS } from '../../../src/core/checkpoint/limits';
+import { mayBeCheckpoint, NotACheckpoint } from '../../../src/core/checkpoint/locate';
 import { readCheckpoint } from '../../../src/core/checkpoint/read';
 import { InputError } from '../../../src/core/errors';
 import { checkpointOf, fixture } from './support';
@@ -38,6 +38,9 @@ describe('readCheckpoint', () => {
     ['after a log prefix with JSON of its own', `{"level":"info"}\n{"cut": 1\n12:00 saved ${v3}`, ['text-skipped']],
     ['after thousands of log records', `${'{"level":"info"}\n'.repeat(5000)}${v3}`, ['text-skipped']],
     ['in a Markdown fence', `\`\`\`json\n${pretty}\n\`\`\``, ['text-skipped', 'text-skipped']],
+    ['before a comment that is never closed', `${v3}/* and`, ['text-skipped']],
+    ['above one that is commented out', `${v3}\n// ${fixture('v2-legacy-keys.json')}`, []],
+    ['inside a block comment', `/* ${v3} */`, ['text-skipped', 'text-skipped']],
     ['after an older checkpoint', fixture('v2-legacy-keys.json') + v3, ['several-checkpoints']],
     ['between an older and a half-written one', `${v3}\n${v3}\n${v3.slice(0, 300)}`, ['several-checkpoints', 'text-skipped']],
   ];
@@ -64,7 +67,7 @@ describe('readCheckpoint', () => {
   });
 
   it('tells other files apart', () => {
-    const others = ['{"name":"x","version":3}', '[1]', 'hello', '{"phase":"Running"}', '{"prompt_history":["hi"]}', JSON.stringify({ text: v3 })];
+    const others = ['{"name":"x","version":3}', '[1]', 'hello', `//${v3}`, '{"phase":"Running"}', '{"prompt_history":["hi"]}', JSON.stringify({ text: v3 })];
     for (const text of others) assert.throws(() => readCheckpoint(text), NotACheckpoint, text);
     assert.ok(!mayBeCheckpoint(JSON.stringify({ text: v3 })));
   });
@@ -89,8 +92,11 @@ describe('readCheckpoint', () => {
   it('refuses input past its limits', () => {
     const head = '{"prompt_history":{},"x":';
     assert.throws(() => readCheckpoint(head + '['.repeat(100_000)), /nested deeper than the limit of 512/);
-    assert.throws(() => readCheckpoint(`${head}[${'0,'.repeat(MAX_VALUES)}0]}`), /limit of 1,000,000 values/);
-    assert.throws(() => readCheckpoint('{}'.repeat(MAX_OBJECTS) + v3), /limit of 100,000 JSON objects/);
+    assert.throws(() => readCheckpoint(`${head}[${'0,'.repeat(CHECKPOINT_LIMITS['JSON values'])}0]}`), /limit of 1,000,000 JSON values/);
+    assert.throws(() => readCheckpoint('{}'.repeat(CHECKPOINT_LIMITS['JSON objects']) + v3), /limit of 100,000 JSON objects/);
+    assert.throws(() => readCheckpoint(`{"prompt_history":{${'"a":"",'.repeat(CHECKPOINT_LIMITS.keys + 1)}}}`), /limit of 100,000 keys/);
+    assert.throws(() => checkpointOf({ fix_0: '\n'.repeat(5_000_000) }), /limit of 4,000,000 escapes/);
+    assert.throws(() => readCheckpoint(`${head}${' '.repeat(5_000_000)}0}`), /limit of 1,000,000 spaces in a row/);
     assert.throws(() => readCheckpoint(`"recovery_epoch": ${'{/* '.repeat(1_000_000)}`), InputError);
   });
 });
