@@ -20,7 +20,11 @@ const zones = Object.entries(LAYERS).map(([layer, allowed]) => ({
   message: `${layer} may import ${allowed.length > 0 ? `only ${allowed.join(', ')}` : 'no other layer'}.`,
 }));
 const VSCODE = { name: 'vscode', message: 'Only src/extension knows the editor.' };
-const SERVICE_CODE = { group: ['**/service', '**/service/**'], allowTypeImports: true, message: 'Reach the service by messages.' };
+const SERVICE_CODE = {
+  group: ['**/service', '**/service/**'],
+  allowTypeImports: true,
+  message: 'Reach the service by messages.',
+};
 
 export default tseslint.config(
   { ignores: ['dist', '.cache', 'node_modules'] },
@@ -47,6 +51,9 @@ export default tseslint.config(
     },
   },
   { files: ['src/extension/**/*.ts'], rules: { 'no-restricted-imports': 'off' } },
-  { files: ['src/webview/**/*.{ts,tsx}'], rules: { 'no-restricted-imports': ['error', { paths: [VSCODE], patterns: [SERVICE_CODE] }] } },
+  {
+    files: ['src/webview/**/*.{ts,tsx}'],
+    rules: { 'no-restricted-imports': ['error', { paths: [VSCODE], patterns: [SERVICE_CODE] }] },
+  },
   { files: ['src/{core,service,webview}/**/*.{ts,tsx}'], rules: { 'import-x/no-nodejs-modules': 'error' } },
 );

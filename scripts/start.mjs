@@ -23,7 +23,10 @@ async function openDesktop(executable) {
   await run([process.execPath, 'scripts/build.mjs']);
   const { args, env } = desktopLaunch(createProfile(join(CACHE, 'desktop')));
   console.log(`Opening VS Code on the examples. Start with ${SESSION}.`);
-  await run([executable, EXAMPLES, `--extensionDevelopmentPath=${ROOT}`, ...args], { env: { ...process.env, ...env }, quiet: true });
+  await run([executable, EXAMPLES, `--extensionDevelopmentPath=${ROOT}`, ...args], {
+    env: { ...process.env, ...env },
+    quiet: true,
+  });
 }
 
 async function serve() {

@@ -37,10 +37,15 @@ function select(args) {
   const all = readdirSync(join(ROOT, 'test'), { recursive: true })
     .filter((file) => file.endsWith('.test.ts'))
     .sort()
-    .map((file) => ({ path: join(ROOT, 'test', file), suite: OWN_FOLDER.find((folder) => file.startsWith(folder + sep)) ?? 'unit' }));
+    .map((file) => ({
+      path: join(ROOT, 'test', file),
+      suite: OWN_FOLDER.find((folder) => file.startsWith(folder + sep)) ?? 'unit',
+    }));
   const names = (word) => (file) => word === file.suite || (file.path + sep).startsWith(resolve(word) + sep);
 
-  const unknown = [...positionals.filter((word) => !all.some(names(word))), ...values.skip].find((word) => !SUITES.includes(word));
+  const unknown = [...positionals.filter((word) => !all.some(names(word))), ...values.skip].find(
+    (word) => !SUITES.includes(word),
+  );
   if (unknown) throw new Error(`"${unknown}" is neither a suite nor a place with tests.\n${USAGE}`);
   const words = positionals.length ? positionals : SUITES;
   const chosen = all.filter((file) => words.some((word) => names(word)(file)));

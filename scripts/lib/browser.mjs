@@ -24,7 +24,9 @@ export function launchBrowser() {
 function findBrowser() {
   const named = pathFromEnvironment('TRANSCRIPT_LENS_BROWSER');
   const applications = APPLICATIONS.map((name) => join('/Applications', `${name}.app`, 'Contents/MacOS', name));
-  const found = [named, ...PROGRAMS.map(findOnPath), ...applications, chromium.executablePath()].find((path) => path && existsSync(path));
+  const found = [named, ...PROGRAMS.map(findOnPath), ...applications, chromium.executablePath()].find(
+    (path) => path && existsSync(path),
+  );
   if (found) return found;
   throw new Error(
     'No Chromium, Chrome or Edge was found. Run "npx playwright-core install chromium" (on Debian: "sudo apt-get install chromium"), ' +

@@ -13,7 +13,9 @@ export async function findCodeServer() {
   const named = pathFromEnvironment('TRANSCRIPT_LENS_CODE_SERVER');
   if (named) return commandIn(named);
   if (process.platform === 'win32') {
-    throw new Error('code-server does not run on Windows. Use WSL ("wsl --install"), or leave it out: "npm test -- --skip browser".');
+    throw new Error(
+      'code-server does not run on Windows. Use WSL ("wsl --install"), or leave it out: "npm test -- --skip browser".',
+    );
   }
   const routes = [
     { folder: join(CACHE, `code-server-${CONDA_VERSION}`), install: fromConda, possible: findOnPath('micromamba') },
@@ -35,13 +37,16 @@ export async function findCodeServer() {
     }
   }
   const tools = process.platform === 'darwin' ? 'brew install micromamba' : 'sudo apt-get install g++ make python3';
-  throw new Error(`code-server could not be installed. Run "${tools}" and try again, or set TRANSCRIPT_LENS_CODE_SERVER to its folder.`);
+  throw new Error(
+    `code-server could not be installed. Run "${tools}" and try again, or set TRANSCRIPT_LENS_CODE_SERVER to its folder.`,
+  );
 }
 
 /** `folder` is a conda environment, an npm project or code-server's own folder. */
 function commandIn(folder) {
   const entry = ['share/code-server', 'node_modules/code-server', '.'].map((home) => join(folder, home, ENTRY)).find(existsSync);
-  if (!entry) throw new Error(`${folder} holds no code-server: ${ENTRY} is missing. Correct TRANSCRIPT_LENS_CODE_SERVER or unset it.`);
+  if (!entry)
+    throw new Error(`${folder} holds no code-server: ${ENTRY} is missing. Correct TRANSCRIPT_LENS_CODE_SERVER or unset it.`);
   // Its native modules fit the Node that came with it, where one did.
   const node = ['bin/node', 'lib/node'].map((path) => join(folder, path)).find(existsSync);
   return [node ?? process.execPath, entry];

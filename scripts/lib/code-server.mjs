@@ -21,7 +21,13 @@ export async function startCodeServer({ profile, vsix, password, env: variables 
     XDG_DATA_HOME: profile.folder,
     XDG_CONFIG_HOME: profile.folder,
     // These would override the port or the password, or hand the folder to the editor whose terminal this is.
-    ...{ PORT: undefined, CODE_SERVER_HOST: undefined, PASSWORD: undefined, HASHED_PASSWORD: undefined, VSCODE_IPC_HOOK_CLI: undefined },
+    ...{
+      PORT: undefined,
+      CODE_SERVER_HOST: undefined,
+      PASSWORD: undefined,
+      HASHED_PASSWORD: undefined,
+      VSCODE_IPC_HOOK_CLI: undefined,
+    },
   };
   if (vsix) await run([program, ...args, '--install-extension', vsix, '--force'], { env, quiet: true });
 

@@ -9,7 +9,13 @@ import ts from 'typescript';
 export function writeDeclarations(entry, outDir) {
   const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile);
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, '.');
-  const emit = { noEmit: false, declaration: true, emitDeclarationOnly: true, rootDir: resolve(dirname(entry)), outDir: resolve(outDir) };
+  const emit = {
+    noEmit: false,
+    declaration: true,
+    emitDeclarationOnly: true,
+    rootDir: resolve(dirname(entry)),
+    outDir: resolve(outDir),
+  };
   const program = ts.createProgram([resolve(entry)], { ...options, ...emit });
 
   // A set's iteration also visits what is added on the way.

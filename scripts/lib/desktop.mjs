@@ -21,7 +21,9 @@ function installed() {
   const above = launcher ? [join(realpathSync(launcher), '../..')] : [];
   const bundles = ['/Applications', join(homedir(), 'Applications')].map((folder) => join(folder, 'Visual Studio Code.app'));
   const candidates = {
-    win32: [...above, join(process.env.LOCALAPPDATA ?? '', 'Programs/Microsoft VS Code')].map((folder) => join(folder, 'Code.exe')),
+    win32: [...above, join(process.env.LOCALAPPDATA ?? '', 'Programs/Microsoft VS Code')].map((folder) =>
+      join(folder, 'Code.exe'),
+    ),
     darwin: bundles.flatMap((bundle) => ['Code', 'Electron'].map((name) => join(bundle, 'Contents/MacOS', name))),
     linux: [...above, '/usr/share/code'].map((folder) => join(folder, 'code')),
   };
@@ -43,7 +45,12 @@ async function downloaded() {
 /** Arguments and variables for a desktop editor that leaves the user's own profile alone. */
 export function desktopLaunch(profile) {
   return {
-    args: [`--user-data-dir=${profile.userData}`, `--extensions-dir=${profile.extensions}`, '--skip-welcome', '--skip-release-notes'],
+    args: [
+      `--user-data-dir=${profile.userData}`,
+      `--extensions-dir=${profile.extensions}`,
+      '--skip-welcome',
+      '--skip-release-notes',
+    ],
     // VS Code's own terminal sets this, and it would turn the application into a plain Node.
     env: { ELECTRON_RUN_AS_NODE: undefined },
   };

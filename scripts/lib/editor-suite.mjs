@@ -13,7 +13,8 @@ import { run } from './programs.mjs';
 const BUNDLES = join(CACHE, 'editor-tests');
 const ENTRY = join(BUNDLES, 'index.js');
 const GIVE_UP_MS = 15 * 60_000;
-const CHATTER = /^(Resolv\w+ connection token|Creating a socket|\[reconnection-|\[Service Worker\]|Creation of |.*builtin extensions)/;
+const CHATTER =
+  /^(Resolv\w+ connection token|Creating a socket|\[reconnection-|\[Service Worker\]|Creation of |.*builtin extensions)/;
 
 /** Runs test files inside a real extension host, with `env` added to its environment. Rejects if a test fails. */
 export async function runInEditor(files, env) {
@@ -69,7 +70,8 @@ async function inCodeServer({ profile, workspace }, env) {
     const payload = JSON.stringify(Object.entries({ extensionDevelopmentPath: remote(ROOT), extensionTestsPath: remote(ENTRY) }));
     await page.goto(`http://${server.host}/?${new URLSearchParams({ folder: workspace, payload })}`);
     const status = await finished;
-    if (status !== 0) throw new Error(`The extension host ended with ${typeof status === 'number' ? `status ${status}` : status}`);
+    if (status !== 0)
+      throw new Error(`The extension host ended with ${typeof status === 'number' ? `status ${status}` : status}`);
   } finally {
     await browser.close();
     await server?.stop();

@@ -13,7 +13,9 @@ export async function run([program, ...args], { quiet = false, ...options } = {}
   child.stderr?.setEncoding('utf8').on('data', (text) => (stderr += text));
   const [status, signal] = await once(child, 'close');
   if (status === 0) return stdout;
-  throw new Error(`"${[basename(program), ...args].join(' ')}" ended with ${signal ?? `status ${status}`}\n${stdout}${stderr}`.trim());
+  throw new Error(
+    `"${[basename(program), ...args].join(' ')}" ended with ${signal ?? `status ${status}`}\n${stdout}${stderr}`.trim(),
+  );
 }
 
 /** The command for npm. Windows has it as npm.cmd, which needs a shell and its quoting, so Node runs npm's own script there. */

@@ -70,7 +70,10 @@ function checkOperands(name: string, { operands: wanted }: Command, given: strin
 }
 
 function help(name: string, command: Command): string {
-  const rows = Object.entries({ ...command.options, ...COMMON }).map(([flag, option]) => [`  --${flag} ${option.value ?? ''}`, option.help]);
+  const rows = Object.entries({ ...command.options, ...COMMON }).map(([flag, option]) => [
+    `  --${flag} ${option.value ?? ''}`,
+    option.help,
+  ]);
   return `Usage: transcript-lens ${name} ${command.operands.join(' ')} [options]\n\n${command.summary}\n\n${table(rows)}`;
 }
 

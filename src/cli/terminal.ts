@@ -18,6 +18,7 @@ export function table(rows: readonly (readonly string[])[], right: readonly numb
   const cells = rows.map((row) => row.map((cell) => printable(cell).replace(/\s/g, ' ')));
   const widths: number[] = [];
   for (const row of cells) row.forEach((cell, i) => (widths[i] = Math.max(widths[i] ?? 0, cell.length)));
-  const pad = (cell: string, i: number): string => (right.includes(i) ? cell.padStart(widths[i] ?? 0) : cell.padEnd(widths[i] ?? 0));
+  const pad = (cell: string, i: number): string =>
+    right.includes(i) ? cell.padStart(widths[i] ?? 0) : cell.padEnd(widths[i] ?? 0);
   return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }

@@ -64,13 +64,17 @@ export interface Preview {
 
 export function threadOf({ threads }: Transcript, index = 0): Thread {
   const thread = threads[index];
-  if (!thread) throw new InputError(`there is no thread ${index}; the file has ${plural(threads.length, 'thread')}, counted from 0`);
+  if (!thread)
+    throw new InputError(`there is no thread ${index}; the file has ${plural(threads.length, 'thread')}, counted from 0`);
   return thread;
 }
 
 export function promptOf(thread: Thread, at?: number): Prompt {
   const prompt = at === undefined ? thread.head : thread.requests[at];
-  if (!prompt) throw new InputError(`there is no request ${at}; the thread has ${plural(thread.requests.length, 'request')}, counted from 0`);
+  if (!prompt)
+    throw new InputError(
+      `there is no request ${at}; the thread has ${plural(thread.requests.length, 'request')}, counted from 0`,
+    );
   return prompt;
 }
 
@@ -106,14 +110,19 @@ export class Workbench {
   /** Messages that hold a result which the file asks to keep. */
   get preserved(): number[] {
     const ids = new Set(this.transcript.preserved);
-    return ids.size === 0 ? [] : this.context.items.filter(({ message }) => message.parts.some(({ kind, id }) => kind === 'result' && ids.has(id ?? ''))).map(({ index }) => index);
+    return ids.size === 0
+      ? []
+      : this.context.items
+          .filter(({ message }) => message.parts.some(({ kind, id }) => kind === 'result' && ids.has(id ?? '')))
+          .map(({ index }) => index);
   }
 
   latest(limits: Limits = {}): LatestPlanner {
     const pinned = [...(limits.pinned ?? [])];
     const { length } = this.context.items;
     const outside = pinned.find((index) => index >= length);
-    if (outside !== undefined) throw new InputError(`pin ${outside} is past the end; the history has ${plural(length, 'message')}`);
+    if (outside !== undefined)
+      throw new InputError(`pin ${outside} is past the end; the history has ${plural(length, 'message')}`);
     return new LatestPlanner(this.context, { ...limits, pinned: [...pinned, ...this.preserved] });
   }
 
@@ -141,8 +150,15 @@ export class Workbench {
 
     const [rates, ratesAfter] = [this.prices(this.model, context.tokens), this.prices(this.model, run.tokens)];
     const price = (read: number): Cost | null =>
-      rates && ratesAfter ? priceEdit({ split: splitOf(layout, untouched, without.tokens), rates }, { split: splitOf(layout, run, read), rates: ratesAfter }, layout.long) : null;
-    const better = firstChange === null || options.cold || layout.rule.kind === 'automatic' ? undefined : lastIntactEntry(layout, firstChange);
+      rates && ratesAfter
+        ? priceEdit(
+            { split: splitOf(layout, untouched, without.tokens), rates },
+            { split: splitOf(layout, run, read), rates: ratesAfter },
+            layout.long,
+          )
+        : null;
+    const better =
+      firstChange === null || options.cold || layout.rule.kind === 'automatic' ? undefined : lastIntactEntry(layout, firstChange);
 
     const problems = problemsOfPlan(context, run);
     const inherited = this.existingProblems.filter(({ index }) => index >= run.dropped);
@@ -159,7 +175,10 @@ export class Workbench {
       cachedMessages: cached.end,
       cachedTokensWithoutPlan: without.tokens,
       upperBound: layout.rule.upperBound ?? false,
-      marker: better && better.end > 0 && better.tokens > cached.tokens ? { index: better.end - 1, cachedTokens: better.tokens, cost: price(better.tokens) } : null,
+      marker:
+        better && better.end > 0 && better.tokens > cached.tokens
+          ? { index: better.end - 1, cachedTokens: better.tokens, cost: price(better.tokens) }
+          : null,
       valid: problems.length === 0,
       problems,
       cost: price(cached.tokens),

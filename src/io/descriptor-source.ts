@@ -18,7 +18,7 @@ export class DescriptorSource implements ByteSource {
     const lend = borrow && length <= KEPT_BYTES;
     if (lend && this.spare.length < length) this.spare = Buffer.allocUnsafe(length);
     const bytes = lend ? this.spare.subarray(0, length) : Buffer.allocUnsafe(length);
-    for (let done = 0; done < length; ) {
+    for (let done = 0; done < length;) {
       const count = readSync(this.descriptor, bytes, done, length - done, offset + done);
       if (count === 0) throw new InputError('the file has become shorter since it was opened');
       done += count;

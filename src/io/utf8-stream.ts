@@ -66,7 +66,9 @@ async function* unzip(input: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Arr
   for await (const chunk of gunzip as AsyncIterable<Buffer>) {
     size += chunk.length;
     if (size > LIMITS.gzipFreeBytes && size > gunzip.bytesWritten * LIMITS.gzipRatio) {
-      throw new InputError(`the gzip data grows past ${formatBytes(LIMITS.gzipFreeBytes)} and ${LIMITS.gzipRatio} times its size; if it is genuine, unpack it first`);
+      throw new InputError(
+        `the gzip data grows past ${formatBytes(LIMITS.gzipFreeBytes)} and ${LIMITS.gzipRatio} times its size; if it is genuine, unpack it first`,
+      );
     }
     yield chunk;
   }

@@ -14,7 +14,15 @@ const drawnKey = (key: string): Locator => editor.page.locator('.editor-instance
 const lens = (title: string): Promise<void> => editor.command(`Transcript Lens: ${title}`);
 
 function checkpoint(history: object, fields: object = {}): string {
-  return JSON.stringify({ version: 3, phase: 'Review', iteration: 1, reviewer_pass: 0, recovery_epoch: 4, ...fields, prompt_history: history });
+  return JSON.stringify({
+    version: 3,
+    phase: 'Review',
+    iteration: 1,
+    reviewer_pass: 0,
+    recovery_epoch: 4,
+    ...fields,
+    prompt_history: history,
+  });
 }
 
 async function open(name: string, content: string | Uint8Array): Promise<void> {
@@ -52,7 +60,9 @@ describe('checkpoints', () => {
   });
 
   it('reveals and hovers the last key of a one-line 2 MiB file', async () => {
-    const history = Object.fromEntries(Array.from({ length: 128 }, (_, i) => [`development_${i}`, 'Do the work.\n'.repeat(1171)]));
+    const history = Object.fromEntries(
+      Array.from({ length: 128 }, (_, i) => [`development_${i}`, 'Do the work.\n'.repeat(1171)]),
+    );
     const text = checkpoint({ ...history, fix_0_xsd_retry_3: 'The last prompt.' });
     assert.ok(text.length > 2 * 1024 * 1024);
     await open('large.json', text);
@@ -153,11 +163,16 @@ describe('checkpoints', () => {
   });
 
   it('keeps markup in any field as text', async () => {
-    const markup = '[run](command:workbench.action.quit) ![i](https://example.invalid/i.png) <img src=x> $(bug) www.example.invalid';
+    const markup =
+      '[run](command:workbench.action.quit) ![i](https://example.invalid/i.png) <img src=x> $(bug) www.example.invalid';
     const steps = [{ phase: markup, step_type: 'step', outcome: { Failure: { error: markup } } }];
     const history = { [markup]: { content: `\`\`\`\n${markup}`, content_id: markup } };
     await open('[a](b) _c_.json', checkpoint(history, { run_id: markup, execution_history: { steps } }));
-    for (const [label, heading] of [[markup, 'Phase: Unknown'], ['step failed', 'Failed step'], ['[a](b) _c_.json', 'Stored prompts']]) {
+    for (const [label, heading] of [
+      [markup, 'Phase: Unknown'],
+      ['step failed', 'Failed step'],
+      ['[a](b) _c_.json', 'Stored prompts'],
+    ]) {
       await (await row(label)).locator('.label-name').hover({ position: { x: 5, y: 5 } });
       assert.ok((await editor.hoverText(heading)).includes(markup), label);
       assert.equal(await editor.page.locator('.monaco-hover:visible').locator('a, img, .codicon-bug').count(), 0, label);

@@ -43,8 +43,14 @@ describe('keys', () => {
   it('lists keys in pipeline order, with findings', async () => {
     const { version, recoveryEpoch, keys, findings } = await json('keys', fixturePath('v2-legacy-keys.json'));
     assert.deepEqual([version, recoveryEpoch], [2, 0]);
-    assert.deepEqual(keys.slice(0, 3).map(({ key }: { key: string }) => key), ['planning_2', 'development_2', 'planning_10']);
-    assert.deepEqual(findings.map(({ code }: { code: string }) => code), ['legacy-key', 'legacy-key', 'unknown-key']);
+    assert.deepEqual(
+      keys.slice(0, 3).map(({ key }: { key: string }) => key),
+      ['planning_2', 'development_2', 'planning_10'],
+    );
+    assert.deepEqual(
+      findings.map(({ code }: { code: string }) => code),
+      ['legacy-key', 'legacy-key', 'unknown-key'],
+    );
   });
 
   it('opens a file from a later release', async () => {
@@ -68,12 +74,18 @@ describe('keys', () => {
     const { status, stdout, stderr } = await run(['keys', saved('cut.json', '{"version":3,\n"phase":"Rev'), '--json'], '0');
     assert.deepEqual([status, stdout], [2, '']);
     assert.match(stderr, /^transcript-lens: .*cut\.json, line 2, column 9: the file ends in the middle of the JSON.*\n$/);
-    assert.match((await run(['keys', saved('other.json', '{"a":1}')], '0')).stderr, /other\.json: this is no checkpoint; expected/);
+    assert.match(
+      (await run(['keys', saved('other.json', '{"a":1}')], '0')).stderr,
+      /other\.json: this is no checkpoint; expected/,
+    );
   });
 
   it('prints no terminal escape and no environment value', async () => {
     const history = { '\x1b]0;title\x07\x1b[2Jkey\nNo findings.': 'a' };
-    const path = saved('odd.json', JSON.stringify({ phase: '\x1b[31m', prompt_history: history, env_snapshot: { TOKEN: 'hunter2' } }));
+    const path = saved(
+      'odd.json',
+      JSON.stringify({ phase: '\x1b[31m', prompt_history: history, env_snapshot: { TOKEN: 'hunter2' } }),
+    );
     for (const flags of [[], ['--json']]) {
       const { stdout } = await run(['keys', path, ...flags], '0');
       assert.match(stdout, /unknown-key/);

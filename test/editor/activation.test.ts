@@ -8,6 +8,9 @@ describe('the extension', () => {
     await extension.activate();
     const registered = await vscode.commands.getCommands();
     const contributed: { command: string }[] = extension.packageJSON.contributes.commands;
-    assert.deepEqual(contributed.filter(({ command }) => !registered.includes(command)), []);
+    assert.deepEqual(
+      contributed.filter(({ command }) => !registered.includes(command)),
+      [],
+    );
   });
 });

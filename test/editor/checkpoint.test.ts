@@ -14,7 +14,14 @@ const HISTORY = {
 };
 
 function checkpoint(history: object = HISTORY, fields: object = {}): string {
-  return JSON.stringify({ version: 3, phase: 'Development', iteration: 7, recovery_epoch: 1, prompt_history: history, ...fields });
+  return JSON.stringify({
+    version: 3,
+    phase: 'Development',
+    iteration: 7,
+    recovery_epoch: 1,
+    prompt_history: history,
+    ...fields,
+  });
 }
 
 const execute = (name: string, ...args: unknown[]) => vscode.commands.executeCommand(`transcriptLens.${name}`, ...args);
@@ -24,7 +31,10 @@ const activeText = (): string => vscode.window.activeTextEditor?.document.getTex
 function problemsAre(uri: vscode.Uri, codes: string[]): Promise<vscode.Diagnostic[]> {
   return eventually(() => {
     const ours = vscode.languages.getDiagnostics(uri).filter(({ source }) => source === 'Transcript Lens');
-    assert.deepEqual(ours.map(({ code }) => code), codes);
+    assert.deepEqual(
+      ours.map(({ code }) => code),
+      codes,
+    );
     return ours;
   });
 }
@@ -37,7 +47,11 @@ async function hoverLines(document: vscode.TextDocument, text: string): Promise<
 }
 
 function assertHas(lines: string[], expected: string[]): void {
-  assert.deepEqual(expected.filter((line) => !lines.includes(line)), [], lines.join('\n'));
+  assert.deepEqual(
+    expected.filter((line) => !lines.includes(line)),
+    [],
+    lines.join('\n'),
+  );
 }
 
 describe('checkpoints in the extension host', () => {
@@ -106,7 +120,11 @@ describe('checkpoints in the extension host', () => {
     await problemsAre(uri, ['unknown-key']);
 
     // The watcher starts in its own time, so the write is repeated until it is seen.
-    const messages = (): string => vscode.languages.getDiagnostics(uri).map(({ message }) => message).join();
+    const messages = (): string =>
+      vscode.languages
+        .getDiagnostics(uri)
+        .map(({ message }) => message)
+        .join();
     await eventually(async () => {
       writeFileSync(uri.fsPath, checkpoint().slice(0, 30));
       await new Promise((resolve) => setTimeout(resolve, 500));

@@ -5,7 +5,13 @@ import TallyReporter from '../../scripts/lib/tally-reporter.cjs';
 
 /** What the extension host calls. The test files that were selected lie beside this one, bundled. */
 export async function run(): Promise<void> {
-  const mocha = new Mocha({ ui: 'bdd', timeout: 60_000, color: false, reporter: TallyReporter, grep: process.env.TRANSCRIPT_LENS_GREP });
+  const mocha = new Mocha({
+    ui: 'bdd',
+    timeout: 60_000,
+    color: false,
+    reporter: TallyReporter,
+    grep: process.env.TRANSCRIPT_LENS_GREP,
+  });
   for (const file of readdirSync(__dirname, { recursive: true, encoding: 'utf8' }).sort()) {
     if (file.endsWith('.test.js')) mocha.addFile(join(__dirname, file));
   }

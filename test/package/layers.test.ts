@@ -47,7 +47,12 @@ describe('the linter', () => {
       mkdirSync(dirname(join(folder, file)), { recursive: true });
       writeFileSync(join(folder, file), text);
     }
-    const options = ['--config', join(ROOT, 'eslint.config.mjs'), '--parser-options', JSON.stringify({ tsconfigRootDir: folder })];
+    const options = [
+      '--config',
+      join(ROOT, 'eslint.config.mjs'),
+      '--parser-options',
+      JSON.stringify({ tsconfigRootDir: folder }),
+    ];
     const [node, ...args] = tool('eslint', 'eslint', ...options, '--format', 'json', 'src');
     const { stdout, stderr } = spawnSync(node, args, { cwd: folder, encoding: 'utf8' });
     assert.ok(stdout, stderr);

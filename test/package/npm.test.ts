@@ -33,7 +33,8 @@ for (const [title, makeSource] of Object.entries(SOURCES)) {
     let folder: string;
     let project: string;
     const installed = (...path: string[]): string => join(project, 'node_modules', 'transcript-lens', ...path);
-    const command = (...args: string[]): Promise<string> => output(project, npm('exec', '--no', '--', 'transcript-lens', ...args));
+    const command = (...args: string[]): Promise<string> =>
+      output(project, npm('exec', '--no', '--', 'transcript-lens', ...args));
 
     before(async function () {
       // From git, npm first installs the build tools.
@@ -43,13 +44,19 @@ for (const [title, makeSource] of Object.entries(SOURCES)) {
       mkdirSync(project);
       mkdirSync(join(folder, 'source'));
       writeFileSync(join(project, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
-      await output(project, npm('install', '--no-audit', '--no-fund', '--prefer-offline', await makeSource(join(folder, 'source'))));
+      await output(
+        project,
+        npm('install', '--no-audit', '--no-fund', '--prefer-offline', await makeSource(join(folder, 'source'))),
+      );
     });
 
     after(() => rmSync(folder, { recursive: true, force: true }));
 
     it('brings no sources and no other package', () => {
-      assert.deepEqual(readdirSync(join(project, 'node_modules')).filter((name) => !name.startsWith('.')), ['transcript-lens']);
+      assert.deepEqual(
+        readdirSync(join(project, 'node_modules')).filter((name) => !name.startsWith('.')),
+        ['transcript-lens'],
+      );
       const shipped = readdirSync(installed()).filter((name) => !name.endsWith('.md'));
       assert.deepEqual(shipped.sort(), ['LICENSE', 'dist', 'examples', 'package.json']);
     });
@@ -59,7 +66,9 @@ for (const [title, makeSource] of Object.entries(SOURCES)) {
     });
 
     it('has a command that reads a transcript', async () => {
-      const { format, messages } = JSON.parse(await command('inspect', installed('examples', 'session.transcript.jsonl'), '--json'));
+      const { format, messages } = JSON.parse(
+        await command('inspect', installed('examples', 'session.transcript.jsonl'), '--json'),
+      );
       assert.deepEqual({ format, messages }, { format: 'claude-code', messages: 124 });
     });
 
@@ -69,7 +78,16 @@ for (const [title, makeSource] of Object.entries(SOURCES)) {
         const names = (await output(project, [process.execPath, '--input-type=module', '--eval', list])).trim();
         assert.notEqual(names, '');
         writeFileSync(join(project, 'consumer.ts'), `export { ${names} } from 'transcript-lens';\n`);
-        const options = ['--noEmit', '--strict', '--target', 'es2023', '--module', module, '--moduleResolution', moduleResolution];
+        const options = [
+          '--noEmit',
+          '--strict',
+          '--target',
+          'es2023',
+          '--module',
+          module,
+          '--moduleResolution',
+          moduleResolution,
+        ];
         assert.equal(await output(project, tool('typescript', 'tsc', ...options, 'consumer.ts')), '');
       });
     }

@@ -32,7 +32,10 @@ describe('the .vsix', () => {
   });
 
   it('holds only what runs', () => {
-    assert.deepEqual(files.filter((file) => !ALLOWED.some((pattern) => pattern.test(file))), []);
+    assert.deepEqual(
+      files.filter((file) => !ALLOWED.some((pattern) => pattern.test(file))),
+      [],
+    );
   });
 
   it('holds every file that the manifest names, the examples, the webviews and the worker', () => {

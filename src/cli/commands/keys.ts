@@ -26,7 +26,8 @@ export const keys: Command = {
         keys: [...checkpoint.prompts.values()].map((prompt) => prompt.decoded),
         findings: findings.map(({ code, key, message }) => ({ code, key, message })),
       },
-      text: () => [heading(checkpoint), keyTable(checkpoint), failureList(checkpoint), findingList(findings)].filter(Boolean).join('\n\n'),
+      text: () =>
+        [heading(checkpoint), keyTable(checkpoint), failureList(checkpoint), findingList(findings)].filter(Boolean).join('\n\n'),
       warnings: checkpoint.warnings,
     };
   },

@@ -46,7 +46,11 @@ class Ledger {
   private read = 0;
   private sent = 0;
 
-  constructor(name: string, label: string, private readonly window: number) {
+  constructor(
+    name: string,
+    label: string,
+    private readonly window: number,
+  ) {
     this.result = { name, label, cost: 0, compactions: 0, peakTokens: 0, hitRate: 0, overflowsAt: null, tokens: [], costs: [] };
   }
 
@@ -65,10 +69,18 @@ class Ledger {
 }
 
 /** Yields after each request, so that a caller can stay responsive or give up. */
-export function* backtest(source: ByteSource, thread: Thread, prices: PriceList, { window, clearing = DEFAULT_CLEARING, model }: BacktestOptions): Generator<void, Backtest> {
+export function* backtest(
+  source: ByteSource,
+  thread: Thread,
+  prices: PriceList,
+  { window, clearing = DEFAULT_CLEARING, model }: BacktestOptions,
+): Generator<void, Backtest> {
   if (thread.requests.length === 0) throw new InputError('the file records no model calls, so there is nothing to replay');
   const recorded = new Ledger('recorded', 'What really happened', window);
-  const replays = policiesFor(window, clearing).map((policy) => ({ simulation: new Simulation(policy), ledger: new Ledger(policy.name, policy.label, window) }));
+  const replays = policiesFor(window, clearing).map((policy) => ({
+    simulation: new Simulation(policy),
+    ledger: new Ledger(policy.name, policy.label, window),
+  }));
   const feed = new Feed(replays.map(({ simulation }) => simulation));
   let rewriter: Rewriter | undefined;
   let realCost: number | null = 0;
@@ -90,12 +102,17 @@ export function* backtest(source: ByteSource, thread: Thread, prices: PriceList,
 
       feed.advanceTo(count);
       const { cache } = profileOf(model ?? request.model, request.setup.dialect);
-      for (const { simulation, ledger } of replays) ledger.add(simulation.send(forecast, cache, feed.preambleTokens, rewriter), simulation.compactions, price);
+      for (const { simulation, ledger } of replays)
+        ledger.add(simulation.send(forecast, cache, feed.preambleTokens, rewriter), simulation.compactions, price);
       yield;
     }
     feed.advanceTo(run.measured.items.length);
   }
-  return { window, policies: [recorded, ...replays.map(({ ledger }) => ledger)].map(({ result }) => result), recordedInputCost: realCost };
+  return {
+    window,
+    policies: [recorded, ...replays.map(({ ledger }) => ledger)].map(({ result }) => result),
+    recordedInputCost: realCost,
+  };
 }
 
 /** The recorded prompt, with the read that the cache model expects. Only the first request's read is taken as given. */

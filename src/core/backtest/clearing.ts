@@ -11,13 +11,22 @@ export interface Clearing {
   clearToolInputs: boolean;
 }
 
-export const DEFAULT_CLEARING: Clearing = { trigger: 100_000, keep: 3, clearAtLeast: 0, excludeTools: [], clearToolInputs: false };
+export const DEFAULT_CLEARING: Clearing = {
+  trigger: 100_000,
+  keep: 3,
+  clearAtLeast: 0,
+  excludeTools: [],
+  clearToolInputs: false,
+};
 const PLACEHOLDER_TOKENS = 8;
 
 type Place = [index: number, part: number];
 
 /** Replaces all but the newest `keep` results by a placeholder. Returns the messages that change, by index. */
-export function clearResults(items: readonly Item[], { keep, clearAtLeast, excludeTools, clearToolInputs }: Clearing): Map<number, Item> {
+export function clearResults(
+  items: readonly Item[],
+  { keep, clearAtLeast, excludeTools, clearToolInputs }: Clearing,
+): Map<number, Item> {
   const changed = new Map<number, Item>();
   let freed = 0;
   const replace = ([index, part]: Place, text: string, tokens: number): void => {
@@ -26,7 +35,9 @@ export function clearResults(items: readonly Item[], { keep, clearAtLeast, exclu
     changed.set(index, withChanges(item, [[part, text, tokens]]));
     freed += (item.sizes[part] ?? 0) - tokens;
   };
-  for (const { call, result } of openUses(items).filter(({ name }) => !excludeTools.includes(name ?? '')).slice(keep)) {
+  for (const { call, result } of openUses(items)
+    .filter(({ name }) => !excludeTools.includes(name ?? ''))
+    .slice(keep)) {
     replace(result, CLEARED_TEXT, PLACEHOLDER_TOKENS);
     if (clearToolInputs) replace(call, '{}', 1);
   }

@@ -21,7 +21,9 @@ export class Feed {
       this.fed = this.items.slice(0, first?.count).map((item) => this.describe(item));
       return;
     }
-    const differs = this.fed.findIndex(({ source, parts }, index) => this.items[index]?.message.sources[0] !== source || this.items[index]?.sizes.length !== parts);
+    const differs = this.fed.findIndex(
+      ({ source, parts }, index) => this.items[index]?.message.sources[0] !== source || this.items[index]?.sizes.length !== parts,
+    );
     const cut = differs < 0 ? undefined : this.fed.splice(differs)[0];
     if (cut) for (const simulation of this.simulations) simulation.rewindTo(change === 'restart' ? 0 : cut.sequence);
     if (this.fed.length === 0) this.preambleTokens = measured.preambleTokens;

@@ -24,14 +24,21 @@ export interface Policy {
 }
 
 export function policiesFor(window: number, clearing: Clearing): Policy[] {
-  const whenFull = (planner: (context: Context) => Plan): Policy['compact'] => (_items, tokens, context) => (tokens * 100 > window * 70 ? run(context(), planner) : undefined);
+  const whenFull =
+    (planner: (context: Context) => Plan): Policy['compact'] =>
+    (_items, tokens, context) =>
+      tokens * 100 > window * 70 ? run(context(), planner) : undefined;
   const latest = whenFull((context) => new LatestPlanner(context).plan(Math.floor(window * 0.65)).plan);
   return [
     { name: 'none', label: 'No compaction', compact: () => undefined },
     { name: 'cascade', label: 'cascade', compact: whenFull((context) => planCascade(context, window)) },
     { name: 'latest', label: 'latest', compact: latest },
     { name: 'latest-with-marker', label: 'latest, with a marker', marksBreak: true, compact: latest },
-    { name: 'clear-tool-uses', label: 'Tool-result clearing', compact: (items, tokens) => (tokens > clearing.trigger ? clear(items, clearing) : undefined) },
+    {
+      name: 'clear-tool-uses',
+      label: 'Tool-result clearing',
+      compact: (items, tokens) => (tokens > clearing.trigger ? clear(items, clearing) : undefined),
+    },
     { name: 'observation-masking', label: 'Observation masking', compact: (items) => clear(items, MASKING) },
   ];
 }
@@ -45,5 +52,7 @@ function run(context: Context, planner: (context: Context) => Plan): Compacted |
 function clear(items: readonly Item[], clearing: Clearing): Compacted | undefined {
   const changed = clearResults(items, clearing);
   const firstChange = earliest(changed.keys());
-  return firstChange === null ? undefined : { firstChange, rest: items.slice(firstChange).map((item, at) => changed.get(firstChange + at) ?? item) };
+  return firstChange === null
+    ? undefined
+    : { firstChange, rest: items.slice(firstChange).map((item, at) => changed.get(firstChange + at) ?? item) };
 }

@@ -33,7 +33,11 @@ export class Simulation {
 
   send({ request, alive, before, previous }: Forecast, rule: CacheRule, preambleTokens: number, rewriter: Rewriter): Split {
     const { items, policy } = this;
-    const compacted = policy.compact(items, preambleTokens + this.itemTokens, () => new Context(items, preambleTokens, request.setup.dialect, rewriter));
+    const compacted = policy.compact(
+      items,
+      preambleTokens + this.itemTokens,
+      () => new Context(items, preambleTokens, request.setup.dialect, rewriter),
+    );
     if (compacted) {
       this.replaceFrom(compacted.firstChange, compacted.rest);
       this.compactions++;

@@ -18,7 +18,8 @@ export interface Priced {
 /** The next request with and without an edit. Each later one reads what the one before it left cached. */
 export function priceEdit(without: Priced, edited: Priced, long: boolean): Cost {
   const next = ({ split, rates }: Priced): number => exactCost(split, rates, long);
-  const later = ({ split, rates }: Priced): number => exactCost({ read: split.read + split.write, write: 0, uncached: split.uncached }, rates, long);
+  const later = ({ split, rates }: Priced): number =>
+    exactCost({ read: split.read + split.write, write: 0, uncached: split.uncached }, rates, long);
   const penalty = next(edited) - next(without);
   const saving = later(without) - later(edited);
   return {

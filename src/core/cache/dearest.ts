@@ -21,7 +21,13 @@ export interface DearMessage {
   cost: number | null;
 }
 
-export function dearestMessages(source: ByteSource, thread: Thread, prices: PriceList, model: string | undefined, most = 10): DearMessage[] {
+export function dearestMessages(
+  source: ByteSource,
+  thread: Thread,
+  prices: PriceList,
+  model: string | undefined,
+  most = 10,
+): DearMessage[] {
   const found = new Map<number, DearMessage>();
   const priced = thread.requests.every((request) => ratesFor(prices, request, model));
   let requests = 0;
@@ -31,9 +37,15 @@ export function dearestMessages(source: ByteSource, thread: Thread, prices: Pric
     // By the message at which they end, so that one pass from the back adds them up.
     const [rateEnds, sendEnds] = [new Float64Array(items.length + 1), new Float64Array(items.length + 1)];
     const add = (ends: Float64Array, end: number, value: number): number => (ends[end] = (ends[end] ?? 0) + value);
-    for (const { forecast: { request }, count } of sent) {
+    for (const {
+      forecast: { request },
+      count,
+    } of sent) {
       const rates = ratesFor(prices, request, model);
-      const read = partitionPoint(count, (index) => (starts[index + 1] ?? 0) - (items[index]?.tokens ?? 0) / 2 <= request.usage.cacheRead);
+      const read = partitionPoint(
+        count,
+        (index) => (starts[index + 1] ?? 0) - (items[index]?.tokens ?? 0) / 2 <= request.usage.cacheRead,
+      );
       add(sendEnds, count, 1);
       if (!rates) continue;
       add(rateEnds, count, unreadRate(request, rates));
@@ -49,7 +61,11 @@ export function dearestMessages(source: ByteSource, thread: Thread, prices: Pric
       if (!first || times === 0) continue;
       const earlier = found.get(first.offset);
       const tools = [...new Set(message.parts.flatMap((part) => pairing.toolOf(part) ?? []))];
-      const totals = { tokens: Math.max(tokens, earlier?.tokens ?? 0), timesSent: times + (earlier?.timesSent ?? 0), cost: priced ? tokens * rate + (earlier?.cost ?? 0) : null };
+      const totals = {
+        tokens: Math.max(tokens, earlier?.tokens ?? 0),
+        timesSent: times + (earlier?.timesSent ?? 0),
+        cost: priced ? tokens * rate + (earlier?.cost ?? 0) : null,
+      };
       found.set(first.offset, { request: requests - 1, index, line: first.line, role: speakerOf(message), tools, ...totals });
     }
   }

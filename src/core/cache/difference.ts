@@ -44,9 +44,14 @@ export function differences(source: ByteSource, previous: Request, request: Requ
 
 function sectionsOf(request: Request): Record<'tools' | 'system' | 'messages', Block[]> {
   const { preamble, messages } = historyOf(request);
-  const blocks = (list: Message[]): Block[] => list.flatMap((message, index) => message.parts.map((part, at) => ({ message, part, index, at })));
+  const blocks = (list: Message[]): Block[] =>
+    list.flatMap((message, index) => message.parts.map((part, at) => ({ message, part, index, at })));
   const isTool = ({ part }: Block): boolean => part.kind === 'definition';
-  return { tools: blocks(preamble).filter(isTool), system: blocks(preamble).filter((block) => !isTool(block)), messages: blocks(messages) };
+  return {
+    tools: blocks(preamble).filter(isTool),
+    system: blocks(preamble).filter((block) => !isTool(block)),
+    messages: blocks(messages),
+  };
 }
 
 function firstMismatch(before: Block[], after: Block[]): number {
@@ -57,43 +62,63 @@ function firstMismatch(before: Block[], after: Block[]): number {
 function toolsDifference(source: ByteSource, before: Block[], after: Block[]): Difference | undefined {
   const at = firstMismatch(before, after);
   if (at < 0) return undefined;
-  const [old, now] = [before, after].map((blocks) => new Set(blocks.map(({ part }) => oneLine(part.name ?? '?', 60)))) as [Set<string>, Set<string>];
+  const [old, now] = [before, after].map((blocks) => new Set(blocks.map(({ part }) => oneLine(part.name ?? '?', 60)))) as [
+    Set<string>,
+    Set<string>,
+  ];
   const listed = (names: Set<string>, others: Set<string>, verb: string): string[] => {
     const missing = [...names].filter((name) => !others.has(name));
     return missing.length > 0 ? [`${missing.slice(0, 5).join(', ')}${missing.length > 5 ? ', …' : ''} ${verb}`] : [];
   };
   const membership = [...listed(now, old, 'added'), ...listed(old, now, 'removed')];
   const [a, b] = [before[at], after[at]];
-  if (membership.length > 0 || !a || !b) return { section: 'tools', summary: `the tools differ from tool ${at} on: ${membership.join('; ') || 'one is repeated'}` };
+  if (membership.length > 0 || !a || !b)
+    return { section: 'tools', summary: `the tools differ from tool ${at} on: ${membership.join('; ') || 'one is repeated'}` };
   if (a.part.name !== b.part.name) return { section: 'tools', summary: `the same tools are in another order from tool ${at} on` };
   return { section: 'tools', ...compare(source, `tool ${at} (${oneLine(b.part.name ?? '?', 60)})`, a, b) };
 }
 
-function blocksDifference(source: ByteSource, section: 'system' | 'messages', before: Block[], after: Block[]): Difference | undefined {
+function blocksDifference(
+  source: ByteSource,
+  section: 'system' | 'messages',
+  before: Block[],
+  after: Block[],
+): Difference | undefined {
   const at = firstMismatch(before, after);
   const [a, b] = [before[at], after[at]];
   if (at < 0 || (section === 'messages' && !a)) return undefined;
   const index = section === 'messages' ? Math.min(a?.index ?? Infinity, b?.index ?? Infinity) : undefined;
   const place = index === undefined ? `system block ${at}` : `message #${index}`;
-  return a && b ? { section, index, ...compare(source, place, a, b) } : { section, index, summary: `${place} was ${a ? 'removed' : 'added'}` };
+  return a && b
+    ? { section, index, ...compare(source, place, a, b) }
+    : { section, index, summary: `${place} was ${a ? 'removed' : 'added'}` };
 }
 
 function compare(source: ByteSource, place: string, a: Block, b: Block): Pick<Difference, 'summary' | 'quote'> {
   const [before = '', after = ''] = [a, b].map(({ message, at }) => loadParts(source, message)[at]?.text);
-  if (before === after) return { summary: `${place} differs in ${a.part.id === b.part.id ? 'its role, kind or attachments' : 'a call id'}` };
+  if (before === after)
+    return { summary: `${place} differs in ${a.part.id === b.part.id ? 'its role, kind or attachments' : 'a call id'}` };
   let at = 0;
   while (before[at] === after[at]) at++;
   const around = (text: string): string => (at > 30 ? '…' : '') + oneLine(text.slice(Math.max(0, at - 30)), 80);
   const hint = usualSuspect(before, after, at);
-  return { summary: `${place} differs at character ${at}${hint ? `: ${hint}` : ''}`, quote: { before: around(before), after: around(after) } };
+  return {
+    summary: `${place} differs at character ${at}${hint ? `: ${hint}` : ''}`,
+    quote: { before: around(before), after: around(after) },
+  };
 }
 
 function usualSuspect(before: string, after: string, at: number): string | undefined {
   const [a, b] = [tryParse(before), tryParse(after)];
-  if (a !== undefined && b !== undefined && sortedJson(a) === sortedJson(b)) return JSON.stringify(a) === JSON.stringify(b) ? 'only its spacing changed' : 'the same keys are in another order';
+  if (a !== undefined && b !== undefined && sortedJson(a) === sortedJson(b))
+    return JSON.stringify(a) === JSON.stringify(b) ? 'only its spacing changed' : 'the same keys are in another order';
   const start = Math.max(0, at - 60);
   const covers = (pattern: RegExp): boolean =>
-    [before, after].every((text) => [...text.slice(start, at + 60).matchAll(pattern)].some(({ index, 0: match }) => index <= at - start && at - start <= index + match.length));
+    [before, after].every((text) =>
+      [...text.slice(start, at + 60).matchAll(pattern)].some(
+        ({ index, 0: match }) => index <= at - start && at - start <= index + match.length,
+      ),
+    );
   if (covers(TIMESTAMP)) return 'a timestamp changed';
   if (covers(ID)) return 'an id changed';
   return before.replace(/\s+/g, '') === after.replace(/\s+/g, '') ? 'only its spacing changed' : undefined;

@@ -26,7 +26,12 @@ export interface Expiry {
   prices: { warm: Outcomes; cold: Outcomes; savingPerRequest: number; summaryTokens: number } | null;
 }
 
-export function expiryOf(thread: Thread, { tokens, preambleTokens }: Measured, prices: PriceList, model?: string): Expiry | undefined {
+export function expiryOf(
+  thread: Thread,
+  { tokens, preambleTokens }: Measured,
+  prices: PriceList,
+  model?: string,
+): Expiry | undefined {
   const last = forecastsOf(thread).at(-1);
   if (last?.request.time === undefined || last.request.setup.complete) return undefined;
   const { request, after } = last;
@@ -47,5 +52,8 @@ export function expiryOf(thread: Thread, { tokens, preambleTokens }: Measured, p
     return { carryOn, compact: carryOn + (summaryTokens * rates.output) / 1e6 + first };
   };
   const savingPerRequest = (tokens * rates.cacheRead - compacted * ratesAfter.cacheRead) / 1e6;
-  return { ...expiry, prices: { warm: outcomes(Math.min(tokens, leftCached(request))), cold: outcomes(0), savingPerRequest, summaryTokens } };
+  return {
+    ...expiry,
+    prices: { warm: outcomes(Math.min(tokens, leftCached(request))), cold: outcomes(0), savingPerRequest, summaryTokens },
+  };
 }

@@ -35,7 +35,7 @@ export function forecastsOf(thread: Thread): readonly Forecast[] {
   let forecaster = forecasters.get(thread);
   if (!forecaster) forecasters.set(thread, (forecaster = new Forecaster()));
   const { forecasts } = forecaster;
-  for (let request; (request = thread.requests[forecasts.length]); ) forecasts.push(forecaster.next(request));
+  for (let request; (request = thread.requests[forecasts.length]);) forecasts.push(forecaster.next(request));
   return forecasts;
 }
 
@@ -66,28 +66,63 @@ class Forecaster {
 
     const before = this.learned;
     const gap = previous?.time === undefined || request.time === undefined ? undefined : (request.time - previous.time) / 1000;
-    const lifetime = lifetimeOf(profile.cache, before.long || (profile.cache.longTtl !== undefined && previous?.markers?.ttl === profile.cache.longTtl));
+    const lifetime = lifetimeOf(
+      profile.cache,
+      before.long || (profile.cache.longTtl !== undefined && previous?.markers?.ttl === profile.cache.longTtl),
+    );
     const loadedTools = !this.hasLoadedTools && added.some(({ parts }) => parts.some((part) => part.loadsTools));
     this.hasLoadedTools ||= loadedTools;
     const expired = gap !== undefined && lifetime !== undefined && gap > lifetime;
     // OpenAI serves the opening of a prompt that all of a client's sessions share, long after the rest has gone.
     const afterExpiry = profile.cache.kind === 'blocks' ? 'nothing' : 'system';
-    const alive = !previous || previous.model !== request.model ? 'nothing' : expired ? afterExpiry : loadedTools ? 'system' : 'all';
+    const alive =
+      !previous || previous.model !== request.model ? 'nothing' : expired ? afterExpiry : loadedTools ? 'system' : 'all';
     const dropsThinking = profile.dropsThinking ? droppedThinking(request.tip, added) : undefined;
     const change = previous && changeOf(previous, ancestor, turns, dropsThinking);
 
-    const forecast: Forecast = { request, previous, predicted: 0, available: 0, change, gap, lifetime, outOfReach: false, loadedTools, alive, before, after: before };
-    Object.assign(forecast, request.setup.complete ? this.logged.send(request, profile, lifetime) : this.predict(forecast, profile, turns, dropsThinking));
+    const forecast: Forecast = {
+      request,
+      previous,
+      predicted: 0,
+      available: 0,
+      change,
+      gap,
+      lifetime,
+      outOfReach: false,
+      loadedTools,
+      alive,
+      before,
+      after: before,
+    };
+    Object.assign(
+      forecast,
+      request.setup.complete
+        ? this.logged.send(request, profile, lifetime)
+        : this.predict(forecast, profile, turns, dropsThinking),
+    );
     if (request.tip) this.entries.set(request.tip, request);
-    this.learned = forecast.after = afterRequest(before, request, opens, change === 'clearing' && previous ? leftCached(previous) : forecast.available);
+    this.learned = forecast.after = afterRequest(
+      before,
+      request,
+      opens,
+      change === 'clearing' && previous ? leftCached(previous) : forecast.available,
+    );
     return forecast;
   }
 
   /** For a session log, which shows neither the preamble nor the markers. */
-  private predict(forecast: Forecast, { cache }: Profile, turns: Turn[], droppedFrom: Turn | undefined): Pick<Forecast, 'predicted' | 'available' | 'outOfReach'> {
+  private predict(
+    forecast: Forecast,
+    { cache }: Profile,
+    turns: Turn[],
+    droppedFrom: Turn | undefined,
+  ): Pick<Forecast, 'predicted' | 'available' | 'outOfReach'> {
     const { request, alive, before } = forecast;
     const cleared = new Set(turns.flatMap((turn) => turn.clears ?? []));
-    let intact = cleared.size > 0 ? turnsTo(request.tip).find(({ answer, message }) => (answer ?? message)?.parts.some(({ id }) => cleared.has(id ?? ''))) : droppedFrom;
+    let intact =
+      cleared.size > 0
+        ? turnsTo(request.tip).find(({ answer, message }) => (answer ?? message)?.parts.some(({ id }) => cleared.has(id ?? '')))
+        : droppedFrom;
     intact = intact ? intact.parent : request.tip;
     while (intact && !this.entries.has(intact)) intact = intact.parent;
 
@@ -98,12 +133,18 @@ class Forecaster {
     const outOfReach = entry !== undefined && cache.kind !== 'automatic' && distance >= cache.lookback;
     // An entry from before a switch of model belongs to the other model.
     const usable = alive === 'all' && entry?.model === request.model && !outOfReach;
-    const system = forecast.previous && leftCached(forecast.previous) > 0 ? Math.min(before.system.tokens, request.usage.prompt) : 0;
+    const system =
+      forecast.previous && leftCached(forecast.previous) > 0 ? Math.min(before.system.tokens, request.usage.prompt) : 0;
     return { predicted: alive === 'nothing' ? 0 : entry && usable ? available : system, available, outOfReach };
   }
 }
 
-function changeOf(previous: Request, ancestor: Turn | undefined, turns: Turn[], dropsThinking: Turn | undefined): Change | undefined {
+function changeOf(
+  previous: Request,
+  ancestor: Turn | undefined,
+  turns: Turn[],
+  dropsThinking: Turn | undefined,
+): Change | undefined {
   if (turns.some((turn) => turn.replaces)) return 'compaction';
   if (turns.some((turn) => turn.clears?.length)) return 'clearing';
   if (!ancestor) return previous.tip ? 'restart' : undefined;
@@ -113,12 +154,14 @@ function changeOf(previous: Request, ancestor: Turn | undefined, turns: Turn[], 
 
 /** On older models a new prompt takes the thinking of the turn before out of the prefix. Returns the first reply that had any. */
 function droppedThinking(tip: Turn | undefined, added: Message[]): Turn | undefined {
-  const isPrompt = (message: Message | undefined): boolean => message?.role === 'user' && !message.parts.some(isClientResult) && !message.origin;
+  const isPrompt = (message: Message | undefined): boolean =>
+    message?.role === 'user' && !message.parts.some(isClientResult) && !message.origin;
   if (!added.some(isPrompt)) return undefined;
   let turn = tip;
   while (turn && turn.message?.role !== 'assistant') turn = turn.parent;
   let first: Turn | undefined;
   // The newest reply has not been sent yet, so its thinking was never part of an entry.
-  for (turn = turn?.parent; turn && !isPrompt(turn.message); turn = turn.parent) if (turn.message?.parts.some(({ kind }) => kind === 'thinking')) first = turn;
+  for (turn = turn?.parent; turn && !isPrompt(turn.message); turn = turn.parent)
+    if (turn.message?.parts.some(({ kind }) => kind === 'thinking')) first = turn;
   return first;
 }

@@ -45,16 +45,31 @@ export function endMark(items: readonly Item[]): Mark {
   return { end: items.length, parts: Infinity };
 }
 
-export function layoutOf(measured: Measured, context: Context, rule: CacheRule, learned: Learned | undefined): CacheLayout & { assumptions: string[] } {
+export function layoutOf(
+  measured: Measured,
+  context: Context,
+  rule: CacheRule,
+  learned: Learned | undefined,
+): CacheLayout & { assumptions: string[] } {
   const { items, history } = measured;
   const { markers, setup } = history.prompt;
   const entryAt = (end: number): Entry => ({ end, tokens: context.tokensBefore(end) });
   const asked = [markers?.ttl, markers?.automatic, ...(markers?.explicit.slice(-1).map(({ ttl }) => ttl) ?? [])];
   const long = rule.longTtl !== undefined && (asked.includes(rule.longTtl) || (!markers && learned?.long === true));
-  const layout = { rule, long, systemTokens: 0, entries: [] as Entry[], marks: [endMark(items)], assumptions: describeRule(rule, long) };
+  const layout = {
+    rule,
+    long,
+    systemTokens: 0,
+    entries: [] as Entry[],
+    marks: [endMark(items)],
+    assumptions: describeRule(rule, long),
+  };
   const { assumptions } = layout;
   const recorded = history.anchors.filter(({ epoch }) => epoch === history.epoch).map(({ count }) => entryAt(count));
-  const inputEnds = (upTo: number): Entry[] => items.slice(0, upTo).flatMap(({ message }, index) => (endsInput(message, items[index + 1]?.message) ? [entryAt(index + 1)] : []));
+  const inputEnds = (upTo: number): Entry[] =>
+    items
+      .slice(0, upTo)
+      .flatMap(({ message }, index) => (endsInput(message, items[index + 1]?.message) ? [entryAt(index + 1)] : []));
 
   if (rule.kind === 'automatic') {
     layout.entries = recorded.length > 0 ? recorded.slice(-1) : [entryAt(items.length)];
@@ -65,11 +80,17 @@ export function layoutOf(measured: Measured, context: Context, rule: CacheRule, 
     layout.marks = implicit ? [...own.marks, endMark(items)] : own.marks;
     const last = layout.marks.at(-1)?.end ?? 0;
     // A marker in the newest input is one that the client moves forward. One that stands further back stays put.
-    const moves = last > 0 && last > items.findLastIndex(({ message }) => message.role === 'assistant' && items.at(-1)?.message !== message);
+    const moves =
+      last > 0 && last > items.findLastIndex(({ message }) => message.role === 'assistant' && items.at(-1)?.message !== message);
     const earlier = !moves ? [] : recorded.length > 0 ? recorded.filter(({ end }) => end < last) : inputEnds(last - 1);
-    layout.entries = [...earlier, ...own.entries, ...(implicit ? [entryAt(items.length)] : [])].sort((a, b) => a.end - b.end || a.tokens - b.tokens);
+    layout.entries = [...earlier, ...own.entries, ...(implicit ? [entryAt(items.length)] : [])].sort(
+      (a, b) => a.end - b.end || a.tokens - b.tokens,
+    );
     if (last === 0 && layout.systemTokens === 0) assumptions.push('The request has no cache marker, so nothing is cached.');
-    else assumptions.push(`This request is taken as sent${earlier.length > 0 && recorded.length === 0 ? ', and each earlier turn as sent with a marker at its end' : ''}.`);
+    else
+      assumptions.push(
+        `This request is taken as sent${earlier.length > 0 && recorded.length === 0 ? ', and each earlier turn as sent with a marker at its end' : ''}.`,
+      );
   } else {
     const inferred = rule.kind === 'blocks' && !setup.complete ? learned?.system : undefined;
     layout.systemTokens = Math.min(inferred?.tokens ?? Infinity, measured.preambleTokens);
@@ -77,23 +98,40 @@ export function layoutOf(measured: Measured, context: Context, rule: CacheRule, 
     assumptions.push('The file does not record markers. The client is taken to mark the system prompt and the newest message.');
     if (inferred) assumptions.push(`The system entry is ${formatCount(layout.systemTokens)} tokens, ${inferred.basis}.`);
   }
-  if (rule.kind === 'blocks' && layout.entries.length > 1) assumptions.push('Reading a long entry is taken to keep the shorter ones inside it alive.');
+  if (rule.kind === 'blocks' && layout.entries.length > 1)
+    assumptions.push('Reading a long entry is taken to keep the shorter ones inside it alive.');
   return layout;
 }
 
-function describeRule({ provider, minimum, unverified, upperBound, lifetime, longLifetime, kind, lookback, step }: CacheRule, long: boolean): string[] {
-  if (upperBound) return [`${provider === 'unknown' ? 'This provider' : provider}'s cache is not modelled: the unchanged prefix is an upper bound.`];
-  const reach = kind === 'automatic' ? `it is read in steps of ${formatCount(step)} tokens` : `a marker looks back ${kind === 'blocks' ? `${lookback} blocks` : `${lookback - 1} message ends`}`;
+function describeRule(
+  { provider, minimum, unverified, upperBound, lifetime, longLifetime, kind, lookback, step }: CacheRule,
+  long: boolean,
+): string[] {
+  if (upperBound)
+    return [
+      `${provider === 'unknown' ? 'This provider' : provider}'s cache is not modelled: the unchanged prefix is an upper bound.`,
+    ];
+  const reach =
+    kind === 'automatic'
+      ? `it is read in steps of ${formatCount(step)} tokens`
+      : `a marker looks back ${kind === 'blocks' ? `${lookback} blocks` : `${lookback - 1} message ends`}`;
   const life = formatDuration((long ? longLifetime : lifetime) ?? 0);
-  return [`${provider}: an entry needs ${formatCount(minimum)} tokens${unverified ? ' (assumed for this model)' : ''} and lives ${life}; ${reach}.`];
+  return [
+    `${provider}: an entry needs ${formatCount(minimum)} tokens${unverified ? ' (assumed for this model)' : ''} and lives ${life}; ${reach}.`,
+  ];
 }
 
-function ownMarkers({ preamble, items, unlogged }: Measured, context: Context, { explicit }: Markers): Pick<CacheLayout, 'systemTokens' | 'entries' | 'marks'> {
+function ownMarkers(
+  { preamble, items, unlogged }: Measured,
+  context: Context,
+  { explicit }: Markers,
+): Pick<CacheLayout, 'systemTokens' | 'entries' | 'marks'> {
   const own = { systemTokens: 0, entries: [] as Entry[], marks: [] as Mark[] };
   const upTo = (item: Item | undefined, part: number): number => (item ? item.tokens - sum(item.sizes.slice(part + 1)) : 0);
   for (const { message, part } of explicit) {
     const index = message - preamble.length;
-    if (index < 0) own.systemTokens = unlogged + sumBy(preamble.slice(0, message), (item) => item.tokens) + upTo(preamble[message], part);
+    if (index < 0)
+      own.systemTokens = unlogged + sumBy(preamble.slice(0, message), (item) => item.tokens) + upTo(preamble[message], part);
     else {
       own.entries.push({ end: index + 1, tokens: context.tokensBefore(index) + upTo(items[index], part) });
       own.marks.push({ end: index + 1, parts: part + 1 });
@@ -129,7 +167,11 @@ function reaches(rule: CacheRule, items: readonly Item[], entry: Entry, mark: Ma
   let distance = 0;
   for (let index = entry.end; index < mark.end && distance < rule.lookback; index++) {
     const item = items[index];
-    if (item) distance += Math.min(positionsIn(rule, item.message, items[index + 1]?.message, item.texts), index === mark.end - 1 ? mark.parts : Infinity);
+    if (item)
+      distance += Math.min(
+        positionsIn(rule, item.message, items[index + 1]?.message, item.texts),
+        index === mark.end - 1 ? mark.parts : Infinity,
+      );
   }
   return distance < rule.lookback;
 }

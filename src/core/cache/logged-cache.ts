@@ -21,7 +21,11 @@ export class LoggedCache {
   private readonly entries = new Map<number, { tokens: number; used: number | undefined }>();
 
   /** Predicts what a request reads, and only then records what it left. */
-  send(request: Request, profile: Profile, lifetime: number | undefined): { predicted: number; available: number; outOfReach: boolean } {
+  send(
+    request: Request,
+    profile: Profile,
+    lifetime: number | undefined,
+  ): { predicted: number; available: number; outOfReach: boolean } {
     const { cache } = profile;
     const { time } = request;
     const boundaries = boundariesOf(request, profile);
@@ -30,18 +34,27 @@ export class LoggedCache {
       const entry = this.entries.get(boundary.key);
       return entry ? [{ boundary, entry }] : [];
     });
-    const inReach = ({ position }: Boundary): boolean => cache.kind === 'automatic' || marks.some((mark) => mark.position >= position && mark.position - position < cache.lookback);
-    const isAlive = (used: number | undefined): boolean => used === undefined || time === undefined || lifetime === undefined || time - used <= lifetime * 1000;
+    const inReach = ({ position }: Boundary): boolean =>
+      cache.kind === 'automatic' || marks.some((mark) => mark.position >= position && mark.position - position < cache.lookback);
+    const isAlive = (used: number | undefined): boolean =>
+      used === undefined || time === undefined || lifetime === undefined || time - used <= lifetime * 1000;
     const found = held.findLast(({ boundary, entry }) => isAlive(entry.used) && inReach(boundary));
     const longest = held.at(-1);
     const size = (hit: typeof found): number => Math.min(hit?.entry.tokens ?? 0, request.usage.prompt);
-    const result = { predicted: size(found), available: size(longest), outOfReach: longest !== undefined && !inReach(longest.boundary) };
+    const result = {
+      predicted: size(found),
+      available: size(longest),
+      outOfReach: longest !== undefined && !inReach(longest.boundary),
+    };
 
     for (const { boundary, entry } of held) if (found && boundary.position <= found.boundary.position) entry.used = time;
     const written = cache.kind === 'automatic' ? boundaries : marks;
     for (const boundary of written) {
       // Only the last one's size is on record. An entry that is already known keeps the size that it had.
-      const tokens = boundary === written.at(-1) ? leftCached(request) : (this.entries.get(boundary.key)?.tokens ?? rounded(cache, boundary.tokens));
+      const tokens =
+        boundary === written.at(-1)
+          ? leftCached(request)
+          : (this.entries.get(boundary.key)?.tokens ?? rounded(cache, boundary.tokens));
       if (tokens > 0 && leftCached(request) > 0) this.entries.set(boundary.key, { tokens, used: time });
     }
     return result;
@@ -62,16 +75,23 @@ function boundariesOf(request: Request, { cache, counting }: Profile): Boundary[
   let [tokens, position] = [0, 0];
   all.forEach((message, index) => {
     // Anthropic keeps the tools and the system prompt when a setting changes. For OpenAI everything is taken to go.
-    if (index === (cache.kind === 'blocks' ? preamble.length : 0) && !cache.upperBound) key = hashText(JSON.stringify(request.setup.settings), key);
+    if (index === (cache.kind === 'blocks' ? preamble.length : 0) && !cache.upperBound)
+      key = hashText(JSON.stringify(request.setup.settings), key);
     const { sizes, extra } = estimateItem(message, index, counting);
     tokens += extra;
     message.parts.forEach(({ kind, hash }, part) => {
       const last = part === sizes.length - 1;
       const sharesPosition = (kind === 'call' || kind === 'result') && message.parts[part - 1]?.kind === kind;
       if (cache.kind === 'blocks' ? !sharesPosition : last && endsInput(message, all[index + 1])) position++;
-      const byDefault = implicit && last && (index === all.length - 1 || (cache.kind === 'messages' && index === preamble.length - 1));
+      const byDefault =
+        implicit && last && (index === all.length - 1 || (cache.kind === 'messages' && index === preamble.length - 1));
       key = hashText(String(hash), key);
-      boundaries.push({ key, tokens: (tokens += sizes[part] ?? 0), position, marked: byDefault || marked.has(`${index} ${part}`) });
+      boundaries.push({
+        key,
+        tokens: (tokens += sizes[part] ?? 0),
+        position,
+        marked: byDefault || marked.has(`${index} ${part}`),
+      });
     });
   });
   for (const boundary of boundaries) boundary.tokens = Math.round((boundary.tokens * request.usage.prompt) / tokens);

@@ -8,8 +8,17 @@ import type { Forecast } from './forecast';
 import { leftCached } from './session-facts';
 
 export const CAUSES = [
-  'expired', 'compacted', 'model-changed', 'tools-changed', 'system-changed', 'settings-changed', 'message-changed',
-  'thinking-dropped', 'lookback-exceeded', 'below-minimum', 'unknown',
+  'expired',
+  'compacted',
+  'model-changed',
+  'tools-changed',
+  'system-changed',
+  'settings-changed',
+  'message-changed',
+  'thinking-dropped',
+  'lookback-exceeded',
+  'below-minimum',
+  'unknown',
 ] as const;
 export type Cause = (typeof CAUSES)[number];
 
@@ -41,7 +50,12 @@ const STATED = new Map<string, Cause>([
   ['input_changed', 'message-changed'],
   ['context_compacted', 'compacted'],
 ]);
-const SECTIONS: Record<Difference['section'], Cause> = { tools: 'tools-changed', system: 'system-changed', settings: 'settings-changed', messages: 'message-changed' };
+const SECTIONS: Record<Difference['section'], Cause> = {
+  tools: 'tools-changed',
+  system: 'system-changed',
+  settings: 'settings-changed',
+  messages: 'message-changed',
+};
 
 /** Nothing unless the request read clearly less than it could have. */
 export function explainMiss(source: ByteSource, forecast: Forecast): Miss | undefined {
@@ -98,29 +112,51 @@ function reasons(forecast: Forecast, previous: Request, found: Difference[], div
     else all.push({ cause, basis, detail });
   };
 
-  if (request.usage.prompt < cache.minimum) add('below-minimum', 'inferred', `The prompt is under the model's minimum of ${formatCount(cache.minimum)} tokens.`);
-  if (change === 'compaction') add('compacted', 'observed', 'The history was replaced by a summary, so this rebuild is expected.');
+  if (request.usage.prompt < cache.minimum)
+    add('below-minimum', 'inferred', `The prompt is under the model's minimum of ${formatCount(cache.minimum)} tokens.`);
+  if (change === 'compaction')
+    add('compacted', 'observed', 'The history was replaced by a summary, so this rebuild is expected.');
   if (change === 'clearing') add('compacted', 'observed', `Tool results were cleared${at}, so this rebuild is expected.`);
-  if (previous.model !== request.model) add('model-changed', 'observed', `The model changed from ${previous.model ?? 'unknown'} to ${request.model ?? 'unknown'}.`);
+  if (previous.model !== request.model)
+    add('model-changed', 'observed', `The model changed from ${previous.model ?? 'unknown'} to ${request.model ?? 'unknown'}.`);
   if (gap !== undefined && lifetime !== undefined && gap > lifetime) {
     const pause = `${formatDuration(gap)} passed since the previous request`;
-    add('expired', 'inferred', cache.kind === 'blocks' ? `${pause}, and entries live ${formatDuration(lifetime)}.` : `Likely: ${pause}, and entries can go after ${formatDuration(lifetime)}.`);
+    add(
+      'expired',
+      'inferred',
+      cache.kind === 'blocks'
+        ? `${pause}, and entries live ${formatDuration(lifetime)}.`
+        : `Likely: ${pause}, and entries can go after ${formatDuration(lifetime)}.`,
+    );
   }
-  for (const { section, summary } of found) add(SECTIONS[section], 'observed', `${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`);
+  for (const { section, summary } of found)
+    add(SECTIONS[section], 'observed', `${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`);
   if (!request.setup.complete) {
-    if (previous.setup.settings?.effort !== request.setup.settings?.effort) add('settings-changed', 'observed', 'The reasoning effort changed.');
-    if (change === 'restart') add('message-changed', 'observed', 'A new conversation began, which shares no message with the one before.');
-    if (change === 'thinking-dropped') add('thinking-dropped', 'inferred', `This model drops earlier thinking when a new prompt arrives, which changes the prefix${at}.`);
+    if (previous.setup.settings?.effort !== request.setup.settings?.effort)
+      add('settings-changed', 'observed', 'The reasoning effort changed.');
+    if (change === 'restart')
+      add('message-changed', 'observed', 'A new conversation began, which shares no message with the one before.');
+    if (change === 'thinking-dropped')
+      add(
+        'thinking-dropped',
+        'inferred',
+        `This model drops earlier thinking when a new prompt arrives, which changes the prefix${at}.`,
+      );
   }
-  if (forecast.outOfReach && all.length === 0) add('lookback-exceeded', 'inferred', 'The prefix was cached, but no marker of this request stands close enough to find it.');
+  if (forecast.outOfReach && all.length === 0)
+    add('lookback-exceeded', 'inferred', 'The prefix was cached, but no marker of this request stands close enough to find it.');
   return all;
 }
 
 function unknown({ request, gap, loadedTools }: Forecast): Reason {
-  const lacks = [!request.setup.complete && 'the system prompt, tools and markers', gap === undefined && 'timestamps'].filter(Boolean).join(', or ');
+  const lacks = [!request.setup.complete && 'the system prompt, tools and markers', gap === undefined && 'timestamps']
+    .filter(Boolean)
+    .join(', or ');
   const detail = [
     'Nothing in the log explains it.',
-    lacks ? `It does not hold ${lacks}, and eviction or routing leave no trace.` : 'The prefix is unchanged, and eviction or routing leave no trace.',
+    lacks
+      ? `It does not hold ${lacks}, and eviction or routing leave no trace.`
+      : 'The prefix is unchanged, and eviction or routing leave no trace.',
     loadedTools && 'Deferred tools were loaded just before, which can change the tool list.',
   ];
   return { cause: 'unknown', basis: null, detail: detail.filter(Boolean).join(' ') };

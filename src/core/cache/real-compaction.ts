@@ -21,19 +21,31 @@ export interface RealCompaction {
   requestsLeft: number;
 }
 
-export function realCompaction({ request, previous, change, after }: Forecast, rates: Rates | undefined, requestsLeft: number): RealCompaction | undefined {
+export function realCompaction(
+  { request, previous, change, after }: Forecast,
+  rates: Rates | undefined,
+  requestsLeft: number,
+): RealCompaction | undefined {
   if (!previous) return undefined;
   const before = historyOf(previous).messages;
   const now = historyOf(request).messages;
   const replaced = turnsTo(request.tip).find((turn) => turn.replaces)?.replaces;
   const clearing = change === 'clearing';
-  const steps = clearing ? buildPlan({ excerpt: before.flatMap((message, index) => (now[index] && !sameMessage(message, now[index]) ? [index] : [])) }) : buildPlan({ drop: before.length });
+  const steps = clearing
+    ? buildPlan({ excerpt: before.flatMap((message, index) => (now[index] && !sameMessage(message, now[index]) ? [index] : [])) })
+    : buildPlan({ drop: before.length });
 
   const { counting } = profileOf(request.model, request.setup.dialect);
   const added = clearing ? now.slice(before.length) : messagesOf(turnsTo(replaced).slice(previous.tip?.depth));
   const without = previous.usage.prompt + sumBy(added, (message) => estimateItem(message, 0, counting).tokens);
   const { cacheRead, prompt } = request.usage;
   const read = leftCached(previous);
-  const cost = rates && priceEdit({ split: { read, write: without - read, uncached: 0 }, rates }, { split: { read: cacheRead, write: prompt - cacheRead, uncached: 0 }, rates }, after.long);
+  const cost =
+    rates &&
+    priceEdit(
+      { split: { read, write: without - read, uncached: 0 }, rates },
+      { split: { read: cacheRead, write: prompt - cacheRead, uncached: 0 }, rates },
+      after.long,
+    );
   return { kind: clearing ? 'clearing' : 'summary', steps, tokensFreed: without - prompt, cost: cost ?? null, requestsLeft };
 }

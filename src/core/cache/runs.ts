@@ -25,7 +25,9 @@ export function* runsOf(source: ByteSource, thread: Thread): Generator<Run> {
     const history = historyOf(follows ? { tip: replaced, setup: request.setup, model: request.model } : request);
     const counts = new Map<Turn | undefined, number>(history.anchors.map(({ request: { tip }, count }) => [tip, count]));
     let count = 0;
-    const requests = forecasts.slice(start, index + 1).map((forecast) => ({ forecast, count: (count = counts.get(forecast.request.tip) ?? count) }));
+    const requests = forecasts
+      .slice(start, index + 1)
+      .map((forecast) => ({ forecast, count: (count = counts.get(forecast.request.tip) ?? count) }));
     yield { measured: estimate(source, history, profileOf(request.model, request.setup.dialect).counting), requests };
     start = index + 1;
   }

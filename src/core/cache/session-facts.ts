@@ -15,7 +15,10 @@ export interface Learned {
   long: boolean;
 }
 
-export const NOTHING_LEARNED: Learned = { system: { tokens: rules.sessionLogs.systemEntry, basis: 'assumed', observed: false }, long: false };
+export const NOTHING_LEARNED: Learned = {
+  system: { tokens: rules.sessionLogs.systemEntry, basis: 'assumed', observed: false },
+  long: false,
+};
 
 /** What a request leaves cached. A cache without markers keeps the whole prompt, and reports no write. */
 export function leftCached({ usage, model, setup }: Request): number {
@@ -28,7 +31,8 @@ export function leftCached({ usage, model, setup }: Request): number {
 export function beforeOpening(learned: Learned, request: Request): Learned {
   if (learned.system.observed) return learned;
   const { counting } = profileOf(request.model, request.setup.dialect);
-  const preamble = request.usage.prompt - sumBy(historyOf(request).messages, (message) => estimateItem(message, 0, counting).tokens);
+  const preamble =
+    request.usage.prompt - sumBy(historyOf(request).messages, (message) => estimateItem(message, 0, counting).tokens);
   // A larger remainder is history from another file, not a preamble.
   if (preamble <= 0 || preamble > rules.sessionLogs.largestPreamble) return learned;
   const tokens = Math.round(preamble * rules.sessionLogs.systemShareOfPreamble);
@@ -39,7 +43,8 @@ export function beforeOpening(learned: Learned, request: Request): Learned {
 export function afterRequest(learned: Learned, { usage, line }: Request, opens: boolean, shared: number): Learned {
   const { cacheRead, cacheWrite, longWrite } = usage;
   const long = cacheWrite > 0 ? longWrite * 2 >= cacheWrite : learned.long;
-  const fellBack = cacheRead > 0 && (opens ? cacheRead <= rules.sessionLogs.largestPreamble : cacheRead < shared * FALLBACK_SHARE);
+  const fellBack =
+    cacheRead > 0 && (opens ? cacheRead <= rules.sessionLogs.largestPreamble : cacheRead < shared * FALLBACK_SHARE);
   if (!fellBack) return long === learned.long ? learned : { ...learned, long };
   return { system: { tokens: cacheRead, basis: `as read by the request on line ${line}`, observed: true }, long };
 }

@@ -45,13 +45,18 @@ export function ratesFor(prices: PriceList, { model, usage, time }: Request, ove
 
 export function recordedInputCost({ usage }: Request, rates: Rates): number {
   const { cacheRead, cacheWrite, longWrite, input } = usage;
-  return costOf({ read: cacheRead, write: cacheWrite - longWrite, uncached: input }, rates, false) + costOf({ read: 0, write: longWrite, uncached: 0 }, rates, true);
+  return (
+    costOf({ read: cacheRead, write: cacheWrite - longWrite, uncached: input }, rates, false) +
+    costOf({ read: 0, write: longWrite, uncached: 0 }, rates, true)
+  );
 }
 
 /** What a request paid, on average, for a token that it did not read. */
 export function unreadRate(request: Request, rates: Rates): number {
   const { cacheRead, cacheWrite, input } = request.usage;
-  return cacheWrite + input === 0 ? rates.input / 1e6 : (recordedInputCost(request, rates) - (cacheRead * rates.cacheRead) / 1e6) / (cacheWrite + input);
+  return cacheWrite + input === 0
+    ? rates.input / 1e6
+    : (recordedInputCost(request, rates) - (cacheRead * rates.cacheRead) / 1e6) / (cacheWrite + input);
 }
 
 /** `model` replaces the recorded one for prices only. */
@@ -63,14 +68,31 @@ export function timelineOf(source: ByteSource, thread: Thread, prices: PriceList
     const rates = ratesFor(prices, request, model);
     const inputCost = rates ? recordedInputCost(request, rates) : null;
     const cost = rates && inputCost !== null ? inputCost + (output * rates.output) / 1e6 : null;
-    const call: Call = { line: request.line, time: request.time, model: request.model, prompt, input, cacheRead, cacheWrite, cacheWriteLong: longWrite, output, predictedCacheRead: forecast.predicted, cost, inputCost };
+    const call: Call = {
+      line: request.line,
+      time: request.time,
+      model: request.model,
+      prompt,
+      input,
+      cacheRead,
+      cacheWrite,
+      cacheWriteLong: longWrite,
+      output,
+      predictedCacheRead: forecast.predicted,
+      cost,
+      inputCost,
+    };
     const miss = explainMiss(source, forecast);
-    if (miss) call.miss = { ...miss, cost: rates ? miss.repaidTokens * (unreadRate(request, rates) - rates.cacheRead / 1e6) : null };
-    else if (cacheRead + cacheWrite === 0 && prompt < profileOf(request.model, request.setup.dialect).cache.minimum) call.note = 'below-minimum';
-    if (forecast.change === 'clearing' || forecast.change === 'compaction') call.compaction = realCompaction(forecast, rates, forecasts.length - index);
+    if (miss)
+      call.miss = { ...miss, cost: rates ? miss.repaidTokens * (unreadRate(request, rates) - rates.cacheRead / 1e6) : null };
+    else if (cacheRead + cacheWrite === 0 && prompt < profileOf(request.model, request.setup.dialect).cache.minimum)
+      call.note = 'below-minimum';
+    if (forecast.change === 'clearing' || forecast.change === 'compaction')
+      call.compaction = realCompaction(forecast, rates, forecasts.length - index);
     return call;
   });
-  const total = (cost: (call: Call) => number | null): number | null => (requests.some((call) => cost(call) === null) ? null : sumBy(requests, (call) => cost(call) ?? 0));
+  const total = (cost: (call: Call) => number | null): number | null =>
+    requests.some((call) => cost(call) === null) ? null : sumBy(requests, (call) => cost(call) ?? 0);
   const sent = sumBy(requests, (call) => call.input + call.cacheRead + call.cacheWrite);
   return {
     requests,

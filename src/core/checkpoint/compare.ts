@@ -32,7 +32,11 @@ export function savedBefore(a: Checkpoint, b: Checkpoint): boolean {
 function explainEpoch({ recoveryEpoch: from }: Checkpoint, { recoveryEpoch: to }: Checkpoint): string[] {
   if (from === undefined || to === undefined) return ['The recovery epochs cannot be compared: one is unreadable.'];
   if (from === to) return [`The recovery epoch is ${to} in both, so no recovery emptied the prompt history in between.`];
-  if (to < from) return [`The recovery epoch fell from ${from} to ${to}. Within a run it only rises:`, 'the files are swapped, or from different runs.'];
+  if (to < from)
+    return [
+      `The recovery epoch fell from ${from} to ${to}. Within a run it only rises:`,
+      'the files are swapped, or from different runs.',
+    ];
   return [
     `The recovery epoch rose from ${from} to ${to}: ${plural(to - from, 'recovery', 'recoveries')} of level 3 or 4 emptied the prompt history.`,
     'Removed keys were discarded then.',
@@ -73,14 +77,23 @@ export function comparisonReport(earlier: NamedCheckpoint, later: NamedCheckpoin
         differingKey: before.content === after.content ? undefined : after.decoded.key,
       })),
     ),
-    ...section('Added', added.map((prompt) => ({ text: keyLine('+', prompt) }))),
-    ...section('Removed', removed.map((prompt) => ({ text: keyLine('-', prompt) }))),
+    ...section(
+      'Added',
+      added.map((prompt) => ({ text: keyLine('+', prompt) })),
+    ),
+    ...section(
+      'Removed',
+      removed.map((prompt) => ({ text: keyLine('-', prompt) })),
+    ),
   ];
 }
 
 function describeSide(side: string, { name, checkpoint }: NamedCheckpoint): string[] {
   const { timestamp } = checkpoint.run;
-  return [`${side}: ${oneLine(name, 200)}${timestamp ? `, saved ${oneLine(timestamp, 40)}` : ''}`, `  ${describePosition(checkpoint)}`];
+  return [
+    `${side}: ${oneLine(name, 200)}${timestamp ? `, saved ${oneLine(timestamp, 40)}` : ''}`,
+    `  ${describePosition(checkpoint)}`,
+  ];
 }
 
 function section(title: string, lines: ReportLine[]): ReportLine[] {
@@ -88,7 +101,10 @@ function section(title: string, lines: ReportLine[]): ReportLine[] {
 }
 
 function describeChange(before: StoredPrompt, after: StoredPrompt): string {
-  const text = before.content === after.content ? 'same text' : `new text, ${describeSharedPrefix(before.content ?? '', after.content ?? '')}`;
+  const text =
+    before.content === after.content
+      ? 'same text'
+      : `new text, ${describeSharedPrefix(before.content ?? '', after.content ?? '')}`;
   if (before.contentId === after.contentId) return text;
   const change = before.contentId === undefined ? 'added' : after.contentId === undefined ? 'removed' : 'changed';
   return `${text}; content id ${change}`;

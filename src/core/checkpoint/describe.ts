@@ -62,7 +62,9 @@ export function describePosition({ run, recoveryEpoch }: Checkpoint): string {
     outOf('pass', run.pass, run.totalPasses),
     outOf('epoch', recoveryEpoch),
     run.resumeCount !== undefined && plural(run.resumeCount, 'resume'),
-  ].filter(Boolean).join(' · ');
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function runFacts({ run, version, recoveryEpoch, prompts, environmentVariables }: Checkpoint): Fact[] {

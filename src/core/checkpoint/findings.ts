@@ -30,7 +30,11 @@ function* fileFindings(checkpoint: Checkpoint): Generator<Finding> {
   const { version, spans, prompts } = checkpoint;
   if (version !== 2 && version !== 3 && !isLaterRelease(checkpoint)) {
     const subject = version === undefined ? 'A checkpoint without a version' : `Version ${version}`;
-    yield { code: 'not-resumable', span: spans.version, message: `${subject} cannot be resumed: Ralph up to 0.8.0 takes versions 2 and 3.` };
+    yield {
+      code: 'not-resumable',
+      span: spans.version,
+      message: `${subject} cannot be resumed: Ralph up to 0.8.0 takes versions 2 and 3.`,
+    };
   }
   if (prompts.size === 0) yield { code: 'no-keys', span: spans.history, message: whyNoKeys(checkpoint) };
 }
@@ -42,8 +46,10 @@ function isLaterRelease({ version, hasHistory, run }: Checkpoint): boolean {
 
 function whyNoKeys(checkpoint: Checkpoint): string {
   const { recoveryEpoch, hasHistory } = checkpoint;
-  if (isLaterRelease(checkpoint)) return 'No keys: this file is from a later Ralph release, which stores no prompts in its checkpoint.';
-  if (recoveryEpoch) return `No keys: the recovery that raised the epoch to ${recoveryEpoch} emptied the history, and no prompt was stored since.`;
+  if (isLaterRelease(checkpoint))
+    return 'No keys: this file is from a later Ralph release, which stores no prompts in its checkpoint.';
+  if (recoveryEpoch)
+    return `No keys: the recovery that raised the epoch to ${recoveryEpoch} emptied the history, and no prompt was stored since.`;
   return `No keys: the prompt history is ${hasHistory ? 'empty' : 'absent'}, so a resumed run builds every prompt afresh.`;
 }
 
@@ -55,7 +61,10 @@ function* keyFindings(prompt: StoredPrompt, { prompts }: Checkpoint, fileHasIds:
   const current = decoded.legacy === false;
 
   if (decoded.legacy) {
-    yield finding('legacy-key', "names no iteration, so it could replay an earlier cycle's prompt. Current releases never look it up.");
+    yield finding(
+      'legacy-key',
+      "names no iteration, so it could replay an earlier cycle's prompt. Current releases never look it up.",
+    );
   }
   if (decoded.phase === 'unknown') yield finding('unknown-key', 'follows no known key pattern, so no scope key can look it up.');
   if (overrides.length > 0) yield finding('repeated-key', `occurs ${overrides.length + 1} times. Only the last entry counts.`);
@@ -63,6 +72,9 @@ function* keyFindings(prompt: StoredPrompt, { prompts }: Checkpoint, fileHasIds:
   if (prompt.content === undefined) {
     yield finding('bad-entry', 'holds no prompt: an entry is a string, or an object with a string "content".');
   } else if (fileHasIds && current && prompt.contentId === undefined && decoded.phase !== 'conflictResolution') {
-    yield finding('missing-content-id', 'has no content id, though other entries do, so it is built afresh or replayed unchecked.');
+    yield finding(
+      'missing-content-id',
+      'has no content id, though other entries do, so it is built afresh or replayed unchecked.',
+    );
   }
 }

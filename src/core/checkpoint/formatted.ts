@@ -14,7 +14,9 @@ export function formatCheckpoint(text: string): string {
     const secret = hidden || (depth === 1 && name?.text === 'env_snapshot');
     const [open, close] = value.type === 'array' ? '[]' : '{}';
     if (!children) {
-      lines.push(head + (secret && value.type !== 'null' ? '"(hidden)"' : text.slice(value.offset, value.offset + value.length)) + comma);
+      lines.push(
+        head + (secret && value.type !== 'null' ? '"(hidden)"' : text.slice(value.offset, value.offset + value.length)) + comma,
+      );
     } else if (children.length === 0) {
       lines.push(`${head}${open}${close}${comma}`);
     } else {

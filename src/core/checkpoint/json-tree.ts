@@ -84,8 +84,10 @@ export function parseObjectAt(text: string, start: number, budget: { values: num
         onArrayBegin: begin('array'),
         onObjectEnd: close,
         onArrayEnd: close,
-        onObjectProperty: (property, offset, length) => (name = { text: property, offset: start + offset + 1, length: length - 2 }),
-        onLiteralValue: (literal: unknown, offset, length) => add({ type: typeOf(literal), offset: start + offset, length, literal }),
+        onObjectProperty: (property, offset, length) =>
+          (name = { text: property, offset: start + offset + 1, length: length - 2 }),
+        onLiteralValue: (literal: unknown, offset, length) =>
+          add({ type: typeOf(literal), offset: start + offset, length, literal }),
         onError: (code, offset, length) => fail(describeProblem(code, text.slice(start + offset), length), offset, length),
       },
       { allowTrailingComma: true },

@@ -20,5 +20,6 @@ export function refuseFloods(text: string): void {
   let escapes = 0;
   for (let at = text.indexOf('\\'); at >= 0; at = text.indexOf('\\', at + 2)) escapes++;
   if (escapes > CHECKPOINT_LIMITS.escapes) throw pastLimit('escapes');
-  for (const [run] of text.matchAll(/[ \t]{100}[ \t]*/g)) if (run.length > CHECKPOINT_LIMITS['spaces in a row']) throw pastLimit('spaces in a row');
+  for (const [run] of text.matchAll(/[ \t]{100}[ \t]*/g))
+    if (run.length > CHECKPOINT_LIMITS['spaces in a row']) throw pastLimit('spaces in a row');
 }

@@ -6,7 +6,8 @@ import { CHECKPOINT_LIMITS, pastLimit, refuseFloods } from './limits';
 const EXPECTED = 'expected a JSON object with "prompt_history", or with "phase" and the iteration counts';
 
 const TELLTALE_FIELD = /"(?:prompt_history|total_iterations|total_reviewer_passes|reviewer_pass|recovery_epoch)"\s*:/;
-const TELLTALE_PHASE = /"phase"\s*:\s*"(?:Planning|Development|Review|CommitMessage|FinalValidation|AwaitingDevFix|\w{0,4}Rebase)/;
+const TELLTALE_PHASE =
+  /"phase"\s*:\s*"(?:Planning|Development|Review|CommitMessage|FinalValidation|AwaitingDevFix|\w{0,4}Rebase)/;
 
 /** A cheap test for text that is worth reading: a checkpoint passes it, and hardly any other file. */
 export function mayBeCheckpoint(text: string): boolean {
@@ -47,7 +48,7 @@ function* objectsIn(text: string): Generator<ParsedObject> {
   // The brace that opens an object, or a line that is commented out.
   const opening = /\{\s*(?:["/}]|$)|(?:^|\n)[ \t]*(\/\/)[^\r\n]*/g;
   const budget = { values: CHECKPOINT_LIMITS['JSON values'] };
-  for (let tried = 0, match; (match = opening.exec(text)); ) {
+  for (let tried = 0, match; (match = opening.exec(text));) {
     if (match[1]) continue;
     if (++tried > CHECKPOINT_LIMITS['JSON objects']) throw pastLimit('JSON objects', placeOf(text, match.index));
     const parsed = parseObjectAt(text, match.index, budget);
@@ -67,11 +68,19 @@ function skippedText(text: string, { root, end }: ParsedObject, checkpoints: num
     const message = `The file holds ${formatCount(checkpoints)} checkpoints; the last, at line ${line}, was read.`;
     warnings.push({ code: 'several-checkpoints', line, message });
   } else if (contentStart(text) !== root.offset) {
-    warnings.push({ code: 'text-skipped', line: 1, message: `Text before the checkpoint, which starts at line ${line}, was skipped.` });
+    warnings.push({
+      code: 'text-skipped',
+      line: 1,
+      message: `Text before the checkpoint, which starts at line ${line}, was skipped.`,
+    });
   }
   if (contentStart(text.slice(end)) !== undefined) {
     const last = placeOf(text, end).line;
-    warnings.push({ code: 'text-skipped', line: last, message: `Text after the checkpoint, which ends at line ${last}, was skipped.` });
+    warnings.push({
+      code: 'text-skipped',
+      line: last,
+      message: `Text after the checkpoint, which ends at line ${last}, was skipped.`,
+    });
   }
   return warnings;
 }

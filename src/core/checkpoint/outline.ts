@@ -48,7 +48,8 @@ export function outline(checkpoint: Checkpoint, grouping: Grouping, filter = '')
     if (retries.length > 0 || matches(decoded.key)) groupAt(keyHeading(decoded, grouping)).keys.push({ ...key, retries });
   }
   for (const step of checkpoint.failedSteps) {
-    if (matches(['failed', step.phase, step.stepType, step.error].join(' '))) groupAt(stepHeading(step, grouping)).failures.push(step);
+    if (matches(['failed', step.phase, step.stepType, step.error].join(' ')))
+      groupAt(stepHeading(step, grouping)).failures.push(step);
   }
   return [...groups.values()].sort(({ heading: a }, { heading: b }) => a[1] - b[1] || a[2] - b[2]).map(({ group }) => group);
 }

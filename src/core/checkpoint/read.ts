@@ -13,7 +13,10 @@ export function readCheckpoint(text: string): Checkpoint {
   const fields = fieldsOf(root, text, warnings);
   const history = member(root, 'prompt_history');
   if (history && history.type !== 'object') {
-    throw new InputError(`"prompt_history" must be a map from key to prompt, but its type is ${history.type}`, placeOf(text, history.offset));
+    throw new InputError(
+      `"prompt_history" must be a map from key to prompt, but its type is ${history.type}`,
+      placeOf(text, history.offset),
+    );
   }
   const brace = { offset: root.offset, length: 1 };
   return {
@@ -46,7 +49,8 @@ function fieldsOf(root: JsonValue, text: string, warnings: Warning[]): Fields {
     return result;
   };
   const histories = root.children?.filter((child) => child.name?.text === 'prompt_history') ?? [];
-  if (histories.length > 1) warnings.push({ code: 'repeated-field', message: '"prompt_history" occurs more than once; the last was read.' });
+  if (histories.length > 1)
+    warnings.push({ code: 'repeated-field', message: '"prompt_history" occurs more than once; the last was read.' });
   return { count: (name) => field(name, countOf, 'an unsigned 32-bit number'), text: (name) => field(name, textOf, 'a string') };
 }
 

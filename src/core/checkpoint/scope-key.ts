@@ -32,7 +32,8 @@ export const PromptScopeKey = {
   review: (pass: number, retry: Retry = NORMAL, recoveryEpoch = 0): PromptScopeKey =>
     checked({ phase: 'review', pass, retry, recoveryEpoch }),
 
-  fix: (pass: number, retry: Retry = NORMAL, recoveryEpoch = 0): PromptScopeKey => checked({ phase: 'fix', pass, retry, recoveryEpoch }),
+  fix: (pass: number, retry: Retry = NORMAL, recoveryEpoch = 0): PromptScopeKey =>
+    checked({ phase: 'fix', pass, retry, recoveryEpoch }),
 
   conflictResolution: (rebasePhase: string, recoveryEpoch = 0): PromptScopeKey =>
     checked({ phase: 'conflictResolution', rebasePhase: rebasePhase.toLowerCase(), retry: NORMAL, recoveryEpoch }),
@@ -45,7 +46,8 @@ export const PromptScopeKey = {
     return scope && checked({ ...scope, recoveryEpoch });
   },
 
-  equals: (a: PromptScopeKey, b: PromptScopeKey): boolean => a.recoveryEpoch === b.recoveryEpoch && formatScope(a) === formatScope(b),
+  equals: (a: PromptScopeKey, b: PromptScopeKey): boolean =>
+    a.recoveryEpoch === b.recoveryEpoch && formatScope(a) === formatScope(b),
 } as const;
 
 function checked(key: PromptScopeKey): PromptScopeKey {
@@ -103,8 +105,10 @@ export function parseScope(text: string): Scope | undefined {
     if (stem === 'review_') return { phase: 'review', pass: first, retry };
     if (stem === 'fix_') return { phase: 'fix', pass: first, retry };
   } else if (second !== undefined) {
-    if (stem === 'development_' && joint === '_continuation_') return { phase: 'development', iteration: first, continuation: second, retry };
-    if (stem === 'commit_message_attempt_iter' && joint === '_') return { phase: 'commit', iteration: first, attempt: second, retry };
+    if (stem === 'development_' && joint === '_continuation_')
+      return { phase: 'development', iteration: first, continuation: second, retry };
+    if (stem === 'commit_message_attempt_iter' && joint === '_')
+      return { phase: 'commit', iteration: first, attempt: second, retry };
   }
   return undefined;
 }

@@ -40,9 +40,12 @@ export function planCascade(context: Context, window: number, preserved: readonl
     return chosen;
   };
   const isLarge = (item: Item): boolean =>
-    context.rewriter.hasLargeResult(item) && !item.message.parts.some((part) => part.kind === 'result' && kept.has(part.id ?? ''));
+    context.rewriter.hasLargeResult(item) &&
+    !item.message.parts.some((part) => part.kind === 'result' && kept.has(part.id ?? ''));
 
-  const snip = stage(70, (item) => (!hasResult(item.message) && textTokens(item) > limit ? context.rewriter.snip(item, limit) : item));
+  const snip = stage(70, (item) =>
+    !hasResult(item.message) && textTokens(item) > limit ? context.rewriter.snip(item, limit) : item,
+  );
   const excerpt = stage(80, (item) => (isLarge(item) ? context.excerpt(item) : item));
   let drop = 0;
   if (allowed(90)) while (running > target && drop < items.length - KEPT_RECENT) running -= items[drop++]?.tokens ?? 0;

@@ -46,8 +46,13 @@ export class Context {
   withoutThinking(item: Item, from = 0): Item {
     const known = from === 0 ? this.unthought.get(item) : undefined;
     if (known) return known;
-    const signed = item.message.parts.flatMap((part, at) => (at >= from && part.kind === 'thinking' && part.opaque && item.texts?.[at] !== null ? [at] : []));
-    const result = withChanges(item, signed.map((at) => [at, null, 0]));
+    const signed = item.message.parts.flatMap((part, at) =>
+      at >= from && part.kind === 'thinking' && part.opaque && item.texts?.[at] !== null ? [at] : [],
+    );
+    const result = withChanges(
+      item,
+      signed.map((at) => [at, null, 0]),
+    );
     if (from === 0) this.unthought.set(item, result);
     return result;
   }
@@ -57,10 +62,18 @@ export class Context {
     let summary = this.summaries.get(count);
     if (summary) return summary;
     const text = this.summaryText(count);
-    const message: Message = { role: 'user', parts: [indexPart({ kind: 'text', text, block: [] })], sources: [], origin: 'summary' };
+    const message: Message = {
+      role: 'user',
+      parts: [indexPart({ kind: 'text', text, block: [] })],
+      sources: [],
+      origin: 'summary',
+    };
     const { counter, counting, method } = this.rewriter.sizing;
     if (this.dialect === 'deepstrike') summary = newItem(message, -1, [0], 0);
-    else summary = counter ? newItem(message, -1, [counter.count(text)], method === 'chars4' ? 0 : framingOf(message, counting)) : estimateItem(message, -1, counting);
+    else
+      summary = counter
+        ? newItem(message, -1, [counter.count(text)], method === 'chars4' ? 0 : framingOf(message, counting))
+        : estimateItem(message, -1, counting);
     summary.texts = [text];
     this.summaries.set(count, summary);
     return summary;
@@ -68,13 +81,16 @@ export class Context {
 
   private summaryText(count: number): string {
     const tools = this.toolsBefore(count);
-    const listed = tools.slice(0, LISTED_TOOLS).join(', ') + (tools.length > LISTED_TOOLS ? `, and ${tools.length - LISTED_TOOLS} more` : '');
+    const listed =
+      tools.slice(0, LISTED_TOOLS).join(', ') + (tools.length > LISTED_TOOLS ? `, and ${tools.length - LISTED_TOOLS} more` : '');
     const said = this.lastSaid(count);
     return [
       `[Earlier history removed: ${plural(count, 'message')}, ${plural(this.tokensBefore(count) - this.preambleTokens, 'token')}.]`,
       tools.length > 0 && `Tools used: ${listed}.`,
       said && `The assistant last wrote: ${said}`,
-    ].filter(Boolean).join('\n');
+    ]
+      .filter(Boolean)
+      .join('\n');
   }
 
   private toolsBefore(count: number): string[] {
@@ -91,7 +107,8 @@ export class Context {
   private lastSaid(count: number): string {
     for (let index = count - 1; index >= 0; index--) {
       const item = this.items[index];
-      const part = item?.message.role === 'assistant' ? item.message.parts.findIndex(({ kind, blank }) => kind === 'text' && !blank) : -1;
+      const part =
+        item?.message.role === 'assistant' ? item.message.parts.findIndex(({ kind, blank }) => kind === 'text' && !blank) : -1;
       if (item && part >= 0) return oneLine(this.rewriter.partsOf(item)[part]?.text ?? '', QUOTED_CHARS);
     }
     return '';

@@ -13,7 +13,9 @@ export function digestJson(output: string): string | undefined {
   const value = scanValue(bytes, 0, bytes.length) === bytes.length ? tryParse(output) : undefined;
   if (Array.isArray(value)) {
     const first: unknown = value[0];
-    return value.length === 0 ? 'JSON Array: []' : `JSON Array: ${value.length} items. Keys: [${isObject(first) ? sortedKeys(first).join(', ') : ''}]`;
+    return value.length === 0
+      ? 'JSON Array: []'
+      : `JSON Array: ${value.length} items. Keys: [${isObject(first) ? sortedKeys(first).join(', ') : ''}]`;
   }
   if (!isObject(value)) return undefined;
   const written = new Map(childrenOf(bytes).map((child) => [child.key, child]));
@@ -22,7 +24,9 @@ export function digestJson(output: string): string | undefined {
     const [field, place] = [value[key], written.get(key)];
     if (typeof field === 'string') return toBytes(field).length <= LONGEST_FIELD_BYTES ? [`${key}: "${field}"`] : [];
     // As written, since a large id would not survive as a double.
-    return place && (typeof field === 'number' || typeof field === 'boolean') ? [`${key}: ${toText(bytes, place.start, place.end)}`] : [];
+    return place && (typeof field === 'number' || typeof field === 'boolean')
+      ? [`${key}: ${toText(bytes, place.start, place.end)}`]
+      : [];
   });
   return `JSON Keys: [${keys.join(', ')}]\nJSON Fields: {${fields.join(', ')}}`;
 }

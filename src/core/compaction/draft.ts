@@ -20,19 +20,23 @@ export function toDraft(plan: Plan): DraftStep[] {
 /** Steps that are off are left out, as are indices that an earlier step has dropped. */
 export function toPlan(draft: readonly DraftStep[]): Plan {
   let dropped = 0;
-  return draft.filter((step) => !step.off).map((step): CompactionStep => {
-    if (step.kind === 'DropOldest') {
-      const count = Math.max(0, step.upTo - dropped);
-      dropped += count;
-      return { DropOldest: { count } };
-    }
-    const msg_idx = step.indices.filter((index) => index >= dropped).map((index) => index - dropped);
-    return step.kind === 'Snip' ? { Snip: { msg_idx, per_msg_limit: step.limit } } : { Excerpt: { msg_idx } };
-  });
+  return draft
+    .filter((step) => !step.off)
+    .map((step): CompactionStep => {
+      if (step.kind === 'DropOldest') {
+        const count = Math.max(0, step.upTo - dropped);
+        dropped += count;
+        return { DropOldest: { count } };
+      }
+      const msg_idx = step.indices.filter((index) => index >= dropped).map((index) => index - dropped);
+      return step.kind === 'Snip' ? { Snip: { msg_idx, per_msg_limit: step.limit } } : { Excerpt: { msg_idx } };
+    });
 }
 
 /** Makes the drops end at `upTo` together. */
 export function moveDrop(draft: readonly DraftStep[], upTo: number): DraftStep[] {
   const last = draft.findLastIndex((step) => step.kind === 'DropOldest' && !step.off);
-  return draft.map((step, index) => (step.kind === 'DropOldest' && !step.off && (index === last || step.upTo > upTo) ? { ...step, upTo } : step));
+  return draft.map((step, index) =>
+    step.kind === 'DropOldest' && !step.off && (index === last || step.upTo > upTo) ? { ...step, upTo } : step,
+  );
 }

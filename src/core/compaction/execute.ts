@@ -66,7 +66,8 @@ function check(step: CompactionStep, name: string, { items, dropped }: Execution
   const length = items.length - dropped;
   const history = `${dropped > 0 ? 'after the drop before it, ' : ''}the history has ${plural(length, 'message')}`;
   const whole = (value: number, what: string): void => {
-    if (!Number.isSafeInteger(value) || value < 0) throw new InputError(`${name}: ${what} must be a whole number from 0, but is ${value}`);
+    if (!Number.isSafeInteger(value) || value < 0)
+      throw new InputError(`${name}: ${what} must be a whole number from 0, but is ${value}`);
   };
   if ('Snip' in step) whole(step.Snip.per_msg_limit, 'per_msg_limit');
   if ('DropOldest' in step) {
@@ -108,8 +109,15 @@ function rewrite(context: Context, run: Execution, step: CompactionStep, name: s
     }
   }
   if (unchanged.length > 0) {
-    const listed = unchanged.slice(0, 5).map((index) => `#${index}`).join(', ') + (unchanged.length > 5 ? ` and ${formatCount(unchanged.length - 5)} more` : '');
-    warnings.add('unchanged-message', `${name} leaves ${listed} unchanged: ${'Snip' in step ? 'no text above the limit' : 'no tool result to shorten'}`);
+    const listed =
+      unchanged
+        .slice(0, 5)
+        .map((index) => `#${index}`)
+        .join(', ') + (unchanged.length > 5 ? ` and ${formatCount(unchanged.length - 5)} more` : '');
+    warnings.add(
+      'unchanged-message',
+      `${name} leaves ${listed} unchanged: ${'Snip' in step ? 'no text above the limit' : 'no tool result to shorten'}`,
+    );
   }
   return effect;
 }

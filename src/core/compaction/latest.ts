@@ -55,12 +55,14 @@ export class LatestPlanner {
     const taken: Candidate[] = [];
     let saved = 0;
     // A message's two rewrites break at the same place, so both are open once one is.
-    for (let next; (next = this.candidate(taken.length)) && (saved < need || next.index === taken.at(-1)?.index); ) {
+    for (let next; (next = this.candidate(taken.length)) && (saved < need || next.index === taken.at(-1)?.index);) {
       taken.push(next);
       saved += next.saving;
     }
     // All of it is sent again anyway, so what can be spared is best spared among the newest.
-    return saved >= need ? { plan: this.build(spare(taken, saved - need)), meetsBudget: true } : this.planWithDrop(budget, taken, saved);
+    return saved >= need
+      ? { plan: this.build(spare(taken, saved - need)), meetsBudget: true }
+      : this.planWithDrop(budget, taken, saved);
   }
 
   /** Every allowed rewrite from `index` on: the plan for a point of the frontier. */
@@ -92,7 +94,17 @@ export class LatestPlanner {
       if (!context.pairing.isSafeDrop(count)) continue;
       const tokens = context.tokens - (context.tokensBefore(count) - context.preambleTokens) - saved;
       const slack = tokens <= budget ? budget - tokens - context.summary(count).tokens : -1;
-      if (slack >= 0) return { plan: this.build(spare(all.slice(0, left).sort((a, b) => a.saving - b.saving || b.index - a.index), slack), count), meetsBudget: true };
+      if (slack >= 0)
+        return {
+          plan: this.build(
+            spare(
+              all.slice(0, left).sort((a, b) => a.saving - b.saving || b.index - a.index),
+              slack,
+            ),
+            count,
+          ),
+          meetsBudget: true,
+        };
       drops.push({ count, tokens });
     }
 
@@ -102,7 +114,13 @@ export class LatestPlanner {
       const withSummary = tokens + context.summary(count).tokens;
       if (withSummary < best.tokens || (withSummary === best.tokens && count < best.count)) best = { count, tokens: withSummary };
     }
-    return { plan: this.build(all.filter(({ index }) => index >= best.count), best.count), meetsBudget: false };
+    return {
+      plan: this.build(
+        all.filter(({ index }) => index >= best.count),
+        best.count,
+      ),
+      meetsBudget: false,
+    };
   }
 
   private all(): Candidate[] {
@@ -125,7 +143,11 @@ export class LatestPlanner {
   }
 
   private build(chosen: Candidate[], drop = 0): Plan {
-    const indices = (kind: Candidate['kind']): number[] => chosen.filter((candidate) => candidate.kind === kind).map(({ index }) => index).sort((a, b) => a - b);
+    const indices = (kind: Candidate['kind']): number[] =>
+      chosen
+        .filter((candidate) => candidate.kind === kind)
+        .map(({ index }) => index)
+        .sort((a, b) => a - b);
     return buildPlan({ snip: indices('snip'), limit: this.limit, excerpt: indices('excerpt'), drop });
   }
 }

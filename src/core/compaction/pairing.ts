@@ -40,7 +40,11 @@ export class Pairing {
   }
 
   toolOf(part: PartInfo): string | undefined {
-    return part.kind === 'call' ? part.name : part.kind === 'result' ? (this.partners.get(part)?.part.name ?? part.name) : undefined;
+    return part.kind === 'call'
+      ? part.name
+      : part.kind === 'result'
+        ? (this.partners.get(part)?.part.name ?? part.name)
+        : undefined;
   }
 
   isSafeDrop(count: number): boolean {

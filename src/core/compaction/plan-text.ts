@@ -117,7 +117,9 @@ class PlanParser {
     const missing = known.find((field) => !seen.has(field));
     if (missing) this.failAt(start, `${missing} is missing`);
     if (kind === 'Excerpt') return { Excerpt: { msg_idx } };
-    return kind === 'Snip' ? { Snip: { msg_idx, per_msg_limit: numbers.get('per_msg_limit') ?? 0 } } : { DropOldest: { count: numbers.get('count') ?? 0 } };
+    return kind === 'Snip'
+      ? { Snip: { msg_idx, per_msg_limit: numbers.get('per_msg_limit') ?? 0 } }
+      : { DropOldest: { count: numbers.get('count') ?? 0 } };
   }
 
   private until(closer: string, member: () => unknown): void {
@@ -157,7 +159,7 @@ class PlanParser {
 
   private seek(from: number): void {
     this.at = from;
-    for (BLANK.lastIndex = from; BLANK.test(this.text); ) this.at = BLANK.lastIndex;
+    for (BLANK.lastIndex = from; BLANK.test(this.text);) this.at = BLANK.lastIndex;
     TOKEN.lastIndex = this.at;
     const token = TOKEN.exec(this.text)?.[0] ?? '';
     this.end = this.at + token.length;

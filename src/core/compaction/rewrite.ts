@@ -26,7 +26,11 @@ interface Cut {
 
 function cut(text: string, counter: Counter, headTokens: number, tailTokens: number, total: number): Cut {
   const head = counter.head(text, headTokens);
-  return { head, gap: `… [… ${total - headTokens - tailTokens} tokens omitted …] …`, tail: counter.tail(text.slice(head.length), tailTokens) };
+  return {
+    head,
+    gap: `… [… ${total - headTokens - tailTokens} tokens omitted …] …`,
+    tail: counter.tail(text.slice(head.length), tailTokens),
+  };
 }
 
 export function textTokens({ message, sizes }: Item): number {
@@ -55,8 +59,13 @@ export class Rewriter {
 
   /** By part, as in the message's index. A removed part is there with empty text. */
   partsOf({ message, texts }: Item): Part[] {
-    const parts = message.sources.length === 0 ? message.parts.map(({ kind }): Part => ({ kind, text: '', block: [] })) : loadParts(this.sizing.source, message);
-    return parts.map((part, index) => (texts?.[index] === undefined ? part : { ...part, text: texts[index] ?? '', images: undefined }));
+    const parts =
+      message.sources.length === 0
+        ? message.parts.map(({ kind }): Part => ({ kind, text: '', block: [] }))
+        : loadParts(this.sizing.source, message);
+    return parts.map((part, index) =>
+      texts?.[index] === undefined ? part : { ...part, text: texts[index] ?? '', images: undefined },
+    );
   }
 
   /** Whether a planner may excerpt it. */
@@ -67,7 +76,8 @@ export class Rewriter {
   /** The size against which Excerpt's thresholds are held. */
   private resultTokens(item: Item, part: number): number {
     const { parts, declaredTokens } = item.message;
-    if (this.sizing.method !== 'chars4' || declaredTokens === undefined || item.texts?.[part] !== undefined) return item.sizes[part] ?? 0;
+    if (this.sizing.method !== 'chars4' || declaredTokens === undefined || item.texts?.[part] !== undefined)
+      return item.sizes[part] ?? 0;
     return parts.filter(isClientResult).length === 1 ? declaredTokens : chars4Count(parts[part]?.chars ?? 0);
   }
 
@@ -90,7 +100,11 @@ export class Rewriter {
     const ofImages = images && info ? imagesIn(info, this.sizing.counting) : 0;
     const usual = Math.ceil(text.length / this.sizing.counting.result);
     // Next to an image, a text's own share cannot be told, and a tiny one says nothing about its ratio.
-    const counter = this.sizing.counter ?? (ofImages > 0 || usual < 20 ? ratioCounter(this.sizing.counting.result * 1000, 1000) : ratioCounter(countCodePoints(text), tokens));
+    const counter =
+      this.sizing.counter ??
+      (ofImages > 0 || usual < 20
+        ? ratioCounter(this.sizing.counting.result * 1000, 1000)
+        : ratioCounter(countCodePoints(text), tokens));
     const total = counter.count(text);
     const shorten = (headTokens: number, tailTokens: number): string => {
       const { head, gap, tail } = cut(text, counter, headTokens, tailTokens, total);
@@ -117,15 +131,23 @@ export class Rewriter {
   }
 
   private snipText(item: Item, limit: number, total: number): Change[] {
-    const parts = this.partsOf(item).flatMap((part, index) => (part.kind === 'text' && item.texts?.[index] !== null ? [{ index, text: part.text }] : []));
+    const parts = this.partsOf(item).flatMap((part, index) =>
+      part.kind === 'text' && item.texts?.[index] !== null ? [{ index, text: part.text }] : [],
+    );
     const whole = parts.map(({ text }) => text).join('');
     const counter = this.sizing.counter ?? ratioCounter(countCodePoints(whole), total);
     const headTokens = Math.floor(limit / 2);
-    const texts = spread(parts.map(({ text }) => text), cut(whole, counter, headTokens, limit - headTokens, total));
+    const texts = spread(
+      parts.map(({ text }) => text),
+      cut(whole, counter, headTokens, limit - headTokens, total),
+    );
     // The crate counts a snipped text as exactly its limit.
     const tokens = this.sizing.method === 'chars4' ? limit : counter.count(texts.join(''));
     const kept = texts.flatMap((text, at) => (text === '' ? [] : [at]));
-    const shares = apportion(tokens, kept.map((at) => texts[at]?.length ?? 0));
+    const shares = apportion(
+      tokens,
+      kept.map((at) => texts[at]?.length ?? 0),
+    );
     const sizes = new Map(kept.map((at, order) => [at, shares[order] ?? 0]));
     return parts.map(({ index }, at) => [index, sizes.has(at) ? detach(texts[at] ?? '') : null, sizes.get(at) ?? 0]);
   }
@@ -140,7 +162,8 @@ function spread(texts: string[], { head, gap, tail }: Cut): string[] {
   texts.forEach((text, index) => {
     const takesGap = gapAt < 0 && (start + text.length > head.length || index === texts.length - 1);
     if (takesGap) gapAt = index;
-    const piece = text.slice(0, Math.max(0, head.length - start)) + (takesGap ? gap : '') + text.slice(Math.max(0, tailStart - start));
+    const piece =
+      text.slice(0, Math.max(0, head.length - start)) + (takesGap ? gap : '') + text.slice(Math.max(0, tailStart - start));
     // Providers refuse a block of white space alone.
     const blank = gapAt >= 0 && piece.trim() === '';
     if (blank) kept[gapAt] += piece;

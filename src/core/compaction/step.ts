@@ -1,8 +1,6 @@
 /** In the shape of deepstrike-core's enum, which is also the plan file's format. */
 export type CompactionStep =
-  | { Excerpt: { msg_idx: number[] } }
-  | { Snip: { msg_idx: number[]; per_msg_limit: number } }
-  | { DropOldest: { count: number } };
+  { Excerpt: { msg_idx: number[] } } | { Snip: { msg_idx: number[]; per_msg_limit: number } } | { DropOldest: { count: number } };
 
 export type Plan = CompactionStep[];
 export type StepKind = 'Excerpt' | 'Snip' | 'DropOldest';
@@ -29,7 +27,17 @@ export function invalidatesPrefixAt(steps: CompactionStep | Plan): number | null
 }
 
 /** Rewrites first and the drop last, so that every index is an original one. Empty steps are left out. */
-export function buildPlan({ snip = [], limit = 0, excerpt = [], drop = 0 }: { snip?: number[]; limit?: number; excerpt?: number[]; drop?: number }): Plan {
+export function buildPlan({
+  snip = [],
+  limit = 0,
+  excerpt = [],
+  drop = 0,
+}: {
+  snip?: number[];
+  limit?: number;
+  excerpt?: number[];
+  drop?: number;
+}): Plan {
   const plan: Plan = [];
   if (snip.length > 0) plan.push({ Snip: { msg_idx: snip, per_msg_limit: limit } });
   if (excerpt.length > 0) plan.push({ Excerpt: { msg_idx: excerpt } });

@@ -14,7 +14,8 @@ export function applyPlan(workbench: Workbench, plan: Plan, options: ApplyOption
   const run = workbench.execute(plan, options);
   const preview = workbench.preview(plan, options, run);
   const mark = options.marker && preview.marker ? markingAt(workbench, preview.marker.index) : undefined;
-  if (options.marker && !mark) preview.warnings.push({ code: 'no-marker', message: 'no marker was added, as none would save more in this format' });
+  if (options.marker && !mark)
+    preview.warnings.push({ code: 'no-marker', message: 'no marker was added, as none would save more in this format' });
   const { envelope } = workbench.measured.history.prompt;
   return { text: `${envelope ? exportRequest(workbench, envelope, run, mark) : exportLog(workbench, run, mark)}\n`, preview };
 }
@@ -25,6 +26,13 @@ function markingAt({ context, layout, measured }: Workbench, index: number): (Ma
   if (part < 0 || context.dialect === 'deepstrike' || context.dialect === 'agent-framework') return undefined;
   if (layout.rule.kind === 'messages') return { index, part, key: 'prompt_cache_breakpoint', json: '{"mode":"explicit"}' };
   // Long lifetimes must come before short ones, so the new marker is long if a later one is.
-  const long = layout.long || markers?.explicit.some(({ message, ttl }) => message - measured.preamble.length > index && ttl === layout.rule.longTtl);
-  return { index, part, key: 'cache_control', json: JSON.stringify({ type: 'ephemeral', ttl: long ? layout.rule.longTtl : undefined }) };
+  const long =
+    layout.long ||
+    markers?.explicit.some(({ message, ttl }) => message - measured.preamble.length > index && ttl === layout.rule.longTtl);
+  return {
+    index,
+    part,
+    key: 'cache_control',
+    json: JSON.stringify({ type: 'ephemeral', ttl: long ? layout.rule.longTtl : undefined }),
+  };
 }

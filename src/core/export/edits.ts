@@ -13,13 +13,21 @@ export interface Marking {
 }
 
 /** The edits that turn a message's JSON into the item. `parts` were decoded from that JSON, and are the item's from `first` on. */
-export function editsFor(item: Item, parts: readonly Part[], first: number, base: Path, dialect: Dialect, marking?: Marking): JsonEdit[] {
+export function editsFor(
+  item: Item,
+  parts: readonly Part[],
+  first: number,
+  base: Path,
+  dialect: Dialect,
+  marking?: Marking,
+): JsonEdit[] {
   return parts.flatMap((part, offset): JsonEdit[] => {
     const at = first + offset;
     const text = item.texts?.[at] === undefined && item.message.parts[at]?.cleared ? CLEARED_TEXT : item.texts?.[at];
     const block = [...base, ...part.block];
     if (text === null) return [{ path: block, op: 'remove' }];
-    const edits: JsonEdit[] = text === undefined || !part.slot ? [] : [{ path: [...base, ...part.slot], op: 'replace', json: JSON.stringify(text) }];
+    const edits: JsonEdit[] =
+      text === undefined || !part.slot ? [] : [{ path: [...base, ...part.slot], op: 'replace', json: JSON.stringify(text) }];
     if (marking?.part !== at) return edits;
     // Only a block can carry a marker, so a bare string becomes one. A marked message is never a rewritten one.
     const bare = part.slot?.length === part.block.length || (part.kind === 'result' && part.block.length === 0);
@@ -36,5 +44,7 @@ export function isEmptied({ texts, sizes }: Item): boolean {
 }
 
 export function summaryJson(text: string, dialect: Dialect): string {
-  return JSON.stringify(dialect === 'agent-framework' ? { role: 'user', contents: [{ type: 'text', text }] } : { role: 'user', content: text });
+  return JSON.stringify(
+    dialect === 'agent-framework' ? { role: 'user', contents: [{ type: 'text', text }] } : { role: 'user', content: text },
+  );
 }

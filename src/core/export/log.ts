@@ -19,10 +19,20 @@ export function exportLog(workbench: Workbench, run: Execution, mark?: Marking &
   const kept = resultOf(run).filter((item) => !isEmptied(item) && !(item === run.summary && context.dialect === 'deepstrike'));
   const messages = [
     ...measured.preamble.slice(instructions.length).map((item) => messageJson(workbench, item)),
-    ...kept.map((item) => (item === run.summary ? summaryJson(item.texts?.[0] ?? '', context.dialect) : messageJson(workbench, item, mark?.index === item.index ? mark : undefined))),
+    ...kept.map((item) =>
+      item === run.summary
+        ? summaryJson(item.texts?.[0] ?? '', context.dialect)
+        : messageJson(workbench, item, mark?.index === item.index ? mark : undefined),
+    ),
   ];
-  const fields = { model, instructions: instructions.map((item) => context.rewriter.partsOf(item)[0]?.text)[0], preserved_refs: transcript.preserved.length > 0 ? transcript.preserved : undefined };
-  const head = Object.entries(fields).flatMap(([key, value]) => (value === undefined ? [] : [`  "${key}": ${JSON.stringify(value)},\n`]));
+  const fields = {
+    model,
+    instructions: instructions.map((item) => context.rewriter.partsOf(item)[0]?.text)[0],
+    preserved_refs: transcript.preserved.length > 0 ? transcript.preserved : undefined,
+  };
+  const head = Object.entries(fields).flatMap(([key, value]) =>
+    value === undefined ? [] : [`  "${key}": ${JSON.stringify(value)},\n`],
+  );
   return `{\n${head.join('')}  "messages": [${messages.map((json) => `\n    ${json}`).join(',')}\n  ]\n}`;
 }
 
@@ -39,7 +49,8 @@ function messageJson({ measured, context }: Workbench, item: Item, marking?: Mar
     return editJson(locate(readSpan(measured.source, source), source.shape.path).bytes, edits);
   });
   const [record = ''] = records;
-  if (measured.history.prompt.setup.joinsUsers) return `{"role":"${message.role}","content":[${records.flatMap(blocksOf).join(',')}]}`;
+  if (measured.history.prompt.setup.joinsUsers)
+    return `{"role":"${message.role}","content":[${records.flatMap(blocksOf).join(',')}]}`;
   if (record.startsWith('"')) return `{"role":"${message.role}","content":${record}}`;
   if (!item.texts || message.declaredTokens === undefined) return record;
   return editJson(toBytes(record), [{ path: ['token_count'], op: 'replace', json: String(item.tokens) }]);
@@ -57,15 +68,26 @@ function blocksOf(record: string): string[] {
 /** A checkpoint's message, as DeepStrike writes it in a message list. */
 function kernelJson({ message, texts, tokens }: Item, all: Part[]): string {
   const parts = all.filter((_part, at) => texts?.[at] !== null);
-  const blocks = parts.filter(({ kind }) => kind !== 'call').map(({ kind, text, id, isError, images }) => {
-    if (kind === 'result') return JSON.stringify({ type: 'tool_result', call_id: id, output: text, is_error: isError ?? false });
-    if (kind === 'image') return JSON.stringify({ type: 'image', url: images?.[0]?.url, data: images?.[0]?.base64, media_type: images?.[0]?.mediaType });
-    return kind === 'other' ? text : JSON.stringify({ type: 'text', text });
-  });
+  const blocks = parts
+    .filter(({ kind }) => kind !== 'call')
+    .map(({ kind, text, id, isError, images }) => {
+      if (kind === 'result')
+        return JSON.stringify({ type: 'tool_result', call_id: id, output: text, is_error: isError ?? false });
+      if (kind === 'image')
+        return JSON.stringify({
+          type: 'image',
+          url: images?.[0]?.url,
+          data: images?.[0]?.base64,
+          media_type: images?.[0]?.mediaType,
+        });
+      return kind === 'other' ? text : JSON.stringify({ type: 'text', text });
+    });
   const [only] = parts;
   const content = blocks.length === 1 && only?.kind === 'text' ? JSON.stringify(only.text) : `[${blocks.join(',')}]`;
-  const calls = parts.filter(({ kind }) => kind === 'call').map(({ id, name, text }) => {
-    return `{"id":${JSON.stringify(id ?? '')},"name":${JSON.stringify(name ?? '')},"arguments":${tryParse(text) === undefined ? JSON.stringify(text) : text}}`;
-  });
+  const calls = parts
+    .filter(({ kind }) => kind === 'call')
+    .map(({ id, name, text }) => {
+      return `{"id":${JSON.stringify(id ?? '')},"name":${JSON.stringify(name ?? '')},"arguments":${tryParse(text) === undefined ? JSON.stringify(text) : text}}`;
+    });
   return `{"role":"${message.role}","content":${content}${calls.length > 0 ? `,"tool_calls":[${calls.join(',')}]` : ''},"token_count":${tokens}}`;
 }

@@ -23,7 +23,9 @@ export function promptText(prompt: Prompt, preamble: readonly Item[], items: rea
 function partText({ kind, id, name, text, images, isError }: Part): string {
   const label = [kind === 'definition' ? 'tool' : kind, name, id, isError && 'error'].filter(Boolean).join(' ');
   const pictures = (images ?? []).map(({ width, height }) => `[image ${width ?? '?'}×${height ?? '?'}]`);
-  return [kind !== 'text' && kind !== 'image' && `[${label}]`, kind === 'definition' ? indented(text) : text, ...pictures].filter(Boolean).join('\n');
+  return [kind !== 'text' && kind !== 'image' && `[${label}]`, kind === 'definition' ? indented(text) : text, ...pictures]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function indented(json: string): string {

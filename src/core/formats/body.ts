@@ -7,7 +7,20 @@ import { DialectSigns } from './dialect';
 const SYSTEM = contentShape('system');
 const USER_TEXT = contentShape('user');
 /** A change to any of these voids the cached messages. */
-const SETTINGS = ['tool_choice', 'thinking', 'output_config', 'speed', 'reasoning', 'reasoning_effort', 'text', 'response_format', 'verbosity', 'parallel_tool_calls', 'prompt_cache_key', 'service_tier'];
+const SETTINGS = [
+  'tool_choice',
+  'thinking',
+  'output_config',
+  'speed',
+  'reasoning',
+  'reasoning_effort',
+  'text',
+  'response_format',
+  'verbosity',
+  'parallel_tool_calls',
+  'prompt_cache_key',
+  'service_tier',
+];
 
 /** A message of a body, and the key under which it stands. */
 export interface Piece {
@@ -32,18 +45,31 @@ export interface Body {
 
 export function looksLikeMessage(value: unknown): boolean {
   const message = asObject(value);
-  return isItem(message) || (roleName(message) !== undefined && ['content', 'contents', 'tool_calls'].some((key) => key in message));
+  return (
+    isItem(message) || (roleName(message) !== undefined && ['content', 'contents', 'tool_calls'].some((key) => key in message))
+  );
 }
 
 /** Where the messages of a document stand, if it has any. */
 export function findList(document: JsonObject): Path | undefined {
   const stores = (key: string): Path[] => Object.keys(asObject(document[key])).map((name) => [key, name, 'messages']);
-  const candidates: Path[] = [['messages'], ['state', 'messages'], ...stores('state'), ['chat_message_store_state', 'messages'], ...stores('stateBag'), ['storeState', 'messages']];
+  const candidates: Path[] = [
+    ['messages'],
+    ['state', 'messages'],
+    ...stores('state'),
+    ['chat_message_store_state', 'messages'],
+    ...stores('stateBag'),
+    ['storeState', 'messages'],
+  ];
   const lists = candidates.filter((path) => Array.isArray(valueAt(document, path)));
-  const found = lists.find((path) => asList(valueAt(document, path)).some(looksLikeMessage)) ?? lists.find((path) => asList(valueAt(document, path)).length === 0);
+  const found =
+    lists.find((path) => asList(valueAt(document, path)).some(looksLikeMessage)) ??
+    lists.find((path) => asList(valueAt(document, path)).length === 0);
   if (found) return found;
   const { input, model } = document;
-  return asList(input).some(looksLikeMessage) || (asText(model) && (typeof input === 'string' || Array.isArray(input))) ? ['input'] : undefined;
+  return asList(input).some(looksLikeMessage) || (asText(model) && (typeof input === 'string' || Array.isArray(input)))
+    ? ['input']
+    : undefined;
 }
 
 export function flawOf(value: unknown): string | undefined {
@@ -56,17 +82,35 @@ export function flawOf(value: unknown): string | undefined {
 export function decodeBody(document: JsonObject, listPath: Path): Body {
   const signs = new DialectSigns();
   signs.body(document);
-  const shapes: [string, Shape][] = [['tools', TOOLS], ['system', SYSTEM], ['instructions', SYSTEM]];
-  const preamble = shapes.map(([key, shape]): Piece => ({ key, shape, decoded: shape.decode(document[key]) })).filter(({ decoded }) => decoded.parts.length > 0);
+  const shapes: [string, Shape][] = [
+    ['tools', TOOLS],
+    ['system', SYSTEM],
+    ['instructions', SYSTEM],
+  ];
+  const preamble = shapes
+    .map(([key, shape]): Piece => ({ key, shape, decoded: shape.decode(document[key]) }))
+    .filter(({ decoded }) => decoded.parts.length > 0);
   const values = valueAt(document, listPath);
   const list = asList(values).map((value, key): Piece => {
     signs.message(asObject(value), key);
-    return isObject(value) ? { key, shape: MESSAGE, decoded: decodeMessage(value), flaw: flawOf(value) } : { key, shape: USER_TEXT, decoded: USER_TEXT.decode(value), flaw: flawOf(value) };
+    return isObject(value)
+      ? { key, shape: MESSAGE, decoded: decodeMessage(value), flaw: flawOf(value) }
+      : { key, shape: USER_TEXT, decoded: USER_TEXT.decode(value), flaw: flawOf(value) };
   });
   if (typeof values === 'string') list.push({ key: 'input', shape: USER_TEXT, decoded: USER_TEXT.decode(values) });
   const dialect = listPath.length > 1 && signs.dialect === 'chat' ? 'agent-framework' : signs.dialect;
-  const settings = Object.fromEntries(SETTINGS.filter((key) => document[key] !== undefined).map((key) => [key, textOf(document[key])]));
-  return { dialect, model: asText(document.model), listPath, preamble, list, settings, markers: findMarkers(document, [...preamble, ...list]) };
+  const settings = Object.fromEntries(
+    SETTINGS.filter((key) => document[key] !== undefined).map((key) => [key, textOf(document[key])]),
+  );
+  return {
+    dialect,
+    model: asText(document.model),
+    listPath,
+    preamble,
+    list,
+    settings,
+    markers: findMarkers(document, [...preamble, ...list]),
+  };
 }
 
 /** Nothing for a bare list without markers: only a whole request shows that it has none. */
@@ -76,7 +120,13 @@ export function findMarkers(document: JsonObject, pieces: readonly Pick<Piece, '
     decoded.parts.forEach(({ marker }, part) => marker !== undefined && explicit.push({ message, part, ttl: marker }));
   });
   const automatic = isObject(document.cache_control) ? (asText(document.cache_control.ttl) ?? '') : undefined;
-  if (explicit.length === 0 && automatic === undefined && document.model === undefined && document.max_tokens === undefined) return undefined;
+  if (explicit.length === 0 && automatic === undefined && document.model === undefined && document.max_tokens === undefined)
+    return undefined;
   const options = asObject(document.prompt_cache_options);
-  return { explicit, automatic, onlyExplicit: options.mode === 'explicit', ttl: asText(options.ttl ?? document.prompt_cache_retention) };
+  return {
+    explicit,
+    automatic,
+    onlyExplicit: options.mode === 'explicit',
+    ttl: asText(options.ttl ?? document.prompt_cache_retention),
+  };
 }

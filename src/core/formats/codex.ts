@@ -21,7 +21,8 @@ const CLIENT_TEXT = /^\s*(?:<[a-z_ ]+>|# AGENTS\.md)/;
 const FIGURES = ['input', 'cacheRead', 'cacheWrite', 'output'] as const;
 
 export const codex: FormatReader = {
-  recognises: (value) => (isObject(value.payload) && ENVELOPES.has(value.type)) || isOldHeader(value) || value.record_type === 'state',
+  recognises: (value) =>
+    (isObject(value.payload) && ENVELOPES.has(value.type)) || isOldHeader(value) || value.record_type === 'state',
   create: (warnings) => new CodexReader(warnings),
 };
 
@@ -119,10 +120,15 @@ class CodexReader implements Reader {
     let messages: Message[];
     if (Array.isArray(payload.replacement_history)) {
       const spans = locateChildren(locate(record, ['payload', 'replacement_history']));
-      messages = items.map(decodeMessage).map((decoded, index) => this.mark(indexMessage(decoded, spans.get(index) ?? record, MESSAGE), decoded));
+      messages = items
+        .map(decodeMessage)
+        .map((decoded, index) => this.mark(indexMessage(decoded, spans.get(index) ?? record, MESSAGE), decoded));
     } else {
-      messages = turnsTo(replaced).flatMap(({ message }) => (message && (message.role === 'user' || isInstruction(message)) && message.origin !== 'summary' ? [message] : []));
-      if (asText(payload.message)) messages.push({ ...indexMessage(SUMMARY.decode(payload.message), record, SUMMARY), origin: 'summary' });
+      messages = turnsTo(replaced).flatMap(({ message }) =>
+        message && (message.role === 'user' || isInstruction(message)) && message.origin !== 'summary' ? [message] : [],
+      );
+      if (asText(payload.message))
+        messages.push({ ...indexMessage(SUMMARY.decode(payload.message), record, SUMMARY), origin: 'summary' });
     }
     this.head.tip = this.start = undefined;
     const root = this.append(undefined);

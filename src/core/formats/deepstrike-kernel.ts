@@ -9,7 +9,10 @@ import { roleOf } from './decode/message';
 import { CallCounter, type Contents, type FormatReader, type Reader } from './reader';
 import { tokenCount } from './usage';
 
-const PLACES: Path[] = [['logical_state', 'context_vm'], ['checkpoint', 'logical_state', 'context_vm']];
+const PLACES: Path[] = [
+  ['logical_state', 'context_vm'],
+  ['checkpoint', 'logical_state', 'context_vm'],
+];
 
 export const KERNEL_MESSAGE: Shape = { path: [], decode: decodeKernelMessage };
 
@@ -31,7 +34,8 @@ class KernelReader implements Reader {
   push(record: JsonRecord): void {
     const place = placeIn(record.value);
     if (!place) return this.warnings.add('not-a-checkpoint', 'skipped an object that is no kernel checkpoint', record.line);
-    if (++this.checkpoints === 2) this.warnings.add('several-bodies', 'the file holds several checkpoints; the last is shown', record.line);
+    if (++this.checkpoints === 2)
+      this.warnings.add('several-bodies', 'the file holds several checkpoints; the last is shown', record.line);
     const state = asObject(valueAt(record.value, place));
     const values = asList(state.messages).map(asObject);
     const spans = values.length > 0 ? locateChildren(locate(record, [...place, 'messages'])) : undefined;
@@ -54,18 +58,29 @@ class KernelReader implements Reader {
 }
 
 function emptyContents(): Contents {
-  return { format: 'deepstrike', threads: [newThread('Main', { dialect: 'deepstrike', preamble: [], complete: true })], toolCalls: 0, preserved: [] };
+  return {
+    format: 'deepstrike',
+    threads: [newThread('Main', { dialect: 'deepstrike', preamble: [], complete: true })],
+    toolCalls: 0,
+    preserved: [],
+  };
 }
 
 function decodeKernelMessage(value: unknown): Decoded {
   const message = asObject(value);
   const calls = asList(message.tool_calls).map((call, index) => callPart(asObject(call), ['tool_calls', index]));
-  return { role: roleOf(message) ?? 'user', parts: [...bodyParts(asObject(message.body)), ...calls], declaredTokens: tokenCount(message.tokens) };
+  return {
+    role: roleOf(message) ?? 'user',
+    parts: [...bodyParts(asObject(message.body)), ...calls],
+    declaredTokens: tokenCount(message.tokens),
+  };
 }
 
 function bodyParts(body: JsonObject): Part[] {
   if (body.form === 'structured') {
-    const results = asList(body.durable_tool_results).map((result, index) => resultPart(asObject(result), 'blocks', ['body', 'durable_tool_results', index]));
+    const results = asList(body.durable_tool_results).map((result, index) =>
+      resultPart(asObject(result), 'blocks', ['body', 'durable_tool_results', index]),
+    );
     return [...decodeContent(asObject(body.durable_content).blocks, ['body', 'durable_content', 'blocks']), ...results];
   }
   // A reference keeps only a preview; the full text is outside the checkpoint.

@@ -4,7 +4,14 @@ import { isItem, roleOf } from './decode/message';
 
 /** Where several have left a sign, the first here wins. */
 const PRECEDENCE: Dialect[] = ['deepstrike', 'agent-framework', 'responses', 'anthropic', 'chat'];
-const ANTHROPIC_BLOCKS = new Set<unknown>(['tool_use', 'server_tool_use', 'mcp_tool_use', 'tool_result', 'thinking', 'redacted_thinking']);
+const ANTHROPIC_BLOCKS = new Set<unknown>([
+  'tool_use',
+  'server_tool_use',
+  'mcp_tool_use',
+  'tool_result',
+  'thinking',
+  'redacted_thinking',
+]);
 
 /** Collects the signs by which plain message lists are told apart. */
 export class DialectSigns {
@@ -27,7 +34,8 @@ export class DialectSigns {
     if (message.contents) seen.add('agent-framework');
     if (message.token_count !== undefined) seen.add('deepstrike');
     if (isItem(message)) seen.add('responses');
-    for (const call of asList(message.tool_calls).map(asObject)) seen.add(call.name === undefined || call.function ? 'chat' : 'deepstrike');
+    for (const call of asList(message.tool_calls).map(asObject))
+      seen.add(call.name === undefined || call.function ? 'chat' : 'deepstrike');
     for (const block of asList(message.content).map(asObject)) {
       if (block.type === 'tool_result' && block.call_id !== undefined) seen.add('deepstrike');
       else if (ANTHROPIC_BLOCKS.has(block.type) || (block.type === 'image' && block.source)) seen.add('anthropic');

@@ -29,7 +29,9 @@ export class TranscriptIndexer {
   private refusal?: InputError;
 
   constructor(private readonly source: ByteSource) {
-    this.splitter = new RecordSplitter(source, this.warnings, (record) => (this.reader ? this.push(this.reader, record) : this.detect(record)));
+    this.splitter = new RecordSplitter(source, this.warnings, (record) =>
+      this.reader ? this.push(this.reader, record) : this.detect(record),
+    );
   }
 
   get canResume(): boolean {
@@ -39,7 +41,8 @@ export class TranscriptIndexer {
   read(options?: SplitOptions): Transcript {
     const { splitter, source } = this;
     splitter.run(options);
-    const emptyList = this.held.length === 0 && !splitter.firstFault && splitter.arrays.length === 1 && splitter.arrays[0]?.members === 0;
+    const emptyList =
+      this.held.length === 0 && !splitter.firstFault && splitter.arrays.length === 1 && splitter.arrays[0]?.members === 0;
     const reader = this.reader ?? (emptyList ? messageList.create(this.warnings) : undefined);
     if (!reader) throw this.notATranscript();
     const contents = reader.contents(splitter.arrays);
@@ -73,10 +76,20 @@ export class TranscriptIndexer {
   private notATranscript(): InputError {
     if (this.splitter.firstFault) return this.splitter.firstFault;
     const [first] = this.held;
-    if (!first) return new InputError(`not a transcript: ${this.source.size === 0 ? 'the file is empty' : 'it holds no JSON object'}; ${EXPECTED}`);
+    if (!first)
+      return new InputError(
+        `not a transcript: ${this.source.size === 0 ? 'the file is empty' : 'it holds no JSON object'}; ${EXPECTED}`,
+      );
     const keys = Object.keys(first.value);
-    if (keys.includes('prompt_history')) return new InputError('not a transcript: this is a checkpoint, whose keys "keys" and the Scope Keys view list');
-    const found = keys.length === 0 ? 'an empty object' : `an object with the keys ${keys.slice(0, 6).map((key) => `"${key.slice(0, 30)}"`).join(', ')}${keys.length > 6 ? ', …' : ''}`;
+    if (keys.includes('prompt_history'))
+      return new InputError('not a transcript: this is a checkpoint, whose keys "keys" and the Scope Keys view list');
+    const found =
+      keys.length === 0
+        ? 'an empty object'
+        : `an object with the keys ${keys
+            .slice(0, 6)
+            .map((key) => `"${key.slice(0, 30)}"`)
+            .join(', ')}${keys.length > 6 ? ', …' : ''}`;
     return new InputError(`not a transcript: found ${found}; ${EXPECTED}`, { line: first.line });
   }
 }

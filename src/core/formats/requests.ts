@@ -41,8 +41,14 @@ class RequestReader implements Reader {
     const document = logged ? asObject(value.request) : value;
     const listPath = findList(document);
     if (!listPath) return this.warnings.add('not-a-request', 'skipped an object that holds no messages', line);
-    if (++this.bodies === 2 && !logged) this.warnings.add('several-bodies', 'the file holds several requests; the last is shown, and the others are branches', line);
-    if (document.previous_response_id ?? document.conversation) this.warnings.add('history-on-server', 'the earlier history is on the server, so this request shows only its end', line);
+    if (++this.bodies === 2 && !logged)
+      this.warnings.add(
+        'several-bodies',
+        'the file holds several requests; the last is shown, and the others are branches',
+        line,
+      );
+    if (document.previous_response_id ?? document.conversation)
+      this.warnings.add('history-on-server', 'the earlier history is on the server, so this request shows only its end', line);
     this.isLog ||= logged;
     this.preserved = asTexts(document.preserved_refs);
 
@@ -55,7 +61,12 @@ class RequestReader implements Reader {
 
   contents(): Contents {
     const format = this.isLog ? 'request-log' : formatOf(this.thread.head.setup.dialect);
-    return { format, threads: [this.thread], toolCalls: (this.isLog ? this.answeredCalls : this.sentCalls).count, preserved: this.preserved };
+    return {
+      format,
+      threads: [this.thread],
+      toolCalls: (this.isLog ? this.answeredCalls : this.sentCalls).count,
+      preserved: this.preserved,
+    };
   }
 
   private index(body: Body, document: Located): Prompt {
@@ -92,25 +103,32 @@ class RequestReader implements Reader {
     for (const output of response.content ? [response] : outputs) this.answeredCalls.add(decodeMessage(output));
     const figures = asObject(response.usage);
     const usage = isAnthropic(response, figures) ? this.usage.anthropic(figures, line) : this.usage.openai(figures, line);
-    if (!isBilled(usage)) return this.warnings.add('no-usage', 'the response has no usage, so it is not counted as a request', line);
+    if (!isBilled(usage))
+      return this.warnings.add('no-usage', 'the response has no usage, so it is not counted as a request', line);
     const id = asText(response.id);
     if (id !== undefined && this.responseIds.size === this.responseIds.add(id).size) return;
 
     // The response names the model that really served the call.
     prompt.model = asText(response.model) ?? prompt.model;
     if (isAnthropic(response, figures) && prompt.setup.dialect === 'chat') prompt.setup.dialect = 'anthropic';
-    const stated = asText(asObject(asObject(response.diagnostics).cache_miss_reason).type ?? asObject(response.prompt_cache_diagnostics).reason);
+    const stated = asText(
+      asObject(asObject(response.diagnostics).cache_miss_reason).type ?? asObject(response.prompt_cache_diagnostics).reason,
+    );
     addRequest(this.thread, { ...prompt, usage, time: timeOf(value.timestamp), line, stated });
   }
 }
 
 function isAnthropic(response: JsonObject, usage: JsonObject): boolean {
-  return usage.prompt_tokens === undefined && (response.type === 'message' || 'cache_read_input_tokens' in usage || 'cache_creation_input_tokens' in usage);
+  return (
+    usage.prompt_tokens === undefined &&
+    (response.type === 'message' || 'cache_read_input_tokens' in usage || 'cache_creation_input_tokens' in usage)
+  );
 }
 
 /** Markers are left out, as clients move them with each call, and a string equals one text block. */
 function hashesOf({ decoded }: Piece): number[] {
-  const facts = (part: Part): string => textOf([decoded.role, part.kind, part.id, part.name, part.isError, part.opaque, part.images]);
+  const facts = (part: Part): string =>
+    textOf([decoded.role, part.kind, part.id, part.name, part.isError, part.opaque, part.images]);
   return decoded.parts.map((part) => hashText(part.text, hashText(facts(part))));
 }
 

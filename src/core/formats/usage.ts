@@ -41,8 +41,18 @@ export class UsageReader {
     const cacheWrite = this.figure(details.cache_write_tokens ?? usage.cache_write_input_tokens);
     if (cacheRead + cacheWrite > stated) this.warnings.add('bad-usage', 'more tokens are cached than the prompt has', line);
     const prompt = Math.max(stated, cacheRead + cacheWrite);
-    const longWrite = Math.min(cacheWrite, this.figure(asObject(details.cache_write_tokens_details ?? usage.cache_write_tokens_details).ttl_12h_tokens));
-    return { input: prompt - cacheRead - cacheWrite, cacheRead, cacheWrite, output: this.figure(usage.completion_tokens ?? usage.output_tokens), longWrite, prompt };
+    const longWrite = Math.min(
+      cacheWrite,
+      this.figure(asObject(details.cache_write_tokens_details ?? usage.cache_write_tokens_details).ttl_12h_tokens),
+    );
+    return {
+      input: prompt - cacheRead - cacheWrite,
+      cacheRead,
+      cacheWrite,
+      output: this.figure(usage.completion_tokens ?? usage.output_tokens),
+      longWrite,
+      prompt,
+    };
   }
 
   private anthropicPass(usage: JsonObject): Usage {
@@ -50,13 +60,21 @@ export class UsageReader {
     const cacheRead = this.figure(usage.cache_read_input_tokens);
     const cacheWrite = this.figure(usage.cache_creation_input_tokens);
     const longWrite = Math.min(cacheWrite, this.figure(asObject(usage.cache_creation).ephemeral_1h_input_tokens));
-    return { input, cacheRead, cacheWrite, output: this.figure(usage.output_tokens), longWrite, prompt: input + cacheRead + cacheWrite };
+    return {
+      input,
+      cacheRead,
+      cacheWrite,
+      output: this.figure(usage.output_tokens),
+      longWrite,
+      prompt: input + cacheRead + cacheWrite,
+    };
   }
 
   private figure(value: unknown): number {
     if (value === undefined || value === null) return 0;
     const count = tokenCount(value);
-    if (count === undefined) this.warnings.add('bad-usage', 'a usage figure is not a possible token count, and is taken as 0', this.line);
+    if (count === undefined)
+      this.warnings.add('bad-usage', 'a usage figure is not a possible token count, and is taken as 0', this.line);
     return count ?? 0;
   }
 }

@@ -4,7 +4,18 @@ import { LIMITS } from '../limits';
 import { formatBytes, oneLine } from '../text/format';
 import type { WarningLog } from '../warnings';
 import { type Located, parseScanned } from './locate';
-import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, type Fault, isSpace, type Member, OPEN_ARRAY, OPEN_OBJECT, scanValue, skipBlank } from './scan';
+import {
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COMMA,
+  type Fault,
+  isSpace,
+  type Member,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  scanValue,
+  skipBlank,
+} from './scan';
 import { isObject, type JsonObject, tryParse } from './value';
 
 /** One top-level object, or one object in a top-level array. `bytes` are only good during the callback. */
@@ -61,7 +72,10 @@ export class RecordSplitter {
       if (last) break;
       if (this.offset > this.base) want = chunkBytes;
       else if (want < LIMITS.valueBytes) want = Math.min(want * 4, LIMITS.valueBytes);
-      else throw new InputError(`one line or JSON value is longer than the limit of ${formatBytes(LIMITS.valueBytes)}`, { line: this.line });
+      else
+        throw new InputError(`one line or JSON value is longer than the limit of ${formatBytes(LIMITS.valueBytes)}`, {
+          line: this.line,
+        });
       onProgress?.(this.offset);
     }
     this.bytes = new Uint8Array();
@@ -84,7 +98,8 @@ export class RecordSplitter {
         return this.endLine(lineEnd);
       }
     }
-    if (this.insideDamage && (isSpace(bytes[start]) || bytes[start] === CLOSE_OBJECT || bytes[start] === CLOSE_ARRAY)) return this.endLine(lineEnd);
+    if (this.insideDamage && (isSpace(bytes[start]) || bytes[start] === CLOSE_OBJECT || bytes[start] === CLOSE_ARRAY))
+      return this.endLine(lineEnd);
     this.insideDamage = false;
     return this.untidyLine(start, lineEnd, last);
   }
@@ -92,11 +107,12 @@ export class RecordSplitter {
   /** Takes the values of a line one by one, however many there are and whatever stands around them. */
   private untidyLine(start: number, lineEnd: number, last: boolean): boolean {
     const { bytes } = this;
-    for (let at = start; ; ) {
+    for (let at = start; ;) {
       while (at < lineEnd && isFiller(bytes, at)) at += bytes[at] === 0xef ? 3 : 1;
       if (at >= lineEnd) return this.endLine(lineEnd);
       this.offset = this.base + at;
-      const end = bytes[at] === OPEN_OBJECT || bytes[at] === OPEN_ARRAY ? this.value(at, lineEnd, last) : this.text(at, lineEnd, last);
+      const end =
+        bytes[at] === OPEN_OBJECT || bytes[at] === OPEN_ARRAY ? this.value(at, lineEnd, last) : this.text(at, lineEnd, last);
       if (end === undefined) return false;
       if (end > lineEnd) {
         this.line += countLines(bytes, at, end);
@@ -120,7 +136,8 @@ export class RecordSplitter {
       return end;
     }
     if (end.cutShort && limit === bytes.length && !last) return undefined;
-    if (members && !/^\[\s*(?:[[{/]|$)/.test(toText(bytes, at, Math.min(lineEnd, at + 80)))) return this.text(at + 1, lineEnd, last);
+    if (members && !/^\[\s*(?:[[{/]|$)/.test(toText(bytes, at, Math.min(lineEnd, at + 80))))
+      return this.text(at + 1, lineEnd, last);
     return this.damage(at, lineEnd, end, members);
   }
 
@@ -133,7 +150,9 @@ export class RecordSplitter {
       return undefined;
     }
     if (fault.cutShort && fault.at === bytes.length) this.canResume = false;
-    const prettyPrinted = fault.at > lineEnd && (skipBlank(bytes, at + 1, lineEnd) === lineEnd || bytes[lineEnd + 1] === 0x20 || bytes[lineEnd + 1] === 0x09);
+    const prettyPrinted =
+      fault.at > lineEnd &&
+      (skipBlank(bytes, at + 1, lineEnd) === lineEnd || bytes[lineEnd + 1] === 0x20 || bytes[lineEnd + 1] === 0x09);
     if (members?.length || prettyPrinted) {
       if (members?.length) this.array(at, fault.at, members, false);
       const lost = members?.length ? 'the rest of the list' : `the value that starts on line ${this.line}`;
@@ -143,7 +162,11 @@ export class RecordSplitter {
       return fault.at > lineEnd && bytes[fault.at - 1] === LF ? fault.at : next < 0 ? bytes.length : next + 1;
     }
     this.singleLinesUntil = Math.max(this.singleLinesUntil, this.base + fault.at - 1);
-    this.warnings.add('bad-line', `skipped, because it is not valid JSON (${fault.at > lineEnd ? 'it is cut short' : fault.cause})`, this.line);
+    this.warnings.add(
+      'bad-line',
+      `skipped, because it is not valid JSON (${fault.at > lineEnd ? 'it is cut short' : fault.cause})`,
+      this.line,
+    );
     // A writer that crashed leaves half a record, with the next whole one straight after it.
     const next = bytes[fault.at] === OPEN_OBJECT ? fault.at : fault.at - 2;
     const whole = next > at && next < lineEnd && bytes[next] === OPEN_OBJECT && scanValue(bytes, next, lineEnd);

@@ -57,7 +57,7 @@ export function scanValue(bytes: Uint8Array, from: number, end: number, members?
   let member: Member = { keyStart: from, keyEnd: from, start: from, end: from };
   let expects: 'value' | 'member' | 'comma' = 'value';
   let at = from;
-  for (let values = 0; ; ) {
+  for (let values = 0; ;) {
     at = skipBlank(bytes, at, end);
     if (at >= end) return cutShort(end);
     const byte = bytes[at] ?? 0;
@@ -78,10 +78,12 @@ export function scanValue(bytes: Uint8Array, from: number, end: number, members?
       expects = 'value';
       continue;
     } else {
-      if (++values > LIMITS.valuesInOne) return fault(at, `it holds more than the limit of ${formatCount(LIMITS.valuesInOne)} values`);
+      if (++values > LIMITS.valuesInOne)
+        return fault(at, `it holds more than the limit of ${formatCount(LIMITS.valuesInOne)} values`);
       if (closers.length === 1) member.start = at;
       if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
-        if (closers.push(byte + 2) > LIMITS.nesting) return fault(at, `it nests deeper than the limit of ${LIMITS.nesting} levels`);
+        if (closers.push(byte + 2) > LIMITS.nesting)
+          return fault(at, `it nests deeper than the limit of ${LIMITS.nesting} levels`);
         at++;
         expects = 'member';
         continue;
@@ -118,7 +120,8 @@ function scanString(bytes: Uint8Array, from: number, end: number): number | Faul
     if (byte < 0x20) return fault(at, 'a string holds a raw control character');
     if (byte !== BACKSLASH || ESCAPES.has(bytes[++at] ?? 0)) continue;
     if (at >= end || (bytes[at] === 0x75 && at + 5 > end)) break;
-    if (!/^u[\da-fA-F]{4}$/.test(String.fromCharCode(...bytes.subarray(at, at + 5)))) return fault(at - 1, 'a string holds a bad escape');
+    if (!/^u[\da-fA-F]{4}$/.test(String.fromCharCode(...bytes.subarray(at, at + 5))))
+      return fault(at - 1, 'a string holds a bad escape');
   }
   return cutShort(end);
 }

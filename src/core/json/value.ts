@@ -51,7 +51,8 @@ function nestsDeeper(value: unknown, levels: number): boolean {
 
 /** JSON with sorted keys, for comparing values whose key order does not matter. */
 export function sortedJson(value: unknown): string {
-  const sorted = (object: JsonObject): JsonObject => Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
+  const sorted = (object: JsonObject): JsonObject =>
+    Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
   return JSON.stringify(value ?? null, (_key, inner: unknown) => (isObject(inner) ? sorted(inner) : inner));
 }
 

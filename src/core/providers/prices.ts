@@ -54,7 +54,9 @@ export async function loadPrices(user: UserPrices = {}): Promise<PriceList> {
 }
 
 function validRates(rates: Partial<Rates> | null | undefined): Partial<Rates> {
-  const valid = FIELDS.filter((field) => typeof rates?.[field] === 'number' && rates[field] >= 0 && Number.isFinite(rates[field]));
+  const valid = FIELDS.filter(
+    (field) => typeof rates?.[field] === 'number' && rates[field] >= 0 && Number.isFinite(rates[field]),
+  );
   return Object.fromEntries(valid.map((field) => [field, rates?.[field]]));
 }
 
@@ -63,7 +65,13 @@ function fromBundled(prices: ModelPrice, promptTokens: number): Partial<Rates> {
     const price = prices[key];
     return typeof price === 'object' ? (price.tiers.findLast(({ start }) => promptTokens > start)?.price ?? price.base) : price;
   };
-  return { input: rate('input_mtok'), cacheRead: rate('cache_read_mtok'), cacheWrite: rate('cache_write_mtok'), cacheWriteLong: rate('cache_write_1h_mtok'), output: rate('output_mtok') };
+  return {
+    input: rate('input_mtok'),
+    cacheRead: rate('cache_read_mtok'),
+    cacheWrite: rate('cache_write_mtok'),
+    cacheWriteLong: rate('cache_write_1h_mtok'),
+    output: rate('output_mtok'),
+  };
 }
 
 function complete(model: string, listed: Partial<Rates>, mine: Partial<Rates>): Rates | undefined {
@@ -71,7 +79,8 @@ function complete(model: string, listed: Partial<Rates>, mine: Partial<Rates>): 
   if (input === undefined || (input === 0 && mine.input === undefined)) return undefined;
   // The cache rates are multiples of the input price, so they follow it.
   const scale = listed.input ? input / listed.input : 1;
-  const follow = (field: keyof Rates): number | undefined => mine[field] ?? (listed[field] === undefined ? undefined : listed[field] * scale);
+  const follow = (field: keyof Rates): number | undefined =>
+    mine[field] ?? (listed[field] === undefined ? undefined : listed[field] * scale);
   const { kind } = profileOf(model, 'chat').cache;
   const usual = kind === 'automatic' ? undefined : rules.multipliers[kind];
   const cacheWrite = follow('cacheWrite') ?? input * (listed.input ? 1 : (usual?.write ?? 1));
@@ -87,7 +96,9 @@ function complete(model: string, listed: Partial<Rates>, mine: Partial<Rates>): 
 /** In millionths of a millionth of a dollar: a whole number, so that break-evens are exact. */
 export function exactCost({ read, write, uncached }: Split, rates: Rates, long: boolean): number {
   const units = (rate: number): number => Math.round(rate * 1e6);
-  return read * units(rates.cacheRead) + write * units(long ? rates.cacheWriteLong : rates.cacheWrite) + uncached * units(rates.input);
+  return (
+    read * units(rates.cacheRead) + write * units(long ? rates.cacheWriteLong : rates.cacheWrite) + uncached * units(rates.input)
+  );
 }
 
 export function toDollars(exact: number): number {

@@ -21,7 +21,8 @@ export interface CacheRule {
   unverified?: boolean;
 }
 
-export type ImageRule = { edge: number; tokens: number } | { patches: number; original?: number; factor?: number } | { base: number; tile: number };
+export type ImageRule =
+  { edge: number; tokens: number } | { patches: number; original?: number; factor?: number } | { base: number; tile: number };
 
 /** Characters per token by kind of content, and the tokens that frame a message and each call or result. */
 export interface Counting {
@@ -45,7 +46,10 @@ export interface Profile {
   dropsThinking: boolean;
 }
 
-interface ModelRule extends Partial<Pick<CacheRule, 'provider' | 'minimum' | 'step' | 'unverified'>>, Partial<Pick<Profile, 'bindsThinking' | 'dropsThinking'>> {
+interface ModelRule
+  extends
+    Partial<Pick<CacheRule, 'provider' | 'minimum' | 'step' | 'unverified'>>,
+    Partial<Pick<Profile, 'bindsThinking' | 'dropsThinking'>> {
   match: string;
   cache?: string;
   counting?: string;
@@ -59,7 +63,12 @@ const NO_MODEL = 'claude-sonnet-4-6';
 
 /** Strips what gateways and clouds add to a model's name. */
 export function plainModelName(model: string): string {
-  const name = model.slice(0, 200).trim().toLowerCase().replace(/^.*\//, '').replace(/\[.*\]$/, '');
+  const name = model
+    .slice(0, 200)
+    .trim()
+    .toLowerCase()
+    .replace(/^.*\//, '')
+    .replace(/\[.*\]$/, '');
   const claude = /claude.*/.exec(name)?.[0];
   return claude ? claude.replace(/(?:-v\d+(?::\d+)?|@.*)$/, '').replace(/(\d)\.(\d)/g, '$1-$2') : name.replace(/^openai[.:]/, '');
 }

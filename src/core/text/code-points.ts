@@ -16,7 +16,8 @@ export function countCodePoints(text: string): number {
 export function countWide(text: string): number {
   const first = text.search(WIDE);
   let count = 0;
-  if (first >= 0) for (let at = first; at < text.length; at += pairAt(text, at) ? 2 : 1) if (text.charCodeAt(at) >= 0x2e80) count++;
+  if (first >= 0)
+    for (let at = first; at < text.length; at += pairAt(text, at) ? 2 : 1) if (text.charCodeAt(at) >= 0x2e80) count++;
   return count;
 }
 

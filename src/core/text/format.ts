@@ -42,7 +42,10 @@ export function formatDuration(seconds: number): string {
 
 /** The start of a text on one line. */
 export function oneLine(text: string, length: number): string {
-  const flat = text.slice(0, length * 8).replace(/\s+/g, ' ').trim();
+  const flat = text
+    .slice(0, length * 8)
+    .replace(/\s+/g, ' ')
+    .trim();
   if (flat.length <= length && text.length <= length * 8) return flat;
   return `${flat.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…`;
 }

@@ -28,7 +28,8 @@ export function fitToUsage(history: History, preamble: Item[], items: Item[], co
   const opening = [...preamble, ...items.slice(0, first.count)];
   let unlogged = history.prompt.setup.complete ? 0 : Math.max(0, sizeAt(first) - tokensOf(opening));
   // A request with tools holds instructions for them that no file shows.
-  if (history.prompt.setup.complete && preamble.length > 0) unlogged = Math.max(0, sizeAt(first) - Math.round(tokensOf(opening) * MOST_STRETCH));
+  if (history.prompt.setup.complete && preamble.length > 0)
+    unlogged = Math.max(0, sizeAt(first) - Math.round(tokensOf(opening) * MOST_STRETCH));
   scaleTo(opening, sizeAt(first) - unlogged);
 
   let settled = first;
@@ -62,7 +63,10 @@ function tokensOf(items: readonly Item[]): number {
 
 function samePreamble({ prompt }: History, { setup }: Anchor['request']): boolean {
   const { preamble } = prompt.setup;
-  return setup === prompt.setup || (setup.preamble.length === preamble.length && setup.preamble.every((message, i) => message === preamble[i]));
+  return (
+    setup === prompt.setup ||
+    (setup.preamble.length === preamble.length && setup.preamble.every((message, i) => message === preamble[i]))
+  );
 }
 
 /** Shares the growth between two requests among the messages between them. False if the two cannot be compared. */
@@ -70,7 +74,8 @@ function shareGrowth(items: Item[], from: Anchor, to: Anchor): boolean {
   const between = items.slice(from.count, to.count);
   const [growth, estimate] = [sizeAt(to) - sizeAt(from), tokensOf(between)];
   const last = between.at(-1);
-  if (!last || from.epoch !== to.epoch || from.request.model !== to.request.model || growth < estimate * LEAST_GROWTH) return false;
+  if (!last || from.epoch !== to.epoch || from.request.model !== to.request.model || growth < estimate * LEAST_GROWTH)
+    return false;
   const shared = Math.min(growth, Math.round(estimate * MOST_STRETCH));
   scaleTo(between, shared);
   if (shared === growth) return true;

@@ -23,13 +23,25 @@ export function framingOf({ parts }: Message, counting: Counting): number {
 
 function estimatePart(part: PartInfo, counting: Counting): number {
   const { kind, chars, wide = 0 } = part;
-  const ratio = kind === 'text' ? counting.text : kind === 'thinking' ? counting.thinking : kind === 'result' ? counting.result : counting.call;
+  const ratio =
+    kind === 'text'
+      ? counting.text
+      : kind === 'thinking'
+        ? counting.thinking
+        : kind === 'result'
+          ? counting.result
+          : counting.call;
   return Math.ceil((chars - wide) / ratio) + wide + unseenIn(part, counting);
 }
 
 /** From the index alone, by ratios fitted to recorded usage. Cleared results still have their full size. */
 export function estimateItem(message: Message, index: number, counting: Counting): Item {
-  return newItem(message, index, message.parts.map((part) => estimatePart(part, counting)), framingOf(message, counting));
+  return newItem(
+    message,
+    index,
+    message.parts.map((part) => estimatePart(part, counting)),
+    framingOf(message, counting),
+  );
 }
 
 export function applyClearing(item: Item, counting: Counting): void {

@@ -18,7 +18,8 @@ export function imageTokens({ width = ASSUMED_EDGE, height = ASSUMED_EDGE, detai
 /** Scales down, keeping the aspect ratio, to the largest size within both limits. */
 function patches(width: number, height: number, patch: number, cap: number, edge: number): number {
   const [long, short] = [Math.max(width, height), Math.min(width, height)];
-  const count = (side: number): number => Math.ceil(side / patch) * Math.ceil(Math.max(1, Math.round((side * short) / long)) / patch);
+  const count = (side: number): number =>
+    Math.ceil(side / patch) * Math.ceil(Math.max(1, Math.round((side * short) / long)) / patch);
   let [low, high] = [1, Math.min(long, edge)];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);

@@ -40,7 +40,11 @@ export interface MeasureOptions {
   model?: string;
 }
 
-export async function measure(source: ByteSource, prompt: Prompt, { tokenizer = 'auto', model }: MeasureOptions = {}): Promise<Measured> {
+export async function measure(
+  source: ByteSource,
+  prompt: Prompt,
+  { tokenizer = 'auto', model }: MeasureOptions = {},
+): Promise<Measured> {
   const history = historyOf(prompt);
   const { dialect } = prompt.setup;
   const hasUsage = history.anchors.length > 0;
@@ -52,7 +56,9 @@ export async function measure(source: ByteSource, prompt: Prompt, { tokenizer = 
 
   const counter = method === 'chars4' ? CHARS4 : (await import('./o200k')).O200K;
   const size = (message: Message, index: number): Item =>
-    method === 'chars4' ? byChars4(message, index, counting, dialect === 'deepstrike') : byTokenizer(source, message, index, counting, counter);
+    method === 'chars4'
+      ? byChars4(message, index, counting, dialect === 'deepstrike')
+      : byTokenizer(source, message, index, counting, counter);
   const sized = { preamble: history.preamble.map(size), items: history.messages.map(size), unlogged: 0, measuredTokens: 0 };
   return total({ source, history, ...sized, method, counting, counter });
 }
@@ -84,11 +90,15 @@ function byChars4(message: Message, index: number, counting: Counting, freeCalls
   });
   const { declaredTokens } = message;
   if (declaredTokens === undefined) return newItem(message, index, sizes, 0);
-  return sizes.length === 0 ? newItem(message, index, [], declaredTokens) : newItem(message, index, apportion(declaredTokens, sizes), 0);
+  return sizes.length === 0
+    ? newItem(message, index, [], declaredTokens)
+    : newItem(message, index, apportion(declaredTokens, sizes), 0);
 }
 
 function byTokenizer(source: ByteSource, message: Message, index: number, counting: Counting, counter: Counter): Item {
   const parts = loadParts(source, message);
-  const sizes = message.parts.map((part, at) => counter.count(parts[at]?.text ?? '') + (part.cleared ? 0 : unseenIn(part, counting)));
+  const sizes = message.parts.map(
+    (part, at) => counter.count(parts[at]?.text ?? '') + (part.cleared ? 0 : unseenIn(part, counting)),
+  );
   return newItem(message, index, sizes, framingOf(message, counting));
 }

@@ -27,11 +27,19 @@ function tokenize(text: string): number[] {
 /** Tokens may split a character, whose remains decode as U+FFFD. */
 function decodedLength(tokens: number[], remains: RegExp): number {
   // The full stop ends a split character, which the library's decoder would carry into its next call.
-  return decode([...tokens, ...encode('.')]).slice(0, -1).replace(remains, '').length;
+  return decode([...tokens, ...encode('.')])
+    .slice(0, -1)
+    .replace(remains, '').length;
 }
 
 export const O200K: Counter = {
   count: (text) => sumBy(pieces(text), (piece) => countTokens(piece, AS_TEXT)),
-  head: (text, tokens) => text.slice(0, decodedLength(tokenize(firstCodePoints(text, tokens * LONGEST_TOKEN)).slice(0, tokens), /\ufffd$/)),
-  tail: (text, tokens) => (tokens === 0 ? '' : text.slice(text.length - decodedLength(tokenize(lastCodePoints(text, tokens * LONGEST_TOKEN)).slice(-tokens), /^\ufffd+/))),
+  head: (text, tokens) =>
+    text.slice(0, decodedLength(tokenize(firstCodePoints(text, tokens * LONGEST_TOKEN)).slice(0, tokens), /\ufffd$/)),
+  tail: (text, tokens) =>
+    tokens === 0
+      ? ''
+      : text.slice(
+          text.length - decodedLength(tokenize(lastCodePoints(text, tokens * LONGEST_TOKEN)).slice(-tokens), /^\ufffd+/),
+        ),
 };

@@ -35,7 +35,8 @@ export function historyOf(prompt: Prompt): History {
     if (!previous && isInstruction(message)) history.preamble.push(message);
     else if (!prompt.setup.joinsUsers || message.role !== 'user' || previous?.role !== 'user') messages.push(message);
     else {
-      if (previous !== joined) messages[messages.length - 1] = joined = { ...previous, parts: [...previous.parts], sources: [...previous.sources] };
+      if (previous !== joined)
+        messages[messages.length - 1] = joined = { ...previous, parts: [...previous.parts], sources: [...previous.sources] };
       for (const part of message.parts) joined.parts.push(part);
       for (const source of message.sources) joined.sources.push(source);
       if (joined.origin === 'client') joined.origin = message.origin;
@@ -82,7 +83,11 @@ export function toolNames(messages: readonly Message[]): Map<string, string> {
 /** Joined and cleared messages are made afresh for each history, so identity is by where they come from. */
 export function sameMessage(a: Message, b: Message): boolean {
   if (a === b) return true;
-  return a.sources[0] === b.sources[0] && a.sources.at(-1) === b.sources.at(-1) && a.parts.every((part, i) => part.cleared === b.parts[i]?.cleared);
+  return (
+    a.sources[0] === b.sources[0] &&
+    a.sources.at(-1) === b.sources.at(-1) &&
+    a.parts.every((part, i) => part.cleared === b.parts[i]?.cleared)
+  );
 }
 
 /** How many leading messages two lists share. */

@@ -88,7 +88,11 @@ export interface Message {
   messageId?: string;
 }
 
-export function indexMessage({ role, parts, declaredTokens, messageId }: Decoded, { offset, length, line }: Span, shape: Shape): Message {
+export function indexMessage(
+  { role, parts, declaredTokens, messageId }: Decoded,
+  { offset, length, line }: Span,
+  shape: Shape,
+): Message {
   const message: Message = { role, parts: parts.map(indexPart), sources: [{ offset, length, line, shape }] };
   if (declaredTokens !== undefined) message.declaredTokens = declaredTokens;
   if (messageId !== undefined) message.messageId = messageId;

@@ -19,7 +19,11 @@ export interface KeyRef {
 }
 
 function toUri(title: string, address: Address): vscode.Uri {
-  return vscode.Uri.from({ scheme: SCHEME, path: `/${title}`, query: Buffer.from(JSON.stringify(address)).toString('base64url') });
+  return vscode.Uri.from({
+    scheme: SCHEME,
+    path: `/${title}`,
+    query: Buffer.from(JSON.stringify(address)).toString('base64url'),
+  });
 }
 
 export function addressOf(uri: vscode.Uri): Address | undefined {
@@ -29,7 +33,10 @@ export function addressOf(uri: vscode.Uri): Address | undefined {
 }
 
 export function formattedUri(source: vscode.Uri): vscode.Uri {
-  return toUri(`${fileName(source).replace(/(\.json)?(\.gz)?$/i, '')} (formatted).json`, { view: 'formatted', source: source.toString() });
+  return toUri(`${fileName(source).replace(/(\.json)?(\.gz)?$/i, '')} (formatted).json`, {
+    view: 'formatted',
+    source: source.toString(),
+  });
 }
 
 export function promptUri({ source, key }: KeyRef): vscode.Uri {

@@ -9,7 +9,11 @@ const TITLE = 'Build Scope Key';
 
 /** Each phase asks for its own dimensions and no others. The epoch is not asked for, as it is not in the text. */
 const PHASES: { phase: PromptScopeKey['phase']; pattern: string; build: () => Promise<PromptScopeKey> }[] = [
-  { phase: 'planning', pattern: 'planning_{iteration}', build: async () => PromptScopeKey.planning(await askNumber('Iteration'), await askRetry()) },
+  {
+    phase: 'planning',
+    pattern: 'planning_{iteration}',
+    build: async () => PromptScopeKey.planning(await askNumber('Iteration'), await askRetry()),
+  },
   {
     phase: 'development',
     pattern: 'development_{iteration}[_continuation_{n}]',
@@ -20,14 +24,25 @@ const PHASES: { phase: PromptScopeKey['phase']; pattern: string; build: () => Pr
     pattern: 'commit_message_attempt_iter{iteration}_{attempt}',
     build: async () => PromptScopeKey.commit(await askNumber('Iteration'), await askNumber('Attempt'), await askRetry()),
   },
-  { phase: 'review', pattern: 'review_{pass}', build: async () => PromptScopeKey.review(await askNumber('Pass'), await askRetry()) },
+  {
+    phase: 'review',
+    pattern: 'review_{pass}',
+    build: async () => PromptScopeKey.review(await askNumber('Pass'), await askRetry()),
+  },
   { phase: 'fix', pattern: 'fix_{pass}', build: async () => PromptScopeKey.fix(await askNumber('Pass'), await askRetry()) },
-  { phase: 'conflictResolution', pattern: '{rebase phase}_conflict_resolution', build: async () => PromptScopeKey.conflictResolution(await askRebasePhase()) },
+  {
+    phase: 'conflictResolution',
+    pattern: '{rebase phase}_conflict_resolution',
+    build: async () => PromptScopeKey.conflictResolution(await askRebasePhase()),
+  },
 ];
 
 /** Throws `CancellationError` when the user leaves a question. */
 export async function buildScopeKey(open: OpenCheckpoints): Promise<void> {
-  const { build } = await pick('Phase', PHASES.map(({ phase, pattern, build }) => ({ label: PHASE_NAMES[phase], description: pattern, build })));
+  const { build } = await pick(
+    'Phase',
+    PHASES.map(({ phase, pattern, build }) => ({ label: PHASE_NAMES[phase], description: pattern, build })),
+  );
   const key = PromptScopeKey.format(await build());
   await open.scan();
   const uris = open.files.map(({ uri }) => uri);
@@ -58,7 +73,9 @@ async function ask(prompt: string, problem: (text: string) => string | undefined
 }
 
 function numberProblem(text: string): string | undefined {
-  return parseDimension(text) === undefined ? `Enter a whole number from 0 to ${MAX_DIMENSION}, with no leading zero.` : undefined;
+  return parseDimension(text) === undefined
+    ? `Enter a whole number from 0 to ${MAX_DIMENSION}, with no leading zero.`
+    : undefined;
 }
 
 async function askNumber(name: string): Promise<number> {
@@ -66,11 +83,15 @@ async function askNumber(name: string): Promise<number> {
 }
 
 async function askContinuation(): Promise<number | undefined> {
-  return parseDimension(await ask('Continuation; leave empty for none', (text) => (text === '' ? undefined : numberProblem(text))));
+  return parseDimension(
+    await ask('Continuation; leave empty for none', (text) => (text === '' ? undefined : numberProblem(text))),
+  );
 }
 
 function askRebasePhase(): Promise<string> {
-  return ask('Rebase phase, such as PreRebase or PostRebase', (text) => (text === '' ? 'Enter the name of the rebase phase.' : undefined));
+  return ask('Rebase phase, such as PreRebase or PostRebase', (text) =>
+    text === '' ? 'Enter the name of the rebase phase.' : undefined,
+  );
 }
 
 async function askRetry(): Promise<Retry> {

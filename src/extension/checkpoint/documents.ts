@@ -19,7 +19,10 @@ export function serveDocuments(open: OpenCheckpoints): vscode.Disposable {
       onDidChange: changed.event,
       provideTextDocumentContent: (uri) => contentOf(addressOf(uri), open),
     }),
-    vscode.languages.registerCodeLensProvider({ scheme: SCHEME }, { provideCodeLenses: ({ uri }) => diffLenses(addressOf(uri), open) }),
+    vscode.languages.registerCodeLensProvider(
+      { scheme: SCHEME },
+      { provideCodeLenses: ({ uri }) => diffLenses(addressOf(uri), open) },
+    ),
   );
 }
 
@@ -50,7 +53,11 @@ async function diffLenses(address: Address | undefined, open: OpenCheckpoints): 
   return (await report(address, open)).flatMap(({ differingKey: key }, line) => {
     if (key === undefined) return [];
     const pair = [address.source, address.later].map((source) => ({ source, key }));
-    const command = { title: 'Compare the two prompts', command: 'transcriptLens.compareStoredPrompts', arguments: [pair[1], pair] };
+    const command = {
+      title: 'Compare the two prompts',
+      command: 'transcriptLens.compareStoredPrompts',
+      arguments: [pair[1], pair],
+    };
     return [new vscode.CodeLens(new vscode.Range(line, 0, line, 0), command)];
   });
 }

@@ -20,7 +20,8 @@ export async function openCheckpoint(open: OpenCheckpoints, target: Target): Pro
 
 export async function openFormatted(open: OpenCheckpoints, target: Target): Promise<void> {
   await open.scan();
-  const active = open.shownBy(vscode.window.activeTextEditor?.document.uri) ?? (open.files.length === 1 ? open.files[0] : undefined);
+  const active =
+    open.shownBy(vscode.window.activeTextEditor?.document.uri) ?? (open.files.length === 1 ? open.files[0] : undefined);
   const uri = uriOf(target) ?? active?.uri ?? (await pickCheckpoint(open, 'Open Formatted Checkpoint'));
   if (!uri) return;
   await open.load(uri);
@@ -31,7 +32,8 @@ export async function compareCheckpoints(open: OpenCheckpoints, target: Target, 
   const pair = selected.length === 2 ? selected.map(uriOf) : [];
   const given = pair[0] ?? uriOf(target);
   const first = given ?? (await pickCheckpoint(open, 'Compare Checkpoints: the earlier one'));
-  const second = first && (pair[1] ?? (await pickCheckpoint(open, `Compare Checkpoints: the ${given ? 'other' : 'later'} one`, first)));
+  const second =
+    first && (pair[1] ?? (await pickCheckpoint(open, `Compare Checkpoints: the ${given ? 'other' : 'later'} one`, first)));
   if (!first || !second) return;
   const [a, b] = [await open.load(first), await open.load(second)];
   // Files that were selected have no order of their own, so the one saved first counts as the earlier.

@@ -19,7 +19,9 @@ export function keyHoverProvider(open: OpenCheckpoints): vscode.HoverProvider {
 }
 
 function checkpointIn(document: vscode.TextDocument, open: OpenCheckpoints): Checkpoint | undefined {
-  return open.shownBy(document.uri) || documentMayBeCheckpoint(document) ? readDocument(document).snapshot?.checkpoint : undefined;
+  return open.shownBy(document.uri) || documentMayBeCheckpoint(document)
+    ? readDocument(document).snapshot?.checkpoint
+    : undefined;
 }
 
 /** A checkpoint's own keys are found by their place, so that an unknown one counts too. Any other is found by its text. */

@@ -65,11 +65,16 @@ export class KeyCommands {
   async compare(target: Target, selected: Target[] = []): Promise<void> {
     const pair = selected.length === 2 ? selected.filter(isKey) : [];
     if (pair[0] && pair[1]) return this.showDiff(pair[0], pair[1]);
-    const first = await this.choose(target, { title: 'Compare Stored Prompts: the earlier one', choices: withText, none: NO_KEYS });
+    const first = await this.choose(target, {
+      title: 'Compare Stored Prompts: the earlier one',
+      choices: withText,
+      none: NO_KEYS,
+    });
     if (!first) return;
     const second = await pickKey(this.open, {
       title: `Compare ${keyTitle(first.key)} with`,
-      choices: (checkpoint, source) => withText(checkpoint).filter(({ decoded }) => source !== first.source || decoded.key !== first.key),
+      choices: (checkpoint, source) =>
+        withText(checkpoint).filter(({ decoded }) => source !== first.source || decoded.key !== first.key),
       none: 'There is no other stored prompt to compare with. Open a second checkpoint.',
     });
     if (second) await this.showDiff(first, second);
@@ -78,9 +83,12 @@ export class KeyCommands {
   private async showDiff(earlier: KeyRef, later: KeyRef): Promise<void> {
     const [before, after] = [await this.textOf(earlier), await this.textOf(later)];
     const uris = [earlier, later].map(({ source }) => vscode.Uri.parse(source));
-    const [left, right] = earlier.key === later.key ? uris.map((uri) => distinctName(uri, uris)) : [earlier.key, later.key].map(keyTitle);
+    const [left, right] =
+      earlier.key === later.key ? uris.map((uri) => distinctName(uri, uris)) : [earlier.key, later.key].map(keyTitle);
     const title = `${left} ↔ ${right}: ${describeSharedPrefix(before, after)}`;
-    await vscode.commands.executeCommand('vscode.diff', promptUri(earlier), promptUri(later), title, { preview: this.mayPreview() });
+    await vscode.commands.executeCommand('vscode.diff', promptUri(earlier), promptUri(later), title, {
+      preview: this.mayPreview(),
+    });
     void vscode.window.showInformationMessage(describeCacheReuse(before, after));
   }
 

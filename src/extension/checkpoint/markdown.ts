@@ -20,7 +20,10 @@ export function keyMarkdown(decoded: DecodedKey, checkpoint?: Checkpoint): vscod
   const epochNote = checkpoint?.recoveryEpoch === undefined ? [] : ['*The epoch comes from the checkpoint, not the key.*'];
   const dimensions = lines([...factLines([...dimensionFacts(decoded), epochFact(checkpoint)]), ...epochNote]);
   if (!checkpoint) return markdown([dimensions]);
-  return markdown([dimensions, ...(prompt ? promptSections(prompt, checkpoint) : ['This checkpoint stores no prompt under this key.'])]);
+  return markdown([
+    dimensions,
+    ...(prompt ? promptSections(prompt, checkpoint) : ['This checkpoint stores no prompt under this key.']),
+  ]);
 }
 
 function promptSections(prompt: StoredPrompt, checkpoint: Checkpoint): string[] {
@@ -60,7 +63,10 @@ function escape(text: string): string {
 
 /** The first lines that have text, in a fence longer than any run of backticks in them. */
 function excerpt(content: string): string {
-  const all = content.slice(0, 20_000).split(/[\r\n]+/).filter((line) => line.trim() !== '');
+  const all = content
+    .slice(0, 20_000)
+    .split(/[\r\n]+/)
+    .filter((line) => line.trim() !== '');
   const shown = all.slice(0, EXCERPT.lines).map((line) => oneLine(line, EXCERPT.columns));
   if (shown.length === 0) return '';
   const text = [...shown, ...(all.length > shown.length ? ['…'] : [])].join('\n');

@@ -13,7 +13,12 @@ export function inert(text: string): string {
 }
 
 function nameOf(file: CheckpointFile, open: OpenCheckpoints): string {
-  return inert(distinctName(file.uri, open.files.map(({ uri }) => uri)));
+  return inert(
+    distinctName(
+      file.uri,
+      open.files.map(({ uri }) => uri),
+    ),
+  );
 }
 
 export interface KeyQuestion {

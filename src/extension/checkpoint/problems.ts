@@ -10,7 +10,11 @@ import type { Snapshot } from './reading';
 import { drawnColumns } from './reveal';
 
 const { Error: ERROR, Warning: WARNING, Information: NOTE } = vscode.DiagnosticSeverity;
-const SEVERITY: Partial<Record<FindingCode, vscode.DiagnosticSeverity>> = { 'not-resumable': ERROR, 'bad-entry': ERROR, 'no-keys': NOTE };
+const SEVERITY: Partial<Record<FindingCode, vscode.DiagnosticSeverity>> = {
+  'not-resumable': ERROR,
+  'bad-entry': ERROR,
+  'no-keys': NOTE,
+};
 const MAX_FINDINGS = 500;
 
 /** Keeps the findings of the open checkpoints in the Problems panel. */
@@ -25,14 +29,17 @@ export function reportProblems(open: OpenCheckpoints): vscode.Disposable {
 
 function diagnosticsOf({ uri, snapshot, error }: CheckpointFile): vscode.Diagnostic[] {
   // A stale reading's findings would point into text that is gone.
-  if (error) return [diagnostic(at(error.place.line, error.place.column), `Unreadable checkpoint: ${error.reason}.`, ERROR, 'unreadable')];
+  if (error)
+    return [diagnostic(at(error.place.line, error.place.column), `Unreadable checkpoint: ${error.reason}.`, ERROR, 'unreadable')];
   if (!snapshot) return [];
   const findings = findingsOf(snapshot.checkpoint);
   const rest = findings.length - MAX_FINDINGS;
   return [
     ...snapshot.checkpoint.warnings.map(({ code, message, line }) => diagnostic(at(line), message, NOTE, code)),
     ...findingDiagnostics(uri, snapshot, findings.slice(0, MAX_FINDINGS)),
-    ...(rest > 0 ? [diagnostic(at(), `${plural(rest, 'more finding')}; "transcript-lens keys" lists them all.`, NOTE, 'more')] : []),
+    ...(rest > 0
+      ? [diagnostic(at(), `${plural(rest, 'more finding')}; "transcript-lens keys" lists them all.`, NOTE, 'more')]
+      : []),
   ];
 }
 
@@ -43,7 +50,9 @@ function findingDiagnostics(uri: vscode.Uri, snapshot: Snapshot, findings: Findi
     if (key !== undefined && item.range.end.character > columns) {
       const copy = formattedCopy(snapshot);
       const location = new vscode.Location(formattedUri(uri), rangeOf(copy.text, copy.checkpoint.prompts.get(key)?.span ?? span));
-      item.relatedInformation = [new vscode.DiagnosticRelatedInformation(location, 'The line is too long to draw; see the key here.')];
+      item.relatedInformation = [
+        new vscode.DiagnosticRelatedInformation(location, 'The line is too long to draw; see the key here.'),
+      ];
     }
     return item;
   });

@@ -28,7 +28,9 @@ export function fileName(uri: vscode.Uri): string {
 export function loadedDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
   const id = uri.toString();
   // A binary file that was opened as text anyway, such as gzip, is only readable from its bytes.
-  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === id && !document.lineAt(0).text.startsWith('\x1f'));
+  return vscode.workspace.textDocuments.find(
+    (document) => document.uri.toString() === id && !document.lineAt(0).text.startsWith('\x1f'),
+  );
 }
 
 function read(text: string): Reading {
@@ -91,7 +93,8 @@ function sample(document: vscode.TextDocument, side: 'start' | 'end'): string {
 export async function fileMayBeCheckpoint(uri: vscode.Uri): Promise<boolean> {
   try {
     const name = fileName(uri);
-    const plausible = /checkpoint/i.test(name) || (/\.json(\.gz)?$/i.test(name) && (await vscode.workspace.fs.stat(uri)).size <= SNIFF_BYTES);
+    const plausible =
+      /checkpoint/i.test(name) || (/\.json(\.gz)?$/i.test(name) && (await vscode.workspace.fs.stat(uri)).size <= SNIFF_BYTES);
     return plausible && mayBeCheckpoint(await fileText(uri));
   } catch {
     // Its own editor reports a file that cannot be read, and nothing says that it is ours.

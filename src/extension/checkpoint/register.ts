@@ -16,7 +16,11 @@ export function registerCheckpoints(context: vscode.ExtensionContext): void {
   const tree = new ScopeKeyTree(open, context.workspaceState);
   const keys = new KeyCommands(open, tree);
   const markActiveEditor = (): unknown =>
-    vscode.commands.executeCommand('setContext', 'transcriptLens.checkpointIsActive', !!open.shownBy(vscode.window.activeTextEditor?.document.uri));
+    vscode.commands.executeCommand(
+      'setContext',
+      'transcriptLens.checkpointIsActive',
+      !!open.shownBy(vscode.window.activeTextEditor?.document.uri),
+    );
 
   context.subscriptions.push(
     open,
@@ -31,7 +35,9 @@ export function registerCheckpoints(context: vscode.ExtensionContext): void {
     command('compareCheckpoints', compareCheckpoints.bind(undefined, open)),
     command('buildScopeKey', () => buildScopeKey(open)),
     command('revealScopeKey', keys.reveal.bind(keys)),
-    command('revealFailedStep', (source: string, index: number) => reveal(vscode.Uri.parse(source), ({ failedSteps }) => failedSteps[index]?.span, true)),
+    command('revealFailedStep', (source: string, index: number) =>
+      reveal(vscode.Uri.parse(source), ({ failedSteps }) => failedSteps[index]?.span, true),
+    ),
     command('copyScopeKey', keys.copy.bind(keys)),
     command('openStoredPrompt', keys.openPrompt.bind(keys)),
     command('compareWithPreviousAttempt', keys.compareWithPrevious.bind(keys)),

@@ -23,9 +23,11 @@ export async function reveal(source: vscode.Uri, locate: Locator, preserveFocus:
   const readingFormatted = vscode.window.activeTextEditor?.document.uri.toString() === formatted.toString();
   const hasTab = textTabs().some((uri) => uri.toString() === source.toString());
   // The editor refuses to open gzip as text.
-  const original = hasTab && !readingFormatted ? await vscode.workspace.openTextDocument(source).then(undefined, () => undefined) : undefined;
+  const original =
+    hasTab && !readingFormatted ? await vscode.workspace.openTextDocument(source).then(undefined, () => undefined) : undefined;
   const range = original && find(original, locate);
-  if (original && range && original.lineAt(range.start.line).text.length <= drawnColumns()) return show(original, range, preserveFocus);
+  if (original && range && original.lineAt(range.start.line).text.length <= drawnColumns())
+    return show(original, range, preserveFocus);
   const copy = await vscode.workspace.openTextDocument(formatted);
   return show(copy, find(copy, locate), preserveFocus);
 }

@@ -71,7 +71,8 @@ class CheckpointRows {
     private readonly checkpoint: Checkpoint,
     private readonly layout: Layout,
   ) {
-    for (const finding of findingsOf(checkpoint)) this.findings.set(finding.key, [...(this.findings.get(finding.key) ?? []), finding]);
+    for (const finding of findingsOf(checkpoint))
+      this.findings.set(finding.key, [...(this.findings.get(finding.key) ?? []), finding]);
     this.previous = previousAttempts(checkpoint);
   }
 
@@ -87,11 +88,22 @@ class CheckpointRows {
 
   private group({ title, keys, failures }: OutlineGroup, small: boolean): Row {
     const current = keys.some((key) => key.current);
-    const counts = [keys.length > 0 && plural(countKeys(keys), 'key'), failures.length > 0 && plural(failures.length, 'failed step')];
+    const counts = [
+      keys.length > 0 && plural(countKeys(keys), 'key'),
+      failures.length > 0 && plural(failures.length, 'failed step'),
+    ];
     // The filter is part of the id, so that matches show even in a group that was collapsed.
-    const item = treeItem(this.id('group', title, this.layout.filter), title, [...counts, current && HERE], small || current ? Expanded : Collapsed);
+    const item = treeItem(
+      this.id('group', title, this.layout.filter),
+      title,
+      [...counts, current && HERE],
+      small || current ? Expanded : Collapsed,
+    );
     item.iconPath = new vscode.ThemeIcon('layers');
-    const children = (): Row[] => [...this.capped(keys, (key) => this.key(key)), ...this.capped(failures, (step) => this.failure(step))];
+    const children = (): Row[] => [
+      ...this.capped(keys, (key) => this.key(key)),
+      ...this.capped(failures, (step) => this.failure(step)),
+    ];
     return { source: this.source, item, children };
   }
 
@@ -99,18 +111,38 @@ class CheckpointRows {
     const { source, checkpoint } = this;
     const { key } = decoded;
     const problems = (this.findings.get(key) ?? []).map(({ code }) => code.replaceAll('-', ' '));
-    const item = treeItem(this.id('key', key), key || '(empty key)', [current && HERE, ...problems], retries.length > 0 ? Expanded : None);
-    const plainIcon = new vscode.ThemeIcon(decoded.retry && decoded.retry.mode !== 'normal' ? 'redo' : PHASE_ICONS[decoded.phase]);
+    const item = treeItem(
+      this.id('key', key),
+      key || '(empty key)',
+      [current && HERE, ...problems],
+      retries.length > 0 ? Expanded : None,
+    );
+    const plainIcon = new vscode.ThemeIcon(
+      decoded.retry && decoded.retry.mode !== 'normal' ? 'redo' : PHASE_ICONS[decoded.phase],
+    );
     item.iconPath = current ? ICONS.current : problems.length > 0 ? ICONS.warning : plainIcon;
-    item.contextValue = ['key', content !== undefined && 'prompt', this.previous.has(key) && 'previous'].filter(Boolean).join(' ');
+    item.contextValue = ['key', content !== undefined && 'prompt', this.previous.has(key) && 'previous']
+      .filter(Boolean)
+      .join(' ');
     item.command = { title: 'Reveal in Checkpoint', command: 'transcriptLens.revealScopeKey', arguments: [{ source, key }] };
-    return { source, key, item, tooltip: () => keyTooltip(decoded, checkpoint), children: () => this.capped(retries, (retry) => this.key(retry)) };
+    return {
+      source,
+      key,
+      item,
+      tooltip: () => keyTooltip(decoded, checkpoint),
+      children: () => this.capped(retries, (retry) => this.key(retry)),
+    };
   }
 
   private failure(step: FailedStep): Row {
     const { source } = this;
     const index = this.checkpoint.failedSteps.indexOf(step);
-    const item = treeItem(this.id('failure', String(index)), `${step.stepType ?? step.phase ?? 'A step'} failed`, [step.error], None);
+    const item = treeItem(
+      this.id('failure', String(index)),
+      `${step.stepType ?? step.phase ?? 'A step'} failed`,
+      [step.error],
+      None,
+    );
     item.iconPath = ICONS.error;
     item.command = { title: 'Reveal in Checkpoint', command: 'transcriptLens.revealFailedStep', arguments: [source, index] };
     return { source, item, tooltip: () => failureMarkdown(step) };
@@ -132,13 +164,23 @@ function countKeys(keys: OutlineKey[]): number {
 }
 
 function noteRow(source: string, label: string, detail: string, icon: vscode.ThemeIcon): Row {
-  return { source, item: Object.assign(treeItem(undefined, label, [detail], None), { iconPath: icon, tooltip: `${label}: ${detail}` }) };
+  return {
+    source,
+    item: Object.assign(treeItem(undefined, label, [detail], None), { iconPath: icon, tooltip: `${label}: ${detail}` }),
+  };
 }
 
-function treeItem(id: string | undefined, label: string, details: (string | false | undefined)[], state: vscode.TreeItemCollapsibleState): vscode.TreeItem {
+function treeItem(
+  id: string | undefined,
+  label: string,
+  details: (string | false | undefined)[],
+  state: vscode.TreeItemCollapsibleState,
+): vscode.TreeItem {
   const item = new vscode.TreeItem(oneLine(label, 200), state);
   item.id = id;
   item.description = oneLine(details.filter(Boolean).join(' · '), 200);
-  item.accessibilityInformation = { label: [oneLine(label, 200), item.description].filter(Boolean).join(', ').replaceAll(' · ', ', ') };
+  item.accessibilityInformation = {
+    label: [oneLine(label, 200), item.description].filter(Boolean).join(', ').replaceAll(' · ', ', '),
+  };
   return item;
 }

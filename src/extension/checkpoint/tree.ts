@@ -75,7 +75,11 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<Row>, vscode.Dispos
     this.view.description = filter && `Filter: ${filter}`;
     this.changed.fire();
     const context = { hasCheckpoint, scopeKeysFiltered: filter !== '', scopeKeysByPhase: grouping === 'phase' };
-    await Promise.all(Object.entries(context).map(([name, value]) => vscode.commands.executeCommand('setContext', `transcriptLens.${name}`, value)));
+    await Promise.all(
+      Object.entries(context).map(([name, value]) =>
+        vscode.commands.executeCommand('setContext', `transcriptLens.${name}`, value),
+      ),
+    );
     if (hasCheckpoint && !this.state.get(INTRODUCED)) await this.introduce();
   }
 

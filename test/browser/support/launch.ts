@@ -28,7 +28,11 @@ export interface Session {
   stop(): Promise<void>;
 }
 
-const STEADY = { 'workbench.colorTheme': 'Default Dark Modern', 'files.autoSave': 'off', 'workbench.editor.enablePreview': false };
+const STEADY = {
+  'workbench.colorTheme': 'Default Dark Modern',
+  'files.autoSave': 'off',
+  'workbench.editor.enablePreview': false,
+};
 const RESTRICTED = { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' };
 
 /** Webviews address the extension's own files by this host, and a service worker answers for it. */
@@ -55,14 +59,17 @@ export async function launch({ restricted, settings, vsix, scale }: LaunchOption
     const outsideRequests: string[] = [];
     context.on('request', (request) => {
       const { protocol, host } = new URL(request.url());
-      if (protocol.startsWith('http') && host !== server.host && !host.endsWith(WEBVIEW_RESOURCES)) outsideRequests.push(request.url());
+      if (protocol.startsWith('http') && host !== server.host && !host.endsWith(WEBVIEW_RESOURCES))
+        outsideRequests.push(request.url());
     });
     // tsx wraps named functions in a call to this helper, also in callbacks that Playwright sends to the page.
     await context.addInitScript('globalThis.__name = (value) => value');
 
     const page = await context.newPage();
     const ready = async (): Promise<void> => {
-      await page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0, null, { timeout: 90_000 });
+      await page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0, null, {
+        timeout: 90_000,
+      });
     };
     await page.goto(`http://${server.host}/?${new URLSearchParams({ folder: workspace })}`);
     await ready();

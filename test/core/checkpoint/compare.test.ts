@@ -1,5 +1,10 @@
 import assert from 'node:assert/strict';
-import { describeCacheReuse, describeSharedPrefix, previousAttempts, sharedPrefixLength } from '../../../src/core/checkpoint/attempts';
+import {
+  describeCacheReuse,
+  describeSharedPrefix,
+  previousAttempts,
+  sharedPrefixLength,
+} from '../../../src/core/checkpoint/attempts';
 import { comparisonReport } from '../../../src/core/checkpoint/compare';
 import type { Checkpoint } from '../../../src/core/checkpoint/model';
 import { checkpointOf } from './support';
@@ -14,7 +19,14 @@ describe('previous attempts', () => {
       development_0_continuation_2: 'development_0_continuation_1',
       commit_message_attempt_iter0_2: 'commit_message_attempt_iter0_1',
     };
-    const firsts = ['development_0', 'development_1', 'commit_message_attempt_iter0_1', 'fix_0_xsd_retry_1', 'review_0', 'review_1'];
+    const firsts = [
+      'development_0',
+      'development_1',
+      'commit_message_attempt_iter0_1',
+      'fix_0_xsd_retry_1',
+      'review_0',
+      'review_1',
+    ];
     const pairs = [...previousAttempts(checkpointOf([...Object.keys(expected), ...firsts]))];
     assert.deepEqual(Object.fromEntries(pairs.map(([key, { decoded }]) => [key, decoded.key])), expected);
   });
@@ -36,19 +48,27 @@ describe('comparing checkpoints', () => {
       checkpointOf({ fix_0: 'same', fix_1: 'gone', fix_2: 'abcd', fix_3: { content: 'x', content_id: '1' } }),
       checkpointOf({ fix_0: { content: 'same' }, fix_2: 'abXY', fix_3: { content: 'x', content_id: '2' }, fix_4: 'new' }),
     );
-    assert.deepEqual(lines.map(({ text }) => text).filter((text) => /^([-+!]|Keys:) /.test(text)), [
-      'Keys: 1 added, 1 removed, 2 changed, 1 unchanged',
-      '! fix_2: new text, first 2 of 4 characters shared (50%)',
-      '! fix_3: same text; content id changed',
-      '+ fix_4',
-      '- fix_1',
-    ]);
-    assert.deepEqual(lines.flatMap(({ differingKey }) => differingKey ?? []), ['fix_2']);
+    assert.deepEqual(
+      lines.map(({ text }) => text).filter((text) => /^([-+!]|Keys:) /.test(text)),
+      [
+        'Keys: 1 added, 1 removed, 2 changed, 1 unchanged',
+        '! fix_2: new text, first 2 of 4 characters shared (50%)',
+        '! fix_3: same text; content id changed',
+        '+ fix_4',
+        '- fix_1',
+      ],
+    );
+    assert.deepEqual(
+      lines.flatMap(({ differingKey }) => differingKey ?? []),
+      ['fix_2'],
+    );
   });
 
   it('explains the epoch', () => {
     const between = (from: number, to: number): string =>
-      report(checkpointOf([], { recovery_epoch: from }), checkpointOf([], { recovery_epoch: to })).map(({ text }) => text).join('\n');
+      report(checkpointOf([], { recovery_epoch: from }), checkpointOf([], { recovery_epoch: to }))
+        .map(({ text }) => text)
+        .join('\n');
     assert.match(between(0, 2), /rose from 0 to 2: 2 recoveries of level 3 or 4 emptied the prompt history/);
     assert.match(between(2, 0), /fell from 2 to 0[^]*swapped/);
     assert.match(between(1, 1), /is 1 in both/);

@@ -22,17 +22,30 @@ describe('checkpoint findings', () => {
 
   it('flags a repeated key once, and keeps its last entry', () => {
     const checkpoint = readCheckpoint('{"version":3,"prompt_history":{"fix_0":"a","fix_0":"b","fix_0":"c"}}');
-    assert.deepEqual(findingsOf(checkpoint).map(({ message }) => message), ['"fix_0" occurs 3 times. Only the last entry counts.']);
+    assert.deepEqual(
+      findingsOf(checkpoint).map(({ message }) => message),
+      ['"fix_0" occurs 3 times. Only the last entry counts.'],
+    );
     assert.equal(checkpoint.prompts.get('fix_0')?.content, 'c');
   });
 
   it('flags a retry without its own base, but no gap in the counts', () => {
-    const keys = ['development_0', 'development_0_xsd_retry_3', 'development_0_continuation_2_xsd_retry_1', 'development_1_continuation_1'];
+    const keys = [
+      'development_0',
+      'development_0_xsd_retry_3',
+      'development_0_continuation_2_xsd_retry_1',
+      'development_1_continuation_1',
+    ];
     assert.deepEqual(found(checkpointOf(keys)), ['retry-without-base development_0_continuation_2_xsd_retry_1']);
   });
 
   it('flags a missing content id only where one is usual', () => {
-    const history = { fix_0: { content: '', content_id: 'x' }, fix_1: 'a', fix_2: { content: 'b' }, pre_conflict_resolution: 'c' };
+    const history = {
+      fix_0: { content: '', content_id: 'x' },
+      fix_1: 'a',
+      fix_2: { content: 'b' },
+      pre_conflict_resolution: 'c',
+    };
     assert.deepEqual(found(checkpointOf(history)), ['missing-content-id fix_1', 'missing-content-id fix_2']);
   });
 
@@ -45,7 +58,10 @@ describe('checkpoint findings', () => {
   });
 
   it('says why there are no keys', () => {
-    const why = (checkpoint: Checkpoint): string => findingsOf(checkpoint).map(({ code, message }) => `${code} ${message}`).join('\n');
+    const why = (checkpoint: Checkpoint): string =>
+      findingsOf(checkpoint)
+        .map(({ code, message }) => `${code} ${message}`)
+        .join('\n');
     assert.match(why(readCheckpoint(fixture('later-release-no-keys.json'))), /^no-keys .*later Ralph release.*$/);
     assert.match(why(checkpointOf([], { recovery_epoch: 2 })), /^no-keys .*raised the epoch to 2/);
     assert.match(why(checkpointOf([])), /^no-keys .*is empty/);

@@ -15,11 +15,25 @@ import { fixture, mutated, nearKey, SEED } from './support';
 // A long campaign raises this, and passes `--timeout 0` to mocha.
 const RUNS = Number(process.env.TRANSCRIPT_LENS_FUZZ_RUNS ?? 1500);
 
-const tiny = '{"version":3,"phase":"Review","recovery_epoch":1,"prompt_history":{"fix_0":"a","fix_0_xsd_retry_1":{"content":"b","content_id":"c"}}}';
+const tiny =
+  '{"version":3,"phase":"Review","recovery_epoch":1,"prompt_history":{"fix_0":"a","fix_0_xsd_retry_1":{"content":"b","content_id":"c"}}}';
 const originals = fc.constantFrom(tiny, tiny, ...['v3.json', 'v2-legacy-keys.json', 'later-release-no-keys.json'].map(fixture));
-const PIECES = [...'{}[]",:\\\n\r', '/*', '*/', '//', 'null', '-0', '1e999', '\\ud800', '"__proto__":{},', '"fix_0":[],', '"prompt_history":{},'];
+const PIECES = [
+  ...'{}[]",:\\\n\r',
+  '/*',
+  '*/',
+  '//',
+  'null',
+  '-0',
+  '1e999',
+  '\\ud800',
+  '"__proto__":{},',
+  '"fix_0":[],',
+  '"prompt_history":{},',
+];
 
-const entries = ({ prompts }: Checkpoint): unknown => [...prompts].map(([key, { content, contentId }]) => [key, content, contentId]);
+const entries = ({ prompts }: Checkpoint): unknown =>
+  [...prompts].map(([key, { content, contentId }]) => [key, content, contentId]);
 
 function checkReading(text: string, checkpoint: Checkpoint): void {
   for (const [key, { span }] of checkpoint.prompts) assert.equal(JSON.parse(text.substr(span.offset - 1, span.length + 2)), key);
@@ -29,8 +43,13 @@ function checkReading(text: string, checkpoint: Checkpoint): void {
   }
   const copy = readCheckpoint(formatCheckpoint(text));
   assert.deepEqual(entries(copy), entries(checkpoint));
-  assert.deepEqual(findingsOf(copy).map(({ message }) => message), findingsOf(checkpoint).map(({ message }) => message));
-  assert.ok(comparisonReport({ name: '', checkpoint }, { name: '', checkpoint: copy }).every(({ text }) => !/^[-+!]|\n/.test(text)));
+  assert.deepEqual(
+    findingsOf(copy).map(({ message }) => message),
+    findingsOf(checkpoint).map(({ message }) => message),
+  );
+  assert.ok(
+    comparisonReport({ name: '', checkpoint }, { name: '', checkpoint: copy }).every(({ text }) => !/^[-+!]|\n/.test(text)),
+  );
 
   // Damage is never passed over in silence.
   const errors: ParseError[] = [];

@@ -29,21 +29,43 @@ const IN_ORDER = [
   'analysis_10',
 ];
 
-const draw = ({ prompt, retries }: OutlineKey): string => prompt.decoded.key + retries.map((retry) => `(${draw(retry)})`).join('');
+const draw = ({ prompt, retries }: OutlineKey): string =>
+  prompt.decoded.key + retries.map((retry) => `(${draw(retry)})`).join('');
 const drawn = (groups: OutlineGroup[]): string[] =>
-  groups.map(({ title, keys, failures }) => `${title}: ${[...keys.map(draw), ...failures.map(({ error }) => `!${error}`)].join(' ')}`);
+  groups.map(
+    ({ title, keys, failures }) => `${title}: ${[...keys.map(draw), ...failures.map(({ error }) => `!${error}`)].join(' ')}`,
+  );
 
 describe('pipeline order', () => {
   it('does not depend on the order in the file', () => {
     const shuffled = fc.shuffledSubarray(IN_ORDER, { minLength: IN_ORDER.length });
-    fc.assert(fc.property(shuffled, (keys) => assert.deepEqual([...checkpointOf(keys).prompts.keys()], IN_ORDER)), SEED);
+    fc.assert(
+      fc.property(shuffled, (keys) => assert.deepEqual([...checkpointOf(keys).prompts.keys()], IN_ORDER)),
+      SEED,
+    );
   });
 });
 
 describe('the outline', () => {
-  const failure = (phase: string, iteration: number, error: string): object => ({ phase, iteration, outcome: { Failure: { error } } });
-  const steps = [failure('Review', 0, 'crash'), failure('Development', 1, 'timeout'), { phase: 'Planning', outcome: { Success: {} } }];
-  const keys = ['x', 'fix_0_xsd_retry_1', 'planning_2', 'planning_0_xsd_retry_1', 'planning_0', 'commit_message_attempt_1', 'a_conflict_resolution'];
+  const failure = (phase: string, iteration: number, error: string): object => ({
+    phase,
+    iteration,
+    outcome: { Failure: { error } },
+  });
+  const steps = [
+    failure('Review', 0, 'crash'),
+    failure('Development', 1, 'timeout'),
+    { phase: 'Planning', outcome: { Success: {} } },
+  ];
+  const keys = [
+    'x',
+    'fix_0_xsd_retry_1',
+    'planning_2',
+    'planning_0_xsd_retry_1',
+    'planning_0',
+    'commit_message_attempt_1',
+    'a_conflict_resolution',
+  ];
   const checkpoint = checkpointOf(keys, { execution_history: { steps } });
   const apart = ['Conflict resolution: a_conflict_resolution', 'Legacy keys: commit_message_attempt_1', 'Unknown keys: x'];
 

@@ -11,7 +11,11 @@ const pretty = JSON.stringify(JSON.parse(v3), null, 2);
 
 function essence(text: string): unknown {
   const { version, recoveryEpoch, run, prompts } = readCheckpoint(text);
-  const entries = [...prompts.values()].map(({ span, content, contentId }) => [text.substr(span.offset, span.length), content, contentId]);
+  const entries = [...prompts.values()].map(({ span, content, contentId }) => [
+    text.substr(span.offset, span.length),
+    content,
+    contentId,
+  ]);
   return { version, recoveryEpoch, run, entries };
 }
 
@@ -20,13 +24,27 @@ describe('readCheckpoint', () => {
     const { version, recoveryEpoch, run, prompts, failedSteps, warnings } = readCheckpoint(v3);
     assert.deepEqual([version, recoveryEpoch, run.phase, run.iteration, run.pass, run.resumeCount], [3, 1, 'Review', 2, 1, 1]);
     assert.equal(prompts.size, 15);
-    assert.deepEqual(failedSteps.map(({ phase, iteration, error }) => [phase, iteration, error]), [['Development', 0, 'agent timed out']]);
+    assert.deepEqual(
+      failedSteps.map(({ phase, iteration, error }) => [phase, iteration, error]),
+      [['Development', 0, 'agent timed out']],
+    );
     assert.deepEqual(warnings, []);
   });
 
   it('reads both kinds of entry in one file', () => {
-    const { prompts } = checkpointOf({ fix_0: 'a', fix_1: { content: 'b', content_id: 'x' }, fix_2: { content: 'c', content_id: null } });
-    assert.deepEqual([...prompts.values()].map(({ content, contentId }) => [content, contentId]), [['a', undefined], ['b', 'x'], ['c', undefined]]);
+    const { prompts } = checkpointOf({
+      fix_0: 'a',
+      fix_1: { content: 'b', content_id: 'x' },
+      fix_2: { content: 'c', content_id: null },
+    });
+    assert.deepEqual(
+      [...prompts.values()].map(({ content, contentId }) => [content, contentId]),
+      [
+        ['a', undefined],
+        ['b', 'x'],
+        ['c', undefined],
+      ],
+    );
   });
 
   const forms: [name: string, text: string, warnings: string[]][] = [
@@ -48,7 +66,10 @@ describe('readCheckpoint', () => {
     it(`reads a file ${name} like a clean one`, () => {
       assert.ok(mayBeCheckpoint(text));
       assert.deepEqual(essence(text), essence(v3));
-      assert.deepEqual(readCheckpoint(text).warnings.map(({ code }) => code), warnings);
+      assert.deepEqual(
+        readCheckpoint(text).warnings.map(({ code }) => code),
+        warnings,
+      );
     });
   }
 
@@ -67,7 +88,15 @@ describe('readCheckpoint', () => {
   });
 
   it('tells other files apart', () => {
-    const others = ['{"name":"x","version":3}', '[1]', 'hello', `//${v3}`, '{"phase":"Running"}', '{"prompt_history":["hi"]}', JSON.stringify({ text: v3 })];
+    const others = [
+      '{"name":"x","version":3}',
+      '[1]',
+      'hello',
+      `//${v3}`,
+      '{"phase":"Running"}',
+      '{"prompt_history":["hi"]}',
+      JSON.stringify({ text: v3 }),
+    ];
     for (const text of others) assert.throws(() => readCheckpoint(text), NotACheckpoint, text);
     assert.ok(!mayBeCheckpoint(JSON.stringify({ text: v3 })));
   });
@@ -75,7 +104,10 @@ describe('readCheckpoint', () => {
   it('leaves out an absurd number, with a warning', () => {
     const { recoveryEpoch, run, warnings } = readCheckpoint('{"phase":"Review","iteration":-1,"recovery_epoch":1e999}');
     assert.deepEqual([recoveryEpoch, run.iteration], [undefined, undefined]);
-    assert.deepEqual(warnings.map(({ code }) => code), ['bad-field', 'bad-field']);
+    assert.deepEqual(
+      warnings.map(({ code }) => code),
+      ['bad-field', 'bad-field'],
+    );
   });
 
   it('keeps __proto__ and escaped names as keys', () => {
@@ -92,9 +124,15 @@ describe('readCheckpoint', () => {
   it('refuses input past its limits', () => {
     const head = '{"prompt_history":{},"x":';
     assert.throws(() => readCheckpoint(head + '['.repeat(100_000)), /nested deeper than the limit of 512/);
-    assert.throws(() => readCheckpoint(`${head}[${'0,'.repeat(CHECKPOINT_LIMITS['JSON values'])}0]}`), /limit of 1,000,000 JSON values/);
+    assert.throws(
+      () => readCheckpoint(`${head}[${'0,'.repeat(CHECKPOINT_LIMITS['JSON values'])}0]}`),
+      /limit of 1,000,000 JSON values/,
+    );
     assert.throws(() => readCheckpoint('{}'.repeat(CHECKPOINT_LIMITS['JSON objects']) + v3), /limit of 100,000 JSON objects/);
-    assert.throws(() => readCheckpoint(`{"prompt_history":{${'"a":"",'.repeat(CHECKPOINT_LIMITS.keys + 1)}}}`), /limit of 100,000 keys/);
+    assert.throws(
+      () => readCheckpoint(`{"prompt_history":{${'"a":"",'.repeat(CHECKPOINT_LIMITS.keys + 1)}}}`),
+      /limit of 100,000 keys/,
+    );
     assert.throws(() => checkpointOf({ fix_0: '\n'.repeat(5_000_000) }), /limit of 4,000,000 escapes/);
     assert.throws(() => readCheckpoint(`${head}${' '.repeat(5_000_000)}0}`), /limit of 1,000,000 spaces in a row/);
     assert.throws(() => readCheckpoint(`"recovery_epoch": ${'{/* '.repeat(1_000_000)}`), InputError);
@@ -107,7 +145,9 @@ describe('formatCheckpoint', () => {
   });
 
   it('keeps repeated keys and long numbers, and hides environment values', () => {
-    const text = formatCheckpoint('{"n":12345678901234567890,"env_snapshot":{"v":{"TOKEN":"hunter2"}},"prompt_history":{"a":"1","a":"2"}}');
+    const text = formatCheckpoint(
+      '{"n":12345678901234567890,"env_snapshot":{"v":{"TOKEN":"hunter2"}},"prompt_history":{"a":"1","a":"2"}}',
+    );
     assert.match(text, /12345678901234567890[^]*"TOKEN": "\(hidden\)"[^]*"a": "1",\n {4}"a": "2"/);
     assert.doesNotMatch(text, /hunter2/);
   });

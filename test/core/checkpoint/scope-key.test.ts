@@ -51,7 +51,10 @@ describe('PromptScopeKey', () => {
   });
 
   it('parses what it formats', () => {
-    fc.assert(fc.property(anyKey, (key) => assert.deepEqual(parse(format(key), key.recoveryEpoch), key)), SEED);
+    fc.assert(
+      fc.property(anyKey, (key) => assert.deepEqual(parse(format(key), key.recoveryEpoch), key)),
+      SEED,
+    );
   });
 
   it('parses nothing that it would format otherwise', () => {
@@ -103,7 +106,13 @@ describe('keyInText', () => {
 
 describeCorpus('the reference keys', (corpus) => {
   it('all decode as given', () => {
-    const vectors = readFileSync(corpus('vectors/keys.jsonl'), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
-    assert.deepEqual(vectors.map(({ key }) => decodeKey(key)), vectors);
+    const vectors = readFileSync(corpus('vectors/keys.jsonl'), 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    assert.deepEqual(
+      vectors.map(({ key }) => decodeKey(key)),
+      vectors,
+    );
   });
 });

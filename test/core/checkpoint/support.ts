@@ -38,7 +38,11 @@ export const anyKey: fc.Arbitrary<PromptScopeKey> = fc.oneof(
 
 /** A text after a few edits, each of which cuts some characters and puts in one of `pieces`. */
 export function mutated(original: fc.Arbitrary<string>, pieces: string[]): fc.Arbitrary<string> {
-  const edit = fc.tuple(fc.noBias(fc.nat()), fc.nat(12), fc.oneof(fc.constantFrom('', ...pieces), fc.string({ unit: 'binary', maxLength: 2 })));
+  const edit = fc.tuple(
+    fc.noBias(fc.nat()),
+    fc.nat(12),
+    fc.oneof(fc.constantFrom('', ...pieces), fc.string({ unit: 'binary', maxLength: 2 })),
+  );
   return fc.tuple(original, fc.array(edit, { minLength: 1, maxLength: 3 })).map(([start, edits]) =>
     edits.reduce((text, [place, cut, piece]) => {
       const at = place % (text.length + 1);
@@ -47,5 +51,15 @@ export function mutated(original: fc.Arbitrary<string>, pieces: string[]): fc.Ar
   );
 }
 
-const KEY_PIECES = ['0', '1', '_', '4294967296', '_xsd_retry_1', '_same_agent_retry_', '_continuation_2', '_conflict_resolution', 'iter'];
+const KEY_PIECES = [
+  '0',
+  '1',
+  '_',
+  '4294967296',
+  '_xsd_retry_1',
+  '_same_agent_retry_',
+  '_continuation_2',
+  '_conflict_resolution',
+  'iter',
+];
 export const nearKey = mutated(anyKey.map(PromptScopeKey.format), KEY_PIECES);

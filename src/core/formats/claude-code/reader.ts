@@ -13,7 +13,10 @@ import { ReorderQueue } from './reorder';
 import { TurnTree } from './tree';
 
 function shapes(path: Shape['path']): Record<'user' | 'assistant', Shape> {
-  const shape = (role: 'user' | 'assistant'): Shape => ({ path, decode: (value) => ({ role, parts: decodeContent(asObject(value).content, ['content']) }) });
+  const shape = (role: 'user' | 'assistant'): Shape => ({
+    path,
+    decode: (value) => ({ role, parts: decodeContent(asObject(value).content, ['content']) }),
+  });
   return { user: shape('user'), assistant: shape('assistant') };
 }
 
@@ -27,7 +30,10 @@ const TITLES = new Map<unknown, [rank: number, field: string]>([
 ]);
 
 export const claudeCode: FormatReader = {
-  recognises: (value) => roleOf(value) !== undefined && asObject(value.message).content !== undefined && (value.uuid ?? value.sessionId ?? value.session_id) !== undefined,
+  recognises: (value) =>
+    roleOf(value) !== undefined &&
+    asObject(value.message).content !== undefined &&
+    (value.uuid ?? value.sessionId ?? value.session_id) !== undefined,
   create: (warnings) => new ClaudeCodeReader(warnings),
 };
 
@@ -64,13 +70,20 @@ class ClaudeCodeReader implements Reader {
 
   contents(): Contents {
     this.queue.flush();
-    return { format: 'claude-code', title: this.title?.text, threads: this.tree.threads(), toolCalls: this.toolCalls.count, preserved: [] };
+    return {
+      format: 'claude-code',
+      title: this.title?.text,
+      threads: this.tree.threads(),
+      toolCalls: this.toolCalls.count,
+      preserved: [],
+    };
   }
 
   private readMessage(entry: Entry, value: JsonObject, record: JsonRecord, kinds: typeof PLAIN): void {
     const role = roleOf(value);
     if (!role) return;
-    if (!isObject(value.message)) return this.warnings.add('odd-message', `skipped a record of type "${role}" that holds no message`, record.line);
+    if (!isObject(value.message))
+      return this.warnings.add('odd-message', `skipped a record of type "${role}" that holds no message`, record.line);
     const decoded = kinds[role].decode(value.message);
     const message = (entry.message = indexMessage(decoded, record, kinds[role]));
     const origin = originOf(value, value.message);
@@ -128,7 +141,17 @@ function newEntry(value: JsonObject, line: number): Entry {
   const sidechain = value.isSidechain === true || caller !== undefined;
   const parent = value.parentUuid === null ? null : asText(value.parentUuid);
   const agent = sidechain ? (asText(value.agentId) ?? caller) : undefined;
-  return { uuid: asText(value.uuid), parent, line, sidechain, agent, message: undefined, call: undefined, label: undefined, boundary: undefined };
+  return {
+    uuid: asText(value.uuid),
+    parent,
+    line,
+    sidechain,
+    agent,
+    message: undefined,
+    call: undefined,
+    label: undefined,
+    boundary: undefined,
+  };
 }
 
 function originOf(value: JsonObject, message: JsonObject): Origin | undefined {
@@ -145,7 +168,13 @@ function readBoundary(entry: Entry, value: JsonObject): void {
     const [segment, listed] = [asObject(metadata.preservedSegment), asObject(metadata.preservedMessages)];
     const uuids = asTexts(Array.isArray(metadata.preservedMessages) ? metadata.preservedMessages : listed.uuids);
     entry.parent = null;
-    entry.boundary = { kind: 'compaction', uuids, head: asText(segment.headUuid), tail: asText(segment.tailUuid), anchor: asText(listed.anchorUuid ?? segment.anchorUuid) };
+    entry.boundary = {
+      kind: 'compaction',
+      uuids,
+      head: asText(segment.headUuid),
+      tail: asText(segment.tailUuid),
+      anchor: asText(listed.anchorUuid ?? segment.anchorUuid),
+    };
   }
 }
 

@@ -26,7 +26,11 @@ export class ReorderQueue {
       if (index >= count && !taken.has(entry) && !this.tree.canLink(entry)) break;
       const ancestors: Entry[] = [];
       // `taken` also ends a loop of parents, which the tree then reports as a gap.
-      for (let next: Entry | undefined = entry; next && !taken.has(next); next = this.tree.canLink(next) ? undefined : byId.get(next.parent ?? '')) {
+      for (
+        let next: Entry | undefined = entry;
+        next && !taken.has(next);
+        next = this.tree.canLink(next) ? undefined : byId.get(next.parent ?? '')
+      ) {
         taken.add(next);
         ancestors.push(next);
       }

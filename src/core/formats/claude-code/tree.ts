@@ -1,5 +1,14 @@
 import { isClientResult, type Message, type PartInfo } from '../../transcript/message';
-import { addRequest, addTurn, newThread, type Setup, type Thread, type Transcript, type Turn, turnsTo } from '../../transcript/transcript';
+import {
+  addRequest,
+  addTurn,
+  newThread,
+  type Setup,
+  type Thread,
+  type Transcript,
+  type Turn,
+  turnsTo,
+} from '../../transcript/transcript';
 import { isBilled } from '../../transcript/usage';
 import type { WarningLog } from '../../warnings';
 import type { Call, Compaction, Entry } from './entry';
@@ -62,7 +71,9 @@ export class TurnTree {
     if (entry.parent === null || parent) return root;
     const previous = this.latest.get(thread);
     if (entry.parent) {
-      const cause = previous ? 'the parent of this record is not in the file; it is taken to follow the one before' : 'the session began in another file';
+      const cause = previous
+        ? 'the parent of this record is not in the file; it is taken to follow the one before'
+        : 'the session began in another file';
       this.warnings.add('history-incomplete', `the history is incomplete: ${cause}`, entry.line);
     }
     return previous ?? root;
@@ -70,7 +81,13 @@ export class TurnTree {
 
   private threadOf(entry: Entry, parent: Link | undefined): Thread {
     if (!entry.sidechain) return this.main;
-    const byParent = parent ? (parent.thread === this.main ? undefined : parent.thread) : entry.parent === null && !entry.boundary ? undefined : this.lastSubagent;
+    const byParent = parent
+      ? parent.thread === this.main
+        ? undefined
+        : parent.thread
+      : entry.parent === null && !entry.boundary
+        ? undefined
+        : this.lastSubagent;
     let thread = entry.agent === undefined ? byParent : this.byAgent.get(entry.agent);
     if (!thread) this.subagents.push((thread = newThread(UNNAMED, SETUP)));
     if (entry.agent !== undefined) this.byAgent.set(entry.agent, thread);
@@ -116,7 +133,8 @@ export class TurnTree {
     const { reply } = from;
     const repeated = reply?.answer && isRepeat(reply.answer, message);
     // Once a request has been sent with the answer, a late result cannot have been part of it.
-    if (!reply || !message.parts.some(isClientResult) || (reply.sent && !repeated)) return { ...from, turn: addTurn(from.thread, from.turn, message) };
+    if (!reply || !message.parts.some(isClientResult) || (reply.sent && !repeated))
+      return { ...from, turn: addTurn(from.thread, from.turn, message) };
     if (reply.answer) join(reply.answer, message);
     else reply.answer = message;
     return from;

@@ -43,7 +43,10 @@ export function thinkingPart(text: string, sealed: unknown, block: Path): Part {
 /** Kept and shown as it is, apart from a file's bytes, which say nothing as text. */
 export function otherPart(value: unknown, block: Path): Part {
   const { cache_control: _anthropic, prompt_cache_breakpoint: _openai, ...rest } = asObject(value);
-  const text = textOf(isObject(value) ? rest : value).replace(/[A-Za-z\d+/]{512}[A-Za-z\d+/=]*/g, (data) => `(${data.length} characters of base64)`);
+  const text = textOf(isObject(value) ? rest : value).replace(
+    /[A-Za-z\d+/]{512}[A-Za-z\d+/=]*/g,
+    (data) => `(${data.length} characters of base64)`,
+  );
   return { kind: 'other', text, name: asText(rest.type ?? rest.$type), block };
 }
 

@@ -27,7 +27,11 @@ export function roleOf(message: JsonObject): Role | undefined {
 
 /** A Responses item that is no chat message. */
 export function isItem({ type, role }: JsonObject): boolean {
-  return role === undefined && typeof type === 'string' && /^(?:reasoning|compaction|item_reference)$|_(?:call|output)$|^mcp_/.test(type);
+  return (
+    role === undefined &&
+    typeof type === 'string' &&
+    /^(?:reasoning|compaction|item_reference)$|_(?:call|output)$|^mcp_/.test(type)
+  );
 }
 
 /** One message or item of any API. */
@@ -77,11 +81,18 @@ function decodeItem(item: JsonObject): Decoded {
   }
   if (type.endsWith('_output')) {
     // Only an `output` of text can take an excerpt; a list of found tools cannot.
-    if (item.output === undefined) return { role: 'tool', parts: [{ ...resultPart(item, 'tools', []), server: item.execution !== 'client', slot: undefined }] };
+    if (item.output === undefined)
+      return {
+        role: 'tool',
+        parts: [{ ...resultPart(item, 'tools', []), server: item.execution !== 'client', slot: undefined }],
+      };
     return { role: 'tool', parts: [withMarker(resultPart(item, 'output', []), item)] };
   }
   const sealed = asText(item.encrypted_content);
-  return { role: 'assistant', parts: [sealed ? { kind: 'other', text: '', name: type, opaque: sealed.length, block: [] } : otherPart(item, [])] };
+  return {
+    role: 'assistant',
+    parts: [sealed ? { kind: 'other', text: '', name: type, opaque: sealed.length, block: [] } : otherPart(item, [])],
+  };
 }
 
 export const MESSAGE: Shape = { path: [], decode: decodeMessage };
