@@ -12,16 +12,13 @@ import { assistantFirst, type Problem, problemsOfFile, problemsOfPlan } from './
 import { InputError, type Warning } from './errors';
 import { loadPrices, type PriceList, type UserPrices } from './providers/prices';
 import { type Profile, profileOf } from './providers/profile';
+import { promptOf, type Selection, threadOf } from './select';
 import { plural } from './text/format';
 import { measure, type Measured, type MeasureOptions, type Method } from './tokens/measure';
 import { isRequest } from './transcript/history';
 import type { Prompt, Thread, Transcript } from './transcript/transcript';
 
-export interface WorkbenchOptions extends MeasureOptions {
-  /** Use the history as it was sent with this request (from 0). */
-  at?: number;
-  /** 0 is the main thread; subagents follow. */
-  thread?: number;
+export interface WorkbenchOptions extends MeasureOptions, Selection {
   prices?: UserPrices;
 }
 
@@ -62,21 +59,7 @@ export interface Preview {
   warnings: Warning[];
 }
 
-export function threadOf({ threads }: Transcript, index = 0): Thread {
-  const thread = threads[index];
-  if (!thread)
-    throw new InputError(`there is no thread ${index}; the file has ${plural(threads.length, 'thread')}, counted from 0`);
-  return thread;
-}
-
-export function promptOf(thread: Thread, at?: number): Prompt {
-  const prompt = at === undefined ? thread.head : thread.requests[at];
-  if (!prompt)
-    throw new InputError(
-      `there is no request ${at}; the thread has ${plural(thread.requests.length, 'request')}, counted from 0`,
-    );
-  return prompt;
-}
+export { promptOf, threadOf };
 
 export async function openWorkbench(transcript: Transcript, options: WorkbenchOptions = {}, prompt?: Prompt): Promise<Workbench> {
   const thread = threadOf(transcript, options.thread);

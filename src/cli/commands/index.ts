@@ -2,6 +2,7 @@ import type { Command } from '../command';
 
 /** Loaded on use, so that a command pays only for its own code. */
 export const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['inspect', async () => (await import('./inspect')).inspect],
   ['key', async () => (await import('./key')).key],
   ['keys', async () => (await import('./keys')).keys],
 ]);

@@ -1,0 +1,55 @@
+import { type Overview, overviewOf } from '../../core/overview';
+import { describeTotal } from '../../core/report/sizes';
+import { formatCount, oneLine, plural } from '../../core/text/format';
+import { FORMAT_NAMES } from '../../core/transcript/transcript';
+import type { Command } from '../command';
+import { withTranscript } from '../open-transcript';
+import { HISTORY, historyOptions } from '../options';
+import { table } from '../terminal';
+
+const LISTED_THREADS = 20;
+
+export const inspect: Command = {
+  summary: "Show a transcript's format, size and recorded usage.",
+  operands: ['FILE'],
+  options: HISTORY,
+  run({ operands: [path = '-'], options }) {
+    const selected = historyOptions(options);
+    return withTranscript(path, async (transcript) => {
+      const overview = await overviewOf(transcript, selected);
+      const text = (): string => [facts(overview), threadList(overview)].filter(Boolean).join('\n\n');
+      return { result: overview, text, warnings: transcript.warnings };
+    });
+  },
+};
+
+function facts(overview: Overview): string {
+  const { format, model, messages, tokens, preambleTokens, toolCalls, requests, usage } = overview;
+  const billed = [
+    `${formatCount(usage.cacheRead)} read from cache`,
+    `${formatCount(usage.cacheWrite)} written`,
+    `${formatCount(usage.input)} uncached`,
+    `${formatCount(usage.output)} output`,
+  ];
+  return table([
+    ['Format', FORMAT_NAMES[format]],
+    ['Model', oneLine(model ?? 'not recorded', 100)],
+    [
+      'History',
+      `${plural(messages, 'message')}, ${plural(tokens, 'token')} (${describeTotal({ ...overview, method: overview.sizes })})`,
+    ],
+    ['Preamble', `${formatCount(preambleTokens)} of those tokens${overview.sizes === 'usage' ? ' (estimated)' : ''}`],
+    ['Whole file', `${plural(requests, 'request')}, ${plural(toolCalls, 'tool call')}`],
+    ['Usage', requests === 0 ? 'not recorded' : `${billed.join(', ')} (measured)`],
+  ]);
+}
+
+function threadList({ threads }: Overview): string {
+  if (threads.length < 2) return '';
+  const rows = threads
+    .slice(0, LISTED_THREADS)
+    .map(({ label, requests }, index) => [String(index), formatCount(requests), label]);
+  const more =
+    threads.length > LISTED_THREADS ? `\nand ${formatCount(threads.length - LISTED_THREADS)} more; --json lists all` : '';
+  return table([['Thread', 'Requests', ''], ...rows], [0, 1]) + more;
+}
