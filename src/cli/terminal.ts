@@ -22,3 +22,12 @@ export function table(rows: readonly (readonly string[])[], right: readonly numb
     right.includes(i) ? cell.padStart(widths[i] ?? 0) : cell.padEnd(widths[i] ?? 0);
   return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
+
+/** One line each, leaving out the empty ones. A line break in a name from the file must not start a line of its own. */
+export function lines(texts: readonly (string | false | null | undefined)[]): string {
+  return texts.flatMap((text) => (text ? [text.replace(/[\n\u2028\u2029]/g, ' ')] : [])).join('\n');
+}
+
+export function paragraphs(texts: readonly string[]): string {
+  return texts.filter(Boolean).join('\n\n');
+}

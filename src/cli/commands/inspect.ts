@@ -5,7 +5,7 @@ import { FORMAT_NAMES } from '../../core/transcript/transcript';
 import type { Command } from '../command';
 import { withTranscript } from '../open-transcript';
 import { HISTORY, historyOptions } from '../options';
-import { table } from '../terminal';
+import { paragraphs, table } from '../terminal';
 
 const LISTED_THREADS = 20;
 
@@ -17,7 +17,7 @@ export const inspect: Command = {
     const selected = historyOptions(options);
     return withTranscript(path, async (transcript) => {
       const overview = await overviewOf(transcript, selected);
-      const text = (): string => [facts(overview), threadList(overview)].filter(Boolean).join('\n\n');
+      const text = (): string => paragraphs([facts(overview), threadList(overview)]);
       return { result: overview, text, warnings: transcript.warnings };
     });
   },

@@ -115,6 +115,13 @@ export function* backtest(
   };
 }
 
+export function runBacktest(...args: Parameters<typeof backtest>): Backtest {
+  const replay = backtest(...args);
+  let step = replay.next();
+  while (!step.done) step = replay.next();
+  return step.value;
+}
+
 /** The recorded prompt, with the read that the cache model expects. Only the first request's read is taken as given. */
 function predictedSplit({ request, previous, predicted }: Forecast): Split {
   const { prompt, cacheRead, cacheWrite, input } = request.usage;

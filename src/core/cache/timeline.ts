@@ -32,7 +32,7 @@ export interface Timeline {
   requests: Call[];
   /** The share of all prompt tokens that was read from the cache. Null without requests. */
   hitRate: number | null;
-  /** Null if any request has no price. */
+  /** Null without requests, or if any has no price. */
   cost: number | null;
   inputCost: number | null;
   /** What the misses cost beyond reading the same tokens. */
@@ -92,7 +92,7 @@ export function timelineOf(source: ByteSource, thread: Thread, prices: PriceList
     return call;
   });
   const total = (cost: (call: Call) => number | null): number | null =>
-    requests.some((call) => cost(call) === null) ? null : sumBy(requests, (call) => cost(call) ?? 0);
+    requests.length === 0 || requests.some((call) => cost(call) === null) ? null : sumBy(requests, (call) => cost(call) ?? 0);
   const sent = sumBy(requests, (call) => call.input + call.cacheRead + call.cacheWrite);
   return {
     requests,

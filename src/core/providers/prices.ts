@@ -26,7 +26,7 @@ export interface Split {
 }
 
 const OVERRIDES = rules.prices.map((entry) => ({ ...entry, pattern: new RegExp(entry.match) }));
-const FIELDS = ['input', 'cacheRead', 'cacheWrite', 'cacheWriteLong', 'output'] as const;
+export const RATE_FIELDS = ['input', 'cacheRead', 'cacheWrite', 'cacheWriteLong', 'output'] as const;
 const HALF_HOUR = 1_800_000;
 
 /** Later layers win: the bundled data, our dated overrides, the user's own. The data is large, so it loads on first use. */
@@ -54,7 +54,7 @@ export async function loadPrices(user: UserPrices = {}): Promise<PriceList> {
 }
 
 function validRates(rates: Partial<Rates> | null | undefined): Partial<Rates> {
-  const valid = FIELDS.filter(
+  const valid = RATE_FIELDS.filter(
     (field) => typeof rates?.[field] === 'number' && rates[field] >= 0 && Number.isFinite(rates[field]),
   );
   return Object.fromEntries(valid.map((field) => [field, rates?.[field]]));

@@ -1,0 +1,55 @@
+import { type DearMessage, dearestMessages } from '../../core/cache/dearest';
+import { type Call, timelineOf } from '../../core/cache/timeline';
+import { describeTimeline, formatPrice, missesOf } from '../../core/report/session';
+import { formatCount, oneLine } from '../../core/text/format';
+import type { Command } from '../command';
+import { SESSION, withThread } from '../open-thread';
+import { printMiss } from '../print-misses';
+import { lines, paragraphs, table } from '../terminal';
+
+export const cache: Command = {
+  summary: "List each request's cache use, and explain the misses.",
+  operands: ['FILE'],
+  options: SESSION,
+  run: (invocation) =>
+    withThread(invocation, ({ transcript: { source }, thread, prices, model }) => {
+      const timeline = timelineOf(source, thread, prices, model);
+      const dearest = dearestMessages(source, thread, prices, model);
+      return {
+        result: { ...timeline, dearest },
+        // A terminal shows the end of a long output, so what matters most comes last.
+        text: () =>
+          paragraphs([
+            requestTable(timeline.requests),
+            dearestTable(dearest),
+            ...missesOf(timeline).map(printMiss),
+            lines(describeTimeline(timeline)),
+          ]),
+      };
+    }),
+};
+
+function requestTable(requests: Call[]): string {
+  if (requests.length === 0) return '';
+  const rows = requests.map((call, index) => [
+    String(index),
+    String(call.line),
+    ...[call.prompt, call.cacheRead, call.cacheWrite, call.input, call.predictedCacheRead].map(formatCount),
+    formatPrice(call.cost),
+    call.miss ? `miss: ${call.miss.cause}` : (call.note ?? ''),
+  ]);
+  const head = ['Request', 'Line', 'Prompt', 'Read', 'Written', 'Uncached', 'Predicted read', 'Cost'];
+  return table([head, ...rows], [...head.keys()]);
+}
+
+function dearestTable(dearest: DearMessage[]): string {
+  if (dearest.length === 0) return '';
+  const rows = dearest.map(({ line, tokens, timesSent, cost, role, tools }) => [
+    String(line),
+    formatCount(tokens),
+    formatCount(timesSent),
+    formatPrice(cost),
+    oneLine(`${role} ${tools.join(', ')}`, 60),
+  ]);
+  return `The dearest messages over the whole thread (estimated):\n${table([['Line', 'Tokens', 'Times sent', 'Cost'], ...rows], [0, 1, 2, 3])}`;
+}

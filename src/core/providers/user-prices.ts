@@ -1,0 +1,32 @@
+import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import { InputError } from '../errors';
+import { isObject } from '../json/value';
+import { RATE_FIELDS, type UserPrices } from './prices';
+
+const EXAMPLE = '{"my-model": {"input": 3, "output": 15}}';
+
+/** A price file: JSON, in which comments and trailing commas are allowed. */
+export function parsePrices(text: string): UserPrices {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  const [error] = errors;
+  if (!error) return checkPrices(value);
+  const line = text.slice(0, error.offset).split('\n').length;
+  throw new InputError(`not JSON (${printParseErrorCode(error.error)}); expected prices such as ${EXAMPLE}`, { line });
+}
+
+/** A misspelt field would silently leave the bundled price in force, so it is refused. */
+export function checkPrices(value: unknown): UserPrices {
+  if (!isObject(value)) throw new InputError(`expected prices by model, such as ${EXAMPLE}`);
+  for (const [model, rates] of Object.entries(value)) {
+    const name = `"${model.slice(0, 100)}"`;
+    if (!isObject(rates)) throw new InputError(`${name} must be an object of prices, as in ${EXAMPLE}`);
+    for (const [field, rate] of Object.entries(rates)) {
+      if (!RATE_FIELDS.some((known) => known === field))
+        throw new InputError(`${name} has the unknown field "${field.slice(0, 40)}"; expected ${RATE_FIELDS.join(', ')}`);
+      if (rate !== undefined && !(typeof rate === 'number' && rate >= 0 && Number.isFinite(rate)))
+        throw new InputError(`${field} of ${name} must be a number from 0, in US dollars per million tokens`);
+    }
+  }
+  return value as UserPrices;
+}
