@@ -21,7 +21,7 @@ const zones = Object.entries(LAYERS).map(([layer, allowed]) => ({
 }));
 const VSCODE = { name: 'vscode', message: 'Only src/extension knows the editor.' };
 const SERVICE_CODE = {
-  group: ['**/service', '**/service/**'],
+  regex: '/service/(?!rpc$)',
   allowTypeImports: true,
   message: 'Reach the service by messages.',
 };

@@ -3,14 +3,10 @@ import { describePosition } from '../../core/checkpoint/describe';
 import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
 import { InputError } from '../../core/errors';
 import { oneLine } from '../../core/text/format';
+import { inert } from '../command';
 import type { KeyRef } from './addresses';
 import type { CheckpointFile } from './checkpoint-file';
 import { distinctName, type OpenCheckpoints } from './open-checkpoints';
-
-/** Quick picks draw `$(name)` as an icon, and notifications draw `[text](target)` as a link. A zero-width space undoes both. */
-export function inert(text: string): string {
-  return text.replace(/([$\]])\(/g, '$1\u200b(');
-}
 
 function nameOf(file: CheckpointFile, open: OpenCheckpoints): string {
   return inert(

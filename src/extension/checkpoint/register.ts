@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
-import { InputError } from '../../core/errors';
+import { command } from '../command';
 import { buildScopeKey } from './build-key';
 import { serveDocuments } from './documents';
 import { compareCheckpoints, openCheckpoint, openFormatted } from './file-commands';
 import { keyHoverProvider } from './hover';
 import { KeyCommands } from './key-commands';
 import { OpenCheckpoints } from './open-checkpoints';
-import { inert } from './pickers';
 import { reportProblems } from './problems';
 import { reveal } from './reveal';
 import { ScopeKeyTree } from './tree';
@@ -47,15 +46,4 @@ export function registerCheckpoints(context: vscode.ExtensionContext): void {
     command('groupScopeKeysByPhase', () => tree.groupBy('phase')),
     command('groupScopeKeysByIteration', () => tree.groupBy('iteration')),
   );
-}
-
-function command<Args extends unknown[]>(name: string, run: (...args: Args) => Promise<void>): vscode.Disposable {
-  return vscode.commands.registerCommand(`transcriptLens.${name}`, async (...args: Args) => {
-    try {
-      await run(...args);
-    } catch (error) {
-      if (error instanceof InputError) void vscode.window.showErrorMessage(inert(error.message));
-      else if (!(error instanceof vscode.CancellationError)) throw error;
-    }
-  });
 }

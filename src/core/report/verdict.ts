@@ -1,0 +1,78 @@
+// A preview in plain sentences. They quote no message text.
+import { describeCost } from '../cache/break-even';
+import { formatCount, formatDollars, formatPercent, plural } from '../text/format';
+import type { Measured, Method } from '../tokens/measure';
+import type { Preview } from '../workbench';
+
+export interface Verdict {
+  size: string;
+  cache: string;
+  cost: string;
+  /** Absent where no marker would save more. */
+  marker?: string;
+  thinking?: string;
+  validity: string;
+}
+
+const METHODS: Record<Method, string> = {
+  usage: 'estimated from recorded usage',
+  chars4: 'estimated as characters ÷ 4',
+  o200k: 'counted with o200k, framing estimated',
+  estimate: 'estimated',
+};
+
+/** Where a history's total comes from. */
+export function describeTotal({
+  method,
+  tokens,
+  measuredTokens,
+}: Pick<Measured, 'method' | 'tokens' | 'measuredTokens'>): string {
+  if (measuredTokens === 0) return METHODS[method];
+  return measuredTokens === tokens ? 'measured' : `${formatCount(measuredTokens)} measured, the rest estimated`;
+}
+
+/** Where the sizes of single messages come from, and so every figure of a plan. */
+export function describeSizes(method: Method): string {
+  return METHODS[method];
+}
+
+export function verdictOf(preview: Preview): Verdict {
+  const { tokensBefore, tokensAfter, thinkingRemoved, problems } = preview;
+  const freed = tokensBefore - tokensAfter;
+  return {
+    size: `${freed < 0 ? 'Adds' : 'Frees'} ${plural(Math.abs(freed), 'token')}: ${formatCount(tokensBefore)} → ${formatCount(tokensAfter)}.`,
+    cache: cacheSentence(preview),
+    cost: costSentence(preview),
+    marker: markerSentence(preview),
+    thinking:
+      thinkingRemoved.messages > 0
+        ? `The edit voids signed thinking in ${plural(thinkingRemoved.messages, 'later message')}, which is removed too (${plural(thinkingRemoved.tokens, 'token')}).`
+        : undefined,
+    validity: problems[0]
+      ? `The provider would refuse the result: ${problems[0].message}.`
+      : 'The plan leaves the request valid.',
+  };
+}
+
+function cacheSentence({ firstChange, prefixTokens, cachedTokens, tokensBefore, upperBound }: Preview): string {
+  if (firstChange === null) return 'Prefix-safe: no message changes.';
+  const prefix = `${formatCount(prefixTokens)} tokens (${formatPercent(prefixTokens / Math.max(1, tokensBefore))}) before #${firstChange} stay unchanged`;
+  if (cachedTokens === 0) return `${prefix}, but none would be read from the cache.`;
+  const share = cachedTokens === prefixTokens ? 'all' : formatCount(cachedTokens);
+  return `${prefix}; ${upperBound ? 'at most ' : ''}${share} of them would be read from the cache.`;
+}
+
+function costSentence({ cost, model, firstChange }: Preview): string {
+  if (!cost) return model === null ? 'No price: the file names no model.' : 'No price is known for this model.';
+  return firstChange === null ? `The next request costs ${formatDollars(cost.nextRequest)}.` : describeCost(cost);
+}
+
+function markerSentence({ marker }: Preview): string | undefined {
+  if (!marker) return undefined;
+  const read = `With a cache marker on #${marker.index}, ${formatCount(marker.cachedTokens)} tokens would be read`;
+  if (!marker.cost) return `${read}.`;
+  const { nextRequest, breakEvenRequests: requests } = marker.cost;
+  const paysOff =
+    requests === null ? '' : `, and it pays off ${requests === 1 ? 'at once' : `after ${formatCount(requests)} requests`}`;
+  return `${read}: the next request costs ${formatDollars(nextRequest)}${paysOff}.`;
+}

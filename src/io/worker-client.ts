@@ -1,0 +1,51 @@
+import { Worker } from 'node:worker_threads';
+import { InputError, messageOf } from '../core/errors';
+import { type Call, Caller, type Incoming } from '../service/rpc';
+import type { HostName } from './worker';
+
+export interface WorkerOptions<Event> {
+  /** The path of the built worker. */
+  script: string;
+  host: HostName;
+  memoryMb: number;
+  onEvent?: (event: Event) => void;
+  /** Called once if the thread ends without having been asked to. */
+  onDeath?: (error: InputError) => void;
+}
+
+/** Typed calls into a worker thread. */
+export class WorkerClient<Api, Event = never> {
+  readonly call: Call<Api>;
+  private readonly worker: Worker;
+  private readonly caller: Caller<Api, Event>;
+  private ended = false;
+
+  constructor({ script, host, memoryMb, onEvent, onDeath }: WorkerOptions<Event>) {
+    this.worker = new Worker(script, { workerData: host, resourceLimits: { maxOldGenerationSizeMb: memoryMb } });
+    this.caller = new Caller(
+      (question) => this.worker.postMessage(question),
+      (event) => onEvent?.(event),
+    );
+    this.call = this.caller.call;
+
+    const die = (cause: string): void => {
+      if (this.ended) return;
+      this.ended = true;
+      const error = new InputError(`the background reader stopped: ${cause}`);
+      this.caller.close(error);
+      onDeath?.(error);
+    };
+    this.worker.on('message', (message: Incoming<Event>) => this.ended || this.caller.receive(message));
+    this.worker.on('error', (error: NodeJS.ErrnoException) =>
+      die(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? `it needs more than its ${memoryMb} MB of memory` : messageOf(error)),
+    );
+    this.worker.on('exit', (code) => die(`it exited with status ${code}`));
+  }
+
+  /** Stops it at once, even in the middle of a call. */
+  dispose(): void {
+    this.ended = true;
+    this.caller.close(new InputError('the work was cancelled'));
+    void this.worker.terminate();
+  }
+}
