@@ -8,4 +8,5 @@ export const COMMANDS = new Map<string, () => Promise<Command>>([
   ['backtest', async () => (await import('./backtest')).backtest],
   ['key', async () => (await import('./key')).key],
   ['keys', async () => (await import('./keys')).keys],
+  ['align', async () => (await import('./align')).align],
 ]);

@@ -42,7 +42,7 @@ export function textOf(value: unknown): string {
   return JSON.stringify(value);
 }
 
-function nestsDeeper(value: unknown, levels: number): boolean {
+export function nestsDeeper(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (levels === 0) return true;
   for (const key in value) if (nestsDeeper((value as JsonObject)[key], levels - 1)) return true;

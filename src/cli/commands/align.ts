@@ -1,0 +1,93 @@
+import { type Alignment, alignmentOf } from '../../core/alignment/align';
+import { Comparison } from '../../core/alignment/comparison';
+import {
+  describeMiss,
+  describeOutcome,
+  describeRange,
+  describeVerdict,
+  describeWindowAtStart,
+  describeWrongChoice,
+  SHAPE_MEANINGS,
+} from '../../core/alignment/describe';
+import { type Side, sideOf } from '../../core/alignment/side';
+import { SHAPE_NAMES, SHAPES, type StoredHistory } from '../../core/alignment/stored-history';
+import { summaryOf } from '../../core/alignment/summary';
+import { InputError, type Warning } from '../../core/errors';
+import { formatCount, plural } from '../../core/text/format';
+import { speakerOf } from '../../core/transcript/message';
+import { FORMAT_NAMES, type Transcript } from '../../core/transcript/transcript';
+import { displayName } from '../../io/file-errors';
+import type { Command } from '../command';
+import { withTranscript } from '../open-transcript';
+import { table } from '../terminal';
+
+const LISTED = 20;
+const CHOICES = SHAPES.map((shape) => `${shape} (${SHAPE_MEANINGS[shape]})`).join(' or ');
+
+export const align: Command = {
+  summary: 'Find a stored history inside a replay, and say what is new.',
+  operands: ['STORED', 'REPLAY'],
+  options: { shape: { value: 'SHAPE', help: `required: ${CHOICES}` } },
+  run({ operands: [storedPath = '-', replayPath = '-'], options }) {
+    const shape = SHAPES.find((candidate) => candidate === String(options.shape).toLowerCase());
+    if (!shape) {
+      const cause = options.shape === undefined ? '--shape is missing, and is never guessed' : `unknown shape "${options.shape}"`;
+      throw new InputError(`${cause}; expected ${CHOICES}`);
+    }
+    if (storedPath === '-' && replayPath === '-') throw new InputError('only one of STORED and REPLAY can be standard input');
+    const [storedName, replayName] = [displayName(storedPath), displayName(replayPath)];
+    return withTranscript(storedPath, (stored) =>
+      withTranscript(replayPath, (replay) => {
+        const comparison = new Comparison(sideOf(stored, storedName), sideOf(replay, replayName));
+        const { warnings, ...result } = alignmentOf(comparison.findings, shape);
+        // The text quotes messages, so it is made while the files are open.
+        const text = report(comparison, result);
+        return { result, text: () => text, warnings: [...named(stored, storedName), ...named(replay, replayName), ...warnings] };
+      }),
+    );
+  },
+};
+
+function named({ warnings }: Transcript, name: string): Warning[] {
+  return warnings.map((warning) => ({ ...warning, message: `${name}: ${warning.message}` }));
+}
+
+function report({ stored, replay }: Comparison, alignment: Omit<Alignment, 'warnings'>): string {
+  const { shape, disputed, nearestMiss, notStored, occurrences, storedMessages } = alignment;
+  const file = (side: Side): string => `${side.name} · ${FORMAT_NAMES[side.format]} · ${plural(side.messages.length, 'message')}`;
+  const outcome = (which: StoredHistory): string =>
+    [
+      `${SHAPE_NAMES[which]}${which === shape ? '' : ' (not chosen)'}: ${describeOutcome(alignment, which)}`,
+      disputed && describeWrongChoice(disputed, which),
+      which === 'window' && describeWindowAtStart(alignment),
+    ]
+      .filter(Boolean)
+      .join('\n  ');
+  const places = occurrences.slice(0, LISTED).map((at) => describeRange(at, at + storedMessages));
+  const difference = nearestMiss?.difference;
+  return [
+    `Stored  ${file(stored)}\nReplay  ${file(replay)}`,
+    describeVerdict(alignment) +
+      (places.length > 0 ? `\nOccurrences: ${[...places, ...more(occurrences.length)].join(', ')}` : ''),
+    [shape, ...SHAPES.filter((other) => disputed && other !== shape)].map(outcome).join('\n'),
+    disputed && `At stake:\n${listing(replay, disputed.from, disputed.to)}`,
+    notStored.length > 0 && `In front of the match, and not in the store:\n${listing(replay, 0, notStored.length)}`,
+    nearestMiss &&
+      `Nearest miss: ${describeMiss(alignment, nearestMiss)}` +
+        (difference ? `\n  stored  ${difference.stored ?? '(absent)'}\n  replay  ${difference.replay ?? '(absent)'}` : ''),
+    'Token counts are estimates.',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function listing(side: Side, from: number, to: number): string {
+  const rows = side.messages
+    .slice(from, Math.min(to, from + LISTED))
+    .map((message, index) => [`  #${from + index}`, speakerOf(message), summaryOf(side, message, 90)]);
+  return [table(rows), ...more(to - from)].join('\n  ');
+}
+
+function more(count: number): string[] {
+  return count > LISTED ? [`and ${formatCount(count - LISTED)} more`] : [];
+}

@@ -1,0 +1,93 @@
+import { sum } from '../numbers';
+import { type ContentsReader, contentsReader } from './contents';
+import { type Difference, firstDifference } from './difference';
+import { type Identities, identitiesOf, NOT_STORED } from './identities';
+import type { Findings, NearestMiss, Outcome, Reason } from './model';
+import { nearestPlace } from './nearest-place';
+import { search } from './search';
+import type { Side } from './side';
+import { chooseOccurrence, type StoredHistory } from './stored-history';
+
+/** A stored history and a replay, with each message identified once. */
+export class Comparison {
+  readonly findings: Findings;
+  private readonly read: ContentsReader;
+  private readonly identities: Identities;
+
+  constructor(
+    readonly stored: Side,
+    readonly replay: Side,
+  ) {
+    this.read = contentsReader(stored, replay);
+    this.identities = identitiesOf(stored, replay, this.read);
+    this.findings = this.find();
+  }
+
+  areEqual(storedIndex: number, replayIndex: number): boolean {
+    const identity = this.identities.stored[storedIndex];
+    return identity !== undefined && identity === this.identities.replay[replayIndex];
+  }
+
+  /** Two messages with one id are equal, and may still have a difference. */
+  differenceOf(storedIndex: number, replayIndex: number): Difference | undefined {
+    const [a, b] = [this.stored.messages[storedIndex], this.replay.messages[replayIndex]];
+    if (!a || !b) return undefined;
+    return firstDifference(
+      { message_id: a.messageId, ...this.read(this.stored, a) },
+      { message_id: b.messageId, ...this.read(this.replay, b) },
+    );
+  }
+
+  private find(): Findings {
+    const { stored, replay } = this.identities;
+    const { occurrences, longestStart } = search(stored, replay);
+    // One that runs to the very end would leave nothing new.
+    const counting = occurrences.filter((at) => at + stored.length < replay.length);
+    const reason = this.whyNothingAligns(occurrences, counting);
+    const outcome = (shape: StoredHistory): Outcome => {
+      const matchAt = (reason ? undefined : chooseOccurrence(shape, counting)) ?? null;
+      const newFrom = matchAt === null ? 0 : matchAt + stored.length;
+      return { matchAt, newFrom, newTokens: sum(this.replay.tokens.slice(newFrom)) };
+    };
+    const [complete, window] = [outcome('complete'), outcome('window')];
+    const disputed = { from: complete.newFrom, to: window.newFrom, tokens: complete.newTokens - window.newTokens };
+    return {
+      storedMessages: stored.length,
+      replayMessages: replay.length,
+      occurrences,
+      outcomes: { complete, window },
+      disputed: disputed.from < disputed.to ? disputed : null,
+      reason,
+      duplicates: reason ? replay.filter((identity) => identity !== NOT_STORED).length : 0,
+      nearestMiss: stored.length > 0 && replay.length > 0 && occurrences.length === 0 ? this.nearestMiss(longestStart) : null,
+    };
+  }
+
+  private whyNothingAligns(occurrences: number[], counting: number[]): Reason | null {
+    const { messages } = this.stored;
+    if (messages.length === 0) return 'empty-store';
+    if (messages.every((message) => message.messageId === undefined && this.read(this.stored, message).role === 'user'))
+      return 'only-user-messages';
+    if (counting.length > 0) return null;
+    return occurrences.length > 0 ? 'only-at-end' : 'no-occurrence';
+  }
+
+  private nearestMiss(hint: number): NearestMiss {
+    const { stored, replay } = this.identities;
+    const at = nearestPlace(this.stored, this.replay, this.identities, hint);
+    const differing = stored.findIndex((_, index) => replay[at + index] !== undefined && !this.areEqual(index, at + index));
+    const storedIndex = differing >= 0 ? differing : at < 0 ? 0 : replay.length - at;
+    const replayIndex = at + storedIndex;
+    const identity = stored[storedIndex] ?? NOT_STORED;
+    const places = [replay.lastIndexOf(identity, Math.max(0, replayIndex)), replay.indexOf(identity, Math.max(0, replayIndex))];
+    return {
+      at,
+      equal: stored.filter((_, index) => this.areEqual(index, at + index)).length,
+      storedIndex,
+      replayIndex: differing >= 0 ? replayIndex : null,
+      difference: this.differenceOf(storedIndex, replayIndex) ?? null,
+      foundAt:
+        places.filter((place) => place >= 0).sort((a, b) => Math.abs(a - replayIndex) - Math.abs(b - replayIndex))[0] ?? null,
+    };
+  }
+}

@@ -1,0 +1,103 @@
+// What counts as a message's role and contents, as a JSON value that can be compared.
+import { InputError, inFile } from '../errors';
+import { roleName, roleOf } from '../formats/decode/message';
+import { parseScanned } from '../json/locate';
+import { asObject, isObject, nestsDeeper, tryParse, valueAt } from '../json/value';
+import { LIMITS } from '../limits';
+import { loadParts, readSpan } from '../transcript/body';
+import { type Message, type Part, type Source, speakerOf } from '../transcript/message';
+import type { Side } from './side';
+
+export interface Contents {
+  role: string | undefined;
+  contents: unknown[];
+}
+
+export type ContentsReader = (side: Side, message: Message) => Contents;
+
+/** Two Agent Framework files are compared in every field, as its store does. Other formats share only what a model is sent. */
+export function contentsReader(stored: Side, replay: Side): ContentsReader {
+  const read = stored.format === 'agent-framework' && replay.format === 'agent-framework' ? asWritten : asSent;
+  return (side, message) =>
+    inFile(side.name, () => {
+      const contents = read(side, message);
+      if (!nestsDeeper(contents, 2 * LIMITS.nesting)) return contents;
+      throw new InputError(`a message nests deeper than the limit of ${LIMITS.nesting} levels`, {
+        line: message.sources[0]?.line,
+      });
+    });
+}
+
+function valueOf(side: Side, source: Source): unknown {
+  return valueAt(parseScanned(readSpan(side.source, source).bytes), source.shape.path);
+}
+
+function asWritten(side: Side, message: Message): Contents {
+  const value = asObject(message.sources[0] && valueOf(side, message.sources[0]));
+  if (!Array.isArray(value.contents)) return asSent(side, message);
+  return { role: roleOf(value) ?? roleName(value), contents: value.contents.map(respell) };
+}
+
+/** Rust and Python write `type` and snake case, .NET `$type` and camel case; only some write the fields that are unset. */
+function respell(part: unknown): unknown {
+  if (!isObject(part)) return part;
+  const fields = Object.entries(part).map(([name, value]): [string, unknown] =>
+    name === '$type' && typeof value === 'string' ? ['type', snakeCase(value)] : [snakeCase(name), value],
+  );
+  return Object.fromEntries(fields.filter(([name, value]) => !isUnset(name, value)));
+}
+
+function isUnset(name: string, value: unknown): boolean {
+  if (value === null) return true;
+  return (
+    (name === 'additional_properties' || name === 'annotations') && typeof value === 'object' && Object.keys(value).length === 0
+  );
+}
+
+function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+function asSent(side: Side, message: Message): Contents {
+  const parts = loadParts(side.source, message);
+  // A part keeps only the length of sealed reasoning and of a file's bytes, which would let two different ones pass as equal.
+  const blocks = parts.some(({ kind, opaque }) => kind === 'other' || opaque) ? blocksOf(side, message) : [];
+  return { role: speakerOf(message), contents: parts.map((part, index) => sentPart(part, blocks[index])) };
+}
+
+function blocksOf(side: Side, { sources }: Message): unknown[] {
+  return sources.flatMap((source) => {
+    const value = valueOf(side, source);
+    return source.shape.decode(value).parts.map(({ block }) => valueAt(value, block));
+  });
+}
+
+/** In Agent Framework's words, so that a differing field has one name whatever the formats. */
+function sentPart({ kind, text, id, name, isError, images }: Part, block: unknown): unknown {
+  const pictures = images?.map(({ base64, url }) => base64 ?? url ?? null);
+  const { cache_control: _anthropic, prompt_cache_breakpoint: _openai, ...fields } = asObject(block);
+  switch (kind) {
+    case 'text':
+      return { type: 'text', text };
+    case 'thinking':
+      return {
+        type: 'text_reasoning',
+        text,
+        protected_data: fields.signature ?? fields.data ?? fields.encrypted_content ?? fields.protected_data,
+      };
+    case 'call':
+      return { type: 'function_call', call_id: id, name, arguments: structured(text) };
+    case 'result':
+      return { type: 'function_result', call_id: id, result: structured(text), is_error: isError, images: pictures };
+    case 'image':
+      return { type: 'image', data: pictures?.[0] };
+    default:
+      return isObject(block) ? fields : text;
+  }
+}
+
+/** One format holds arguments as an object, another as the text of one. */
+function structured(text: string): unknown {
+  const value = /^\s*[{[]/.test(text) ? tryParse(text) : undefined;
+  return value === undefined || nestsDeeper(value, LIMITS.nesting) ? text : value;
+}

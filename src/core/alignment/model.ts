@@ -1,0 +1,53 @@
+import type { Difference } from './difference';
+import type { StoredHistory } from './stored-history';
+
+/** Replay messages from `from` up to, but not including, `to`. */
+export interface Stretch {
+  from: number;
+  to: number;
+  /** An estimate. */
+  tokens: number;
+}
+
+/** What a store of one shape does with the replay. */
+export interface Outcome {
+  /** Where the occurrence that counts starts in the replay; null if nothing aligns. */
+  matchAt: number | null;
+  /** The first replay message to append. */
+  newFrom: number;
+  /** An estimate for the messages to append. */
+  newTokens: number;
+}
+
+export type Reason = 'empty-store' | 'only-user-messages' | 'only-at-end' | 'no-occurrence';
+
+/** Where the stored run comes closest to occurring. */
+export interface NearestMiss {
+  /** The replay index beside the first stored message; negative where the replay starts inside the stored run. */
+  at: number;
+  /** How many stored messages equal the one beside them. */
+  equal: number;
+  /** The first stored message that differs from the one beside it, or else the first with none beside it. */
+  storedIndex: number;
+  /** Null where the replay does not reach that far. */
+  replayIndex: number | null;
+  difference: Difference | null;
+  /** The nearest place where the replay does hold that stored message. */
+  foundAt: number | null;
+}
+
+/** A stored history set against a replay, under both shapes. */
+export interface Findings {
+  storedMessages: number;
+  replayMessages: number;
+  /** Every index at which the stored run starts in the replay, whether or not it counts. */
+  occurrences: number[];
+  outcomes: Record<StoredHistory, Outcome>;
+  /** Where the shapes disagree: what Window loses from a complete store, and Complete writes again to a window. */
+  disputed: Stretch | null;
+  /** Why nothing aligns, which is the same for both shapes. */
+  reason: Reason | null;
+  /** Where nothing aligns: how many replay messages equal a stored one, and so become duplicates. */
+  duplicates: number;
+  nearestMiss: NearestMiss | null;
+}

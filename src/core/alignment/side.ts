@@ -1,0 +1,24 @@
+import type { ByteSource } from '../bytes';
+import { profileOf } from '../providers/profile';
+import { estimate } from '../tokens/measure';
+import { historyOf } from '../transcript/history';
+import type { Message } from '../transcript/message';
+import type { Format, Transcript } from '../transcript/transcript';
+
+/** The stored history or the replay: a transcript's live messages, numbered from 0 as its list has them. */
+export interface Side {
+  /** For errors and warnings. */
+  name: string;
+  format: Format;
+  source: ByteSource;
+  messages: Message[];
+  /** An estimate for each message. */
+  tokens: number[];
+}
+
+/** A system message in the list is stored and replayed like any other, so here it leaves the preamble and has an index. */
+export function sideOf({ format, source, threads: [{ head }] }: Transcript, name: string): Side {
+  const { preamble, items } = estimate(source, historyOf(head), profileOf(head.model, head.setup.dialect).counting);
+  const listed = [...preamble.slice(head.setup.preamble.length), ...items];
+  return { name, format, source, messages: listed.map((item) => item.message), tokens: listed.map((item) => item.tokens) };
+}

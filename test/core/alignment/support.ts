@@ -1,0 +1,24 @@
+import { align, type Alignment } from '../../../src/core/alignment/align';
+import type { StoredHistory } from '../../../src/core/alignment/stored-history';
+import { memorySource, toBytes } from '../../../src/core/bytes';
+import { readTranscript } from '../../../src/core/formats/read';
+import type { Transcript } from '../../../src/core/transcript/transcript';
+
+export function say(role: string, text: string, id?: string): object {
+  return { role, contents: [{ type: 'text', text }], message_id: id };
+}
+
+/** One message a letter: a capital is the assistant's, any other the user's. */
+export function letters(text: string): object[] {
+  return [...text].map((letter) => say(/[A-Z]/.test(letter) ? 'assistant' : 'user', letter));
+}
+
+/** A list is taken as the messages of a history, and anything else as the whole file. */
+export function transcriptOf(content: unknown): Transcript {
+  const text = typeof content === 'string' ? content : JSON.stringify(Array.isArray(content) ? { messages: content } : content);
+  return readTranscript(memorySource(toBytes(text)));
+}
+
+export function check(stored: unknown, replay: unknown, shape: StoredHistory = 'complete'): Alignment {
+  return align(transcriptOf(stored), transcriptOf(replay), shape);
+}
