@@ -36,6 +36,7 @@ async function dispatch([name, ...rest]: string[], version: string): Promise<Pri
   const invocation = parse(name, command, rest);
   if (invocation.options.help) return done(help(name, command));
   checkOperands(name, command, invocation.operands);
+  checkStandardInput(invocation);
 
   const { result, text, warnings, no } = await command.run(invocation);
   const status = no ? 1 : 0;
@@ -67,6 +68,11 @@ function checkOperands(name: string, { operands: wanted }: Command, given: strin
   if (missing === undefined && extra === undefined) return;
   const cause = missing ? `${missing.replace('...', '')} is missing` : `unexpected argument "${extra ?? ''}"`;
   throw new InputError(`${cause}. Usage: transcript-lens ${name} ${wanted.join(' ')}`);
+}
+
+function checkStandardInput({ operands, options }: Invocation): void {
+  if ([...operands, options.plan, options.prices].filter((file) => file === '-').length > 1)
+    throw new InputError('only one file can be standard input (-)');
 }
 
 function help(name: string, command: Command): string {

@@ -79,10 +79,11 @@ export class Workbench {
     readonly thread: Thread,
     readonly measured: Measured,
     readonly prices: PriceList,
-    model?: string,
+    /** Replaces the file's model. */
+    readonly modelOverride?: string,
   ) {
     const { prompt } = measured.history;
-    this.model = model ?? prompt.model;
+    this.model = modelOverride ?? prompt.model;
     this.profile = profileOf(this.model, prompt.setup.dialect);
     this.context = new Context(measured.items, measured.preambleTokens, prompt.setup.dialect, new Rewriter(measured));
     const forecasts = forecastsOf(thread);

@@ -1,7 +1,7 @@
 import { type DearMessage, dearestMessages } from '../../core/cache/dearest';
 import { type Call, timelineOf } from '../../core/cache/timeline';
-import { describeTimeline, formatPrice, missesOf } from '../../core/report/session';
-import { formatCount, oneLine } from '../../core/text/format';
+import { DEAREST_COLUMNS, dearestRows, describeTimeline, formatPrice, missesOf } from '../../core/report/session';
+import { formatCount } from '../../core/text/format';
 import type { Command } from '../command';
 import { SESSION, withThread } from '../open-thread';
 import { printMiss } from '../print-misses';
@@ -44,12 +44,5 @@ function requestTable(requests: Call[]): string {
 
 function dearestTable(dearest: DearMessage[]): string {
   if (dearest.length === 0) return '';
-  const rows = dearest.map(({ line, tokens, timesSent, cost, role, tools }) => [
-    String(line),
-    formatCount(tokens),
-    formatCount(timesSent),
-    formatPrice(cost),
-    oneLine(`${role} ${tools.join(', ')}`, 60),
-  ]);
-  return `The dearest messages over the whole thread (estimated):\n${table([['Line', 'Tokens', 'Times sent', 'Cost'], ...rows], [0, 1, 2, 3])}`;
+  return `The dearest messages over the whole thread (estimated):\n${table([DEAREST_COLUMNS, ...dearestRows(dearest)], [0, 1, 2, 3])}`;
 }

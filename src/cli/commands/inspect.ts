@@ -1,5 +1,5 @@
 import { type Overview, overviewOf } from '../../core/overview';
-import { describeTotal } from '../../core/report/sizes';
+import { describeTotal } from '../../core/report/verdict';
 import { formatCount, oneLine, plural } from '../../core/text/format';
 import { FORMAT_NAMES } from '../../core/transcript/transcript';
 import type { Command } from '../command';

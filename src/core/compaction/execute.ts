@@ -1,9 +1,9 @@
-import { InputError, type Warning } from '../errors';
-import { formatCount, plural } from '../text/format';
+import type { Warning } from '../errors';
+import { formatCount } from '../text/format';
 import type { Item } from '../tokens/item';
 import { WarningLog } from '../warnings';
 import type { Context } from './context';
-import { type CompactionStep, earliest, indicesOf, invalidatesPrefixAt, kindOf, type Plan } from './step';
+import { checkPlan, type CompactionStep, earliest, indicesOf, invalidatesPrefixAt, type Plan, stepName } from './step';
 
 export interface StepEffect {
   /** As the crate reports it: in the step's own numbering, and counting messages that it leaves unchanged. */
@@ -33,6 +33,7 @@ export type Thinking = 'unbound' | 'remove' | 'keep';
 
 /** Runs the steps in order. The summary of a drop takes no index, so a plan means the same in every format. */
 export function execute(context: Context, plan: Plan, thinking: Thinking = 'unbound'): Execution {
+  checkPlan(plan, context.items.length);
   const run: Execution = {
     items: context.items.slice(),
     dropped: 0,
@@ -45,8 +46,7 @@ export function execute(context: Context, plan: Plan, thinking: Thinking = 'unbo
   };
   const warnings = new WarningLog();
   plan.forEach((step, number) => {
-    const name = `step ${number + 1} (${kindOf(step)})`;
-    check(step, name, run);
+    const name = stepName(step, number);
     const effect = 'DropOldest' in step ? drop(context, run, step.DropOldest.count) : rewrite(context, run, step, name, warnings);
     run.steps.push({ invalidatesPrefixAt: invalidatesPrefixAt(step), ...effect });
     run.tokens -= effect.tokensFreed;
@@ -60,24 +60,6 @@ export function execute(context: Context, plan: Plan, thinking: Thinking = 'unbo
 /** The messages that would be sent, in order. */
 export function resultOf({ items, dropped, summary }: Execution): Item[] {
   return summary ? [summary, ...items.slice(dropped)] : items;
-}
-
-function check(step: CompactionStep, name: string, { items, dropped }: Execution): void {
-  const length = items.length - dropped;
-  const history = `${dropped > 0 ? 'after the drop before it, ' : ''}the history has ${plural(length, 'message')}`;
-  const whole = (value: number, what: string): void => {
-    if (!Number.isSafeInteger(value) || value < 0)
-      throw new InputError(`${name}: ${what} must be a whole number from 0, but is ${value}`);
-  };
-  if ('Snip' in step) whole(step.Snip.per_msg_limit, 'per_msg_limit');
-  if ('DropOldest' in step) {
-    whole(step.DropOldest.count, 'count');
-    if (step.DropOldest.count > length) throw new InputError(`${name}: count ${step.DropOldest.count} is too high; ${history}`);
-  }
-  for (const index of indicesOf(step)) {
-    whole(index, 'an index');
-    if (index >= length) throw new InputError(`${name}: index ${index} is past the end; ${history}`);
-  }
 }
 
 type Effect = Omit<StepEffect, 'invalidatesPrefixAt'>;

@@ -1,3 +1,6 @@
+import { InputError } from '../errors';
+import { plural } from '../text/format';
+
 /** In the shape of deepstrike-core's enum, which is also the plan file's format. */
 export type CompactionStep =
   { Excerpt: { msg_idx: number[] } } | { Snip: { msg_idx: number[]; per_msg_limit: number } } | { DropOldest: { count: number } };
@@ -11,6 +14,35 @@ export function kindOf(step: CompactionStep): StepKind {
 
 export function indicesOf(step: CompactionStep): readonly number[] {
   return 'Excerpt' in step ? step.Excerpt.msg_idx : 'Snip' in step ? step.Snip.msg_idx : [];
+}
+
+/** `position` counts from 0, and the name from 1. */
+export function stepName(step: CompactionStep, position: number): string {
+  return `step ${position + 1} (${kindOf(step)})`;
+}
+
+/** Refuses a plan that does not fit a history of `messages` messages. */
+export function checkPlan(plan: Plan, messages: number): void {
+  let length = messages;
+  plan.forEach((step, position) => {
+    const refuse = (cause: string): never => {
+      throw new InputError(`${stepName(step, position)}: ${cause}`);
+    };
+    const whole = (value: number, what: string): void => {
+      if (!Number.isSafeInteger(value) || value < 0) refuse(`${what} must be a whole number from 0, but is ${value}`);
+    };
+    const history = `${length < messages ? 'after the drop before it, ' : ''}the history has ${plural(length, 'message')}`;
+    if ('Snip' in step) whole(step.Snip.per_msg_limit, 'per_msg_limit');
+    for (const index of indicesOf(step)) {
+      whole(index, 'an index');
+      if (index >= length) refuse(`index ${index} is past the end; ${history}`);
+    }
+    if (!('DropOldest' in step)) return;
+    const { count } = step.DropOldest;
+    whole(count, 'count');
+    if (count > length) refuse(`count ${count} is too high; ${history}`);
+    length -= count;
+  });
 }
 
 export function earliest(indices: Iterable<number | null>): number | null {

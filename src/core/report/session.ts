@@ -1,9 +1,10 @@
 // Plain sentences about a thread's requests.
+import type { DearMessage } from '../cache/dearest';
 import type { Reason } from '../cache/miss';
 import type { RealCompaction } from '../cache/real-compaction';
 import type { Call, Timeline } from '../cache/timeline';
 import { sumBy } from '../numbers';
-import { formatCount, formatDollars, formatPercent, plural } from '../text/format';
+import { formatCount, formatDollars, formatPercent, oneLine, plural } from '../text/format';
 
 export const REPLAY_CAVEAT = 'A replay prices the recorded turns. It cannot know how the agent would have acted.';
 
@@ -51,4 +52,16 @@ export function describeCompaction({ kind, tokensFreed, cost, requestsLeft }: Re
   if (breakEvenRequests === 1) return `${price}.${summaryCall}`;
   const outcome = breakEvenRequests <= requestsLeft ? 'It paid off after' : 'It would have paid off after';
   return `${price}. ${outcome} ${formatCount(breakEvenRequests)} requests, and the thread made ${formatCount(requestsLeft)}.${summaryCall}`;
+}
+
+export const DEAREST_COLUMNS = ['Line', 'Tokens', 'Times sent', 'Cost', 'Message'];
+
+export function dearestRows(dearest: readonly DearMessage[]): string[][] {
+  return dearest.map(({ line, tokens, timesSent, cost, role, tools }) => [
+    String(line),
+    formatCount(tokens),
+    formatCount(timesSent),
+    formatPrice(cost),
+    oneLine(`${role} ${tools.join(', ')}`, 60),
+  ]);
 }

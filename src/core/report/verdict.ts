@@ -1,5 +1,6 @@
 // A preview in plain sentences. They quote no message text.
 import { describeCost } from '../cache/break-even';
+import type { Fix } from '../compaction/validity';
 import { formatCount, formatDollars, formatPercent, plural } from '../text/format';
 import type { Measured, Method } from '../tokens/measure';
 import type { Preview } from '../workbench';
@@ -54,9 +55,21 @@ export function verdictOf(preview: Preview): Verdict {
   };
 }
 
+export function describeFix(fix: Fix): string {
+  return fix.kind === 'moveDrop'
+    ? `To mend it, drop ${plural(fix.count, 'message')} in all.`
+    : 'To mend it, let the later thinking be removed.';
+}
+
+export function describeBudget(budget: number, met: boolean): string {
+  const named = `budget of ${plural(budget, 'token')}`;
+  return met ? `The ${named} is met.` : `The ${named} is out of reach; this is the smallest valid result.`;
+}
+
 function cacheSentence({ firstChange, prefixTokens, cachedTokens, tokensBefore, upperBound }: Preview): string {
   if (firstChange === null) return 'Prefix-safe: no message changes.';
-  const prefix = `${formatCount(prefixTokens)} tokens (${formatPercent(prefixTokens / Math.max(1, tokensBefore))}) before #${firstChange} stay unchanged`;
+  if (prefixTokens === 0) return `The break is at #${firstChange}, with nothing before it to read from the cache.`;
+  const prefix = `${formatCount(prefixTokens)} tokens (${formatPercent(prefixTokens / tokensBefore)}) before #${firstChange} stay unchanged`;
   if (cachedTokens === 0) return `${prefix}, but none would be read from the cache.`;
   const share = cachedTokens === prefixTokens ? 'all' : formatCount(cachedTokens);
   return `${prefix}; ${upperBound ? 'at most ' : ''}${share} of them would be read from the cache.`;

@@ -1,0 +1,32 @@
+import { InputError } from '../../core/errors';
+import { applyPlan } from '../../core/export/apply';
+import type { Command } from '../command';
+import { PLAN, PREVIEW, readPlan, withWorkbench } from '../open-workbench';
+import { required, text } from '../options';
+import { previewOutcome } from '../print-preview';
+import { FORCE, writeOutput } from '../write-output';
+
+export const apply: Command = {
+  summary: 'Write the compacted transcript to a new file.',
+  operands: ['FILE'],
+  options: {
+    ...PLAN,
+    out: { value: 'NEW', help: 'the file to write; never FILE itself' },
+    ...FORCE,
+    marker: { help: 'add the cache marker that the preview suggests' },
+    ...PREVIEW,
+  },
+  async run(invocation) {
+    const { options } = invocation;
+    const out = required(text(options, 'out'), 'out');
+    if (out === '-') throw new InputError('--out must name a file, as the preview goes to standard output');
+    const planFor = await readPlan(required(text(options, 'plan'), 'plan'));
+    return withWorkbench(invocation, (workbench, how) => {
+      const applied = applyPlan(workbench, planFor(workbench), { ...how, marker: options.marker === true });
+      writeOutput(invocation, out, applied.text);
+      return previewOutcome(applied.preview, [`Wrote ${out}${applied.preview.valid ? '' : ', although it is not valid'}.`], {
+        out,
+      });
+    });
+  },
+};

@@ -1,0 +1,36 @@
+import { basename } from 'node:path';
+import { markdownReport } from '../../core/report/markdown';
+import { displayName } from '../../io/file-errors';
+import type { Command } from '../command';
+import { PLAN, PREVIEW, readPlan, withWorkbench } from '../open-workbench';
+import { text } from '../options';
+import { FORCE, writeOutput } from '../write-output';
+
+export const report: Command = {
+  summary: "Write a Markdown report of a session's misses and a plan's verdict.",
+  operands: ['FILE'],
+  options: {
+    ...PLAN,
+    'include-text': { help: 'quote message text, which is otherwise left out' },
+    out: { value: 'NEW', help: 'write to this file, not to standard output' },
+    ...FORCE,
+    ...PREVIEW,
+  },
+  async run(invocation) {
+    const { operands, options } = invocation;
+    const [plan, out = '-'] = [text(options, 'plan'), text(options, 'out')];
+    const planFor = plan === undefined ? undefined : await readPlan(plan);
+    return withWorkbench(invocation, (workbench, how) => {
+      const preview = planFor && workbench.preview(planFor(workbench), how);
+      const name = basename(displayName(operands[0] ?? '-'));
+      const markdown = markdownReport({ name, workbench, preview, includeText: options['include-text'] === true });
+      if (out !== '-') writeOutput(invocation, out, markdown);
+      return {
+        result: { markdown },
+        text: () => (out === '-' ? markdown.trimEnd() : `Wrote ${out}.`),
+        warnings: preview?.warnings ?? [],
+        no: preview?.valid === false,
+      };
+    });
+  },
+};

@@ -1,0 +1,35 @@
+import { STEP_COLUMNS, stepRows } from '../core/report/steps';
+import { describeFix, describeSizes, verdictOf } from '../core/report/verdict';
+import type { Preview } from '../core/workbench';
+import type { Outcome } from './command';
+import { lines, paragraphs, table } from './terminal';
+
+/** `closing` is what the command has to add, and `more` its own fields. */
+export function previewOutcome(preview: Preview, closing: string[] = [], more: object = {}): Outcome {
+  const { warnings, ...result } = preview;
+  return {
+    result: { ...result, ...more },
+    text: () => paragraphs([printPreview(preview), ...closing]),
+    warnings,
+    no: !preview.valid,
+  };
+}
+
+function printPreview(preview: Preview): string {
+  const { size, thinking, cache, cost, marker, validity } = verdictOf(preview);
+  const [first, ...others] = preview.problems;
+  return paragraphs([
+    preview.plan.length === 0 ? 'The plan has no steps.' : table([STEP_COLUMNS, ...stepRows(preview)], [0, 2, 3]),
+    lines([
+      size,
+      thinking,
+      cache,
+      cost,
+      marker,
+      validity,
+      ...others.map(({ message }) => `  Also ${message}.`),
+      first?.fix && describeFix(first.fix),
+    ]),
+    lines([`Message sizes are ${describeSizes(preview.sizes)}.`, ...preview.assumptions].map((note) => `· ${note}`)),
+  ]);
+}

@@ -1,0 +1,11 @@
+// eslint-disable-next-line no-control-regex -- finding them is the point
+const UNSEEN = /[\s\u0000-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]+/g;
+/** What starts markup or a formula, or ends a table cell. */
+const ACTIVE = /[\\`*_[\]<>|~&$]|^[-+=#]|(?<=^\d+)[.)]|#$/g;
+/** Some renderers look for addresses after they have undone escapes, so a word joiner has to part them. */
+const ADDRESS = /\/(?=\/)|@|www(?=\.)/gi;
+
+/** Any text as one line of Markdown that shows that text and does nothing else. */
+export function inert(text: string): string {
+  return text.replace(UNSEEN, ' ').trim().replace(ACTIVE, '\\$&').replace(ADDRESS, '$&&#8288;');
+}
