@@ -71,7 +71,7 @@ function checkOperands(name: string, { operands: wanted }: Command, given: strin
 }
 
 function checkStandardInput({ operands, options }: Invocation): void {
-  if ([...operands, options.plan, options.prices].filter((file) => file === '-').length > 1)
+  if ([operands[0], options.plan, options.prices].filter((file) => file === '-').length > 1)
     throw new InputError('only one file can be standard input (-)');
 }
 

@@ -1,20 +1,21 @@
 // The core's front door for one history: the editor, the command line and the library all preview and plan through it.
-import { type Cost, priceEdit } from './cache/break-even';
+import { priceEdit } from './cache/break-even';
 import { forecastsOf } from './cache/forecast';
 import { type CacheLayout, type Edited, lastIntactEntry, layoutOf, readable, splitOf } from './cache/layout';
 import { planCascade } from './compaction/cascade';
 import { Context } from './compaction/context';
-import { execute, type Execution, type StepEffect } from './compaction/execute';
+import { execute, type Execution } from './compaction/execute';
 import { LatestPlanner, type Limits } from './compaction/latest';
 import { Rewriter } from './compaction/rewrite';
 import { invalidatesPrefixAt, type Plan } from './compaction/step';
-import { assistantFirst, type Problem, problemsOfFile, problemsOfPlan } from './compaction/validity';
-import { InputError, type Warning } from './errors';
+import { assistantFirst, problemsOfFile, problemsOfPlan } from './compaction/validity';
+import { InputError } from './errors';
+import type { Cost, Preview, PreviewOptions, Problem } from './preview';
 import { loadPrices, type PriceList, type UserPrices } from './providers/prices';
 import { type Profile, profileOf } from './providers/profile';
 import { promptOf, type Selection, threadOf } from './select';
 import { plural } from './text/format';
-import { measure, type Measured, type MeasureOptions, type Method } from './tokens/measure';
+import { measure, type Measured, type MeasureOptions } from './tokens/measure';
 import { isRequest } from './transcript/history';
 import type { Prompt, Thread, Transcript } from './transcript/transcript';
 
@@ -22,43 +23,7 @@ export interface WorkbenchOptions extends MeasureOptions, Selection {
   prices?: UserPrices;
 }
 
-export interface PreviewOptions {
-  /** Nothing is cached when the next request is sent. */
-  cold?: boolean;
-  /** Leave signed thinking that the edit voids in place. */
-  keepThinking?: boolean;
-}
-
-export interface Preview {
-  plan: Plan;
-  steps: StepEffect[];
-  invalidatesPrefixAt: number | null;
-  /** The first message that really changes. The cache figures go by this. */
-  firstChange: number | null;
-  tokensBefore: number;
-  tokensAfter: number;
-  /** The preamble and the messages before the first change. */
-  prefixTokens: number;
-  /** The part of them that the provider would serve, and how many whole messages that covers. */
-  cachedTokens: number;
-  cachedMessages: number;
-  cachedTokensWithoutPlan: number;
-  /** The provider's rules are not modelled, and it may serve less. */
-  upperBound: boolean;
-  /** Where a cache marker would save more. */
-  marker: { index: number; cachedTokens: number; cost: Cost | null } | null;
-  valid: boolean;
-  problems: Problem[];
-  cost: Cost | null;
-  thinkingRemoved: { messages: number; tokens: number };
-  /** What stands in for dropped messages. */
-  summary: string | null;
-  model: string | null;
-  sizes: Method;
-  assumptions: string[];
-  warnings: Warning[];
-}
-
+export type { Preview, PreviewOptions };
 export { promptOf, threadOf };
 
 export async function openWorkbench(transcript: Transcript, options: WorkbenchOptions = {}, prompt?: Prompt): Promise<Workbench> {

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { LIMITS } from '../core/limits';
 import { fileError } from './file-errors';
-import { type Chunks, toUtf8 } from './utf8-stream';
+import { type Chunks, collectUtf8 } from './utf8-stream';
 
 /** A small file as text, whatever its encoding, without a byte order mark. `-` is standard input. */
 export function readText(path: string): Promise<string> {
@@ -15,9 +15,7 @@ export function decodeText(bytes: Uint8Array, name: string): Promise<string> {
 
 async function collect(input: Chunks, name: string): Promise<string> {
   try {
-    const chunks: Uint8Array[] = [];
-    for await (const chunk of toUtf8(input, LIMITS.textBytes)) chunks.push(chunk);
-    return new TextDecoder().decode(Buffer.concat(chunks));
+    return new TextDecoder().decode(await collectUtf8(input, LIMITS.textBytes));
   } catch (error) {
     throw fileError(error, name);
   }

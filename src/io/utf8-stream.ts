@@ -17,6 +17,12 @@ export async function* toUtf8(input: Chunks, maxBytes: number): AsyncGenerator<U
   }
 }
 
+export async function collectUtf8(input: Chunks, maxBytes: number): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of toUtf8(input, maxBytes)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
 export function tooLarge(maxBytes: number): InputError {
   return new InputError(`the file is larger than the limit of ${formatBytes(maxBytes)}`);
 }

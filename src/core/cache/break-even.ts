@@ -1,14 +1,8 @@
+import type { Cost } from '../preview';
 import { exactCost, type Rates, type Split, toDollars } from '../providers/prices';
 import { formatCount, formatDollars } from '../text/format';
 
-/** In US dollars, for the prompt alone. */
-export interface Cost {
-  nextRequest: number;
-  nextRequestWithoutPlan: number;
-  savingPerRequest: number;
-  /** Counting the first edited request. Null if the edit never pays. */
-  breakEvenRequests: number | null;
-}
+export type { Cost };
 
 export interface Priced {
   split: Split;

@@ -1,19 +1,12 @@
 import type { Warning } from '../errors';
+import type { StepEffect } from '../preview';
 import { formatCount } from '../text/format';
 import type { Item } from '../tokens/item';
 import { WarningLog } from '../warnings';
 import type { Context } from './context';
 import { checkPlan, type CompactionStep, earliest, indicesOf, invalidatesPrefixAt, type Plan, stepName } from './step';
 
-export interface StepEffect {
-  /** As the crate reports it: in the step's own numbering, and counting messages that it leaves unchanged. */
-  invalidatesPrefixAt: number | null;
-  /** The first message that it really changes, in the original numbering. */
-  breaksAt: number | null;
-  tokensFreed: number;
-  /** How many messages it rewrites or drops. */
-  messages: number;
-}
+export type { StepEffect };
 
 export interface Execution {
   /** Every message after the plan, still in the original numbering. The first `dropped` are gone. */

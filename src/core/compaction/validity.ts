@@ -1,18 +1,11 @@
+import type { Fix, Problem } from '../preview';
 import type { Item } from '../tokens/item';
 import { isClientCall, isClientResult, isInstruction, type PartInfo } from '../transcript/message';
 import type { Context } from './context';
 import type { Execution } from './execute';
 import { hasResult } from './pairing';
 
-export type Fix = { kind: 'moveDrop'; count: number } | { kind: 'removeThinking' };
-
-/** A reason why a provider would refuse a request. `index` is in the original numbering. */
-export interface Problem {
-  code: string;
-  index: number;
-  message: string;
-  fix?: Fix;
-}
+export type { Fix, Problem };
 
 const MOST_PROBLEMS = 50;
 

@@ -1,0 +1,129 @@
+// The library. Every name here is a promise to its users, so the message model stays behind an opaque handle.
+import { memorySource, toBytes } from './core/bytes';
+import { cascadeTarget } from './core/compaction/cascade';
+import { DEFAULT_KEEP_RECENT, DEFAULT_SNIP_LIMIT } from './core/compaction/latest';
+import { parsePlan } from './core/compaction/plan-text';
+import type { Plan } from './core/compaction/step';
+import { InputError, type Warning } from './core/errors';
+import { applyPlan as exportPlan } from './core/export/apply';
+import { readTranscript as index } from './core/formats/read';
+import { LIMITS } from './core/limits';
+import type { Preview, PreviewOptions } from './core/preview';
+import type { UserPrices } from './core/providers/prices';
+import { checkPrices } from './core/providers/user-prices';
+import { TOKENIZERS } from './core/tokens/measure';
+import { openWorkbench, type Workbench } from './core/workbench';
+import { collectUtf8 } from './io/utf8-stream';
+
+export { type DecodedKey, decodeKey } from './core/checkpoint/decode';
+export { PromptScopeKey, type Retry } from './core/checkpoint/scope-key';
+export type { CompactionStep } from './core/compaction/step';
+export type { Cost, Fix, Problem, StepEffect } from './core/preview';
+export { InputError, parsePlan };
+export type { Plan, Preview, PreviewOptions, UserPrices, Warning };
+
+/** One history of a file, with its sizes. Only `readTranscript` makes one. */
+export interface Transcript {
+  /** As the command line names it: `claude-code`, `anthropic`, `openai` and so on. */
+  readonly format: string;
+  readonly model: string | null;
+  readonly messages: number;
+  /** With the preamble. */
+  readonly tokens: number;
+  readonly sizes: Preview['sizes'];
+  readonly warnings: readonly Warning[];
+}
+
+export interface ReadOptions {
+  /** Replaces the file's model. */
+  model?: string;
+  tokenizer?: 'auto' | 'chars4' | 'o200k';
+  /** The history as it was sent with this request, from 0. */
+  at?: number;
+  /** 0 is the main thread; subagents follow. */
+  thread?: number;
+  prices?: UserPrices;
+}
+
+/** The plan that meets `budget` with the latest break, or deepstrike-core's own plan for a context `window`. */
+export type Goal =
+  | { planner?: 'latest'; budget: number; keepRecent?: number; snipLimit?: number; pinned?: readonly number[] }
+  | { planner: 'cascade'; window: number };
+
+const workbenches = new WeakMap<Transcript, Workbench>();
+
+/** Takes a file's content (not its name), or a request body or message list as it is. */
+export async function readTranscript(input: string | Uint8Array | object, options: ReadOptions = {}): Promise<Transcript> {
+  const { model, tokenizer = 'auto', at, thread, prices = {} } = options;
+  if (!TOKENIZERS.includes(tokenizer)) throw new InputError(`tokenizer must be one of ${TOKENIZERS.join(', ')}`);
+  const bytes =
+    input instanceof Uint8Array
+      ? await collectUtf8([input], LIMITS.fileBytes)
+      : toBytes(typeof input === 'string' ? input : JSON.stringify(input));
+  const workbench = await openWorkbench(index(memorySource(bytes)), {
+    model,
+    tokenizer,
+    at,
+    thread,
+    prices: checkPrices(prices),
+  });
+  const { transcript, measured } = workbench;
+  const handle: Transcript = Object.freeze({
+    format: transcript.format,
+    model: workbench.model ?? null,
+    messages: measured.items.length,
+    tokens: measured.tokens,
+    sizes: measured.method,
+    warnings: transcript.warnings,
+  });
+  workbenches.set(handle, workbench);
+  return handle;
+}
+
+/** `plan` may be text, as JSON or Rust Debug. */
+export function previewPlan(transcript: Transcript, plan: Plan | string, options?: PreviewOptions): Preview {
+  return workbenchOf(transcript).preview(checked(plan), options);
+}
+
+/** For the cascade, the budget is its target: 65% of the window. */
+export function proposePlan(transcript: Transcript, goal: Goal, options?: PreviewOptions): Preview & { meetsBudget: boolean } {
+  const workbench = workbenchOf(transcript);
+  if (goal.planner === 'cascade') {
+    const preview = workbench.preview(workbench.cascade(whole(goal.window, 'window')), options);
+    return { ...preview, meetsBudget: preview.tokensAfter <= cascadeTarget(goal.window) };
+  }
+  const { budget, keepRecent = DEFAULT_KEEP_RECENT, snipLimit = DEFAULT_SNIP_LIMIT, pinned = [] } = goal;
+  const { plan, meetsBudget } = workbench
+    .latest({
+      keepRecent: whole(keepRecent, 'keepRecent'),
+      snipLimit: whole(snipLimit, 'snipLimit'),
+      pinned: pinned.map((pin) => whole(pin, 'a pin')),
+    })
+    .plan(whole(budget, 'budget'));
+  return { ...workbench.preview(plan, options), meetsBudget };
+}
+
+/** The compacted transcript as JSON text. `marker` adds the cache marker that the preview suggests. */
+export function applyPlan(
+  transcript: Transcript,
+  plan: Plan | string,
+  options?: PreviewOptions & { marker?: boolean },
+): { text: string; preview: Preview } {
+  return exportPlan(workbenchOf(transcript), checked(plan), options);
+}
+
+function workbenchOf(transcript: Transcript): Workbench {
+  const workbench = workbenches.get(transcript);
+  if (!workbench) throw new TypeError('expected what readTranscript resolves to');
+  return workbench;
+}
+
+/** Callers without types get the same errors for a bad plan as a file does. */
+function checked(plan: Plan | string): Plan {
+  return parsePlan(typeof plan === 'string' ? plan : JSON.stringify(plan));
+}
+
+function whole(value: number, name: string): number {
+  if (!Number.isSafeInteger(value) || value < 0) throw new InputError(`${name} must be a whole number from 0, but is ${value}`);
+  return value;
+}
