@@ -28,6 +28,12 @@ export class Comparison {
     return identity !== undefined && identity === this.identities.replay[replayIndex];
   }
 
+  /** The first stored message that equals this one of the replay. */
+  storedAs(replayIndex: number): number | undefined {
+    const identity = this.identities.replay[replayIndex];
+    return identity === NOT_STORED ? undefined : identity;
+  }
+
   /** Two messages with one id are equal, and may still have a difference. */
   differenceOf(storedIndex: number, replayIndex: number): Difference | undefined {
     const [a, b] = [this.stored.messages[storedIndex], this.replay.messages[replayIndex]];

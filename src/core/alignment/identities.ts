@@ -4,7 +4,7 @@ import type { Message } from '../transcript/message';
 import type { ContentsReader } from './contents';
 import type { Side } from './side';
 
-/** A number for each message, equal exactly where the messages are. */
+/** For each message, the index of the first stored message that equals it. */
 export interface Identities {
   stored: Int32Array;
   replay: Int32Array;
@@ -24,7 +24,6 @@ export function identitiesOf(
 ): Identities {
   const textOf = (side: Side, message: Message): string =>
     message.messageId === undefined ? sortedJson(read(side, message)) : `id ${message.messageId}`;
-  // An identity's number is the index of the first stored message that has it.
   const known = new Map<string | number, { number: number; message: Message }[]>();
   let reread: { message: Message; text: string } | undefined;
   const hasText = (message: Message, text: string): boolean => {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import * as vscode from 'vscode';
-import { fileName } from './reading';
+import { nameOf } from '../start-worker';
 
 /** The scheme of our read-only documents. An address names all that its document shows, so nothing is kept beside it. */
 export const SCHEME = 'transcript-lens-checkpoint';
@@ -33,7 +33,7 @@ export function addressOf(uri: vscode.Uri): Address | undefined {
 }
 
 export function formattedUri(source: vscode.Uri): vscode.Uri {
-  return toUri(`${fileName(source).replace(/(\.json)?(\.gz)?$/i, '')} (formatted).json`, {
+  return toUri(`${nameOf(source).replace(/(\.json)?(\.gz)?$/i, '')} (formatted).json`, {
     view: 'formatted',
     source: source.toString(),
   });

@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import { PHASE_NAMES } from '../../core/checkpoint/describe';
 import { MAX_DIMENSION, NORMAL, parseDimension, PromptScopeKey, type Retry } from '../../core/checkpoint/scope-key';
 import { inert } from '../command';
-import { distinctName, type OpenCheckpoints } from './open-checkpoints';
+import { distinctName } from '../file-names';
+import type { OpenCheckpoints } from './open-checkpoints';
 import { reveal } from './reveal';
 
 const TITLE = 'Build Scope Key';

@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import { formatCheckpoint } from '../../core/checkpoint/formatted';
 import { readCheckpoint } from '../../core/checkpoint/read';
 import type { InputError } from '../../core/errors';
-import { fileName, isSomethingElse, loadedDocument, readDocument, readFile, type Reading, type Snapshot } from './reading';
+import { watchFile } from '../watch-file';
+import { isSomethingElse, loadedDocument, readDocument, readFile, type Reading, type Snapshot } from './reading';
 
 /** Long enough for a burst of keystrokes or a writer's several events to count as one change. */
 const SETTLE_MS = 150;
@@ -32,7 +33,7 @@ export class CheckpointFile implements vscode.Disposable {
       if (document === loadedDocument(uri)) this.schedule(() => readDocument(document));
     };
     this.subscriptions = [
-      ...watch(uri, onDisk),
+      watchFile(uri, onDisk),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => contentChanges.length > 0 && inEditor(document)),
       // Unsaved edits go with their editor, while the formatted view may stay.
       vscode.workspace.onDidCloseTextDocument((document) => document.uri.toString() === uri.toString() && onDisk()),
@@ -63,15 +64,6 @@ export class CheckpointFile implements vscode.Disposable {
     clearTimeout(this.timer);
     vscode.Disposable.from(...this.subscriptions).dispose();
   }
-}
-
-function watch(uri: vscode.Uri, onChange: () => void): vscode.Disposable[] {
-  // An untitled document has no file system behind it.
-  if (vscode.workspace.fs.isWritableFileSystem(uri.scheme) === undefined) return [];
-  // A pattern on the parent folder also works outside the workspace. The name is compared here, as it may hold glob characters.
-  const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'));
-  const listener = (changed: vscode.Uri): unknown => fileName(changed) === fileName(uri) && onChange();
-  return [watcher, watcher.onDidChange(listener), watcher.onDidCreate(listener), watcher.onDidDelete(listener)];
 }
 
 const formattedCopies = new WeakMap<Snapshot, Snapshot>();

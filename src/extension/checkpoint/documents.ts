@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { comparisonReport, type NamedCheckpoint, type ReportLine } from '../../core/checkpoint/compare';
+import { distinctName } from '../file-names';
 import { type Address, addressOf, SCHEME } from './addresses';
 import { formattedCopy } from './checkpoint-file';
-import { distinctName, type OpenCheckpoints } from './open-checkpoints';
+import type { OpenCheckpoints } from './open-checkpoints';
 
 /** Serves the read-only documents: a formatted checkpoint, a stored prompt, and a comparison. They follow the open checkpoints. */
 export function serveDocuments(open: OpenCheckpoints): vscode.Disposable {

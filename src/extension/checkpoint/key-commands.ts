@@ -3,9 +3,10 @@ import { describeCacheReuse, describeSharedPrefix, previousAttempts } from '../.
 import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
 import { InputError } from '../../core/errors';
 import { oneLine } from '../../core/text/format';
+import { distinctName } from '../file-names';
 import { addressOf, keyTitle, type KeyRef, promptUri } from './addresses';
 import { keyAt } from './hover';
-import { distinctName, type OpenCheckpoints } from './open-checkpoints';
+import type { OpenCheckpoints } from './open-checkpoints';
 import { type KeyQuestion, pickKey } from './pickers';
 import { reveal } from './reveal';
 import type { ScopeKeyTree } from './tree';

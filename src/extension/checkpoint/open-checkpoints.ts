@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { nameFile } from '../../core/errors';
+import { nameOf } from '../start-worker';
 import { sourceOf } from './addresses';
 import { CheckpointFile } from './checkpoint-file';
 import {
   documentMayBeCheckpoint,
   fileMayBeCheckpoint,
-  fileName,
   isSomethingElse,
   loadedDocument,
   readDocument,
@@ -58,7 +58,7 @@ export class OpenCheckpoints implements vscode.Disposable {
     const open = this.shownBy(uri)?.snapshot;
     if (open) return open;
     const { snapshot, error } = await readNow(uri);
-    if (!snapshot) throw nameFile(error, fileName(uri));
+    if (!snapshot) throw nameFile(error, nameOf(uri));
     return snapshot;
   }
 
@@ -125,15 +125,4 @@ function tabSources(): Map<string, TabSource> {
 export function textTabs(): vscode.Uri[] {
   const inputs = vscode.window.tabGroups.all.flatMap((group) => group.tabs.map((tab) => tab.input));
   return inputs.flatMap((input) => (input instanceof vscode.TabInputText ? [input.uri] : []));
-}
-
-/** The file's name, with as many folders as tell it from the others. Real checkpoints all have the same name. */
-export function distinctName(uri: vscode.Uri, among: readonly vscode.Uri[]): string {
-  const parts = uri.path.split('/');
-  const others = among.filter((other) => other.path !== uri.path);
-  for (let count = 1; count < parts.length; count++) {
-    const name = parts.slice(-count).join('/');
-    if (!others.some((other) => other.path.endsWith(`/${name}`))) return name;
-  }
-  return uri.path;
 }

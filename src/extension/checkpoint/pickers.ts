@@ -4,9 +4,10 @@ import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
 import { InputError } from '../../core/errors';
 import { oneLine } from '../../core/text/format';
 import { inert } from '../command';
+import { distinctName } from '../file-names';
 import type { KeyRef } from './addresses';
 import type { CheckpointFile } from './checkpoint-file';
-import { distinctName, type OpenCheckpoints } from './open-checkpoints';
+import type { OpenCheckpoints } from './open-checkpoints';
 
 function nameOf(file: CheckpointFile, open: OpenCheckpoints): string {
   return inert(

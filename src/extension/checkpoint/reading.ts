@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { mayBeCheckpoint, NotACheckpoint } from '../../core/checkpoint/locate';
 import type { Checkpoint } from '../../core/checkpoint/model';
@@ -7,6 +6,7 @@ import { InputError, messageOf } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { decodeText } from '../../io/read-text';
 import { tooLarge } from '../../io/utf8-stream';
+import { nameOf } from '../start-worker';
 
 /** A checkpoint with the text that its spans refer to. */
 export interface Snapshot {
@@ -20,10 +20,6 @@ const DATA_LANGUAGES = new Set(['json', 'jsonc', 'jsonl', 'plaintext', 'log']);
 const SAMPLE = { characters: 256 * 1024, lines: 1000 };
 /** Twice the size of a large checkpoint. A larger file that no editor has loaded is read only if its name says checkpoint. */
 const SNIFF_BYTES = 4 * 1024 * 1024;
-
-export function fileName(uri: vscode.Uri): string {
-  return posix.basename(uri.path);
-}
 
 export function loadedDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
   const id = uri.toString();
@@ -66,7 +62,7 @@ export async function readFile(uri: vscode.Uri): Promise<Reading> {
 
 async function fileText(uri: vscode.Uri): Promise<string> {
   if ((await vscode.workspace.fs.stat(uri)).size > LIMITS.textBytes) throw tooLarge(LIMITS.textBytes);
-  return decodeText(await vscode.workspace.fs.readFile(uri), fileName(uri));
+  return decodeText(await vscode.workspace.fs.readFile(uri), nameOf(uri));
 }
 
 export function isSomethingElse({ error }: Reading): boolean {
@@ -92,7 +88,7 @@ function sample(document: vscode.TextDocument, side: 'start' | 'end'): string {
 /** The same question for a tab with no document behind it: one restored in the background, or gzip. */
 export async function fileMayBeCheckpoint(uri: vscode.Uri): Promise<boolean> {
   try {
-    const name = fileName(uri);
+    const name = nameOf(uri);
     const plausible =
       /checkpoint/i.test(name) || (/\.json(\.gz)?$/i.test(name) && (await vscode.workspace.fs.stat(uri)).size <= SNIFF_BYTES);
     return plausible && mayBeCheckpoint(await fileText(uri));

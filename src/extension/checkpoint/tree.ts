@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Grouping } from '../../core/checkpoint/outline';
-import { distinctName, type OpenCheckpoints } from './open-checkpoints';
+import { distinctName } from '../file-names';
+import type { OpenCheckpoints } from './open-checkpoints';
 import { fileRow, type Layout, type Row } from './rows';
 
 const VIEW = 'transcriptLens.scopeKeys';

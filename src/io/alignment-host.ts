@@ -1,0 +1,46 @@
+import { Comparison } from '../core/alignment/comparison';
+import { type Side, sideOf } from '../core/alignment/side';
+import { InputError, inFile, type Warning } from '../core/errors';
+import { readTranscript } from '../core/formats/read';
+import type { BothSides, Overview, Queries } from '../service/alignment/protocol';
+import { detailOf, rowsOf } from '../service/alignment/queries';
+import { type Input, inputFromBytes, openInput } from './input';
+
+type File = { name: string; path: string } | { name: string; bytes: Uint8Array };
+
+export interface AlignmentApi extends Queries {
+  /** Called once. The files close when the worker ends. */
+  open(files: BothSides<File>): Promise<Overview>;
+}
+
+interface Opened {
+  input: Input;
+  side: Side;
+  warnings: Warning[];
+}
+
+export function createHost(): AlignmentApi {
+  let state: { files: Opened[]; comparison: Comparison } | undefined;
+  const current = (): Comparison => {
+    if (!state) throw new InputError('the files have not been read');
+    const replaced = state.files.find(({ input }) => input.refresh() === 'replaced');
+    if (replaced) throw new InputError('the file has changed since it was read', { file: replaced.side.name });
+    return state.comparison;
+  };
+  return {
+    async open(files) {
+      const [stored, replay] = [await read(files.stored), await read(files.replay)];
+      state = { files: [stored, replay], comparison: new Comparison(stored.side, replay.side) };
+      const facts = ({ side, warnings }: Opened): Overview['files']['stored'] => ({ format: side.format, warnings });
+      return { files: { stored: facts(stored), replay: facts(replay) }, findings: state.comparison.findings };
+    },
+    rows: ({ first, count }) => rowsOf(current(), first, count),
+    detail: (pair) => detailOf(current(), pair),
+  };
+}
+
+async function read(file: File): Promise<Opened> {
+  const input = await ('path' in file ? openInput(file.path) : inputFromBytes(file.bytes, file.name));
+  const transcript = inFile(file.name, () => readTranscript(input.source));
+  return { input, side: sideOf(transcript, file.name), warnings: transcript.warnings };
+}

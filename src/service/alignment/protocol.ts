@@ -1,0 +1,79 @@
+// What the alignment page may ask, and what it is told.
+import * as v from 'valibot';
+import type { Difference } from '../../core/alignment/difference';
+import type { Findings } from '../../core/alignment/model';
+import type { Warning } from '../../core/errors';
+import type { Role } from '../../core/transcript/message';
+import type { Format } from '../../core/transcript/transcript';
+import type { Schemas } from '../checked-answer';
+
+export type SideName = 'stored' | 'replay';
+export type BothSides<T> = Record<SideName, T>;
+
+export interface Overview {
+  files: BothSides<{ format: Format; warnings: Warning[] }>;
+  findings: Findings;
+}
+
+/** A stored and a replayed message side by side. An index may lie outside its list; that half is then empty. */
+export type Pair = BothSides<number>;
+
+export interface Cell {
+  index: number;
+  role: Role;
+  summary: string;
+  /** An estimate. */
+  tokens: number;
+}
+
+export interface Row extends Partial<BothSides<Cell>> {
+  equal: boolean;
+  /** The first stored message that equals the replayed one. */
+  storedAs?: number;
+}
+
+export interface Body {
+  index: number;
+  role: Role;
+  line: number;
+  messageId?: string;
+  parts: { label: string; text: string }[];
+  /** Only its start is here. */
+  cut: boolean;
+}
+
+export interface Detail extends Partial<BothSides<Body>> {
+  equal: boolean;
+  difference?: Difference;
+}
+
+/** Questions about two files that have been read. */
+export interface Queries {
+  rows(question: { first: Pair; count: number }): Row[];
+  detail(pair: Pair): Detail;
+}
+
+export interface PageApi extends Queries {
+  /** Their addresses are for the page to remember, so that it can be restored. */
+  files(): BothSides<{ name: string; address: string }>;
+  overview(): Overview;
+  swap(): void;
+  readAgain(): void;
+  showSource(place: { side: SideName; line: number }): void;
+}
+
+/** The files have been swapped or are being read again, so every earlier answer is void. */
+export type PageEvent = 'changed';
+
+const INTEGER = v.pipe(v.number(), v.safeInteger());
+const PAIR = v.object({ stored: INTEGER, replay: INTEGER });
+
+export const SCHEMAS: Schemas<PageApi> = {
+  files: v.undefined(),
+  overview: v.undefined(),
+  swap: v.undefined(),
+  readAgain: v.undefined(),
+  rows: v.object({ first: PAIR, count: v.pipe(INTEGER, v.minValue(0), v.maxValue(1000)) }),
+  detail: PAIR,
+  showSource: v.object({ side: v.picklist(['stored', 'replay']), line: v.pipe(INTEGER, v.minValue(1)) }),
+};

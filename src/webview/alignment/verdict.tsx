@@ -1,0 +1,50 @@
+import type { JSX } from 'preact';
+import { describeMiss, describeVerdict, warningsOf } from '../../core/alignment/describe';
+import type { Findings } from '../../core/alignment/model';
+import type { StoredHistory } from '../../core/alignment/stored-history';
+import { plural } from '../../core/text/format';
+import type { Overview } from '../../service/alignment/protocol';
+import { FieldDifference } from './field-difference';
+import { SIDES } from './words';
+
+export function Verdict({ findings }: { findings: Findings }): JSX.Element {
+  const { nearestMiss, reason } = findings;
+  return (
+    <>
+      <h2>{describeVerdict(findings)}</h2>
+      {reason && <p class="muted">This holds whether the store is Complete or a Window.</p>}
+      {nearestMiss && (
+        <div class="miss">
+          <p>
+            <strong>Nearest miss.</strong> {describeMiss(findings, nearestMiss)}
+          </p>
+          {nearestMiss.difference && <FieldDifference difference={nearestMiss.difference} />}
+        </div>
+      )}
+    </>
+  );
+}
+
+/** The alignment's warnings, and those from reading each file. */
+export function Notes({ overview, shape }: { overview: Overview; shape: StoredHistory | undefined }): JSX.Element {
+  return (
+    <div class="notes caution" aria-live="polite">
+      {warningsOf(overview.findings, shape).map(({ code, message }) => (
+        <p key={code} data-code={code}>
+          ⚠ {message}
+        </p>
+      ))}
+      {SIDES.filter((side) => overview.files[side].warnings.length > 0).map((side) => (
+        <details key={side}>
+          <summary>
+            {plural(overview.files[side].warnings.length, 'warning')} from reading the{' '}
+            {side === 'stored' ? 'stored history' : side}
+          </summary>
+          {overview.files[side].warnings.map(({ message }, index) => (
+            <p key={index}>{message}</p>
+          ))}
+        </details>
+      ))}
+    </div>
+  );
+}
