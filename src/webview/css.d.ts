@@ -1,0 +1,2 @@
+// The bundler gathers imported styles into one file for each page.
+declare module '*.css';
