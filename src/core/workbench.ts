@@ -18,6 +18,7 @@ import { plural } from './text/format';
 import { measure, type Measured, type MeasureOptions } from './tokens/measure';
 import { isRequest } from './transcript/history';
 import type { Prompt, Thread, Transcript } from './transcript/transcript';
+import { WarningLog } from './warnings';
 
 export interface WorkbenchOptions extends MeasureOptions, Selection {
   prices?: UserPrices;
@@ -85,7 +86,8 @@ export class Workbench {
 
   /** What the file already had wrong. */
   get existingProblems(): Problem[] {
-    return (this.fileProblems ??= problemsOfFile(this.context));
+    const sent = this.measured.history.anchors.at(-1)?.count;
+    return (this.fileProblems ??= problemsOfFile(this.context, sent === undefined ? 0 : sent + 1));
   }
 
   preview(plan: Plan, options: PreviewOptions = {}, run = this.execute(plan, options)): Preview {
@@ -110,7 +112,9 @@ export class Workbench {
       firstChange === null || options.cold || layout.rule.kind === 'automatic' ? undefined : lastIntactEntry(layout, firstChange);
 
     const problems = problemsOfPlan(context, run);
-    const inherited = this.existingProblems.filter(({ index }) => index >= run.dropped);
+    const inherited = new WarningLog();
+    for (const { code, index, message } of this.existingProblems)
+      if (index >= run.dropped) inherited.add(code, `already in the file: ${message}`);
     const opening = assistantFirst(context, run);
     return {
       plan,
@@ -136,11 +140,7 @@ export class Workbench {
       model: this.model ?? null,
       sizes: this.measured.method,
       assumptions: [options.cold ? 'The cache is taken to be cold.' : 'The cache is taken to be warm.', ...layout.assumptions],
-      warnings: [
-        ...run.warnings,
-        ...(opening ? [{ code: opening.code, message: opening.message }] : []),
-        ...inherited.slice(0, 10).map(({ code, message }) => ({ code, message: `already in the file: ${message}` })),
-      ],
+      warnings: [...run.warnings, ...(opening ? [{ code: opening.code, message: opening.message }] : []), ...inherited.list()],
     };
   }
 }

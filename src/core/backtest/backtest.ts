@@ -1,7 +1,6 @@
 // Replays a recorded thread under other compaction policies. It prices the recorded turns, and cannot know how the agent would have acted.
 import type { ByteSource } from '../bytes';
-import type { Forecast } from '../cache/forecast';
-import { runsOf } from '../cache/runs';
+import { sizedRequests } from '../cache/sized-requests';
 import { ratesFor, recordedInputCost } from '../cache/timeline';
 import { Rewriter } from '../compaction/rewrite';
 import { InputError } from '../errors';
@@ -11,6 +10,7 @@ import type { Thread } from '../transcript/transcript';
 import { type Clearing, DEFAULT_CLEARING } from './clearing';
 import { Feed } from './feed';
 import { policiesFor } from './policies';
+import { expectedRead, splitLike } from './recorded';
 import { Simulation } from './simulation';
 
 export interface PolicyResult {
@@ -38,6 +38,7 @@ export interface Backtest {
 export interface BacktestOptions {
   window: number;
   clearing?: Clearing;
+  /** Replaces the recorded one for prices only. */
   model?: string;
 }
 
@@ -86,27 +87,24 @@ export function* backtest(
   let realCost: number | null = 0;
   let realCompactions = 0;
 
-  for (const run of runsOf(source, thread)) {
-    rewriter ??= new Rewriter(run.measured);
-    feed.startRun(run);
-    for (const { forecast, count } of run.requests) {
-      const { request, after, change } = forecast;
-      const price = (split: Split, tokens: number): number | null => {
-        const rates = prices(model ?? request.model, tokens, request.time);
-        return rates ? costOf(split, rates, after.long) : null;
-      };
-      if (change === 'clearing' || change === 'compaction') realCompactions++;
-      recorded.add(predictedSplit(forecast), realCompactions, price);
-      const rates = ratesFor(prices, request, model);
-      realCost = rates && realCost !== null ? realCost + recordedInputCost(request, rates) : null;
+  for (const sized of sizedRequests(source, thread)) {
+    const { forecast } = sized;
+    const { request, after, change } = forecast;
+    const price = (split: Split, tokens: number): number | null => {
+      const rates = prices(model ?? request.model, tokens, request.time);
+      return rates ? costOf(split, rates, after.long) : null;
+    };
+    const { cache, counting } = profileOf(request.model, request.setup.dialect);
+    if (change === 'clearing' || change === 'compaction') realCompactions++;
+    recorded.add(splitLike(request, cache, request.usage.prompt, expectedRead(forecast)), realCompactions, price);
+    const rates = ratesFor(prices, request, model);
+    realCost = rates && realCost !== null ? realCost + recordedInputCost(request, rates) : null;
 
-      feed.advanceTo(count);
-      const { cache } = profileOf(model ?? request.model, request.setup.dialect);
-      for (const { simulation, ledger } of replays)
-        ledger.add(simulation.send(forecast, cache, feed.preambleTokens, rewriter), simulation.compactions, price);
-      yield;
-    }
-    feed.advanceTo(run.measured.items.length);
+    feed.advance(sized);
+    rewriter ??= new Rewriter({ source, method: 'usage', counter: undefined, counting });
+    for (const { simulation, ledger } of replays)
+      ledger.add(simulation.send(sized, cache, feed.preambleTokens, rewriter), simulation.compactions, price);
+    yield;
   }
   return {
     window,
@@ -120,13 +118,4 @@ export function runBacktest(...args: Parameters<typeof backtest>): Backtest {
   let step = replay.next();
   while (!step.done) step = replay.next();
   return step.value;
-}
-
-/** The recorded prompt, with the read that the cache model expects. Only the first request's read is taken as given. */
-function predictedSplit({ request, previous, predicted }: Forecast): Split {
-  const { prompt, cacheRead, cacheWrite, input } = request.usage;
-  const read = previous ? predicted : cacheRead;
-  // What stood behind the client's last marker is not written in any replay.
-  const uncached = cacheRead + cacheWrite === 0 || cacheWrite > 0 ? Math.min(input, prompt - read) : 0;
-  return { read, write: prompt - read - uncached, uncached };
 }

@@ -19,47 +19,59 @@ export const DEFAULT_CLEARING: Clearing = {
   clearToolInputs: false,
 };
 const PLACEHOLDER_TOKENS = 8;
+const EMPTY_INPUT_TOKENS = 1;
 
 type Place = [index: number, part: number];
 
-/** Replaces all but the newest `keep` results by a placeholder. Returns the messages that change, by index. */
-export function clearResults(
-  items: readonly Item[],
-  { keep, clearAtLeast, excludeTools, clearToolInputs }: Clearing,
-): Map<number, Item> {
-  const changed = new Map<number, Item>();
-  let freed = 0;
-  const replace = ([index, part]: Place, text: string, tokens: number): void => {
-    const item = changed.get(index) ?? items[index];
-    if (!item) return;
-    changed.set(index, withChanges(item, [[part, text, tokens]]));
-    freed += (item.sizes[part] ?? 0) - tokens;
-  };
-  for (const { call, result } of openUses(items)
-    .filter(({ name }) => !excludeTools.includes(name ?? ''))
-    .slice(keep)) {
-    replace(result, CLEARED_TEXT, PLACEHOLDER_TOKENS);
-    if (clearToolInputs) replace(call, '{}', 1);
-  }
-  return clearAtLeast > 0 && freed < clearAtLeast ? new Map<number, Item>() : changed;
+interface ToolUse {
+  call: Place;
+  result: Place;
+  /** What clearing it and every use before it frees. */
+  freedUpTo: number;
 }
 
-/** Tool uses that have not been cleared, newest first. Clearing goes oldest first, so the search ends at one that has. */
-function openUses(items: readonly Item[]): { call: Place; name: string | undefined; result: Place }[] {
-  const uses: ReturnType<typeof openUses> = [];
-  const waiting = new Map<string | undefined, Place>();
-  let ended = false;
-  for (let index = items.length - 1; index >= 0 && !(ended && waiting.size === 0); index--) {
-    const item = items[index];
-    for (let at = (item?.sizes.length ?? 0) - 1; at >= 0; at--) {
-      const part = item?.message.parts[at];
-      const result = part?.kind === 'call' ? waiting.get(part.id) : undefined;
-      if (part && result && waiting.delete(part.id)) uses.push({ call: [index, at], name: part.name, result });
-      else if (item?.texts?.[at] === CLEARED_TEXT) ended = true;
-      else if (part && canExcerpt(part)) waiting.set(part.id, [index, at]);
+/** Clears the results of one history as it grows. It looks at each message once, however many requests send it. */
+export class ResultClearer {
+  private readonly calls = new Map<string | undefined, { place: Place; name: string | undefined; tokens: number }>();
+  /** Oldest first. */
+  private readonly open: ToolUse[] = [];
+  private freed = 0;
+
+  constructor(private readonly clearing: Clearing) {}
+
+  /** The first `unchanged` items are as this left them. Returns the messages that change, by index. */
+  clear(items: readonly Item[], unchanged: number, tokens: number): Map<number, Item> {
+    const { trigger, keep, clearAtLeast, clearToolInputs } = this.clearing;
+    const { open } = this;
+    while ((open.at(-1)?.result[0] ?? -1) >= unchanged) open.pop();
+    items.slice(unchanged).forEach((item, offset) => this.note(item, unchanged + offset));
+
+    const changed = new Map<number, Item>();
+    const last = open[open.length - keep - 1];
+    if (tokens <= trigger || !last || (clearAtLeast > 0 && last.freedUpTo - this.freed < clearAtLeast)) return changed;
+    const replace = ([index, part]: Place, text: string, size: number): void => {
+      const item = changed.get(index) ?? items[index];
+      if (item) changed.set(index, withChanges(item, [[part, text, size]]));
+    };
+    for (const { call, result } of open.splice(0, open.length - keep)) {
+      replace(result, CLEARED_TEXT, PLACEHOLDER_TOKENS);
+      if (clearToolInputs) replace(call, '{}', EMPTY_INPUT_TOKENS);
     }
+    this.freed = last.freedUpTo;
+    return changed;
   }
-  return uses;
+
+  private note({ message, sizes }: Item, index: number): void {
+    const { excludeTools, clearToolInputs } = this.clearing;
+    message.parts.forEach((part, at) => {
+      const tokens = sizes[at] ?? 0;
+      if (part.kind === 'call') this.calls.set(part.id, { place: [index, at], name: part.name, tokens });
+      const call = canExcerpt(part) ? this.calls.get(part.id) : undefined;
+      if (!call || !this.calls.delete(part.id) || excludeTools.includes(call.name ?? '')) return;
+      const saving = tokens - PLACEHOLDER_TOKENS + (clearToolInputs ? call.tokens - EMPTY_INPUT_TOKENS : 0);
+      this.open.push({ call: call.place, result: [index, at], freedUpTo: (this.open.at(-1)?.freedUpTo ?? this.freed) + saving });
+    });
+  }
 }
 
 export function contextManagementSetting({ trigger, keep, clearAtLeast, excludeTools, clearToolInputs }: Clearing): object {

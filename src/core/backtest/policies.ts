@@ -4,9 +4,9 @@ import { execute, resultOf } from '../compaction/execute';
 import { LatestPlanner } from '../compaction/latest';
 import { earliest, type Plan } from '../compaction/step';
 import type { Item } from '../tokens/item';
-import { type Clearing, clearResults, DEFAULT_CLEARING } from './clearing';
+import { type Clearing, DEFAULT_CLEARING, ResultClearer } from './clearing';
 
-const MASKING: Clearing = { ...DEFAULT_CLEARING, keep: 10 };
+const MASKING: Clearing = { ...DEFAULT_CLEARING, trigger: 0, keep: 10 };
 
 export interface Compacted {
   firstChange: number;
@@ -14,19 +14,29 @@ export interface Compacted {
   rest: Item[];
 }
 
+/** A replayed history, just before a request. */
+export interface Pending {
+  items: readonly Item[];
+  /** How many leading items the request before sent as they are. */
+  unchanged: number;
+  tokens: number;
+  /** A function, as building one takes a pass over the history. */
+  context: () => Context;
+}
+
 export interface Policy {
   name: string;
   label: string;
   /** It puts a cache marker just before each break. */
   marksBreak?: boolean;
-  /** Called before each request. `context` is a function, as building one takes a pass over the history. */
-  compact(items: readonly Item[], tokens: number, context: () => Context): Compacted | undefined;
+  compact: (pending: Pending) => Compacted | undefined;
 }
 
+/** For one replay, as a policy may remember what it has done. */
 export function policiesFor(window: number, clearing: Clearing): Policy[] {
   const whenFull =
     (planner: (context: Context) => Plan): Policy['compact'] =>
-    (_items, tokens, context) =>
+    ({ tokens, context }) =>
       tokens * 100 > window * 70 ? run(context(), planner) : undefined;
   const latest = whenFull((context) => new LatestPlanner(context).plan(Math.floor(window * 0.65)).plan);
   return [
@@ -37,9 +47,9 @@ export function policiesFor(window: number, clearing: Clearing): Policy[] {
     {
       name: 'clear-tool-uses',
       label: 'Tool-result clearing',
-      compact: (items, tokens) => (tokens > clearing.trigger ? clear(items, clearing) : undefined),
+      compact: clear(clearing),
     },
-    { name: 'observation-masking', label: 'Observation masking', compact: (items) => clear(items, MASKING) },
+    { name: 'observation-masking', label: 'Observation masking', compact: clear(MASKING) },
   ];
 }
 
@@ -49,10 +59,13 @@ function run(context: Context, planner: (context: Context) => Plan): Compacted |
   return firstChange === null ? undefined : { firstChange, rest: resultOf(execution).slice(firstChange) };
 }
 
-function clear(items: readonly Item[], clearing: Clearing): Compacted | undefined {
-  const changed = clearResults(items, clearing);
-  const firstChange = earliest(changed.keys());
-  return firstChange === null
-    ? undefined
-    : { firstChange, rest: items.slice(firstChange).map((item, at) => changed.get(firstChange + at) ?? item) };
+function clear(clearing: Clearing): Policy['compact'] {
+  const clearer = new ResultClearer(clearing);
+  return ({ items, unchanged, tokens }) => {
+    const changed = clearer.clear(items, unchanged, tokens);
+    const firstChange = earliest(changed.keys());
+    return firstChange === null
+      ? undefined
+      : { firstChange, rest: items.slice(firstChange).map((item, at) => changed.get(firstChange + at) ?? item) };
+  };
 }

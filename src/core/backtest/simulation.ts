@@ -1,21 +1,23 @@
-import { type CacheLayout, endMark, type Entry, lastIntactEntry, readable, splitOf } from '../cache/layout';
-import type { Forecast } from '../cache/forecast';
+import { type CacheLayout, endMark, type Entry, lastIntactEntry, readable } from '../cache/layout';
+import type { SizedRequest } from '../cache/sized-requests';
 import { Context } from '../compaction/context';
 import type { Rewriter } from '../compaction/rewrite';
-import { sumBy } from '../numbers';
 import type { Split } from '../providers/prices';
 import type { CacheRule } from '../providers/profile';
-import type { Item } from '../tokens/item';
+import { type Item, tokensOf } from '../tokens/item';
 import type { Policy } from './policies';
+import { givenRead, splitLike } from './recorded';
 
 /** One policy's history and the provider's cache of it, carried from request to request. */
 export class Simulation {
   compactions = 0;
   private readonly items: Item[] = [];
   private itemTokens = 0;
+  /** This history's share of what the recorded prompts gained or lost unseen. */
+  private unaccounted = 0;
   private entries: Entry[] = [];
-  /** The first message that has changed since the last request. */
-  private firstChange = Infinity;
+  /** How many leading messages stand as the last request sent them. */
+  private unchanged = 0;
 
   constructor(readonly policy: Policy) {}
 
@@ -24,47 +26,58 @@ export class Simulation {
     this.itemTokens += item.tokens;
   }
 
-  /** Takes off the messages that came in at `sequence` or later. `Item.index` holds that number in a replay. */
-  rewindTo(sequence: number): void {
+  /** Takes off the messages that came in as `number` or later. `Item.index` holds that number in a replay. */
+  rewindTo(number: number): void {
     let length = this.items.length;
-    while (length > 0 && (sequence === 0 || (this.items[length - 1]?.index ?? -1) >= sequence)) length--;
-    if (length < this.items.length) this.replaceFrom(length, []);
+    while (length > 0 && (number === 0 || (this.items[length - 1]?.index ?? -1) >= number)) length--;
+    this.replaceFrom(length, []);
+    if (length === 0) this.unaccounted = 0;
   }
 
-  send({ request, alive, before, previous }: Forecast, rule: CacheRule, preambleTokens: number, rewriter: Rewriter): Split {
-    const { items, policy } = this;
-    const compacted = policy.compact(
-      items,
-      preambleTokens + this.itemTokens,
-      () => new Context(items, preambleTokens, request.setup.dialect, rewriter),
-    );
-    if (compacted) {
-      this.replaceFrom(compacted.firstChange, compacted.rest);
-      this.compactions++;
-    }
-    const tokens = preambleTokens + this.itemTokens;
+  /** The recorded prompt, whose messages have `ofTokens`, changed by `tokens` somewhere. A shorter history changes by less. */
+  drift(tokens: number, ofTokens: number): void {
+    this.unaccounted += Math.round(tokens * (this.itemTokens < ofTokens ? this.itemTokens / ofTokens : 1));
+  }
+
+  send(recorded: SizedRequest, rule: CacheRule, preambleTokens: number, rewriter: Rewriter): Split {
+    const { request, before } = recorded.forecast;
+    const { items } = this;
+    const size = (): number => preambleTokens + Math.max(0, this.itemTokens + this.unaccounted);
+    this.compact(size(), () => new Context(items, size() - this.itemTokens, request.setup.dialect, rewriter));
+    const tokens = size();
+
+    const given = givenRead(recorded);
+    if (given !== undefined) this.entries = [];
     const systemTokens = Math.min(before.system.tokens, preambleTokens);
-    if (alive !== 'all') this.entries = [];
     const layout: CacheLayout = { rule, long: before.long, systemTokens, entries: this.entries, marks: [endMark(items)] };
-    const firstChange = Math.min(this.firstChange, items.length);
-    const edited = { items, dropped: 0, firstChange, tokens };
-    const prefixTokens = tokens - sumBy(items.slice(firstChange), (item) => item.tokens);
+    const split = splitLike(request, rule, tokens, given ?? this.read(layout, tokens));
 
-    let read = alive === 'all' ? readable(layout, edited, prefixTokens).tokens : alive === 'system' ? systemTokens : 0;
-    if (policy.marksBreak && rule.kind !== 'automatic') read = Math.max(read, lastIntactEntry(layout, firstChange)?.tokens ?? 0);
-    // What the cache held when the session began is a given, and the same for every policy.
-    if (!previous) read = request.usage.cacheRead;
-    const split = splitOf(layout, edited, Math.min(read, tokens));
-
-    while ((this.entries.at(-1)?.end ?? 0) > firstChange) this.entries.pop();
-    this.entries.push({ end: items.length, tokens });
-    this.firstChange = Infinity;
+    while ((this.entries.at(-1)?.end ?? 0) > this.unchanged) this.entries.pop();
+    this.entries.push({ end: items.length, tokens: rule.kind === 'blocks' ? split.read + split.write : tokens });
+    this.unchanged = items.length;
     return split;
   }
 
+  private compact(tokens: number, context: () => Context): void {
+    const compacted = this.policy.compact({ items: this.items, unchanged: this.unchanged, tokens, context });
+    if (!compacted) return;
+    const before = this.itemTokens;
+    this.replaceFrom(compacted.firstChange, compacted.rest);
+    if (this.itemTokens < before) this.unaccounted = Math.round((this.unaccounted * this.itemTokens) / before);
+    this.compactions++;
+  }
+
+  private read(layout: CacheLayout, tokens: number): number {
+    const { items, unchanged } = this;
+    const prefixTokens = tokens - tokensOf(items.slice(unchanged));
+    const found = readable(layout, { items, dropped: 0, firstChange: unchanged, tokens }, prefixTokens).tokens;
+    const marked = this.policy.marksBreak && layout.rule.kind !== 'automatic' ? lastIntactEntry(layout, unchanged) : undefined;
+    return Math.max(found, marked?.tokens ?? 0);
+  }
+
   private replaceFrom(index: number, rest: readonly Item[]): void {
-    this.itemTokens -= sumBy(this.items.splice(index), (item) => item.tokens);
+    this.itemTokens -= tokensOf(this.items.splice(index));
     for (const item of rest) this.append(item);
-    this.firstChange = Math.min(this.firstChange, index);
+    this.unchanged = Math.min(this.unchanged, index);
   }
 }

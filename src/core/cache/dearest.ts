@@ -1,11 +1,10 @@
 import type { ByteSource } from '../bytes';
-import { Pairing } from '../compaction/pairing';
 import { partitionPoint } from '../numbers';
 import type { PriceList } from '../providers/prices';
-import { startsOf } from '../tokens/item';
+import type { Item } from '../tokens/item';
 import { type Role, speakerOf } from '../transcript/message';
 import type { Thread } from '../transcript/transcript';
-import { runsOf } from './runs';
+import { sizedRequests } from './sized-requests';
 import { ratesFor, unreadRate } from './timeline';
 
 /** What one message cost over a whole thread. Its size is a share of recorded usage, so both are estimates. */
@@ -21,6 +20,16 @@ export interface DearMessage {
   cost: number | null;
 }
 
+/** One message of the prompt. `rate` and `times` also apply to all that stand before it, and pass on to them when it goes. */
+interface Account {
+  item: Item;
+  /** The tokens of the messages in front of it. */
+  start: number;
+  tools: string[];
+  rate: number;
+  times: number;
+}
+
 export function dearestMessages(
   source: ByteSource,
   thread: Thread,
@@ -29,46 +38,62 @@ export function dearestMessages(
   most = 10,
 ): DearMessage[] {
   const found = new Map<number, DearMessage>();
-  const priced = thread.requests.every((request) => ratesFor(prices, request, model));
-  let requests = 0;
-  for (const { measured, requests: sent } of runsOf(source, thread)) {
-    const { items } = measured;
-    const starts = startsOf(items, measured.preambleTokens);
-    // By the message at which they end, so that one pass from the back adds them up.
-    const [rateEnds, sendEnds] = [new Float64Array(items.length + 1), new Float64Array(items.length + 1)];
-    const add = (ends: Float64Array, end: number, value: number): number => (ends[end] = (ends[end] ?? 0) + value);
-    for (const {
-      forecast: { request },
-      count,
-    } of sent) {
-      const rates = ratesFor(prices, request, model);
-      const read = partitionPoint(
-        count,
-        (index) => (starts[index + 1] ?? 0) - (items[index]?.tokens ?? 0) / 2 <= request.usage.cacheRead,
-      );
-      add(sendEnds, count, 1);
-      if (!rates) continue;
-      add(rateEnds, count, unreadRate(request, rates));
-      add(rateEnds, read, rates.cacheRead / 1e6 - unreadRate(request, rates));
-    }
-    requests += sent.length;
-    const pairing = new Pairing(items);
-    let [rate, times] = [0, 0];
-    for (const { message, tokens, index } of items.toReversed()) {
-      rate += rateEnds[index + 1] ?? 0;
-      times += sendEnds[index + 1] ?? 0;
-      const [first] = message.sources;
-      if (!first || times === 0) continue;
+  const accounts: Account[] = [];
+  const toolOfCall = new Map<string | undefined, string | undefined>();
+  let request = -1;
+  let priced = true;
+
+  const charge = (count: number, rate: number, times: number): void => {
+    const account = accounts[count - 1];
+    if (!account) return;
+    account.rate += rate;
+    account.times += times;
+  };
+  const closeFrom = (position: number): void => {
+    for (let account; accounts.length > position && (account = accounts.pop());) {
+      const { item, tools, rate, times } = account;
+      charge(accounts.length, rate, times);
+      const [first] = item.message.sources;
+      if (!first) continue;
       const earlier = found.get(first.offset);
-      const tools = [...new Set(message.parts.flatMap((part) => pairing.toolOf(part) ?? []))];
-      const totals = {
-        tokens: Math.max(tokens, earlier?.tokens ?? 0),
+      found.set(first.offset, {
+        request,
+        index: item.index,
+        line: first.line,
+        role: speakerOf(item.message),
+        tools,
+        tokens: Math.max(item.tokens, earlier?.tokens ?? 0),
         timesSent: times + (earlier?.timesSent ?? 0),
-        cost: priced ? tokens * rate + (earlier?.cost ?? 0) : null,
-      };
-      found.set(first.offset, { request: requests - 1, index, line: first.line, role: speakerOf(message), tools, ...totals });
+        cost: item.tokens * rate + (earlier?.cost ?? 0),
+      });
     }
+  };
+  const open = (item: Item): void => {
+    const { parts } = item.message;
+    for (const { kind, id, name } of parts) if (kind === 'call') toolOfCall.set(id, name);
+    const tools = parts.flatMap(
+      ({ kind, id, name }) => (kind === 'call' ? name : kind === 'result' ? (toolOfCall.get(id) ?? name) : []) ?? [],
+    );
+    const last = accounts.at(-1);
+    accounts.push({ item, start: last ? last.start + last.item.tokens : 0, tools: [...new Set(tools)], rate: 0, times: 0 });
+  };
+
+  for (const { forecast, items, itemTokens, unchanged } of sizedRequests(source, thread)) {
+    closeFrom(unchanged);
+    request++;
+    items.slice(unchanged).forEach(open);
+    const rates = ratesFor(prices, forecast.request, model);
+    priced &&= rates !== undefined;
+    const { prompt, cacheRead } = forecast.request.usage;
+    // What was not read is the end of the prompt. A message counts as read if most of it was.
+    const readTokens = itemTokens - (prompt - cacheRead);
+    const read = partitionPoint(items.length, (at) => (accounts[at]?.start ?? 0) + (items[at]?.tokens ?? 0) / 2 <= readTokens);
+    const unread = rates ? unreadRate(forecast.request, rates) : 0;
+    charge(items.length, unread, 1);
+    charge(read, (rates?.cacheRead ?? 0) / 1e6 - unread, 0);
   }
+  closeFrom(0);
+  const all = [...found.values()].map((message) => (priced ? message : { ...message, cost: null }));
   const weight = ({ cost, tokens, timesSent }: DearMessage): number => cost ?? tokens * timesSent;
-  return [...found.values()].sort((a, b) => weight(b) - weight(a)).slice(0, most);
+  return all.sort((a, b) => weight(b) - weight(a)).slice(0, most);
 }

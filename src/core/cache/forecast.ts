@@ -1,9 +1,11 @@
 // Predicts each request's cache read from the earlier requests and its own prompt, never from its own cache figures.
+import { earliest } from '../compaction/step';
 import { type CacheRule, type Profile, profileOf } from '../providers/profile';
 import { isClientResult, type Message } from '../transcript/message';
 import { commonAncestor, type Request, type Thread, type Turn, turnsTo } from '../transcript/transcript';
 import { LoggedCache } from './logged-cache';
 import { positionsIn } from './lookback';
+import { SentList } from './sent-list';
 import { afterRequest, beforeOpening, type Learned, leftCached, NOTHING_LEARNED } from './session-facts';
 
 /** How a prompt differs from the one before, beyond having grown. */
@@ -16,6 +18,12 @@ export interface Forecast {
   /** What the cache held of this prompt, had nothing expired or got out of reach. */
   available: number;
   change: Change | undefined;
+  /** The history index of the first message of the previous request that this one changed or left out. */
+  divergesAt: number | undefined;
+  /** The history indices whose results the client has emptied since. */
+  cleared: number[];
+  /** How many messages the previous request sent. */
+  previousMessages: number;
   /** Seconds since the previous request began. */
   gap: number | undefined;
   lifetime: number | undefined;
@@ -43,7 +51,13 @@ export function lifetimeOf(rule: CacheRule, long: boolean): number | undefined {
   return long ? rule.longLifetime : rule.lifetime;
 }
 
-export function messagesOf(turns: readonly Turn[]): Message[] {
+/** The messages that came in since the previous request, even if a compaction replaced them before they were sent. */
+export function arrivalsOf({ request, previous, change }: Forecast): Message[] {
+  const tip = change === 'compaction' ? turnsTo(request.tip).find((turn) => turn.replaces)?.replaces : request.tip;
+  return commonAncestor(previous?.tip, tip) === previous?.tip ? messagesOf(turnsTo(tip, previous?.tip)) : [];
+}
+
+function messagesOf(turns: readonly Turn[]): Message[] {
   return turns.flatMap(({ message, answer }) => (message && answer ? [message, answer] : message ? [message] : []));
 }
 
@@ -52,14 +66,16 @@ class Forecaster {
   /** The latest request whose prompt ended at each turn. */
   private readonly entries = new Map<Turn, Request>();
   private readonly logged = new LoggedCache();
+  private readonly sent = new SentList();
   private learned = NOTHING_LEARNED;
   private hasLoadedTools = false;
 
   next(request: Request): Forecast {
     const previous = this.forecasts.at(-1)?.request;
     const profile = profileOf(request.model, request.setup.dialect);
-    const ancestor = commonAncestor(previous?.tip, request.tip);
-    const turns = turnsTo(request.tip, ancestor);
+    const previousMessages = this.sent.messages;
+    const { ancestor, turns, shared, cutAt, cleared } = this.sent.moveTo(request);
+    const emptied = cleared.flatMap((position) => (position < shared && this.sent.entries[position]) || []);
     const added = messagesOf(turns);
     const opens = !ancestor;
     if (opens && !request.setup.complete) this.learned = beforeOpening(this.learned, request);
@@ -79,6 +95,7 @@ class Forecaster {
       !previous || previous.model !== request.model ? 'nothing' : expired ? afterExpiry : loadedTools ? 'system' : 'all';
     const dropsThinking = profile.dropsThinking ? droppedThinking(request.tip, added) : undefined;
     const change = previous && changeOf(previous, ancestor, turns, dropsThinking);
+    const edited = emptied[0] ?? this.sent.entryAt(dropsThinking);
 
     const forecast: Forecast = {
       request,
@@ -86,6 +103,9 @@ class Forecaster {
       predicted: 0,
       available: 0,
       change,
+      divergesAt: earliest([edited?.index ?? null, cutAt ?? null]) ?? undefined,
+      cleared: [...new Set(emptied.map(({ index }) => index))],
+      previousMessages,
       gap,
       lifetime,
       outOfReach: false,
@@ -96,9 +116,7 @@ class Forecaster {
     };
     Object.assign(
       forecast,
-      request.setup.complete
-        ? this.logged.send(request, profile, lifetime)
-        : this.predict(forecast, profile, turns, dropsThinking),
+      request.setup.complete ? this.logged.send(request, profile, lifetime) : this.predict(forecast, profile, edited?.turn),
     );
     if (request.tip) this.entries.set(request.tip, request);
     this.learned = forecast.after = afterRequest(
@@ -114,16 +132,10 @@ class Forecaster {
   private predict(
     forecast: Forecast,
     { cache }: Profile,
-    turns: Turn[],
-    droppedFrom: Turn | undefined,
+    editedFrom: Turn | undefined,
   ): Pick<Forecast, 'predicted' | 'available' | 'outOfReach'> {
     const { request, alive, before } = forecast;
-    const cleared = new Set(turns.flatMap((turn) => turn.clears ?? []));
-    let intact =
-      cleared.size > 0
-        ? turnsTo(request.tip).find(({ answer, message }) => (answer ?? message)?.parts.some(({ id }) => cleared.has(id ?? '')))
-        : droppedFrom;
-    intact = intact ? intact.parent : request.tip;
+    let intact = editedFrom ? editedFrom.parent : request.tip;
     while (intact && !this.entries.has(intact)) intact = intact.parent;
 
     const entry = intact && this.entries.get(intact);

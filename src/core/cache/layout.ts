@@ -6,9 +6,10 @@ import type { CacheRule } from '../providers/profile';
 import { formatCount, formatDuration } from '../text/format';
 import type { Item } from '../tokens/item';
 import type { Measured } from '../tokens/measure';
+import type { Anchor, History } from '../transcript/history';
 import type { Markers } from '../transcript/transcript';
 import { endsInput, positionsIn } from './lookback';
-import type { Learned } from './session-facts';
+import { type Learned, leftCached, NOISE_SHARE } from './session-facts';
 
 /** A cached prefix. It needs the first `end` messages unchanged. */
 export interface Entry {
@@ -65,14 +66,16 @@ export function layoutOf(
     assumptions: describeRule(rule, long),
   };
   const { assumptions } = layout;
-  const recorded = history.anchors.filter(({ epoch }) => epoch === history.epoch).map(({ count }) => entryAt(count));
+  const hasUsage = history.anchors.length > 0 || learned !== undefined;
+  const recorded = liveAnchors(history).map(({ count }) => entryAt(count));
+  const newest = history.anchors.at(-1)?.request;
   const inputEnds = (upTo: number): Entry[] =>
     items
       .slice(0, upTo)
       .flatMap(({ message }, index) => (endsInput(message, items[index + 1]?.message) ? [entryAt(index + 1)] : []));
 
   if (rule.kind === 'automatic') {
-    layout.entries = recorded.length > 0 ? recorded.slice(-1) : [entryAt(items.length)];
+    layout.entries = [recorded.at(-1) ?? entryAt(hasUsage ? 0 : items.length)];
   } else if (markers && (rule.kind === 'messages' || setup.dialect === 'anthropic' || markers.explicit.length > 0)) {
     const own = ownMarkers(measured, context, markers);
     const implicit = rule.kind === 'blocks' ? markers.automatic !== undefined : !markers.onlyExplicit;
@@ -82,25 +85,40 @@ export function layoutOf(
     // A marker in the newest input is one that the client moves forward. One that stands further back stays put.
     const moves =
       last > 0 && last > items.findLastIndex(({ message }) => message.role === 'assistant' && items.at(-1)?.message !== message);
-    const earlier = !moves ? [] : recorded.length > 0 ? recorded.filter(({ end }) => end < last) : inputEnds(last - 1);
+    const earlier = !moves ? [] : hasUsage ? recorded.filter(({ end }) => end < last) : inputEnds(last - 1);
     layout.entries = [...earlier, ...own.entries, ...(implicit ? [entryAt(items.length)] : [])].sort(
       (a, b) => a.end - b.end || a.tokens - b.tokens,
     );
     if (last === 0 && layout.systemTokens === 0) assumptions.push('The request has no cache marker, so nothing is cached.');
     else
       assumptions.push(
-        `This request is taken as sent${earlier.length > 0 && recorded.length === 0 ? ', and each earlier turn as sent with a marker at its end' : ''}.`,
+        `This request is taken as sent${earlier.length > 0 && !hasUsage ? ', and each earlier turn as sent with a marker at its end' : ''}.`,
       );
+  } else if (newest && newest.usage.prompt >= rule.minimum && leftCached(newest) === 0 && rule.kind === 'blocks') {
+    layout.marks = [];
+    assumptions.push('The latest request neither read nor wrote the cache, so the client is taken not to use it.');
   } else {
     const inferred = rule.kind === 'blocks' && !setup.complete ? learned?.system : undefined;
     layout.systemTokens = Math.min(inferred?.tokens ?? Infinity, measured.preambleTokens);
-    layout.entries = history.anchors.length > 0 ? recorded : [...inputEnds(items.length - 1), entryAt(items.length)];
+    layout.entries = hasUsage ? recorded : [...inputEnds(items.length - 1), entryAt(items.length)];
     assumptions.push('The file does not record markers. The client is taken to mark the system prompt and the newest message.');
     if (inferred) assumptions.push(`The system entry is ${formatCount(layout.systemTokens)} tokens, ${inferred.basis}.`);
   }
   if (rule.kind === 'blocks' && layout.entries.length > 1)
     assumptions.push('Reading a long entry is taken to keep the shorter ones inside it alive.');
   return layout;
+}
+
+/** The requests whose entries are still there: every later one read them, and so kept them alive. */
+function liveAnchors({ anchors, epoch }: History): Anchor[] {
+  const live: Anchor[] = [];
+  let leastRead = Infinity;
+  for (const anchor of anchors.toReversed()) {
+    const left = leftCached(anchor.request);
+    if (anchor.epoch === epoch && left > 0 && leastRead >= left * (1 - NOISE_SHARE)) live.push(anchor);
+    leastRead = Math.min(leastRead, anchor.request.usage.cacheRead);
+  }
+  return live.reverse();
 }
 
 function describeRule(

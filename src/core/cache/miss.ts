@@ -1,11 +1,10 @@
 import type { ByteSource } from '../bytes';
 import { profileOf } from '../providers/profile';
-import { formatCount, formatDuration } from '../text/format';
-import { historyOf, sharedLength } from '../transcript/history';
+import { formatCount, formatDuration, plural } from '../text/format';
 import type { Request } from '../transcript/transcript';
 import { type Difference, differences } from './difference';
 import type { Forecast } from './forecast';
-import { leftCached } from './session-facts';
+import { leftCached, NOISE_SHARE } from './session-facts';
 
 export const CAUSES = [
   'expired',
@@ -40,7 +39,6 @@ export interface Miss extends Reason {
   others: Reason[];
 }
 
-const LEAST_SHARE = 0.05;
 const LEAST_TOKENS = 2000;
 const STATED = new Map<string, Cause>([
   ['model_changed', 'model-changed'],
@@ -68,30 +66,18 @@ export function explainMiss(source: ByteSource, forecast: Forecast): Miss | unde
   const repaidTokens = Math.max(0, could - cacheRead);
   const rewritten = change === 'compaction' || change === 'clearing';
   const lostTokens = rewritten ? leftCached(previous) - cacheRead : repaidTokens;
-  if (lostTokens <= could * LEAST_SHARE) return undefined;
+  if (lostTokens <= could * NOISE_SHARE) return undefined;
 
   // A small loss is noise, unless the provider names its cause, or all was lost and the log shows why.
   const small = lostTokens < LEAST_TOKENS && !statedReason(request);
   if (small && (!logged || cacheRead > 0)) return undefined;
 
   const found = logged ? differences(source, previous, request) : [];
-  const divergesAt = logged ? found.find(({ section }) => section === 'messages')?.index : divergence(forecast);
+  const divergesAt = logged ? found.find(({ section }) => section === 'messages')?.index : forecast.divergesAt;
   const [first = unknown(forecast), ...others] = reasons(forecast, previous, found, divergesAt);
   if (small && first.cause === 'unknown') return undefined;
   const quote = found.find(({ section }) => SECTIONS[section] === first.cause)?.quote;
   return { ...first, lostTokens, repaidTokens, divergesAt, quote, others };
-}
-
-function divergence({ request, previous, change }: Forecast): number | undefined {
-  if (!previous || !change) return undefined;
-  const [before, after] = [historyOf(previous).messages, historyOf(request).messages];
-  if (change !== 'thinking-dropped') {
-    const shared = sharedLength(before, after);
-    return shared < before.length ? shared : undefined;
-  }
-  const prompt = before.findLastIndex(({ role, parts }) => role === 'user' && parts.every(({ kind }) => kind !== 'result'));
-  const index = before.findIndex(({ parts }, at) => at > prompt && parts.some(({ kind }) => kind === 'thinking'));
-  return index < 0 ? undefined : index;
 }
 
 function statedReason({ stated }: Request): Reason | undefined {
@@ -148,7 +134,8 @@ function reasons(forecast: Forecast, previous: Request, found: Difference[], div
   return all;
 }
 
-function unknown({ request, gap, loadedTools }: Forecast): Reason {
+function unknown({ request, previous, change, gap, loadedTools }: Forecast): Reason {
+  const shrunk = change ? 0 : (previous?.usage.prompt ?? 0) - request.usage.prompt;
   const lacks = [!request.setup.complete && 'the system prompt, tools and markers', gap === undefined && 'timestamps']
     .filter(Boolean)
     .join(', or ');
@@ -157,6 +144,7 @@ function unknown({ request, gap, loadedTools }: Forecast): Reason {
     lacks
       ? `It does not hold ${lacks}, and eviction or routing leave no trace.`
       : 'The prefix is unchanged, and eviction or routing leave no trace.',
+    shrunk > 0 && `The prompt is ${plural(shrunk, 'token')} smaller than the one before, so something has left it.`,
     loadedTools && 'Deferred tools were loaded just before, which can change the tool list.',
   ];
   return { cause: 'unknown', basis: null, detail: detail.filter(Boolean).join(' ') };

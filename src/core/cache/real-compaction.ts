@@ -3,10 +3,8 @@ import { sumBy } from '../numbers';
 import type { Rates } from '../providers/prices';
 import { profileOf } from '../providers/profile';
 import { estimateItem } from '../tokens/estimate';
-import { historyOf, sameMessage } from '../transcript/history';
-import { turnsTo } from '../transcript/transcript';
 import { type Cost, priceEdit } from './break-even';
-import { type Forecast, messagesOf } from './forecast';
+import { arrivalsOf, type Forecast } from './forecast';
 import { leftCached } from './session-facts';
 
 /** A compaction that the client really made, just before a request. */
@@ -21,25 +19,17 @@ export interface RealCompaction {
   requestsLeft: number;
 }
 
-export function realCompaction(
-  { request, previous, change, after }: Forecast,
-  rates: Rates | undefined,
-  requestsLeft: number,
-): RealCompaction | undefined {
+export function realCompaction(forecast: Forecast, rates: Rates | undefined, requestsLeft: number): RealCompaction | undefined {
+  const { request, previous, change, cleared, previousMessages, after } = forecast;
   if (!previous) return undefined;
-  const before = historyOf(previous).messages;
-  const now = historyOf(request).messages;
-  const replaced = turnsTo(request.tip).find((turn) => turn.replaces)?.replaces;
   const clearing = change === 'clearing';
-  const steps = clearing
-    ? buildPlan({ excerpt: before.flatMap((message, index) => (now[index] && !sameMessage(message, now[index]) ? [index] : [])) })
-    : buildPlan({ drop: before.length });
+  const steps = buildPlan(clearing ? { excerpt: cleared } : { drop: previousMessages });
 
   const { counting } = profileOf(request.model, request.setup.dialect);
-  const added = clearing ? now.slice(before.length) : messagesOf(turnsTo(replaced).slice(previous.tip?.depth));
-  const without = previous.usage.prompt + sumBy(added, (message) => estimateItem(message, 0, counting).tokens);
+  const without = previous.usage.prompt + sumBy(arrivalsOf(forecast), (message) => estimateItem(message, 0, counting).tokens);
   const { cacheRead, prompt } = request.usage;
-  const read = leftCached(previous);
+  // After a pause or a switch of model, the uncompacted prompt would not have been read either.
+  const read = forecast.alive === 'all' ? leftCached(previous) : cacheRead;
   const cost =
     rates &&
     priceEdit(

@@ -5,6 +5,8 @@ import { estimateItem } from '../tokens/estimate';
 import { historyOf } from '../transcript/history';
 import type { Request } from '../transcript/transcript';
 
+/** A read that falls short of what was cached by no more than this share has missed nothing. */
+export const NOISE_SHARE = 0.05;
 /** A read this far below what was cached fell back to the system entry. */
 const FALLBACK_SHARE = 0.6;
 

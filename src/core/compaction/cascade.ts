@@ -31,7 +31,8 @@ export function planCascade(context: Context, window: number, preserved: readonl
     if (!allowed(percent)) return [];
     const chosen: number[] = [];
     items.forEach((item, index) => {
-      const after = index < spared ? item : rewrite(item);
+      // In a replay it meets its own earlier rewrites, which the crate would not pick again.
+      const after = index < spared || item.texts ? item : rewrite(item);
       if (after === item) return;
       running -= Math.max(0, item.tokens - after.tokens);
       items[index] = after;

@@ -13,7 +13,7 @@ const QUOTED_CHARS = 200;
 export class Context {
   /** Tokens in front of each message, the preamble included; the last entry is the total. */
   readonly starts: Float64Array;
-  readonly pairing: Pairing;
+  private paired?: Pairing;
   private firstUses?: [name: string, index: number][];
   private readonly summaries = new Map<number, Item>();
   private readonly unthought = new WeakMap<Item, Item>();
@@ -25,7 +25,10 @@ export class Context {
     readonly rewriter: Rewriter,
   ) {
     this.starts = startsOf(items, preambleTokens);
-    this.pairing = new Pairing(items);
+  }
+
+  get pairing(): Pairing {
+    return (this.paired ??= new Pairing(this.items));
   }
 
   get tokens(): number {

@@ -133,7 +133,8 @@ export class LatestPlanner {
     while (candidates.length <= position && this.examined > 0) {
       const index = --this.examined;
       const item = context.items[index];
-      if (!item || item.tokens === 0 || this.pinned.has(index)) continue;
+      // A replay meets what an earlier plan has rewritten, where another rewrite would only shave off its own note.
+      if (!item || item.texts || item.tokens === 0 || this.pinned.has(index)) continue;
       const snipped = context.rewriter.snip(item, this.limit);
       const excerptSaving = context.rewriter.hasLargeResult(item) ? item.tokens - context.excerpt(item).tokens : 0;
       if (excerptSaving > 0) candidates.push({ index, kind: 'excerpt', saving: excerptSaving });

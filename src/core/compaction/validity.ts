@@ -72,8 +72,8 @@ function nearestSafeDrop({ items, pairing }: Context, count: number): Fix {
   return { kind: 'moveDrop', count: safe };
 }
 
-/** What was wrong with the history before any plan. */
-export function problemsOfFile(context: Context): Problem[] {
+/** What was wrong with the history before any plan. The first `accepted` messages were sent to the provider, or came from it. */
+export function problemsOfFile(context: Context, accepted = 0): Problem[] {
   const { items, pairing, dialect } = context;
   const problems: Problem[] = [];
   // Calls in the last reply are still waiting for their results.
@@ -90,7 +90,8 @@ export function problemsOfFile(context: Context): Problem[] {
     if (isClientResult(part) && !partner) return ['orphan-result', 'holds a result that answers no call'];
     if (isClientCall(part) && !partner && index < answeredUpTo) return ['unanswered-call', 'holds a call that has no result'];
     if (dialect !== 'anthropic') return undefined;
-    if (part.blank && item.message.origin !== 'local') return ['empty-content', 'holds an empty text block'];
+    // Models write blank blocks themselves, and real sessions carry on with them.
+    if (part.blank && index >= accepted && item.message.origin !== 'local') return ['empty-content', 'holds an empty text block'];
     if (!isClientResult(part) || !partner) return undefined;
     const between = items
       .slice(partner.index + 1, Math.min(index, partner.index + 200))

@@ -15,7 +15,10 @@ export function applyPlan(workbench: Workbench, plan: Plan, options: ApplyOption
   const preview = workbench.preview(plan, options, run);
   const mark = options.marker && preview.marker ? markingAt(workbench, preview.marker.index) : undefined;
   if (options.marker && !mark)
-    preview.warnings.push({ code: 'no-marker', message: 'no marker was added, as none would save more in this format' });
+    preview.warnings.push({
+      code: 'no-marker',
+      message: `no marker was added, as ${preview.marker ? 'this request has no place for one' : 'none would save more'}`,
+    });
   const { envelope } = workbench.measured.history.prompt;
   return { text: `${envelope ? exportRequest(workbench, envelope, run, mark) : exportLog(workbench, run, mark)}\n`, preview };
 }
@@ -24,6 +27,9 @@ function markingAt({ context, layout, measured }: Workbench, index: number): (Ma
   const { markers } = measured.history.prompt;
   const part = context.items[index]?.message.parts.findLastIndex(({ kind, blank }) => kind !== 'thinking' && !blank) ?? -1;
   if (part < 0 || context.dialect === 'deepstrike' || context.dialect === 'agent-framework') return undefined;
+  // A marker in the list can make way for the new one, but not one on the tools or the system prompt.
+  const fixed = markers?.explicit.filter(({ message }) => message < measured.preamble.length).length ?? 0;
+  if (fixed + (markers?.automatic === undefined ? 0 : 1) >= layout.rule.maxMarkers) return undefined;
   if (layout.rule.kind === 'messages') return { index, part, key: 'prompt_cache_breakpoint', json: '{"mode":"explicit"}' };
   // Long lifetimes must come before short ones, so the new marker is long if a later one is.
   const long =

@@ -1,10 +1,9 @@
 // Fits estimates to recorded usage: the size at each request is the provider's, and estimates only share it out.
-import { sumBy } from '../numbers';
 import type { Counting } from '../providers/profile';
-import type { Anchor, History } from '../transcript/history';
+import { type Anchor, type History, samePreamble } from '../transcript/history';
 import type { PartInfo } from '../transcript/message';
 import { applyClearing } from './estimate';
-import type { Item } from './item';
+import { type Item, tokensOf } from './item';
 
 /** Growth beyond this multiple of the estimate is context that the log does not show, and no step can free it. */
 const MOST_STRETCH = 1.5;
@@ -20,7 +19,9 @@ export interface Fit {
 
 /** Changes the sizes of `preamble` and `items` in place. Nothing if the history has no recorded usage. */
 export function fitToUsage(history: History, preamble: Item[], items: Item[], counting: Counting): Fit | undefined {
-  const anchors = history.anchors.filter(({ request }) => request.usage.prompt > 0 && samePreamble(history, request));
+  const anchors = history.anchors.filter(
+    ({ request }) => request.usage.prompt > 0 && samePreamble(history.prompt.setup, request.setup),
+  );
   const [first] = anchors;
   const last = anchors.at(-1);
   if (!first || !last) return undefined;
@@ -35,7 +36,9 @@ export function fitToUsage(history: History, preamble: Item[], items: Item[], co
   let settled = first;
   anchors.forEach((anchor, index) => {
     const previous = anchors[index - 1];
-    if (previous && !shareGrowth(items, previous, anchor)) settled = anchor;
+    if (!previous) return;
+    const between = items.slice(previous.count, anchor.count);
+    if (!comparable(previous, anchor) || !shareGrowth(between, sizeAt(anchor) - sizeAt(previous))) settled = anchor;
   });
   if (history.epoch > 0) for (const item of items) applyClearing(item, counting);
 
@@ -57,25 +60,15 @@ function sizeAt({ request }: Anchor): number {
   return request.usage.prompt;
 }
 
-function tokensOf(items: readonly Item[]): number {
-  return sumBy(items, (item) => item.tokens);
+function comparable(from: Anchor, to: Anchor): boolean {
+  return from.epoch === to.epoch && from.request.model === to.request.model;
 }
 
-function samePreamble({ prompt }: History, { setup }: Anchor['request']): boolean {
-  const { preamble } = prompt.setup;
-  return (
-    setup === prompt.setup ||
-    (setup.preamble.length === preamble.length && setup.preamble.every((message, i) => message === preamble[i]))
-  );
-}
-
-/** Shares the growth between two requests among the messages between them. False if the two cannot be compared. */
-function shareGrowth(items: Item[], from: Anchor, to: Anchor): boolean {
-  const between = items.slice(from.count, to.count);
-  const [growth, estimate] = [sizeAt(to) - sizeAt(from), tokensOf(between)];
+/** Shares the growth between two requests among the messages between them. False if it is too small to be theirs. */
+export function shareGrowth(between: Item[], growth: number): boolean {
+  const estimate = tokensOf(between);
   const last = between.at(-1);
-  if (!last || from.epoch !== to.epoch || from.request.model !== to.request.model || growth < estimate * LEAST_GROWTH)
-    return false;
+  if (!last || growth < estimate * LEAST_GROWTH) return false;
   const shared = Math.min(growth, Math.round(estimate * MOST_STRETCH));
   scaleTo(between, shared);
   if (shared === growth) return true;
@@ -108,7 +101,7 @@ function shedThinking(items: Item[], excess: number): void {
 }
 
 /** Scales every part alike, to whole numbers that add up to exactly `total`. */
-function scaleTo(items: Item[], total: number): void {
+export function scaleTo(items: Item[], total: number): void {
   const whole = tokensOf(items);
   let seen = 0;
   let given = 0;

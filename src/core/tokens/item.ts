@@ -1,4 +1,4 @@
-import { sum } from '../numbers';
+import { sum, sumBy } from '../numbers';
 import type { Message } from '../transcript/message';
 
 /** A message with its size, and with whatever a plan has done to it. */
@@ -17,6 +17,10 @@ export interface Item {
 
 export function newItem(message: Message, index: number, sizes: number[], extra: number): Item {
   return { message, index, sizes, extra, tokens: sum(sizes) + extra };
+}
+
+export function tokensOf(items: readonly Item[]): number {
+  return sumBy(items, (item) => item.tokens);
 }
 
 /** `starts[i]` is the number of tokens in front of item `i`; one more entry holds the total. */

@@ -1,5 +1,5 @@
 import { isInstruction, type Message } from './message';
-import { type Prompt, type Request, type Turn, turnsTo } from './transcript';
+import { type Prompt, type Request, type Setup, type Turn, turnsTo } from './transcript';
 
 /** A request that sent the first `count` messages of a history. */
 export interface Anchor {
@@ -21,6 +21,10 @@ export interface History {
 
 export function isRequest(prompt: Prompt): prompt is Request {
   return 'usage' in prompt;
+}
+
+export function samePreamble(a: Setup, b: Setup): boolean {
+  return a.preamble.length === b.preamble.length && a.preamble.every((message, index) => message === b.preamble[index]);
 }
 
 export function historyOf(prompt: Prompt): History {
@@ -54,7 +58,7 @@ export function historyOf(prompt: Prompt): History {
     if (anchors.at(-1)?.count === messages.length) anchors.pop();
     anchors.push({ count: messages.length, request, epoch: history.epoch });
   }
-  if (cleared.size > 0) history.messages = messages.map((message) => clear(message, cleared));
+  if (cleared.size > 0) history.messages = messages.map((message) => withCleared(message, cleared));
   return history;
 }
 
@@ -65,7 +69,7 @@ function requestAt(turn: Turn, prompt: Prompt): Request | undefined {
   return turn.sent && turn.sent.line <= prompt.line ? turn.sent : undefined;
 }
 
-function clear(message: Message, ids: ReadonlySet<string>): Message {
+export function withCleared(message: Message, ids: ReadonlySet<string>): Message {
   const hit = message.parts.map((part) => part.kind === 'result' && ids.has(part.id ?? ''));
   if (!hit.includes(true)) return message;
   return { ...message, parts: message.parts.map((part, index) => (hit[index] ? { ...part, cleared: true } : part)) };
@@ -78,20 +82,4 @@ export function toolNames(messages: readonly Message[]): Map<string, string> {
     for (const { kind, id, name } of parts) if (kind === 'call' && id !== undefined && name !== undefined) names.set(id, name);
   }
   return names;
-}
-
-/** Joined and cleared messages are made afresh for each history, so identity is by where they come from. */
-export function sameMessage(a: Message, b: Message): boolean {
-  if (a === b) return true;
-  return (
-    a.sources[0] === b.sources[0] &&
-    a.sources.at(-1) === b.sources.at(-1) &&
-    a.parts.every((part, i) => part.cleared === b.parts[i]?.cleared)
-  );
-}
-
-/** How many leading messages two lists share. */
-export function sharedLength(a: readonly Message[], b: readonly Message[]): number {
-  const index = a.findIndex((message, i) => !b[i] || !sameMessage(message, b[i]));
-  return index < 0 ? a.length : index;
 }

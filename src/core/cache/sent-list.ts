@@ -1,0 +1,79 @@
+// The messages of one request after another. Each move costs only what differs, where a history costs its whole length.
+import { partitionPoint } from '../numbers';
+import { withCleared } from '../transcript/history';
+import { isInstruction, type Message } from '../transcript/message';
+import { commonAncestor, type Request, type Turn, turnsTo } from '../transcript/transcript';
+
+export interface Sent {
+  message: Message;
+  /** In the history. User records that are sent as one message share theirs. */
+  index: number;
+  turn: Turn;
+}
+
+/** How a request's messages differ from those of the one before. Positions are in `SentList.entries`. */
+export interface Move {
+  ancestor: Turn | undefined;
+  /** The turns after the ancestor. */
+  turns: Turn[];
+  /** How many leading entries both requests sent, cleared since or not. */
+  shared: number;
+  /** The history index of the first entry that was taken off. */
+  cutAt: number | undefined;
+  /** The positions whose results the client has emptied, ascending. */
+  cleared: number[];
+}
+
+export class SentList {
+  readonly entries: Sent[] = [];
+  private tip: Turn | undefined;
+  private readonly results = new Map<string | undefined, number>();
+
+  get messages(): number {
+    return (this.entries.at(-1)?.index ?? -1) + 1;
+  }
+
+  /** The first entry from `turn` on. */
+  entryAt(turn: Turn | undefined): Sent | undefined {
+    return turn && this.entries[this.countAbove(turn.depth)];
+  }
+
+  moveTo({ tip, setup }: Request): Move {
+    const ancestor = commonAncestor(this.tip, tip);
+    const turns = turnsTo(tip, ancestor);
+    const shared = this.countAbove((ancestor?.depth ?? 0) + 1);
+    const cutAt = this.entries[shared]?.index;
+    this.entries.length = shared;
+    this.tip = tip;
+    if (shared === 0) this.results.clear();
+    const cleared = new Set<number>();
+    for (const turn of turns) {
+      if (turn.message) this.add(turn.message, turn, setup.joinsUsers === true);
+      if (turn.answer) this.add(turn.answer, turn, setup.joinsUsers === true);
+      if (turn.clears) this.clear(new Set(turn.clears), cleared);
+    }
+    return { ancestor, turns, shared, cutAt, cleared: [...cleared].sort((a, b) => a - b) };
+  }
+
+  private countAbove(depth: number): number {
+    return partitionPoint(this.entries.length, (position) => (this.entries[position]?.turn.depth ?? 0) < depth);
+  }
+
+  private add(message: Message, turn: Turn, joinsUsers: boolean): void {
+    const last = this.entries.at(-1);
+    if (!last && isInstruction(message)) return;
+    for (const { kind, id } of message.parts) if (kind === 'result') this.results.set(id, this.entries.length);
+    const joins = joinsUsers && message.role === 'user' && last?.message.role === 'user';
+    this.entries.push({ message, index: this.messages - (joins ? 1 : 0), turn });
+  }
+
+  private clear(ids: Set<string>, positions: Set<number>): void {
+    for (const id of ids) {
+      const position = this.results.get(id) ?? -1;
+      const entry = this.entries[position];
+      if (!entry?.message.parts.some((part) => part.kind === 'result' && part.id === id && !part.cleared)) continue;
+      entry.message = withCleared(entry.message, ids);
+      positions.add(position);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+// Sizes each request's messages as they come in, so that a whole thread takes one pass.
+import type { ByteSource } from '../bytes';
+import { profileOf } from '../providers/profile';
+import { scaleTo, shareGrowth } from '../tokens/anchor';
+import { applyClearing, estimateItem } from '../tokens/estimate';
+import { type Item, tokensOf } from '../tokens/item';
+import { estimate } from '../tokens/measure';
+import { historyOf, samePreamble } from '../transcript/history';
+import type { Thread } from '../transcript/transcript';
+import { type Forecast, forecastsOf } from './forecast';
+import { SentList } from './sent-list';
+
+export interface SizedRequest {
+  forecast: Forecast;
+  /** What it sent. The list is reused for the next request, but an item never changes. */
+  items: readonly Item[];
+  itemTokens: number;
+  preambleTokens: number;
+  /** How many leading items the request before sent too, and how many of those have not been cleared since. */
+  shared: number;
+  unchanged: number;
+  /** What the prompt gained or lost since then that nothing in the log accounts for. */
+  drift: number;
+}
+
+export function* sizedRequests(source: ByteSource, thread: Thread): Generator<SizedRequest> {
+  const sent = new SentList();
+  const items: Item[] = [];
+  let [itemTokens, preambleTokens, unaccounted] = [0, 0, 0];
+  // A live thread may grow while a caller pauses between requests.
+  for (const forecast of forecastsOf(thread).slice()) {
+    const { request, previous } = forecast;
+    const { counting } = profileOf(request.model, request.setup.dialect);
+    const { shared, cleared } = sent.moveTo(request);
+    itemTokens -= tokensOf(items.splice(shared));
+    const added = sent.entries.slice(shared).map(({ message, index }) => estimateItem(message, index, counting));
+    for (const item of added) applyClearing(item, counting);
+    for (const position of cleared) {
+      const [before, entry] = [items[position], sent.entries[position]];
+      if (!before || !entry) continue;
+      const after = (items[position] = { ...before, message: entry.message, sizes: [...before.sizes] });
+      applyClearing(after, counting);
+      itemTokens += after.tokens - before.tokens;
+    }
+
+    const { prompt } = request.usage;
+    const growth = prompt - preambleTokens - itemTokens - unaccounted;
+    let drift = 0;
+    if (shared === 0 || !previous) {
+      preambleTokens = Math.min(prompt, estimate(source, historyOf(request), counting).preambleTokens);
+      unaccounted = 0;
+      scaleTo(added, prompt - preambleTokens);
+    } else if (!samePreamble(previous.setup, request.setup))
+      preambleTokens = Math.max(0, preambleTokens + growth - tokensOf(added));
+    else if (cleared.length > 0) unaccounted += growth - tokensOf(added);
+    else if (previous.model !== request.model || !shareGrowth(added, growth)) unaccounted += drift = growth - tokensOf(added);
+
+    for (const item of added) items.push(item);
+    itemTokens += tokensOf(added);
+    yield { forecast, items, itemTokens, preambleTokens, shared, unchanged: Math.min(shared, cleared[0] ?? shared), drift };
+  }
+}
