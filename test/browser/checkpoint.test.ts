@@ -118,7 +118,7 @@ describe('checkpoints', () => {
     const retry = await row('fix_0_xsd_retry_1');
     await retry.hover();
     await retry.getByRole('button', { name: 'Compare with Previous Attempt' }).click();
-    await editor.notifications.filter({ hasText: 'at most 7 leading characters (50%)' }).waitFor();
+    await editor.page.locator('.statusbar-item', { hasText: 'at most 7 leading characters (50%)' }).waitFor();
     await editor.page.locator('.monaco-diff-editor').waitFor();
 
     await lens('Open Stored Prompt');

@@ -5,13 +5,19 @@ import { CHECKPOINT_LIMITS, pastLimit, refuseFloods } from './limits';
 
 const EXPECTED = 'expected a JSON object with "prompt_history", or with "phase" and the iteration counts';
 
-const TELLTALE_FIELD = /"(?:prompt_history|total_iterations|total_reviewer_passes|reviewer_pass|recovery_epoch)"\s*:/;
-const TELLTALE_PHASE =
-  /"phase"\s*:\s*"(?:Planning|Development|Review|CommitMessage|FinalValidation|AwaitingDevFix|\w{0,4}Rebase)/;
+/** A checkpoint has every sign of at least one row. Other files have a "phase" or a "total_iterations" too, but not these together. */
+const SIGNS = [
+  [/"(?:prompt_history|total_reviewer_passes|reviewer_pass|recovery_epoch)"\s*:/],
+  [/"total_iterations"\s*:/, /"phase"\s*:\s*"/],
+  [
+    /"phase"\s*:\s*"(?:Planning|Development|Review|CommitMessage|FinalValidation|AwaitingDevFix|\w{0,4}Rebase)/,
+    /"version"\s*:\s*\d/,
+  ],
+];
 
 /** A cheap test for text that is worth reading: a checkpoint passes it, and hardly any other file. */
 export function mayBeCheckpoint(text: string): boolean {
-  return TELLTALE_FIELD.test(text) || TELLTALE_PHASE.test(text);
+  return SIGNS.some((row) => row.every((sign) => sign.test(text)));
 }
 
 function isCheckpoint(root: JsonValue): boolean {

@@ -30,8 +30,9 @@ export function keyAt(
   position: vscode.Position,
   open: OpenCheckpoints,
 ): { decoded: DecodedKey; range: vscode.Range } | undefined {
+  const offset = document.offsetAt(position);
   for (const { decoded, span } of checkpointIn(document, open)?.prompts.values() ?? []) {
-    const within = document.offsetAt(position) - span.offset;
+    const within = offset - span.offset;
     if (within >= -1 && within <= span.length) return { decoded, range: rangeIn(document, span) };
   }
   const found = keyInText(document.lineAt(position.line).text, position.character);

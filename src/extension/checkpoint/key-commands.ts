@@ -15,6 +15,8 @@ import type { ScopeKeyTree } from './tree';
 type Target = Partial<KeyRef> | undefined;
 
 const NO_KEYS = 'No open checkpoint has a stored prompt.';
+/** The figure itself stays in the diff's title. */
+const REUSE_SHOWN_MS = 20_000;
 
 function isKey(target: Target): target is KeyRef {
   return typeof target?.source === 'string' && typeof target.key === 'string';
@@ -90,7 +92,7 @@ export class KeyCommands {
     await vscode.commands.executeCommand('vscode.diff', promptUri(earlier), promptUri(later), title, {
       preview: this.mayPreview(),
     });
-    void vscode.window.showInformationMessage(describeCacheReuse(before, after));
+    vscode.window.setStatusBarMessage(describeCacheReuse(before, after), REUSE_SHOWN_MS);
   }
 
   private async textOf({ source, key }: KeyRef): Promise<string> {

@@ -73,7 +73,7 @@ export function isSomethingElse({ error }: Reading): boolean {
 export function documentMayBeCheckpoint(document: vscode.TextDocument): boolean {
   // Source code and prose may quote a checkpoint without being one.
   if (!DATA_LANGUAGES.has(document.languageId) && !document.lineAt(0).text.startsWith('{')) return false;
-  return mayBeCheckpoint(sample(document, 'start')) || mayBeCheckpoint(sample(document, 'end'));
+  return mayBeCheckpoint(sample(document, 'start') + sample(document, 'end'));
 }
 
 function sample(document: vscode.TextDocument, side: 'start' | 'end'): string {

@@ -99,6 +99,9 @@ describe('readCheckpoint', () => {
     ];
     for (const text of others) assert.throws(() => readCheckpoint(text), NotACheckpoint, text);
     assert.ok(!mayBeCheckpoint(JSON.stringify({ text: v3 })));
+    // A typing error in one of these must not be reported as a damaged checkpoint.
+    for (const text of ['{"total_iterations": 5, "rate": }', '{"version": "1.0", "phase": "Review", "owner": }'])
+      assert.ok(!mayBeCheckpoint(text), text);
   });
 
   it('leaves out an absurd number, with a warning', () => {
