@@ -1,4 +1,9 @@
 // The library. Every name here is a promise to its users, so the message model stays behind an opaque handle.
+import { alignmentOf } from './core/alignment/align';
+import { Comparison } from './core/alignment/comparison';
+import type { Alignment } from './core/alignment/model';
+import { type Side, sideOf } from './core/alignment/side';
+import { SHAPES, type StoredHistory } from './core/alignment/stored-history';
 import { memorySource, toBytes } from './core/bytes';
 import { cascadeTarget } from './core/compaction/cascade';
 import { DEFAULT_KEEP_RECENT, DEFAULT_SNIP_LIMIT } from './core/compaction/latest';
@@ -20,7 +25,7 @@ export { PromptScopeKey, type Retry } from './core/checkpoint/scope-key';
 export type { CompactionStep } from './core/compaction/step';
 export type { Cost, Fix, Problem, StepEffect } from './core/preview';
 export { InputError, parsePlan };
-export type { Plan, Preview, PreviewOptions, UserPrices, Warning };
+export type { Alignment, Plan, Preview, PreviewOptions, StoredHistory, UserPrices, Warning };
 
 /** One history of a file, with its sizes. Only `readTranscript` makes one. */
 export interface Transcript {
@@ -110,6 +115,16 @@ export function applyPlan(
   options?: PreviewOptions & { marker?: boolean },
 ): { text: string; preview: Preview } {
   return exportPlan(workbenchOf(transcript), checked(plan), options);
+}
+
+/** Finds a stored history inside a replay. The two may be of different formats; the shape is never guessed. */
+export function align(stored: Transcript, replay: Transcript, shape: StoredHistory): Alignment {
+  if (!SHAPES.includes(shape)) throw new InputError(`shape must be one of ${SHAPES.join(', ')}`);
+  const side = (handle: Transcript, name: string): Side => {
+    const { transcript, measured } = workbenchOf(handle);
+    return sideOf(transcript, name, measured.history.prompt);
+  };
+  return alignmentOf(new Comparison(side(stored, 'the stored history'), side(replay, 'the replay')).findings, shape);
 }
 
 function workbenchOf(transcript: Transcript): Workbench {

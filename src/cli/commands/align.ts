@@ -1,4 +1,4 @@
-import { type Alignment, alignmentOf } from '../../core/alignment/align';
+import { alignmentOf } from '../../core/alignment/align';
 import { Comparison } from '../../core/alignment/comparison';
 import {
   describeMiss,
@@ -9,6 +9,7 @@ import {
   describeWrongChoice,
   SHAPE_MEANINGS,
 } from '../../core/alignment/describe';
+import type { Alignment } from '../../core/alignment/model';
 import { type Side, sideOf } from '../../core/alignment/side';
 import { SHAPE_NAMES, SHAPES, type StoredHistory } from '../../core/alignment/stored-history';
 import { summaryOf } from '../../core/alignment/summary';

@@ -43,8 +43,8 @@ export function describeVerdict({ reason, duplicates, disputed, occurrences, rep
   const times = ['once', 'twice'][occurrences.length - 1] ?? `${formatCount(occurrences.length)} times`;
   if (!reason) return `The stored run occurs ${times} in the replay, and the shapes ${disputed ? 'disagree' : 'agree'}.`;
   if (replayMessages === 0) return 'Nothing aligns: the replay is empty.';
-  const again = duplicates > 0 ? `, so ${plural(duplicates, 'message')} that the store holds would be written again` : '';
-  return `Nothing aligns: ${REASONS[reason]}. The whole replay is new${again}.`;
+  const again = duplicates > 0 ? `, which duplicates ${plural(duplicates, 'message')}` : '';
+  return `Nothing aligns: ${REASONS[reason]}. The whole replay is appended${again}.`;
 }
 
 export function describeMiss({ storedMessages, replayMessages }: Findings, miss: NearestMiss): string {

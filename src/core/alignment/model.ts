@@ -1,3 +1,4 @@
+import type { Warning } from '../errors';
 import type { Difference } from './difference';
 import type { StoredHistory } from './stored-history';
 
@@ -50,4 +51,12 @@ export interface Findings {
   /** Where nothing aligns: how many replay messages equal a stored one, and so become duplicates. */
   duplicates: number;
   nearestMiss: NearestMiss | null;
+}
+
+/** The chosen shape's outcome, beside all that was found. Indices count from 0 in each transcript's list of messages. */
+export interface Alignment extends Outcome, Findings {
+  shape: StoredHistory;
+  /** The replay messages in front of a Complete match, which the store does not hold. */
+  notStored: number[];
+  warnings: Warning[];
 }

@@ -17,8 +17,8 @@ export interface Side {
 }
 
 /** A system message in the list is stored and replayed like any other, so here it leaves the preamble and has an index. */
-export function sideOf({ format, source, threads: [{ head }] }: Transcript, name: string): Side {
-  const { preamble, items } = estimate(source, historyOf(head), profileOf(head.model, head.setup.dialect).counting);
-  const listed = [...preamble.slice(head.setup.preamble.length), ...items];
+export function sideOf({ format, source, threads }: Transcript, name: string, prompt = threads[0].head): Side {
+  const { preamble, items } = estimate(source, historyOf(prompt), profileOf(prompt.model, prompt.setup.dialect).counting);
+  const listed = [...preamble.slice(prompt.setup.preamble.length), ...items];
   return { name, format, source, messages: listed.map((item) => item.message), tokens: listed.map((item) => item.tokens) };
 }

@@ -51,8 +51,8 @@ export class AlignmentPanel {
         this.files = { stored: this.files.replay, replay: this.files.stored };
         this.readAgain();
       },
-      showSource: async ({ side, line }) => {
-        const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+      showSource: async ({ side, line, column = 1 }) => {
+        const selection = new vscode.Range(line - 1, column - 1, line - 1, column - 1);
         await vscode.commands.executeCommand('vscode.openWith', this.files[side], 'default', {
           selection,
           viewColumn: vscode.ViewColumn.Beside,

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import type { Difference } from '../../core/alignment/difference';
 import type { Findings } from '../../core/alignment/model';
 import type { Warning } from '../../core/errors';
+import type { SourcePlace } from '../../core/source-place';
 import type { Role } from '../../core/transcript/message';
 import type { Format } from '../../core/transcript/transcript';
 import type { Schemas } from '../checked-answer';
@@ -35,7 +36,7 @@ export interface Row extends Partial<BothSides<Cell>> {
 export interface Body {
   index: number;
   role: Role;
-  line: number;
+  place: SourcePlace;
   messageId?: string;
   parts: { label: string; text: string }[];
   /** Only its start is here. */
@@ -59,13 +60,14 @@ export interface PageApi extends Queries {
   overview(): Overview;
   swap(): void;
   readAgain(): void;
-  showSource(place: { side: SideName; line: number }): void;
+  showSource(place: { side: SideName } & SourcePlace): void;
 }
 
 /** The files have been swapped or are being read again, so every earlier answer is void. */
 export type PageEvent = 'changed';
 
 const INTEGER = v.pipe(v.number(), v.safeInteger());
+const ORDINAL = v.pipe(INTEGER, v.minValue(1));
 const PAIR = v.object({ stored: INTEGER, replay: INTEGER });
 
 export const SCHEMAS: Schemas<PageApi> = {
@@ -75,5 +77,5 @@ export const SCHEMAS: Schemas<PageApi> = {
   readAgain: v.undefined(),
   rows: v.object({ first: PAIR, count: v.pipe(INTEGER, v.minValue(0), v.maxValue(1000)) }),
   detail: PAIR,
-  showSource: v.object({ side: v.picklist(['stored', 'replay']), line: v.pipe(INTEGER, v.minValue(1)) }),
+  showSource: v.object({ side: v.picklist(['stored', 'replay']), line: ORDINAL, column: v.optional(ORDINAL) }),
 };

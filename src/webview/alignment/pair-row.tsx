@@ -51,7 +51,7 @@ export function PairRow({ findings, shape, index, row, place, selected, onSelect
       <span class="tokens number muted">{row?.replay && formatCount(row.replay.tokens)}</span>
       <OccurrenceMark findings={findings} shape={shape} index={index} />
       <span class="state">
-        {state && <span>{STATE_NAMES[state]}</span>} {remark && <span class="caution">{remark}</span>}
+        {state && <span>{STATE_NAMES[state]}</span>} {remark && <span class="remark">{remark}</span>}
       </span>
     </div>
   );

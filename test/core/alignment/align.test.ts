@@ -45,10 +45,10 @@ describe('aligning a stored history', () => {
 
   it('says why nothing aligns, and how many duplicates follow', () => {
     const cases = [
-      ['', 'aB', 'empty-store', 0, /the store is empty\. The whole replay is new\./],
+      ['', 'aB', 'empty-store', 0, /the store is empty\. The whole replay is appended\./],
       ['ab', 'abC', 'only-user-messages', 2, /nothing but user messages without ids/],
-      ['aB', 'aB', 'only-at-end', 2, /only occurrence runs to the end.*2 messages that the store holds/],
-      ['aB', 'aCd', 'no-occurrence', 1, /does not occur.*1 message that/],
+      ['aB', 'aB', 'only-at-end', 2, /only occurrence runs to the end.*duplicates 2 messages/],
+      ['aB', 'aCd', 'no-occurrence', 1, /does not occur.*duplicates 1 message\./],
       ['aB', '', 'no-occurrence', 0, /the replay is empty/],
     ] as const;
     for (const [stored, replay, reason, duplicates, verdict] of cases) {

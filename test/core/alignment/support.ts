@@ -1,4 +1,7 @@
-import { align, type Alignment } from '../../../src/core/alignment/align';
+import { alignmentOf } from '../../../src/core/alignment/align';
+import { Comparison } from '../../../src/core/alignment/comparison';
+import type { Alignment } from '../../../src/core/alignment/model';
+import { sideOf } from '../../../src/core/alignment/side';
 import type { StoredHistory } from '../../../src/core/alignment/stored-history';
 import { memorySource, toBytes } from '../../../src/core/bytes';
 import { readTranscript } from '../../../src/core/formats/read';
@@ -20,5 +23,8 @@ export function transcriptOf(content: unknown): Transcript {
 }
 
 export function check(stored: unknown, replay: unknown, shape: StoredHistory = 'complete'): Alignment {
-  return align(transcriptOf(stored), transcriptOf(replay), shape);
+  return alignmentOf(
+    new Comparison(sideOf(transcriptOf(stored), 'stored'), sideOf(transcriptOf(replay), 'replay')).findings,
+    shape,
+  );
 }

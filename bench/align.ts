@@ -1,0 +1,89 @@
+// Alignment on the inputs that make a simple search quadratic. As a command: tsx bench/align.ts
+import { Comparison } from '../src/core/alignment/comparison';
+import type { Findings } from '../src/core/alignment/model';
+import { sideOf } from '../src/core/alignment/side';
+import { memorySource, toBytes } from '../src/core/bytes';
+import { readTranscript } from '../src/core/formats/read';
+import { formatCount } from '../src/core/text/format';
+
+/** Each ten times the one before, so linear time shows as a ratio of 10 and quadratic time as 100. */
+const SIZES = [10_000, 100_000] as const;
+const ROUNDS = 5;
+
+export interface AlignFigure {
+  work: string;
+  /** Processor time, which a busy machine disturbs least: the best of the rounds, for each of `SIZES`. */
+  milliseconds: [small: number, large: number];
+}
+
+interface Case {
+  work: string;
+  text: string;
+  /** The stored run ends in a message that the replay lacks. */
+  miss: boolean;
+}
+
+const CASES: Case[] = [
+  { work: 'Identical messages', text: 'Still waiting.', miss: false },
+  { work: 'Identical messages of 1 KB', text: 'Still waiting. '.repeat(68), miss: false },
+  { work: 'Identical but for the last: nearest miss', text: 'Still waiting.', miss: true },
+];
+
+/** Reads both files and aligns them. The replay has the given number of messages, and the store half as many. */
+export function benchAlign(): AlignFigure[] {
+  const timed = (work: string, prepare: (size: number) => () => void, rounds = ROUNDS): AlignFigure => ({
+    work,
+    milliseconds: [best(prepare(SIZES[0]), rounds), best(prepare(SIZES[1]), rounds)],
+  });
+  return [
+    ...CASES.map((one) => timed(one.work, (size) => aligning(one, size))),
+    timed('Baseline: trying every place, on numbers', simpleSearch, 1),
+  ];
+}
+
+function aligning({ text, miss }: Case, size: number): () => void {
+  const line = (said: string): string => `${JSON.stringify({ role: 'assistant', contents: [{ type: 'text', text: said }] })}\n`;
+  const files = [line(text).repeat(size / 2 - 1) + line(miss ? 'Done.' : text), line(text).repeat(size)].map(toBytes);
+  const isRight = ({ occurrences, nearestMiss }: Findings): boolean =>
+    miss ? nearestMiss?.equal === size / 2 - 1 : occurrences.length === size / 2 + 1;
+  return () => {
+    const [stored, replay] = files.map((bytes) => sideOf(readTranscript(memorySource(bytes)), 'generated'));
+    if (!stored || !replay || !isRight(new Comparison(stored, replay).findings)) throw new Error('The alignment is wrong');
+  };
+}
+
+function simpleSearch(size: number): () => void {
+  const [stored, replay] = [new Int32Array(size / 2), new Int32Array(size)];
+  return () => {
+    let found = 0;
+    for (let at = 0; at + stored.length <= size; at++) {
+      let length = 0;
+      while (length < stored.length && stored[length] === replay[at + length]) length++;
+      if (length === stored.length) found++;
+    }
+    if (found !== size / 2 + 1) throw new Error('The baseline is wrong');
+  };
+}
+
+function best(work: () => void, rounds: number): number {
+  const times = Array.from({ length: rounds }, () => {
+    const start = process.cpuUsage();
+    work();
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1000;
+  });
+  return Math.min(...times);
+}
+
+export function alignTable(figures: AlignFigure[]): string {
+  const rows = figures.map(({ work, milliseconds: [small, large] }) => [
+    work,
+    `${formatCount(small)} ms`,
+    `${formatCount(large)} ms`,
+    `${(large / small).toFixed(1)}×`,
+  ]);
+  const head = ['Alignment', ...SIZES.map((size) => `${formatCount(size)} messages`), 'Ratio'];
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+if (require.main === module) console.log(alignTable(benchAlign()));

@@ -1,0 +1,178 @@
+import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import type { FrameLocator, Locator } from 'playwright-core';
+import { letters, say } from '../core/alignment/support';
+import { accessibilityProblems, editor, eventually, THEME_KINDS } from './support';
+
+const COMMAND = 'Align Stored History with Replay…';
+
+const lines = (messages: object[]): string => messages.map((message) => `${JSON.stringify(message)}\n`).join('');
+const shape = (view: FrameLocator, name: string): Locator => view.getByRole('radio', { name: new RegExp(`^${name}`) });
+const row = (view: FrameLocator, index: number): Locator => view.locator(`[data-index="${index}"]`);
+const asked = (question: string): Promise<void> => editor.page.getByPlaceholder(question).waitFor();
+
+/** The first letter of each drawn row's state. */
+function statesAre(view: FrameLocator, expected: string): Promise<void> {
+  return eventually(async () => {
+    const states = await view.locator('[data-index]').evaluateAll((rows) => rows.map((row) => row.dataset.state?.[0] ?? '-'));
+    assert.equal(states.join(''), expected);
+  });
+}
+
+async function alignOpenFiles(stored: string, replay: string): Promise<FrameLocator> {
+  await editor.open(stored);
+  await editor.open(replay);
+  await editor.command(`Transcript Lens: ${COMMAND}`);
+  await asked('Choose the stored history');
+  await editor.pick(stored);
+  await asked('Choose the replay');
+  await editor.pick(replay);
+  return editor.webview();
+}
+
+function alignWritten(name: string, stored: object[], replay: object[]): Promise<FrameLocator> {
+  editor.write(`${name}-stored.jsonl`, lines(stored));
+  editor.write(`${name}-replay.jsonl`, lines(replay));
+  return alignOpenFiles(`${name}-stored.jsonl`, `${name}-replay.jsonl`);
+}
+
+describe('the alignment view', () => {
+  beforeEach(() => editor.closeAll());
+  after(() => editor.closeAll());
+
+  it('opens from the explorer with both outcomes, and guesses no shape', async () => {
+    const file = (name: string): Locator => editor.page.locator('.explorer-folders-view').getByText(name, { exact: true });
+    // The explorer draws only the rows in sight, so both files are at its top.
+    editor.write('_replay.json', JSON.stringify(letters('xaBcDaBe')));
+    editor.write('_stored.json', JSON.stringify(letters('aB')));
+    await editor.open('_replay.json');
+    await file('_replay.json').click();
+    await file('_stored.json').click({ modifiers: ['ControlOrMeta'] });
+    await file('_stored.json').click({ button: 'right' });
+    await editor.page.getByRole('menuitem', { name: COMMAND }).hover();
+    await editor.page.keyboard.press('Enter');
+    await asked('Which file is the stored history?');
+    await editor.page.keyboard.press('Enter');
+
+    const view = await editor.webview();
+    await view.getByText('occurs twice in the replay, and the shapes disagree').waitFor();
+    await view.getByText(/writes #3–6 \(4 messages, about \d+ tokens\) again/).waitFor();
+    await view.getByText(/loses #3–6 \(4 messages, about \d+ tokens\)/).waitFor();
+    assert.equal(await view.getByRole('radio', { checked: true }).count(), 0);
+    await statesAre(view, '--------');
+    assert.equal(await view.locator('[data-disputed]').count(), 4);
+  });
+
+  it("marks the examples for each shape, and keeps the user's choice over a reload", async () => {
+    let view = await alignOpenFiles('stored-history.json', 'replay.json');
+    await shape(view, 'Complete').check();
+    await statesAre(view, 'fssssnnnnnnnnn');
+    await view.locator('[data-code="match-not-at-start"]').waitFor();
+    await row(view, 1).filter({ hasText: 'occurrence 1 chosen' }).waitFor();
+    await shape(view, 'Window').check();
+    await statesAre(view, 'fffffffffssssn');
+
+    await editor.open('replay.json');
+    await editor.tabs.filter({ hasText: 'stored-history.json in replay.json' }).click();
+    await statesAre(await editor.webview(), 'fffffffffssssn');
+    await editor.reload();
+    view = await editor.webview();
+    await statesAre(view, 'fffffffffssssn');
+    await row(view, 9).filter({ hasText: 'Stored #0' }).waitFor();
+  });
+
+  it('works by keyboard', async () => {
+    const view = await alignOpenFiles('stored-history.json', 'replay.json');
+    const press = async (...keys: string[]): Promise<void> => {
+      for (const key of keys) await editor.page.keyboard.press(key, { delay: 30 });
+    };
+    await shape(view, 'Complete').focus();
+    await press('Space');
+    await statesAre(view, 'fssssnnnnnnnnn');
+    await press('Tab', 'Tab', 'Enter');
+    await view.getByText('Beside occurrence 2 of 2').waitFor();
+    await press('Tab', 'Tab', 'Tab', 'End', 'ArrowUp');
+    await view.getByRole('heading', { name: 'Replay #12' }).waitFor();
+    assert.equal(await view.locator('[role="listbox"]:focus').getAttribute('aria-activedescendant'), 'row12');
+    await press('Tab', 'Tab', 'Enter');
+    await editor.page.locator('.statusbar-item', { hasText: 'Ln 40, Col 5' }).waitFor();
+  });
+
+  it('shows the nearest miss, follows the files, and swaps them', async () => {
+    const view = await alignWritten('miss', letters('aBcD'), letters('xaBzDe'));
+    await view.getByText('Stored #2 and replay #3 first differ in contents[0].text').waitFor();
+    await row(view, 3).getByRole('img', { name: 'differs from' }).waitFor();
+    assert.equal(await view.getByRole('option').filter({ hasText: 'duplicate' }).count(), 3);
+
+    editor.write('miss-replay.jsonl', '{"role":"us');
+    await view.getByRole('alert').filter({ hasText: 'miss-replay.jsonl, line 1' }).waitFor();
+    editor.write('miss-replay.jsonl', lines(letters('aB')));
+    await view.getByText('are the two files swapped?').waitFor();
+    await view.getByRole('button', { name: 'Swap' }).click();
+    await view.getByText('occurs once in the replay, and the shapes agree').waitFor();
+    rmSync(editor.write('miss-stored.jsonl', ''));
+    await view.getByRole('alert').filter({ hasText: 'no such file' }).waitFor();
+  });
+
+  it('draws only the rows in sight of 100,000 identical messages', async () => {
+    const view = await alignWritten('many', letters('A'.repeat(50_000)), letters(`b${'A'.repeat(100_000)}`));
+    await shape(view, 'Window').check();
+    await view.getByText('Beside occurrence 50,000 of 50,001').waitFor();
+    await row(view, 50_000).filter({ hasText: 'Stored #0 ' }).waitFor();
+    await view.getByRole('listbox').press('End');
+    await row(view, 100_000).filter({ hasText: 'Replay #100000' }).waitFor();
+    assert.ok((await view.getByRole('option').count()) < 60);
+  });
+
+  it('keeps markup in any field as text', async () => {
+    const markup = '<img src="https://example.invalid/i.png"><script>document.title=1</script>[a](command:workbench.action.quit)';
+    const call = (value: string): object => ({
+      role: 'assistant',
+      contents: [{ type: 'function_call', name: markup, arguments: { '<b>': value } }, { type: markup }],
+    });
+    const view = await alignWritten(
+      '[a]&lt;b&gt;',
+      [call(markup), say(markup, markup, markup)],
+      [call('<i>'), say('user', markup, markup)],
+    );
+    await view.getByText('first differ in contents[0].arguments["<b>"]').first().waitFor();
+    await view.getByText('1 warning from reading the stored history').click();
+    await row(view, 1).click();
+    await view.locator('pre', { hasText: markup }).first().waitFor();
+    assert.equal(await view.locator('main').locator('img, script, a, b, i').count(), 0);
+    assert.deepEqual(editor.outsideRequests, []);
+  });
+
+  it('passes axe-core in every theme, and fits 400 pixels', async () => {
+    const view = await alignWritten('looks', letters('aB'), letters('xaBcDaBeaB'));
+    const inEveryTheme = async (): Promise<void> => {
+      for (const theme of THEME_KINDS) {
+        await editor.setTheme(theme);
+        assert.deepEqual(await accessibilityProblems(view), [], theme);
+      }
+    };
+    try {
+      await shape(view, 'Window').check();
+      await inEveryTheme();
+      await editor.command('View: Toggle Primary Side Bar Visibility');
+      await editor.resize(448, 800);
+      const overflowing = view.locator('html, .summary, .pairs, .state, .detail');
+      await eventually(async () =>
+        assert.deepEqual(
+          await overflowing.evaluateAll((all) =>
+            all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.className),
+          ),
+          [],
+        ),
+      );
+      editor.write('looks-replay.jsonl', lines(letters('xaCd')));
+      await view.getByText('Nearest miss').waitFor();
+      await inEveryTheme();
+    } finally {
+      await editor.resize(1440, 900);
+      if (!(await editor.page.locator('.part.sidebar').isVisible()))
+        await editor.command('View: Toggle Primary Side Bar Visibility');
+      await editor.setTheme('dark');
+    }
+  });
+});
