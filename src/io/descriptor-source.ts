@@ -1,6 +1,7 @@
-import { readSync } from 'node:fs';
+import { closeSync, readSync } from 'node:fs';
 import type { ByteSource } from '../core/bytes';
 import { InputError } from '../core/errors';
+import { causeOf } from './file-errors';
 
 /** A buffer above this size is not kept for the next read, so one huge line does not pin its memory. */
 const KEPT_BYTES = 16 << 20;
@@ -8,21 +9,33 @@ const KEPT_BYTES = 16 << 20;
 /** Positional reads from an open file. */
 export class DescriptorSource implements ByteSource {
   private spare = Buffer.alloc(0);
+  /** The system hands a closed descriptor's number to the next file, which we must neither read nor close. */
+  private closed = false;
 
   constructor(
-    private readonly descriptor: number,
+    protected readonly descriptor: number,
     public size: number,
   ) {}
 
   read(offset: number, length: number, borrow = false): Uint8Array {
+    if (this.closed) throw new InputError('the file has been closed');
     const lend = borrow && length <= KEPT_BYTES;
     if (lend && this.spare.length < length) this.spare = Buffer.allocUnsafe(length);
     const bytes = lend ? this.spare.subarray(0, length) : Buffer.allocUnsafe(length);
-    for (let done = 0; done < length;) {
-      const count = readSync(this.descriptor, bytes, done, length - done, offset + done);
-      if (count === 0) throw new InputError('the file has become shorter since it was opened');
-      done += count;
+    try {
+      for (let done = 0; done < length;) {
+        const count = readSync(this.descriptor, bytes, done, length - done, offset + done);
+        if (count === 0) throw new InputError('the file has become shorter since it was opened');
+        done += count;
+      }
+    } catch (error) {
+      throw error instanceof InputError ? error : new InputError(causeOf(error));
     }
     return bytes;
+  }
+
+  close(): void {
+    if (!this.closed) closeSync(this.descriptor);
+    this.closed = true;
   }
 }

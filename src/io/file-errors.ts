@@ -1,4 +1,5 @@
 import { InputError, messageOf, nameFile } from '../core/errors';
+import { formatBytes } from '../core/text/format';
 
 const CAUSES = new Map([
   ['ENOENT', 'no such file or folder'],
@@ -20,5 +21,13 @@ export function displayName(path: string): string {
 export function fileError(error: unknown, path: string): unknown {
   const code = (error as NodeJS.ErrnoException | undefined)?.code;
   const file = displayName(path);
-  return code === undefined ? nameFile(error, file) : new InputError(CAUSES.get(code) ?? messageOf(error), { file });
+  return code === undefined ? nameFile(error, file) : new InputError(causeOf(error), { file });
+}
+
+export function causeOf(error: unknown): string {
+  return CAUSES.get((error as NodeJS.ErrnoException).code ?? '') ?? messageOf(error);
+}
+
+export function tooLarge(maxBytes: number): InputError {
+  return new InputError(`the file is larger than the limit of ${formatBytes(maxBytes)}`);
 }

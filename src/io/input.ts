@@ -2,12 +2,12 @@ import { closeSync, createReadStream, fstatSync, openSync, statSync, type Stats 
 import type { ByteSource } from '../core/bytes';
 import { LIMITS } from '../core/limits';
 import { sniffEncoding } from '../core/text/encoding';
-import { DescriptorSource } from './descriptor-source';
-import { fileError } from './file-errors';
-import { spool } from './spool';
-import { tooLarge } from './utf8-stream';
+import { fileError, tooLarge } from './file-errors';
+import { GrowingFile, isUntouched } from './growing-file';
+import type { Chunks } from './utf8-stream';
 
-const PROBE_BYTES = 4096;
+/** How many bytes tell a file's encoding. */
+const HEAD_BYTES = 4;
 
 /** A file's content as UTF-8, with random access. */
 export interface Input {
@@ -40,33 +40,34 @@ export async function inputFromBytes(bytes: Uint8Array, name: string): Promise<I
   }
 }
 
+/** Loaded on use: most files need neither streams nor zlib, which are slow to load. */
+async function spool(chunks: Chunks): Promise<Omit<Input, 'refresh'>> {
+  return (await import('./spool')).spool(chunks);
+}
+
 function openPlain(path: string): Input | undefined {
   const descriptor = openSync(path, 'r');
-  let stats = fstatSync(descriptor);
-  const source = new DescriptorSource(descriptor, stats.size);
-  if (stats.size > LIMITS.fileBytes || sniffEncoding(source.read(0, Math.min(4, stats.size))) !== 'utf-8') {
-    closeSync(descriptor);
+  let input: Input | undefined;
+  try {
+    const stats = fstatSync(descriptor);
     if (stats.size > LIMITS.fileBytes) throw tooLarge(LIMITS.fileBytes);
-    return undefined;
+    const file = new GrowingFile(descriptor, stats);
+    if (sniffEncoding(file.read(0, Math.min(HEAD_BYTES, file.size))) === 'utf-8')
+      input = { source: file, refresh: () => follow(file, stats.ino, path), close: () => file.close() };
+    return input;
+  } finally {
+    if (!input) closeSync(descriptor);
   }
-  // Both ends of what has been read. If they still stand, the file was appended to and not rewritten.
-  const probe = (): Buffer => {
-    const length = Math.min(PROBE_BYTES, source.size);
-    return Buffer.concat([source.read(0, length), source.read(source.size - length, length)]);
-  };
-  let ends = probe();
+}
 
-  const refresh = (): 'same' | 'grown' | 'replaced' => {
-    const now = statOf(path);
-    if (isUntouched(stats, now)) return 'same';
-    if (now.ino !== stats.ino || now.size <= stats.size || stats.size < 4 || !probe().equals(ends)) return 'replaced';
-    if (now.size > LIMITS.fileBytes) throw fileError(tooLarge(LIMITS.fileBytes), path);
-    stats = now;
-    source.size = now.size;
-    ends = probe();
-    return 'grown';
-  };
-  return { source, refresh, close: () => closeSync(descriptor) };
+function follow(file: GrowingFile, inode: number, path: string): ReturnType<Input['refresh']> {
+  const { ino, size } = statOf(path);
+  if (ino !== inode || size < file.size || !file.isIntact()) return 'replaced';
+  if (size === file.size) return 'same';
+  if (file.size < HEAD_BYTES) return 'replaced';
+  if (size > LIMITS.fileBytes) throw fileError(tooLarge(LIMITS.fileBytes), path);
+  file.growTo(size);
+  return 'grown';
 }
 
 function statOf(path: string): Stats {
@@ -75,8 +76,4 @@ function statOf(path: string): Stats {
   } catch (error) {
     throw fileError(error, path);
   }
-}
-
-function isUntouched(before: Stats, now: Stats): boolean {
-  return now.ino === before.ino && now.size === before.size && now.mtimeMs === before.mtimeMs;
 }

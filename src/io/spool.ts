@@ -1,4 +1,5 @@
-import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type ByteSource, memorySource } from '../core/bytes';
@@ -13,7 +14,6 @@ export async function spool(input: Chunks): Promise<{ source: ByteSource; close:
   const held: Uint8Array[] = [];
   let size = 0;
   let descriptor: number | undefined;
-  const close = (): void => (descriptor === undefined ? undefined : closeSync(descriptor));
   try {
     for await (const chunk of toUtf8(input, LIMITS.fileBytes)) {
       held.push(chunk);
@@ -23,16 +23,18 @@ export async function spool(input: Chunks): Promise<{ source: ByteSource; close:
       for (const bytes of held.splice(0)) writeFileSync(descriptor, bytes);
     }
   } catch (error) {
-    close();
+    if (descriptor !== undefined) closeSync(descriptor);
     throw error;
   }
-  return { source: descriptor === undefined ? memorySource(Buffer.concat(held)) : new DescriptorSource(descriptor, size), close };
+  if (descriptor === undefined) return { source: memorySource(Buffer.concat(held)), close: () => undefined };
+  const source = new DescriptorSource(descriptor, size);
+  return { source, close: () => source.close() };
 }
 
 /** It loses its name at once, so no copy of a transcript outlives the process, however that ends. */
 function openNameless(): number {
-  const folder = mkdtempSync(join(tmpdir(), 'transcript-lens-'));
-  const descriptor = openSync(join(folder, 'spool'), 'wx+', 0o600);
-  rmSync(folder, { recursive: true, force: true });
+  const path = join(tmpdir(), `transcript-lens-${randomUUID()}`);
+  const descriptor = openSync(path, 'wx+', 0o600);
+  unlinkSync(path);
   return descriptor;
 }

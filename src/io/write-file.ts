@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, fsyncSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, fsyncSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../core/errors';
 import { fileError } from './file-errors';
 
 export interface WriteOptions {
-  /** The file that was read. It is never replaced, under whatever name or link. */
+  /** The file that was read, or `-` for standard input. It is never replaced, under whatever name or link. */
   source: string;
   overwrite: boolean;
 }
@@ -15,7 +15,7 @@ export function writeAtomically(path: string, text: string, { source, overwrite 
   const temporary = join(dirname(path), `.${basename(path).slice(0, 100)}.${randomUUID()}.tmp`);
   try {
     const existing = statSync(path, { bigint: true, throwIfNoEntry: false });
-    const original = statSync(source, { bigint: true, throwIfNoEntry: false });
+    const original = source === '-' ? fstatSync(0, { bigint: true }) : statSync(source, { bigint: true, throwIfNoEntry: false });
     if (existing && existing.dev === original?.dev && existing.ino === original.ino) {
       throw new InputError('this is the transcript itself, which is never changed; choose another name');
     }
