@@ -22,6 +22,17 @@ export function toText(bytes: Uint8Array, start = 0, end = bytes.length): string
   return decoder.decode(start === 0 && end === bytes.length ? bytes : bytes.subarray(start, end));
 }
 
+const strictDecoder = new TextDecoder('utf-8', { ignoreBOM: true, fatal: true });
+
+/** Nothing if the bytes are not all UTF-8. */
+export function toExactText(bytes: Uint8Array): string | undefined {
+  try {
+    return strictDecoder.decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
 export function toBytes(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }

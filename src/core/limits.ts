@@ -9,7 +9,11 @@ export const LIMITS = {
   textBytes: 64 * MB,
   nesting: 512,
   /** Values inside one line or document. A tiny value takes far more memory than its text. */
-  valuesInOne: 10_000_000,
+  valuesInOne: 5_000_000,
+  /** Messages in one request, or blocks in one message. */
+  listItems: 1_000_000,
+  /** Records and blocks in one file. Real sessions have about 800 to the megabyte. */
+  indexEntries: 5_000_000,
   /** Any count of tokens that a file states. */
   tokens: 1e12,
   planSteps: 10_000,

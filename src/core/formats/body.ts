@@ -36,6 +36,8 @@ export interface Body {
   dialect: Dialect;
   model: string | undefined;
   listPath: Path;
+  /** False if it goes on from a history that the server holds. */
+  complete: boolean;
   preamble: Piece[];
   /** Keyed by index, or by the list's own key where it is a bare string. */
   list: Piece[];
@@ -98,7 +100,7 @@ export function decodeBody(document: JsonObject, listPath: Path): Body {
       : { key, shape: USER_TEXT, decoded: USER_TEXT.decode(value), flaw: flawOf(value) };
   });
   if (typeof values === 'string') list.push({ key: 'input', shape: USER_TEXT, decoded: USER_TEXT.decode(values) });
-  const dialect = listPath.length > 1 && signs.dialect === 'chat' ? 'agent-framework' : signs.dialect;
+  const dialect = listPath.length > 1 && list.length === 0 ? 'agent-framework' : signs.dialect;
   const settings = Object.fromEntries(
     SETTINGS.filter((key) => document[key] !== undefined).map((key) => [key, textOf(document[key])]),
   );
@@ -106,6 +108,7 @@ export function decodeBody(document: JsonObject, listPath: Path): Body {
     dialect,
     model: asText(document.model),
     listPath,
+    complete: !(listPath[0] === 'input' && (document.previous_response_id ?? document.conversation)),
     preamble,
     list,
     settings,

@@ -8,11 +8,13 @@ import { addRequest, addTurn, newThread, type Request, type Turn, turnsTo } from
 import { isBilled, type Usage } from '../transcript/usage';
 import type { WarningLog } from '../warnings';
 import { looksLikeMessage } from './body';
+import type { IndexBudget } from './budget';
 import { contentShape, decodeMessage, MESSAGE } from './decode/message';
 import { CallCounter, type Contents, type FormatReader, type Reader } from './reader';
 import { timeOf, tokenCount, UsageReader } from './usage';
 
 const ENVELOPES = new Set<unknown>(['session_meta', 'response_item', 'event_msg', 'turn_context']);
+const TURN_STARTS = new Set<unknown>(['task_started', 'turn_started']);
 const ITEM: Shape = { path: ['payload'], decode: decodeMessage };
 const SUMMARY = contentShape('user', ['payload', 'message']);
 const INSTRUCTIONS = contentShape('system', ['payload', 'base_instructions', 'text']);
@@ -23,7 +25,7 @@ const FIGURES = ['input', 'cacheRead', 'cacheWrite', 'output'] as const;
 export const codex: FormatReader = {
   recognises: (value) =>
     (isObject(value.payload) && ENVELOPES.has(value.type)) || isOldHeader(value) || value.record_type === 'state',
-  create: (warnings) => new CodexReader(warnings),
+  create: ({ warnings, budget }) => new CodexReader(warnings, budget),
 };
 
 function isOldHeader(value: JsonObject): boolean {
@@ -52,7 +54,10 @@ class CodexReader implements Reader {
   /** Usage is written after a call's output, so this remembers where its prompt ended. */
   private start?: Pick<Request, 'tip' | 'time'>;
 
-  constructor(warnings: WarningLog) {
+  constructor(
+    warnings: WarningLog,
+    private readonly budget: IndexBudget,
+  ) {
     this.usage = new UsageReader(warnings);
   }
 
@@ -64,7 +69,7 @@ class CodexReader implements Reader {
       else if (looksLikeMessage(value)) this.readItem(record, MESSAGE, value);
     } else if (value.type === 'response_item') this.readItem(record, ITEM, payload);
     else if (value.type === 'session_meta') this.readSession(record, payload);
-    else if (value.type === 'turn_context' || payload.type === 'task_started') this.readTurn(payload);
+    else if (value.type === 'turn_context' || TURN_STARTS.has(payload.type)) this.readTurn(payload);
     else if (value.type === 'compacted') this.readCompaction(record, payload);
     else if (value.type === 'token_usage_record') this.readUsageRecord(record, payload);
     else if (payload.type === 'token_count') this.readTokenCount(record, asObject(payload.info));
@@ -90,11 +95,15 @@ class CodexReader implements Reader {
     this.head.model = asText(payload.model) ?? this.head.model;
     const effort = asText(payload.effort);
     if (effort && effort !== this.head.setup.settings?.effort) this.head.setup = { ...this.head.setup, settings: { effort } };
+    // Releases that log a call's usage before its output have one of these before each call.
+    this.start = undefined;
     const [turn, fork] = [timeInId(payload.turn_id), this.session?.time];
     if (turn === undefined || fork === undefined || turn >= fork) this.copying = false;
   }
 
   private readItem(record: JsonRecord, shape: Shape, item: JsonObject): void {
+    // The client's own note for undoing edits. It is logged as an item, but never sent.
+    if (item.type === 'ghost_snapshot') return;
     const decoded = shape.decode(item);
     const message = this.mark(indexMessage(decoded, record, shape), decoded);
     if (message.role === 'assistant') this.start ??= { tip: this.head.tip, time: timeOf(record.value.timestamp) };
@@ -111,6 +120,7 @@ class CodexReader implements Reader {
   }
 
   private append(message: Message | undefined): Turn {
+    this.budget.spend(message?.parts.length || 1);
     return (this.head.tip = addTurn(this.thread, this.head.tip, message));
   }
 
@@ -120,9 +130,11 @@ class CodexReader implements Reader {
     let messages: Message[];
     if (Array.isArray(payload.replacement_history)) {
       const spans = locateChildren(locate(record, ['payload', 'replacement_history']));
-      messages = items
-        .map(decodeMessage)
-        .map((decoded, index) => this.mark(indexMessage(decoded, spans.get(index) ?? record, MESSAGE), decoded));
+      messages = items.map(decodeMessage).map((decoded, index) => {
+        const message = indexMessage(decoded, spans.get(index) ?? record, MESSAGE);
+        const isSummary = asText(payload.message) && decoded.parts[0]?.text === payload.message;
+        return isSummary ? { ...message, origin: 'summary' } : this.mark(message, decoded);
+      });
     } else {
       messages = turnsTo(replaced).flatMap(({ message }) =>
         message && (message.role === 'user' || isInstruction(message)) && message.origin !== 'summary' ? [message] : [],
@@ -139,6 +151,7 @@ class CodexReader implements Reader {
   private rollBack(turns: number): void {
     let left = turns;
     for (let turn = this.head.tip; turn && left > 0; turn = turn.parent) {
+      this.budget.spend(1);
       if (turn.message?.role !== 'user' || turn.message.origin) continue;
       this.head.tip = turn.parent;
       left--;
@@ -147,12 +160,14 @@ class CodexReader implements Reader {
   }
 
   private readTokenCount(record: JsonRecord, info: JsonObject): void {
-    if (!isObject(info.total_token_usage)) return;
+    const read = (usage: unknown): Usage | undefined => (isObject(usage) ? this.usage.openai(usage, record.line) : undefined);
+    const last = read(info.last_token_usage);
+    // Without a running total, the call's own figures have to tell a repeat.
+    const total = read(info.total_token_usage) ?? last;
+    if (!total) return;
     const before = this.total;
-    const total = (this.total = this.usage.openai(info.total_token_usage, record.line));
-    if (before && sameFigures(before, total)) return;
-    const usage = isObject(info.last_token_usage) ? this.usage.openai(info.last_token_usage, record.line) : rise(total, before);
-    this.addCall('token_count', usage, record);
+    this.total = total;
+    if (!before || !sameFigures(before, total)) this.addCall('token_count', last ?? rise(total, before), record);
   }
 
   private readUsageRecord(record: JsonRecord, payload: JsonObject): void {

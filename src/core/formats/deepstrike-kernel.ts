@@ -1,9 +1,11 @@
 import { locate, locateChildren } from '../json/locate';
 import type { JsonRecord } from '../json/records';
 import { asList, asObject, asText, asTexts, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
+import { oneLine } from '../text/format';
 import { type Decoded, indexMessage, type Part, type Shape } from '../transcript/message';
 import { addTurn, newThread } from '../transcript/transcript';
 import type { WarningLog } from '../warnings';
+import { flawOf } from './body';
 import { callPart, decodeContent, resultPart, textPart } from './decode/blocks';
 import { roleOf } from './decode/message';
 import { CallCounter, type Contents, type FormatReader, type Reader } from './reader';
@@ -18,7 +20,7 @@ export const KERNEL_MESSAGE: Shape = { path: [], decode: decodeKernelMessage };
 
 export const deepstrikeKernel: FormatReader = {
   recognises: (value) => placeIn(value) !== undefined,
-  create: (warnings) => new KernelReader(warnings),
+  create: ({ warnings }) => new KernelReader(warnings),
 };
 
 function placeIn(value: JsonObject): Path | undefined {
@@ -44,12 +46,20 @@ class KernelReader implements Reader {
     const calls = new CallCounter();
     values.forEach((value, index) => {
       const message = indexMessage(decodeKernelMessage(value), spans?.get(index) ?? record, KERNEL_MESSAGE);
+      const flaw = flawOf(asList(state.messages)[index]);
+      if (flaw) this.warnings.add('odd-message', flaw, message.sources[0]?.line);
       calls.add(message);
       if (value.partition === 'system') thread.head.setup.preamble.push(message);
       else thread.head.tip = addTurn(thread, thread.head.tip, message);
     });
     const task = asObject(state.task_state);
-    this.latest = { ...contents, title: asText(task.goal), toolCalls: calls.count, preserved: asTexts(task.preserved_refs) };
+    const goal = asText(task.goal);
+    this.latest = {
+      ...contents,
+      title: goal && oneLine(goal, 120),
+      toolCalls: calls.count,
+      preserved: asTexts(task.preserved_refs),
+    };
   }
 
   contents(): Contents {

@@ -33,6 +33,7 @@ export class DialectSigns {
     const { seen } = this;
     if (message.contents) seen.add('agent-framework');
     if (message.token_count !== undefined) seen.add('deepstrike');
+    if (message.type === 'message' && /claude/i.test(asText(message.model) ?? '')) this.claudeModel = true;
     if (isItem(message)) seen.add('responses');
     for (const call of asList(message.tool_calls).map(asObject))
       seen.add(call.name === undefined || call.function ? 'chat' : 'deepstrike');

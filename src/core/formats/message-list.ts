@@ -2,15 +2,14 @@
 import type { JsonRecord, RecordSplitter } from '../json/records';
 import { indexMessage } from '../transcript/message';
 import { addTurn, type Marker, newThread } from '../transcript/transcript';
-import type { WarningLog } from '../warnings';
 import { findMarkers, flawOf, looksLikeMessage } from './body';
 import { decodeMessage, MESSAGE } from './decode/message';
 import { DialectSigns, formatOf } from './dialect';
-import { CallCounter, type Contents, type FormatReader, type Reader } from './reader';
+import { CallCounter, type Contents, type FormatReader, type Reader, type ReaderContext } from './reader';
 
 export const messageList: FormatReader = {
   recognises: looksLikeMessage,
-  create: (warnings) => new ListReader(warnings),
+  create: (context) => new ListReader(context),
 };
 
 class ListReader implements Reader {
@@ -20,19 +19,21 @@ class ListReader implements Reader {
   private readonly markers: Marker[] = [];
   private skipped = false;
 
-  constructor(private readonly warnings: WarningLog) {}
+  constructor(private readonly context: ReaderContext) {}
 
   push(record: JsonRecord): void {
     const { value, line } = record;
+    const { warnings, budget } = this.context;
     if (!looksLikeMessage(value) && value.role === undefined && value.content === undefined) {
       this.skipped = true;
-      return this.warnings.add('not-a-message', 'skipped an object that is no message', line);
+      return warnings.add('not-a-message', 'skipped an object that is no message', line);
     }
     const flaw = flawOf(value);
-    if (flaw) this.warnings.add('odd-message', flaw, line);
+    if (flaw) warnings.add('odd-message', flaw, line);
     const { head } = this.thread;
     const index = head.tip?.depth ?? 0;
     const decoded = decodeMessage(value);
+    budget.spend(decoded.parts.length);
     this.signs.message(value, index);
     this.calls.add(decoded);
     for (const marker of findMarkers({}, [{ decoded }])?.explicit ?? []) this.markers.push({ ...marker, message: index });

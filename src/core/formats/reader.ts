@@ -1,8 +1,12 @@
+import type { ByteSource } from '../bytes';
 import type { JsonRecord, RecordSplitter } from '../json/records';
+import type { UnreadField } from '../json/unread';
 import type { JsonObject } from '../json/value';
 import type { Message } from '../transcript/message';
 import type { Transcript } from '../transcript/transcript';
 import type { WarningLog } from '../warnings';
+import type { IndexBudget } from './budget';
+import { IdMap } from './id-map';
 
 export type Contents = Omit<Transcript, 'source' | 'warnings'>;
 
@@ -10,24 +14,33 @@ export type Contents = Omit<Transcript, 'source' | 'warnings'>;
 export interface Reader {
   push(record: JsonRecord): void;
   contents(arrays: RecordSplitter['arrays']): Contents;
+  /** A new record shows that earlier contents rested on a wrong guess, so the file has to be read afresh. */
+  readonly isOutdated?: boolean;
+}
+
+export interface ReaderContext {
+  source: ByteSource;
+  warnings: WarningLog;
+  budget: IndexBudget;
 }
 
 export interface FormatReader {
   /** Whether this record shows that the file is of this format. */
   recognises(value: JsonObject): boolean;
-  create(warnings: WarningLog): Reader;
+  create(context: ReaderContext): Reader;
+  unread?: UnreadField;
 }
 
 /** Counts calls by distinct id. A call without one counts each time. */
 export class CallCounter {
-  private readonly ids = new Set<string>();
+  private readonly ids = new IdMap<true>();
   private unnamed = 0;
 
   add({ parts }: { parts: readonly Pick<Message['parts'][number], 'kind' | 'id'>[] }): void {
     for (const { kind, id } of parts) {
       if (kind !== 'call') continue;
       if (id === undefined) this.unnamed++;
-      else this.ids.add(id);
+      else this.ids.set(id, true);
     }
   }
 

@@ -8,6 +8,7 @@ import { addRequest, addTurn, newThread, type Prompt, type Setup, type Turn } fr
 import { isBilled } from '../transcript/usage';
 import type { WarningLog } from '../warnings';
 import { type Body, decodeBody, findList, type Piece } from './body';
+import type { IndexBudget } from './budget';
 import { decodeMessage } from './decode/message';
 import { formatOf } from './dialect';
 import { CallCounter, type Contents, type FormatReader, type Reader } from './reader';
@@ -15,7 +16,7 @@ import { timeOf, UsageReader } from './usage';
 
 export const requests: FormatReader = {
   recognises: (value) => findList(isObject(value.request) ? value.request : value) !== undefined,
-  create: (warnings) => new RequestReader(warnings),
+  create: ({ warnings, budget }) => new RequestReader(warnings, budget),
 };
 
 class RequestReader implements Reader {
@@ -31,7 +32,10 @@ class RequestReader implements Reader {
   private bodies = 0;
   private preserved: string[] = [];
 
-  constructor(private readonly warnings: WarningLog) {
+  constructor(
+    private readonly warnings: WarningLog,
+    private readonly budget: IndexBudget,
+  ) {
     this.usage = new UsageReader(warnings);
   }
 
@@ -47,12 +51,12 @@ class RequestReader implements Reader {
         'the file holds several requests; the last is shown, and the others are branches',
         line,
       );
-    if (document.previous_response_id ?? document.conversation)
-      this.warnings.add('history-on-server', 'the earlier history is on the server, so this request shows only its end', line);
     this.isLog ||= logged;
     this.preserved = asTexts(document.preserved_refs);
 
     const body = decodeBody(document, listPath);
+    if (!body.complete)
+      this.warnings.add('history-on-server', 'the earlier history is on the server, so this request shows only its end', line);
     const prompt = this.index(body, logged ? locate(record, ['request']) : record);
     this.thread.head = prompt;
     if (logged) this.respond(prompt, record);
@@ -75,6 +79,7 @@ class RequestReader implements Reader {
     let elements: Map<string | number, Located> | undefined;
     const build = (piece: Piece, hashes: number[]): Message => {
       const span = (typeof piece.key === 'string' ? members : (elements ??= locateChildren(list))).get(piece.key) ?? list;
+      this.budget.spend(1 + hashes.length);
       const message = indexMessage(piece.decoded, span, piece.shape);
       message.parts.forEach((part, index) => (part.hash = hashes[index]));
       if (piece.flaw) this.warnings.add('odd-message', piece.flaw, span.line);
@@ -92,21 +97,22 @@ class RequestReader implements Reader {
       chain = hashText(`${piece.decoded.role} ${hashes.join()}`, chain);
       tip = remember(this.turns, chain, () => addTurn(this.thread, tip, build(piece, hashes)));
     }
-    const setup: Setup = { dialect: body.dialect, preamble, complete: true, settings: body.settings };
+    const setup: Setup = { dialect: body.dialect, preamble, complete: body.complete, settings: body.settings };
     const { offset, length, line } = document;
     return { tip, setup, model: body.model, markers: body.markers, envelope: { offset, length, line, listPath: body.listPath } };
   }
 
   private respond(prompt: Prompt, { value, line }: JsonRecord): void {
     const response = asObject(value.response);
+    const id = asText(response.id);
+    if (id !== undefined && this.responseIds.has(id)) return;
     const outputs = [...asList(response.output), ...asList(response.choices).map((choice) => asObject(choice).message)];
     for (const output of response.content ? [response] : outputs) this.answeredCalls.add(decodeMessage(output));
     const figures = asObject(response.usage);
     const usage = isAnthropic(response, figures) ? this.usage.anthropic(figures, line) : this.usage.openai(figures, line);
     if (!isBilled(usage))
       return this.warnings.add('no-usage', 'the response has no usage, so it is not counted as a request', line);
-    const id = asText(response.id);
-    if (id !== undefined && this.responseIds.size === this.responseIds.add(id).size) return;
+    if (id !== undefined) this.responseIds.add(id);
 
     // The response names the model that really served the call.
     prompt.model = asText(response.model) ?? prompt.model;

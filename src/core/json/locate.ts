@@ -1,7 +1,6 @@
-import { getNodeValue, parseTree } from 'jsonc-parser';
 import { countLines, type Span, toText } from '../bytes';
 import { InputError } from '../errors';
-import { type Member, OPEN_OBJECT, scanValue } from './scan';
+import { type Member, OPEN_OBJECT, scanValue, toStrictJson } from './scan';
 import { type Path, tryParse } from './value';
 
 export interface Child extends Member {
@@ -14,12 +13,8 @@ export interface Located extends Span {
 }
 
 /** Parses a value that the scanner has accepted, so the only surprises left are comments and trailing commas. */
-export function parseScanned(bytes: Uint8Array): unknown {
-  const text = toText(bytes);
-  const strict = tryParse(text);
-  if (strict !== undefined) return strict;
-  const tree = parseTree(text, [], { allowTrailingComma: true });
-  return tree && (getNodeValue(tree) as unknown);
+export function parseScanned(bytes: Uint8Array, text = toText(bytes)): unknown {
+  return tryParse(text) ?? tryParse(toText(toStrictJson(bytes)));
 }
 
 /** The direct members of the object or array that `bytes` hold. */

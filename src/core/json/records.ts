@@ -1,4 +1,4 @@
-import { type ByteSource, columnOf, countLines, LF, toText } from '../bytes';
+import { type ByteSource, columnOf, countLines, LF, toExactText, toText } from '../bytes';
 import { InputError } from '../errors';
 import { LIMITS } from '../limits';
 import { formatBytes, oneLine } from '../text/format';
@@ -13,9 +13,12 @@ import {
   type Member,
   OPEN_ARRAY,
   OPEN_OBJECT,
+  QUOTE,
   scanValue,
   skipBlank,
+  SLASH,
 } from './scan';
+import type { UnreadField } from './unread';
 import { isObject, type JsonObject, tryParse } from './value';
 
 /** One top-level object, or one object in a top-level array. `bytes` are only good during the callback. */
@@ -30,20 +33,19 @@ export interface SplitOptions {
 }
 
 const CHUNK_BYTES = 1 << 20;
-/** Longer lines are scanned before they are parsed, as the parser has no limits of its own. */
-const UNCHECKED_BYTES = 1 << 20;
-const DATA_IN_TEXT = /\{\s*(?:"|$)|\[\s*(?:\{|$)/;
+/** A longer line could hold too many values, so it is scanned before it is parsed: the parser has no limits of its own. */
+const UNCHECKED_BYTES = LIMITS.valuesInOne;
 
 /** Splits JSON Lines, pretty-printed and concatenated JSON into objects. It can go on where it stopped when the source grows. */
 export class RecordSplitter {
   /** Bytes dealt with, which leaves out a half-written last line. */
   offset = 0;
-  /** The top-level arrays that were met. */
+  /** The first two top-level arrays: enough to tell whether one holds the whole file. */
   readonly arrays: { offset: number; length: number; line: number; members: number; whole: boolean }[] = [];
-  /** The first JSON that could not be read: the likely cause, if the file turns out to hold no transcript. */
-  firstFault?: InputError;
-  /** False once a value of several lines was cut short: more bytes would change what has been reported. */
+  /** False once something was given up for lack of bytes: more of them would change what has been reported. */
   canResume = true;
+  /** May be set once the format is known. */
+  unread: UnreadField | undefined;
 
   private line = 1;
   private bytes: Uint8Array = new Uint8Array();
@@ -53,6 +55,8 @@ export class RecordSplitter {
   private insideDamage = false;
   /** A throwing parser is slow, so after a bad line the scanner goes first. */
   private wary = false;
+  private fault?: InputError;
+  private tailFault?: InputError;
 
   constructor(
     private readonly source: ByteSource,
@@ -60,8 +64,14 @@ export class RecordSplitter {
     private readonly emit: (record: JsonRecord) => void,
   ) {}
 
+  /** The first JSON that could not be read: the likely cause, if the file turns out to hold no transcript. */
+  get firstFault(): InputError | undefined {
+    return this.fault ?? this.tailFault;
+  }
+
   run({ chunkBytes = CHUNK_BYTES, onProgress }: SplitOptions = {}): void {
     this.warnings.remove('cut-tail');
+    this.tailFault = undefined;
     let want = chunkBytes;
     while (this.offset < this.source.size) {
       this.base = this.offset;
@@ -71,7 +81,7 @@ export class RecordSplitter {
       while (this.offset < this.base + length && this.step(last));
       if (last) break;
       if (this.offset > this.base) want = chunkBytes;
-      else if (want < LIMITS.valueBytes) want = Math.min(want * 4, LIMITS.valueBytes);
+      else if (want < LIMITS.valueBytes) want = Math.min(want * 2, LIMITS.valueBytes);
       else
         throw new InputError(`one line or JSON value is longer than the limit of ${formatBytes(LIMITS.valueBytes)}`, {
           line: this.line,
@@ -91,17 +101,24 @@ export class RecordSplitter {
 
     if (bytes[start] === OPEN_OBJECT && !this.wary && lineEnd - start < UNCHECKED_BYTES) {
       const text = bytes.subarray(start, bytes[lineEnd - 1] === 0x0d ? lineEnd - 1 : lineEnd);
-      const value = text[text.length - 1] === CLOSE_OBJECT ? tryParse(toText(text)) : undefined;
+      const value = text[text.length - 1] === CLOSE_OBJECT ? this.parseLine(text) : undefined;
       if (value !== undefined) {
         this.insideDamage = false;
-        this.emit({ value: value as JsonObject, offset: this.offset, length: text.length, line: this.line, bytes: text });
+        this.emit({ value, offset: this.offset, length: text.length, line: this.line, bytes: text });
         return this.endLine(lineEnd);
       }
     }
-    if (this.insideDamage && (isSpace(bytes[start]) || bytes[start] === CLOSE_OBJECT || bytes[start] === CLOSE_ARRAY))
+    if (this.insideDamage && (isSpace(bytes[start]) || bytes[start] === CLOSE_OBJECT || bytes[start] === CLOSE_ARRAY)) {
+      this.gaveUpAt(lineEnd);
       return this.endLine(lineEnd);
+    }
     this.insideDamage = false;
     return this.untidyLine(start, lineEnd, last);
+  }
+
+  /** Only for strict JSON in clean UTF-8. Anything else takes the slow way, which says what is wrong. */
+  private parseLine(bytes: Uint8Array): JsonObject | undefined {
+    return this.unread?.parseAround(bytes) ?? (tryParse(toExactText(bytes) ?? '') as JsonObject | undefined);
   }
 
   /** Takes the values of a line one by one, however many there are and whatever stands around them. */
@@ -136,39 +153,40 @@ export class RecordSplitter {
       return end;
     }
     if (end.cutShort && limit === bytes.length && !last) return undefined;
-    if (members && !/^\[\s*(?:[[{/]|$)/.test(toText(bytes, at, Math.min(lineEnd, at + 80))))
+    if (members && !opensList(bytes, at, lineEnd)) {
+      this.gaveUpAt(end.at);
       return this.text(at + 1, lineEnd, last);
-    return this.damage(at, lineEnd, end, members);
+    }
+    if (members || !end.cutShort || lineEnd < bytes.length) return this.damage(at, lineEnd, end, members);
+    this.tailFault = this.describe(at, end);
+    this.warnings.add('cut-tail', 'skipped, because the file ends in the middle of this line', this.line);
+    return undefined;
   }
 
-  private damage(at: number, lineEnd: number, fault: Fault, members?: Member[]): number | undefined {
+  private damage(at: number, lineEnd: number, fault: Fault, members?: Member[]): number {
     const { bytes } = this;
-    const faultLine = this.line + countLines(bytes, at, fault.at);
-    this.firstFault ??= new InputError(`not valid JSON: ${fault.cause}`, { line: faultLine, column: columnOf(bytes, fault.at) });
-    if (fault.cutShort && lineEnd === bytes.length && !members) {
-      this.warnings.add('cut-tail', 'skipped, because the file ends in the middle of this line', this.line);
-      return undefined;
-    }
-    if (fault.cutShort && fault.at === bytes.length) this.canResume = false;
+    this.fault ??= this.describe(at, fault);
+    const newline = fault.at > lineEnd ? bytes.indexOf(LF, fault.at) : lineEnd;
+    const faultLineEnd = newline < 0 ? bytes.length : newline;
+    this.gaveUpAt(faultLineEnd);
     const prettyPrinted =
       fault.at > lineEnd &&
       (skipBlank(bytes, at + 1, lineEnd) === lineEnd || bytes[lineEnd + 1] === 0x20 || bytes[lineEnd + 1] === 0x09);
     if (members?.length || prettyPrinted) {
       if (members?.length) this.array(at, fault.at, members, false);
       const lost = members?.length ? 'the rest of the list' : `the value that starts on line ${this.line}`;
+      const faultLine = this.line + countLines(bytes, at, fault.at);
       this.warnings.add('bad-line', `not valid JSON (${fault.cause}), so ${lost} is skipped`, faultLine);
       this.insideDamage = true;
-      const next = bytes.indexOf(LF, fault.at);
-      return fault.at > lineEnd && bytes[fault.at - 1] === LF ? fault.at : next < 0 ? bytes.length : next + 1;
+      return fault.at > lineEnd && bytes[fault.at - 1] === LF ? fault.at : Math.min(faultLineEnd + 1, bytes.length);
     }
     this.singleLinesUntil = Math.max(this.singleLinesUntil, this.base + fault.at - 1);
-    this.warnings.add(
-      'bad-line',
-      `skipped, because it is not valid JSON (${fault.at > lineEnd ? 'it is cut short' : fault.cause})`,
-      this.line,
-    );
-    // A writer that crashed leaves half a record, with the next whole one straight after it.
-    const next = bytes[fault.at] === OPEN_OBJECT ? fault.at : fault.at - 2;
+    const cause = fault.at > lineEnd ? 'it is cut short' : fault.cause;
+    this.warnings.add('bad-line', `skipped, because it is not valid JSON (${cause})`, this.line);
+    // A writer that crashed leaves half a record, with the next whole one straight after it or after a run of zeros.
+    let next = fault.at;
+    while (next < lineEnd && bytes[next] === 0) next++;
+    if (bytes[next] !== OPEN_OBJECT) next = fault.at - 2;
     const whole = next > at && next < lineEnd && bytes[next] === OPEN_OBJECT && scanValue(bytes, next, lineEnd);
     return typeof whole === 'number' && skipBlank(bytes, whole, lineEnd) === lineEnd ? next : lineEnd;
   }
@@ -176,27 +194,44 @@ export class RecordSplitter {
   /** A comment, a title, or a log prefix with data after it. */
   private text(at: number, lineEnd: number, last: boolean): number | undefined {
     const { bytes } = this;
-    if (bytes[at] === 0x2f && this.base + at >= this.singleLinesUntil) {
+    if (bytes[at] === SLASH && this.base + at >= this.singleLinesUntil) {
       const end = skipBlank(bytes, at, bytes.length);
       if (end === bytes.length && !last) return undefined;
-      if (end > at && (end < bytes.length || !toText(bytes, at, end).includes('{'))) return end;
+      this.gaveUpAt(end);
+      if (end > at && (end < bytes.length || !bytes.includes(OPEN_OBJECT, at))) return end;
       this.singleLinesUntil = this.base + end;
     }
-    const head = toText(bytes, at, Math.min(lineEnd, at + 400));
-    const data = DATA_IN_TEXT.exec(head);
-    const dataAt = data ? findByte(bytes, at, data[0].charCodeAt(0), head.slice(0, data.index)) : lineEnd;
-    const end = dataAt < lineEnd && this.base + at >= this.singleLinesUntil ? scanValue(bytes, dataAt, bytes.length) : undefined;
-    if (typeof end === 'object' && end.cutShort && !last) return undefined;
-    if (typeof end === 'object') this.singleLinesUntil = this.base + end.at - 1;
+    const dataAt = findData(bytes, at, lineEnd);
+    const limit = this.base + at < this.singleLinesUntil ? lineEnd : bytes.length;
+    const end = dataAt < lineEnd ? scanValue(bytes, dataAt, limit) : undefined;
+    if (typeof end === 'object') {
+      if (end.cutShort && limit === bytes.length && !last) return undefined;
+      this.fault ??= this.describe(dataAt, end);
+      this.singleLinesUntil = Math.max(this.singleLinesUntil, this.base + end.at - 1);
+      this.gaveUpAt(end.at);
+    }
+    this.gaveUpAt(lineEnd);
     // The end of a record whose start was lost also holds objects, but they do not run to the end of the line.
     const whole = typeof end === 'number' && (end > lineEnd || skipBlank(bytes, end, lineEnd) === lineEnd);
-    const skipped = oneLine(whole ? head.slice(0, data?.index) : head, 40);
+    const next = whole ? dataAt : lineEnd;
+    const skipped = oneLine(toText(bytes, at, Math.min(next, at + 200)), 40);
     this.warnings.add('not-json', `skipped text that is not JSON: "${skipped}"`, this.line);
-    return whole ? dataAt : lineEnd;
+    return next;
+  }
+
+  private describe(from: number, { at, cause }: Fault): InputError {
+    const line = this.line + countLines(this.bytes, from, at);
+    return new InputError(`not valid JSON: ${cause}`, { line, column: columnOf(this.bytes, at) });
+  }
+
+  /** Something was decided by the bytes up to `at`. If the source ends there, it might have been decided otherwise. */
+  private gaveUpAt(at: number): void {
+    if (this.base + at === this.source.size) this.canResume = false;
   }
 
   private array(start: number, end: number, members: Member[], whole: boolean): void {
-    this.arrays.push({ offset: this.base + start, length: end - start, line: this.line, members: members.length, whole });
+    if (this.arrays.length < 2)
+      this.arrays.push({ offset: this.base + start, length: end - start, line: this.line, members: members.length, whole });
     let { line } = this;
     let counted = start;
     for (const member of members) {
@@ -208,7 +243,10 @@ export class RecordSplitter {
 
   private record(start: number, end: number, line: number): void {
     const bytes = this.bytes.subarray(start, end);
-    const value = bytes[0] === OPEN_OBJECT ? parseScanned(bytes) : undefined;
+    const text = bytes[0] === OPEN_OBJECT ? toExactText(bytes) : '';
+    if (text === undefined)
+      this.warnings.add('bad-encoding', 'some bytes are not UTF-8, and are shown as "\ufffd"; save the file as UTF-8', line);
+    const value = text === '' ? undefined : parseScanned(bytes, text);
     if (isObject(value)) this.emit({ value, offset: this.base + start, length: bytes.length, line, bytes });
     else this.warnings.add('not-an-object', 'skipped a value that is not a JSON object', line);
   }
@@ -227,9 +265,19 @@ function isFiller(bytes: Uint8Array, at: number): boolean {
   return isSpace(byte) || byte === COMMA || byte === 0x1e || (byte === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf);
 }
 
-/** The offset of the `byte` that follows `before`, which was decoded from the bytes at `from`. */
-function findByte(bytes: Uint8Array, from: number, byte: number, before: string): number {
-  let at = bytes.indexOf(byte, from);
-  for (const char of before) if (char.charCodeAt(0) === byte) at = bytes.indexOf(byte, at + 1);
-  return at;
+/** Tells a list from a log prefix in square brackets. */
+function opensList(bytes: Uint8Array, at: number, lineEnd: number): boolean {
+  const next = skipBlank(bytes, at + 1, lineEnd);
+  return next === lineEnd || bytes[next] === OPEN_OBJECT || bytes[next] === OPEN_ARRAY;
+}
+
+/** Where an object, or a list of objects, seems to start in a line of text. */
+function findData(bytes: Uint8Array, from: number, lineEnd: number): number {
+  for (let at = from; at < lineEnd; at++) {
+    if (bytes[at] !== OPEN_OBJECT && bytes[at] !== OPEN_ARRAY) continue;
+    let next = at + 1;
+    while (next < lineEnd && isSpace(bytes[next])) next++;
+    if (next === lineEnd || bytes[next] === (bytes[at] === OPEN_OBJECT ? QUOTE : OPEN_OBJECT)) return at;
+  }
+  return lineEnd;
 }

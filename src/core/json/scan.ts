@@ -1,6 +1,6 @@
 // Finds where JSON values begin and end, in bytes and without building them. No parser library gives byte offsets,
 // and those are what lets a reader keep an index and fetch bodies later. Comments and trailing commas are allowed.
-import { LF, toText } from '../bytes';
+import { LF } from '../bytes';
 import { LIMITS } from '../limits';
 import { formatCount } from '../text/format';
 
@@ -11,11 +11,12 @@ export const OPEN_ARRAY = 0x5b;
 export const CLOSE_OBJECT = 0x7d;
 export const CLOSE_ARRAY = 0x5d;
 const COLON = 0x3a;
-const SLASH = 0x2f;
+export const SLASH = 0x2f;
 const STAR = 0x2a;
 const BACKSLASH = 0x5c;
 const LITERAL = /^(?:true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)$/;
-const ESCAPES = new Set([...'"\\/bfnrt'].map((c) => c.charCodeAt(0)));
+const LONGEST_LITERAL = 1000;
+const IS_ESCAPE = Uint8Array.from({ length: 256 }, (_, byte) => Number('"\\/bfnrt'.includes(String.fromCharCode(byte))));
 
 export interface Fault {
   at: number;
@@ -53,6 +54,7 @@ export function skipBlank(bytes: Uint8Array, from: number, end: number): number 
 
 /** Returns the end of the value that starts at `from`, or what is wrong with it. */
 export function scanValue(bytes: Uint8Array, from: number, end: number, members?: Member[]): number | Fault {
+  const words = wordsOf(bytes);
   const closers: number[] = [];
   let member: Member = { keyStart: from, keyEnd: from, start: from, end: from };
   let expects: 'value' | 'member' | 'comma' = 'value';
@@ -61,7 +63,7 @@ export function scanValue(bytes: Uint8Array, from: number, end: number, members?
     at = skipBlank(bytes, at, end);
     if (at >= end) return cutShort(end);
     const byte = bytes[at] ?? 0;
-    const closer = closers[closers.length - 1];
+    const closer = closers.length > 0 ? closers[closers.length - 1] : 0;
     if (expects !== 'value' && byte === closer) {
       closers.pop();
       at++;
@@ -71,7 +73,7 @@ export function scanValue(bytes: Uint8Array, from: number, end: number, members?
       expects = 'member';
       continue;
     } else if (expects === 'member') {
-      const keyEnd = closer === CLOSE_OBJECT ? scanKey(bytes, at, end) : at;
+      const keyEnd = closer === CLOSE_OBJECT ? scanKey(bytes, words, at, end) : at;
       if (typeof keyEnd !== 'number') return keyEnd;
       if (closers.length === 1) member = { keyStart: at, keyEnd, start: at, end: at };
       if (closer === CLOSE_OBJECT) at = skipBlank(bytes, keyEnd, end) + 1;
@@ -88,7 +90,7 @@ export function scanValue(bytes: Uint8Array, from: number, end: number, members?
         expects = 'member';
         continue;
       }
-      const next = byte === QUOTE ? scanString(bytes, at, end) : scanLiteral(bytes, at, end, closers.length > 0);
+      const next = byte === QUOTE ? scanString(bytes, words, at, end) : scanLiteral(bytes, at, end, closers.length > 0);
       if (typeof next !== 'number') return next;
       at = next;
     }
@@ -101,38 +103,78 @@ export function scanValue(bytes: Uint8Array, from: number, end: number, members?
   }
 }
 
+/** Of JSON that has been scanned: a copy with blanks for its comments and trailing commas. */
+export function toStrictJson(bytes: Uint8Array): Uint8Array {
+  const strict = new Uint8Array(bytes);
+  const words = wordsOf(bytes);
+  for (let at = 0; at < bytes.length;) {
+    const byte = bytes[at];
+    const end =
+      byte === QUOTE ? scanString(bytes, words, at, bytes.length) : skipBlank(bytes, byte === COMMA ? at + 1 : at, bytes.length);
+    if (typeof end !== 'number') break;
+    const trailing = bytes[end] === CLOSE_OBJECT || bytes[end] === CLOSE_ARRAY;
+    if (byte !== QUOTE) strict.fill(0x20, byte === COMMA && !trailing ? at + 1 : at, end);
+    at = Math.max(end, at + 1);
+  }
+  return strict;
+}
+
+function wordsOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
 /** Returns the end of a key, once its colon has been seen. */
-function scanKey(bytes: Uint8Array, from: number, end: number): number | Fault {
+function scanKey(bytes: Uint8Array, words: DataView, from: number, end: number): number | Fault {
   if (bytes[from] !== QUOTE) return fault(from, 'expected a key in double quotes');
-  const keyEnd = scanString(bytes, from, end);
+  const keyEnd = scanString(bytes, words, from, end);
   if (typeof keyEnd !== 'number') return keyEnd;
   const colon = skipBlank(bytes, keyEnd, end);
   if (colon >= end) return cutShort(end);
   return bytes[colon] === COLON ? keyEnd : fault(colon, 'expected ":"');
 }
 
-function scanString(bytes: Uint8Array, from: number, end: number): number | Fault {
-  for (let at = from + 1; at < end; at++) {
+/** Passes over plain text four bytes at a time, up to a quote, a backslash, a control character or the last few bytes. */
+function skipPlain(words: DataView, from: number, end: number): number {
+  let at = from;
+  for (; at + 4 <= end; at += 4) {
+    const word = words.getInt32(at, true);
+    // The first flip brings a quote next to the control characters, and the second makes a backslash zero.
+    const low = word ^ 0x02020202;
+    const slash = word ^ 0x5c5c5c5c;
+    const found = (((low - 0x21212121) & ~low) | ((slash - 0x01010101) & ~slash)) & 0x80808080;
+    if (found !== 0) return at + ((31 - Math.clz32(found & (~found + 1))) >> 3);
+  }
+  return at;
+}
+
+function scanString(bytes: Uint8Array, words: DataView, from: number, end: number): number | Fault {
+  for (let at = from; (at = skipPlain(words, at + 1, end)) < end;) {
     const byte = bytes[at] ?? 0;
-    if (byte > QUOTE && byte !== BACKSLASH) continue;
     if (byte === QUOTE) return at + 1;
     if (byte === LF || byte === 0x0d) return fault(at, 'a string is not closed before the line ends');
     if (byte < 0x20) return fault(at, 'a string holds a raw control character');
-    if (byte !== BACKSLASH || ESCAPES.has(bytes[++at] ?? 0)) continue;
-    if (at >= end || (bytes[at] === 0x75 && at + 5 > end)) break;
-    if (!/^u[\da-fA-F]{4}$/.test(String.fromCharCode(...bytes.subarray(at, at + 5))))
-      return fault(at - 1, 'a string holds a bad escape');
+    if (byte !== BACKSLASH || IS_ESCAPE[bytes[++at] ?? 0]) continue;
+    if (at >= end) break;
+    const escape = asciiWord(bytes, at, Math.min(end, at + 5));
+    if (/^u[\da-fA-F]{4}$/.test(escape)) continue;
+    return at + escape.length === end && /^u[\da-fA-F]*$/.test(escape)
+      ? cutShort(end)
+      : fault(at - 1, 'a string holds a bad escape');
   }
   return cutShort(end);
 }
 
 function scanLiteral(bytes: Uint8Array, from: number, end: number, nested: boolean): number | Fault {
-  let at = from;
-  while (at < end && isWordByte(bytes[at] ?? 0)) at++;
-  if (at === end && nested) return cutShort(end);
-  const word = toText(bytes, from, at);
-  if (LITERAL.test(word)) return at;
+  const word = asciiWord(bytes, from, Math.min(end, from + LONGEST_LITERAL));
+  if (from + word.length === end && nested) return cutShort(end);
+  if (word.length < LONGEST_LITERAL && LITERAL.test(word)) return from + word.length;
   return fault(from, word === '' ? 'expected a value' : `"${word.slice(0, 20)}" is no JSON value`);
+}
+
+function asciiWord(bytes: Uint8Array, from: number, end: number): string {
+  let word = '';
+  for (let at = from; at < end && isWordByte(bytes[at] ?? 0); at++) word += String.fromCharCode(bytes[at] ?? 0);
+  return word;
 }
 
 function isWordByte(byte: number): boolean {

@@ -1,5 +1,6 @@
 import { InputError } from '../errors';
 import { LIMITS } from '../limits';
+import { formatCount } from '../text/format';
 
 export type JsonObject = Record<string, unknown>;
 export type Path = readonly (string | number)[];
@@ -17,7 +18,10 @@ export function asObject(value: unknown): JsonObject {
 }
 
 export function asList(value: unknown): readonly unknown[] {
-  return Array.isArray(value) ? value : NO_ITEMS;
+  if (!Array.isArray(value)) return NO_ITEMS;
+  if (value.length > LIMITS.listItems)
+    throw new InputError(`a list has more than the limit of ${formatCount(LIMITS.listItems)} items`);
+  return value;
 }
 
 export function asText(value: unknown): string | undefined {
@@ -38,19 +42,26 @@ export function valueAt(value: unknown, path: Path): unknown {
 export function textOf(value: unknown): string {
   if (typeof value === 'string') return value;
   if (value === undefined || value === null) return '';
-  if (nestsDeeper(value, LIMITS.nesting)) throw new InputError(`it nests deeper than the limit of ${LIMITS.nesting} levels`);
+  checkNesting(value);
   return JSON.stringify(value);
+}
+
+/** The parser takes any depth, but whatever walks a value recursively does not. */
+function checkNesting(value: unknown): void {
+  if (nestsDeeper(value, LIMITS.nesting)) throw new InputError(`it nests deeper than the limit of ${LIMITS.nesting} levels`);
 }
 
 export function nestsDeeper(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (levels === 0) return true;
+  if (Array.isArray(value)) return value.some((item) => nestsDeeper(item, levels - 1));
   for (const key in value) if (nestsDeeper((value as JsonObject)[key], levels - 1)) return true;
   return false;
 }
 
 /** JSON with sorted keys, for comparing values whose key order does not matter. */
 export function sortedJson(value: unknown): string {
+  checkNesting(value);
   const sorted = (object: JsonObject): JsonObject =>
     Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
   return JSON.stringify(value ?? null, (_key, inner: unknown) => (isObject(inner) ? sorted(inner) : inner));

@@ -14,7 +14,8 @@ export function readSpan(bytes: ByteSource, { offset, length, line }: Span): Loc
 
 export function decodeSource(bytes: ByteSource, source: Source): Part[] {
   const { shape } = source;
-  return shape.decode(valueAt(parseScanned(readSpan(bytes, source).bytes), shape.path)).parts;
+  const json = bytes.read(source.offset, source.length);
+  return shape.decode(valueAt(shape.unread?.parseAround(json) ?? parseScanned(json), shape.path)).parts;
 }
 
 /** A message's content as the model saw it. It is checked against the index, so stale offsets never show another text. */

@@ -1,4 +1,5 @@
 import type { Span } from '../bytes';
+import type { UnreadField } from '../json/unread';
 import type { Path } from '../json/value';
 import { countCodePoints, countWide } from '../text/code-points';
 
@@ -68,6 +69,7 @@ export interface Decoded {
 /** How to get from the JSON at a span to a message. */
 export interface Shape {
   path: Path;
+  unread?: UnreadField;
   decode(value: unknown): Decoded;
 }
 

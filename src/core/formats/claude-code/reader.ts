@@ -1,20 +1,24 @@
 import type { JsonRecord } from '../../json/records';
+import { UnreadField } from '../../json/unread';
 import { asObject, asText, asTexts, isObject, type JsonObject } from '../../json/value';
 import { detach } from '../../text/code-points';
 import { oneLine } from '../../text/format';
 import { indexMessage, type Origin, type Shape } from '../../transcript/message';
 import type { Usage } from '../../transcript/usage';
-import type { WarningLog } from '../../warnings';
 import { decodeContent } from '../decode/blocks';
-import { CallCounter, type Contents, type FormatReader, type Reader } from '../reader';
+import { IdMap } from '../id-map';
+import { CallCounter, type Contents, type FormatReader, type Reader, type ReaderContext } from '../reader';
 import { timeOf, UsageReader } from '../usage';
 import type { Call, Entry } from './entry';
 import { ReorderQueue } from './reorder';
 import { TurnTree } from './tree';
 
+const CLIENT_COPY = new UnreadField('toolUseResult');
+
 function shapes(path: Shape['path']): Record<'user' | 'assistant', Shape> {
   const shape = (role: 'user' | 'assistant'): Shape => ({
     path,
+    unread: CLIENT_COPY,
     decode: (value) => ({ role, parts: decodeContent(asObject(value).content, ['content']) }),
   });
   return { user: shape('user'), assistant: shape('assistant') };
@@ -34,11 +38,12 @@ export const claudeCode: FormatReader = {
     roleOf(value) !== undefined &&
     asObject(value.message).content !== undefined &&
     (value.uuid ?? value.sessionId ?? value.session_id) !== undefined,
-  create: (warnings) => new ClaudeCodeReader(warnings),
+  create: (context) => new ClaudeCodeReader(context),
+  unread: CLIENT_COPY,
 };
 
 function roleOf({ type }: JsonObject): 'user' | 'assistant' | undefined {
-  const name = typeof type === 'string' ? type.toLowerCase() : '';
+  const name = type === 'user' || type === 'assistant' || typeof type !== 'string' ? type : type.toLowerCase();
   return name === 'user' ? 'user' : name === 'assistant' ? 'assistant' : undefined;
 }
 
@@ -48,14 +53,18 @@ class ClaudeCodeReader implements Reader {
   private readonly queue: ReorderQueue;
   private readonly usage: UsageReader;
   private readonly toolCalls = new CallCounter();
-  private readonly calls = new Map<string, Call>();
+  private readonly calls = new IdMap<Call>();
   private title?: { text: string; rank: number };
   private model: string | undefined;
 
-  constructor(private readonly warnings: WarningLog) {
-    this.tree = new TurnTree(warnings);
+  constructor(private readonly context: ReaderContext) {
+    this.tree = new TurnTree(context);
     this.queue = new ReorderQueue(this.tree);
-    this.usage = new UsageReader(warnings);
+    this.usage = new UsageReader(context.warnings);
+  }
+
+  get isOutdated(): boolean {
+    return this.queue.isOutdated;
   }
 
   push(record: JsonRecord): void {
@@ -83,8 +92,9 @@ class ClaudeCodeReader implements Reader {
     const role = roleOf(value);
     if (!role) return;
     if (!isObject(value.message))
-      return this.warnings.add('odd-message', `skipped a record of type "${role}" that holds no message`, record.line);
+      return this.context.warnings.add('odd-message', `skipped a record of type "${role}" that holds no message`, record.line);
     const decoded = kinds[role].decode(value.message);
+    this.context.budget.spend(decoded.parts.length);
     const message = (entry.message = indexMessage(decoded, record, kinds[role]));
     const origin = originOf(value, value.message);
     if (origin) message.origin = origin;

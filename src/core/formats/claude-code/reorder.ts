@@ -5,17 +5,23 @@ const LOOKAHEAD = 1000;
 
 /** Hands entries to the tree with parents first, as a record is at times written just before its parent. */
 export class ReorderQueue {
+  /** A parent has come after a flush had taken it for lost. */
+  isOutdated = false;
   private waiting: Entry[] = [];
+  private readonly givenUp = new Set<string | undefined>();
 
   constructor(private readonly tree: TurnTree) {}
 
   push(entry: Entry): void {
+    if (this.givenUp.size > 0 && this.givenUp.has(entry.uuid)) this.isOutdated = true;
     if (this.waiting.length === 0 && this.tree.canLink(entry)) this.tree.link(entry);
     else if (this.waiting.push(entry) >= 2 * LOOKAHEAD) this.release(LOOKAHEAD);
   }
 
   flush(): void {
-    this.release(this.waiting.length);
+    const { waiting } = this;
+    this.release(waiting.length);
+    for (const entry of waiting) if (entry.parent && !this.tree.canLink(entry)) this.givenUp.add(entry.parent);
   }
 
   /** Links the first `count` entries, and then as many more as need no waiting. */

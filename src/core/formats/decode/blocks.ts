@@ -26,7 +26,10 @@ export function resultPart(owner: JsonObject, key: string, block: Path): Part {
     part.text = Array.isArray(output) && output.length === 0 ? '' : textOf(output);
     return part;
   }
-  const inner = blocks.map((value) => decodeBlock(value, block));
+  // A result inside a result means nothing to any provider, and following it would have no bound.
+  const inner = blocks.map((value) =>
+    /result$/i.test(String(asObject(value).type)) ? otherPart(value, block) : decodeBlock(value, block),
+  );
   const images = inner.flatMap(({ images }): Image[] => images ?? []);
   const texts = inner.filter(({ kind }) => kind !== 'image').map(({ text }) => text);
   part.text = texts.join('\n');
@@ -44,7 +47,7 @@ export function thinkingPart(text: string, sealed: unknown, block: Path): Part {
 export function otherPart(value: unknown, block: Path): Part {
   const { cache_control: _anthropic, prompt_cache_breakpoint: _openai, ...rest } = asObject(value);
   const text = textOf(isObject(value) ? rest : value).replace(
-    /[A-Za-z\d+/]{512}[A-Za-z\d+/=]*/g,
+    /(?<![A-Za-z\d+/])[A-Za-z\d+/]{512}[A-Za-z\d+/=]*/g,
     (data) => `(${data.length} characters of base64)`,
   );
   return { kind: 'other', text, name: asText(rest.type ?? rest.$type), block };
@@ -56,7 +59,7 @@ function idOf(value: unknown): string | undefined {
 
 const text: Decoder = (block, path) => textPart(textOf(block.text), path, [...path, 'text']);
 const image: Decoder = (block, path) => ({ kind: 'image', text: '', images: [decodeImage(block)], block: path });
-const reasoning: Decoder = (block, path) => thinkingPart(textOf(block.text), block.protected_data, path);
+const reasoning: Decoder = (block, path) => thinkingPart(textOf(block.text), block.protected_data ?? block.protectedData, path);
 const serverCall: Decoder = (block, path) => ({ ...callPart(block, path), server: true });
 const functionResult: Decoder = (block, path) => resultPart(block, 'result', path);
 const media: Decoder = (block, path) => {
@@ -100,7 +103,7 @@ export function decodeBlock(value: unknown, path: Path): Part {
 
 /** A string, or a list of blocks. */
 export function decodeContent(content: unknown, path: Path): Part[] {
-  if (Array.isArray(content)) return content.map((block, index) => decodeBlock(block, [...path, index]));
+  if (Array.isArray(content)) return asList(content).map((block, index) => decodeBlock(block, [...path, index]));
   if (content === undefined || content === null) return [];
   return [isObject(content) ? decodeBlock(content, path) : textPart(textOf(content), path)];
 }

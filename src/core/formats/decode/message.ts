@@ -30,7 +30,7 @@ export function isItem({ type, role }: JsonObject): boolean {
   return (
     role === undefined &&
     typeof type === 'string' &&
-    /^(?:reasoning|compaction|item_reference)$|_(?:call|output)$|^mcp_/.test(type)
+    /^(?:reasoning|compaction(?:_summary)?|item_reference)$|_(?:call|output)$|^mcp_/.test(type)
   );
 }
 
@@ -63,7 +63,9 @@ function contentParts(message: JsonObject): Part[] {
 /** In Chat the message is itself the result. Elsewhere it holds result blocks. */
 function toolParts(message: JsonObject): Part[] {
   const holdsBlocks = message.contents ?? asList(message.content).some((block) => asObject(block).type === 'tool_result');
-  return holdsBlocks ? contentParts(message) : [{ ...resultPart(message, 'content', []), name: asText(message.name) }];
+  // DeepStrike's own compaction leaves plain text where a result stood.
+  const plain = message.token_count !== undefined && message.tool_call_id === undefined;
+  return holdsBlocks || plain ? contentParts(message) : [{ ...resultPart(message, 'content', []), name: asText(message.name) }];
 }
 
 const CLIENT_CALLS = /^(?:function|custom_tool|local_shell|shell|computer|apply_patch)_call$/;

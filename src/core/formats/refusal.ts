@@ -1,0 +1,40 @@
+// Says what a file is, when it is no transcript.
+import type { ByteSource } from '../bytes';
+import { InputError } from '../errors';
+import type { JsonRecord } from '../json/records';
+import { oneLine } from '../text/format';
+
+const EXPECTED =
+  'expected a Claude Code or Codex session, an Anthropic or OpenAI request, a request log, a DeepStrike message list or checkpoint, or an Agent Framework history';
+
+const ARCHIVES = new Map([
+  ['Zstandard', [0x28, 0xb5, 0x2f, 0xfd]],
+  ['zip', [0x50, 0x4b, 0x03, 0x04]],
+  ['xz', [0xfd, 0x37, 0x7a, 0x58]],
+]);
+const LISTED_KEYS = 6;
+
+export function refuseArchive(source: ByteSource): void {
+  const head = source.read(0, Math.min(4, source.size));
+  for (const [name, magic] of ARCHIVES) {
+    if (magic.every((byte, at) => head[at] === byte)) throw new InputError(`the file is packed with ${name}; unpack it first`);
+  }
+}
+
+/** `first` is the file's first object, if it has any. */
+export function notATranscript(first: JsonRecord | undefined, size: number): InputError {
+  if (!first)
+    return new InputError(`not a transcript: ${size === 0 ? 'the file is empty' : 'it holds no JSON object'}; ${EXPECTED}`);
+  const { value, line } = first;
+  if ('prompt_history' in value)
+    return new InputError('not a transcript: this is a checkpoint; list its keys with "keys" or in the Scope Keys view');
+  if ('type' in value && ('leafUuid' in value || 'sessionId' in value || 'snapshot' in value))
+    return new InputError('not a transcript: this Claude Code session holds only bookkeeping, and no message');
+  const keys = Object.keys(value);
+  const listed = keys.slice(0, LISTED_KEYS).map((key) => `"${oneLine(key, 30)}"`);
+  const found =
+    keys.length === 0
+      ? 'an empty object'
+      : `an object with the keys ${listed.join(', ')}${keys.length > LISTED_KEYS ? ', …' : ''}`;
+  return new InputError(`not a transcript: found ${found}; ${EXPECTED}`, { line });
+}

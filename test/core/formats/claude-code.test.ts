@@ -1,0 +1,301 @@
+import assert from 'node:assert/strict';
+import { generateSession } from '../../../bench/generate';
+import { CLEARED_TEXT } from '../../../src/core/transcript/body';
+import { historyOf } from '../../../src/core/transcript/history';
+import { codesOf, fixture, outline, partsAt, read, readRecords, totalsOf } from './support';
+
+type Fields = Record<string, unknown>;
+
+function user(uuid: string, parentUuid: string | null, content: unknown, more: Fields = {}): Fields {
+  return { type: 'user', uuid, parentUuid, message: { role: 'user', content }, ...more };
+}
+
+function reply(uuid: string, parentUuid: string, id: string | undefined, block: Fields | string, message: Fields = {}): Fields {
+  const content = [typeof block === 'string' ? { type: 'text', text: block } : block];
+  return { type: 'assistant', uuid, parentUuid, message: { id, content, usage: { input_tokens: 100 }, ...message } };
+}
+
+const call = (id: string): Fields => ({ type: 'tool_use', id, name: 'Read', input: {} });
+const result = (id: string): Fields[] => [{ type: 'tool_result', tool_use_id: id, content: 'ok' }];
+const compaction = (compactMetadata: Fields): Fields => ({
+  type: 'system',
+  subtype: 'compact_boundary',
+  uuid: 'b',
+  parentUuid: null,
+  compactMetadata,
+});
+
+describe('Claude Code sessions', () => {
+  it('gives the live branch as the model saw it', () => {
+    const transcript = read(fixture('claude-code-session.jsonl'));
+    assert.deepEqual(outline(transcript), [
+      'user: Why does the pump stop at night?',
+      'assistant: [thinking] [call c1] [call c2]',
+      'user: [result c2] [result c1]',
+      'assistant: The timer has no configuration.',
+      'user: Write one instead, like this. 💧 [image] <system-reminder>Plan mode is off.</system-reminder>',
+      'assistant: Written.',
+      'assistant: API Error: overloaded',
+    ]);
+    assert.equal(partsAt(transcript, 2)[0]?.isError, true);
+    assert.equal(transcript.title, 'Pump timer');
+    assert.deepEqual(transcript.warnings, []);
+  });
+
+  it('counts a rewound call, each call once, and no local reply', () => {
+    const transcript = read(fixture('claude-code-session.jsonl'));
+    const usage = { input: 10, cacheRead: 28_200, cacheWrite: 10_980, output: 111 };
+    assert.deepEqual(totalsOf(transcript), { format: 'claude-code', requests: 4, toolCalls: 2, usage });
+    const [{ head, requests, leaves }] = transcript.threads;
+    assert.equal(head.model, 'claude-sonnet-4-6');
+    assert.equal(outline(transcript, requests[2]).at(-1), 'user: Delete the timer.');
+    assert.equal(leaves.size, 2);
+  });
+
+  it('agrees with the generator on a long session', () => {
+    const lines: string[] = [];
+    const { messages, requests, toolCalls, usage } = generateSession({ messages: 900, compactions: true }, (line) =>
+      lines.push(line),
+    );
+    const transcript = read(lines.join(''));
+    assert.deepEqual(totalsOf(transcript), { format: 'claude-code', requests, toolCalls, usage });
+    assert.equal(outline(transcript).length, messages);
+    assert.ok(messages < 900, 'the session was never compacted');
+  });
+
+  describe('a reply of several lines', () => {
+    it('is one message even with results between its lines', () => {
+      const transcript = readRecords(
+        user('u', null, 'Go'),
+        reply('a1', 'u', 'm', call('c1')),
+        user('r1', 'a1', result('c1')),
+        user('note', 'r1', 'Loaded.', { isMeta: true }),
+        reply('a2', 'note', 'm', call('c2')),
+        user('r2', 'a2', result('c2')),
+      );
+      assert.deepEqual(outline(transcript), [
+        'user: Go',
+        'assistant: [call c1] [call c2]',
+        'user: [result c1] [result c2] Loaded.',
+      ]);
+    });
+
+    it('keeps two different blocks of the same size', () => {
+      const thinking = (signature: string): Fields => ({ type: 'thinking', thinking: '', signature });
+      const blocks = ['Done.', 'Okay.', thinking('AAAA'), thinking('BBBB')];
+      const lines = blocks.map((block, at) => reply(`a${at + 1}`, `a${at}`, 'm', block));
+      assert.equal(outline(readRecords(user('a0', null, 'Go'), ...lines))[1], 'assistant: Done. Okay. [thinking] [thinking]');
+    });
+
+    it('is told by its request id where it has no id, and else by its uuid', () => {
+      const lines = [reply('a1', 'u', undefined, 'One'), reply('a2', 'a1', undefined, 'Two')];
+      assert.equal(totalsOf(readRecords(user('u', null, 'Go'), ...lines)).requests, 2);
+      assert.equal(
+        totalsOf(readRecords(user('u', null, 'Go'), ...lines.map((line) => ({ ...line, requestId: 'r' })))).requests,
+        1,
+      );
+    });
+  });
+
+  describe('usage', () => {
+    const requestWith = (message: Fields) =>
+      readRecords(user('u', null, 'Go'), reply('a', 'u', 'm', 'Hi', message)).threads[0].requests[0];
+
+    it('adds compaction and advisor passes, and takes the prompt from the last message pass', () => {
+      const pass = (type: string, input_tokens: number): Fields => ({ type, input_tokens, output_tokens: 1 });
+      const iterations = [pass('compaction', 9000), pass('message', 400), pass('advisor_message', 70), pass('message', 500)];
+      assert.deepEqual(requestWith({ usage: { input_tokens: 900, output_tokens: 2, iterations } })?.usage, {
+        input: 9970,
+        cacheRead: 0,
+        cacheWrite: 0,
+        longWrite: 0,
+        output: 4,
+        prompt: 500,
+      });
+    });
+
+    it('keeps the long-lived write and the stated cause of a miss', () => {
+      const usage = { input_tokens: null, cache_creation_input_tokens: 80, cache_creation: { ephemeral_1h_input_tokens: 50 } };
+      const request = requestWith({ usage, diagnostics: { cache_miss_reason: { type: 'tools_changed' } } });
+      assert.deepEqual([request?.usage.longWrite, request?.usage.prompt, request?.stated], [50, 80, 'tools_changed']);
+    });
+  });
+
+  describe('records that are written again', () => {
+    const first = [
+      user('u', null, 'Go'),
+      reply('a1', 'u', 'm1', 'Reading.'),
+      reply('a2', 'a1', 'm1', call('c')),
+      user('r', 'a2', result('c')),
+    ];
+    const expected = ['user: Go', 'assistant: Reading. [call c]', 'user: [result c]', 'assistant: Done.'];
+    const renamed = (record: Fields): Fields => ({
+      ...record,
+      uuid: `${record.uuid}'`,
+      parentUuid: record.parentUuid && `${record.parentUuid}'`,
+      sessionId: 'resumed',
+    });
+    const copies: [string, Fields[], string][] = [
+      ['under the same uuids', first, 'r'],
+      ['under new uuids, from the start', first.map(renamed), "r'"],
+      [
+        'under new uuids, from a reply on',
+        first.slice(1).map((line, at) => ({ ...renamed(line), ...(at ? {} : { parentUuid: 'u' }) })),
+        "r'",
+      ],
+    ];
+    for (const [how, again, tip] of copies) {
+      it(`count once ${how}`, () => {
+        const transcript = readRecords(...first, ...again, reply('a3', tip, 'm2', 'Done.'));
+        assert.deepEqual(outline(transcript), expected);
+        assert.deepEqual([totalsOf(transcript).requests, transcript.toolCalls], [2, 1]);
+        assert.deepEqual(
+          historyOf(transcript.threads[0].head).anchors.map(({ count }) => count),
+          [1, 3],
+        );
+      });
+    }
+  });
+
+  describe('parent links', () => {
+    it('run through records of unknown types', () => {
+      const transcript = readRecords(
+        user('u', null, 'Go'),
+        { type: 'novel', uuid: 'x', parentUuid: 'u' },
+        reply('a', 'x', 'm', 'Hi'),
+      );
+      assert.deepEqual([outline(transcript), transcript.warnings], [['user: Go', 'assistant: Hi'], []]);
+    });
+
+    it('may point at a later line', () => {
+      const transcript = readRecords(user('u', null, 'Go'), user('v', 'a', 'More'), reply('a', 'u', 'm', 'Hi'));
+      assert.deepEqual([outline(transcript), transcript.warnings], [['user: Go', 'assistant: Hi', 'user: More'], []]);
+    });
+
+    it('go on from the line before a gap, with a warning', () => {
+      const transcript = readRecords(user('u', 'elsewhere', 'Go'), reply('a', 'lost', 'm', 'Hi'));
+      assert.deepEqual(outline(transcript), ['user: Go', 'assistant: Hi']);
+      assert.deepEqual(codesOf(transcript), ['history-incomplete@1', 'history-incomplete@2']);
+    });
+
+    it('end a loop, with a warning', () => {
+      const transcript = readRecords(user('u', 'a', 'Go'), reply('a', 'u', 'm', 'Hi'), user('self', 'self', 'Again'));
+      assert.equal(
+        outline(transcript)
+          .join()
+          .match(/Go|Hi|Again/g)?.length,
+        3,
+      );
+      assert.deepEqual(codesOf(transcript), ['history-incomplete@2', 'history-incomplete@3']);
+    });
+
+    it("do not cut the main history where they name a subagent's record", () => {
+      const transcript = readRecords(
+        user('u', null, 'Go'),
+        user('s', null, 'Aside', { isSidechain: true }),
+        reply('a', 's', 'm', 'Hi'),
+      );
+      assert.deepEqual(outline(transcript), ['user: Go', 'assistant: Hi']);
+    });
+  });
+
+  describe('subagents', () => {
+    const north = ['user: Check the north field.', 'assistant: [call cn]', 'user: [result cn]', 'assistant: North is dry.'];
+
+    for (const name of ['claude-code-sidechains.jsonl', 'claude-code-progress.jsonl']) {
+      it(`are threads of their own in ${name}`, () => {
+        const transcript = read(fixture(name));
+        assert.deepEqual(
+          transcript.threads.map(({ label, requests }) => [label, requests.length]),
+          [
+            ['Main', 2],
+            ['Subagent: Check the north field.', 2],
+            ['Subagent: Check the south field.', 1],
+          ],
+        );
+        assert.deepEqual(outline(transcript).slice(2), ['user: [result c1] [result c2]', 'assistant: Water the north field.']);
+        assert.deepEqual(outline(transcript, transcript.threads[1]?.head), north);
+        assert.deepEqual([transcript.toolCalls, transcript.warnings], [3, []]);
+      });
+    }
+
+    it('are the main thread in a file of their own', () => {
+      const transcript = read(fixture('claude-code-subagent.jsonl'));
+      assert.deepEqual([transcript.threads.length, outline(transcript)], [1, north]);
+    });
+
+    it('count once when their file is joined to their copies', () => {
+      const alone = totalsOf(read(fixture('claude-code-progress.jsonl')));
+      assert.deepEqual(totalsOf(read(fixture('claude-code-progress.jsonl') + fixture('claude-code-subagent.jsonl'))), alone);
+    });
+  });
+
+  describe('compaction', () => {
+    const before = [
+      user('u1', null, 'Old'),
+      reply('a1', 'u1', 'm1', 'Older reply'),
+      { type: 'attachment', uuid: 't', parentUuid: 'a1' },
+      user('u2', 't', 'Kept'),
+      reply('a2', 'u2', 'm2', 'Kept reply'),
+    ];
+    const after = (metadata: Fields, parent = 's') =>
+      readRecords(
+        ...before,
+        compaction(metadata),
+        user('s', 'b', 'Summary', { isCompactSummary: true }),
+        user('u3', parent, 'New'),
+      );
+    const segment = (headUuid: string): Fields => ({ preservedSegment: { headUuid, tailUuid: 'a2', anchorUuid: 's' } });
+    const kept = ['user: Summary Kept', 'assistant: Kept reply', 'user: New'];
+
+    it('starts a new list at the summary', () => assert.deepEqual(outline(after({})), ['user: Summary New']));
+
+    it('puts a preserved segment after the summary', () => assert.deepEqual(outline(after(segment('u2'))), kept));
+
+    it('goes on from there if later records name the last preserved one', () =>
+      assert.deepEqual(outline(after(segment('u2'), 'a2')), kept));
+
+    it('takes no earlier message for a preserved attachment', () => {
+      assert.deepEqual(outline(after(segment('t'))), kept);
+      assert.deepEqual(outline(after({ preservedMessages: { anchorUuid: 's', uuids: ['t', 'u2', 'a2'] } })), kept);
+    });
+
+    it('warns of a preserved segment that is not in the file', () =>
+      assert.deepEqual(codesOf(after(segment('lost'))), ['history-incomplete@7']));
+
+    it('empties cleared results from the clearing on, and not before', () => {
+      const transcript = read(fixture('claude-code-compactions.jsonl'));
+      assert.deepEqual(outline(transcript).slice(0, 3), [
+        'user: Summary: the pumps are nominal.',
+        'assistant: [call c2]',
+        'user: [result c2]',
+      ]);
+      assert.equal(partsAt(transcript, 2)[0]?.text, CLEARED_TEXT);
+      const { requests } = transcript.threads[0];
+      assert.deepEqual(
+        requests.slice(3).map((request) => historyOf(request).messages[2]?.parts[0]?.cleared),
+        [undefined, true],
+      );
+    });
+  });
+
+  describe("the client's copy of a result", () => {
+    const padding = 'x'.repeat(3000);
+
+    it('is content where a tool call holds its key', () => {
+      const input = { toolUseResult: { padding } };
+      const transcript = readRecords(user('u', null, 'Go'), reply('a', 'u', 'm', { ...call('c'), input }));
+      assert.equal(partsAt(transcript, 1)[0]?.text, JSON.stringify(input));
+    });
+
+    it('hides neither the fields after it, nor a second record, nor damage', () => {
+      const line = (uuid: string, parent: string): string =>
+        JSON.stringify({ toolUseResult: { padding }, ...user(uuid, parent, uuid) });
+      const damaged = line('z', 'y').replace('xx', '\\q');
+      const transcript = read(
+        [JSON.stringify(user('u', null, 'u')), line('v', 'u'), line('w', 'v') + line('y', 'w'), damaged, ''].join('\n'),
+      );
+      assert.deepEqual([outline(transcript), codesOf(transcript)], [['user: u v w y'], ['bad-line@4']]);
+    });
+  });
+});

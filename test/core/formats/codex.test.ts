@@ -1,0 +1,138 @@
+import assert from 'node:assert/strict';
+import { historyOf } from '../../../src/core/transcript/history';
+import type { Transcript } from '../../../src/core/transcript/transcript';
+import { fixture, outline, preambleOf, read, readRecords, totalsOf } from './support';
+
+const item = (payload: unknown): unknown => ({ type: 'response_item', payload });
+const said = (role: string, text: string): unknown => ({ type: 'message', role, content: [{ type: 'input_text', text }] });
+const say = (role: string, text: string): unknown => item(said(role, text));
+const count = (info: unknown): unknown => ({ type: 'event_msg', payload: { type: 'token_count', info } });
+const spent = (input_tokens: number): unknown => ({ input_tokens, output_tokens: 1 });
+const record = (response_id: string, tokens: number): unknown => ({
+  type: 'token_usage_record',
+  payload: { response_id, usage: spent(tokens) },
+});
+const TURN = { type: 'turn_context', payload: { model: 'gpt-5' } };
+
+const prompts = ({ threads }: Transcript): number[] => threads[0].requests.map(({ usage }) => usage.prompt);
+const sentCounts = ({ threads }: Transcript): number[] =>
+  threads[0].requests.map((request) => historyOf(request).messages.length);
+
+describe('Codex sessions', () => {
+  it('follows a compaction and a rollback, and shows no echo', () => {
+    const transcript = read(fixture('codex-session.jsonl'));
+    assert.deepEqual(preambleOf(transcript), ['system: You tend a greenhouse.']);
+    assert.deepEqual(outline(transcript), [
+      'user: Read the pump log.',
+      'assistant: [other compaction]',
+      'user: Fill the tank.',
+      'assistant: Filled.',
+    ]);
+    assert.deepEqual(
+      [transcript.title, transcript.threads[0].head.model, transcript.warnings],
+      ['Read the pump log.', 'gpt-5.4', []],
+    );
+  });
+
+  it('counts neither a repeated total, nor a twin, nor the event after a compaction', () => {
+    const usage = { input: 5752, cacheRead: 14_848, cacheWrite: 0, output: 58 };
+    assert.deepEqual(totalsOf(read(fixture('codex-session.jsonl'))), { format: 'codex', requests: 4, toolCalls: 2, usage });
+  });
+
+  it("ends a call's prompt before its first output", () => {
+    assert.deepEqual(sentCounts(read(fixture('codex-session.jsonl'))), [2, 5, 3, 3]);
+  });
+
+  it('does so too where usage is written before the output', () => {
+    const call = (total: number, text: string): unknown[] => [
+      TURN,
+      count({ total_token_usage: spent(total) }),
+      say('assistant', text),
+    ];
+    assert.deepEqual(sentCounts(readRecords(say('user', 'Go'), ...call(100, 'One'), ...call(250, 'Two'))), [1, 2]);
+  });
+
+  it("shows a fork's copied history, and leaves its calls to the parent", () => {
+    const transcript = read(fixture('codex-fork.jsonl'));
+    const usage = { input: 458, cacheRead: 4992, cacheWrite: 0, output: 7 };
+    assert.deepEqual(totalsOf(transcript), { format: 'codex', requests: 1, toolCalls: 1, usage });
+    assert.deepEqual([outline(transcript).length, transcript.title], [5, 'Now only pump 2.']);
+  });
+
+  it('reads the older layout', () => {
+    const transcript = read(fixture('codex-older.jsonl'));
+    assert.deepEqual([transcript.format, preambleOf(transcript)], ['codex', ['system: You tend a greenhouse.']]);
+    assert.deepEqual(outline(transcript), [
+      'user: Read the pump log.',
+      'assistant: [thinking]',
+      'assistant: [call c1]',
+      'tool: [result c1]',
+      'assistant: All is nominal.',
+    ]);
+  });
+
+  it('keeps the user messages and the latest summary at an older compaction', () => {
+    const compacted = (message: string): unknown => ({ type: 'compacted', payload: { message } });
+    const transcript = readRecords(
+      say('user', 'One'),
+      say('assistant', 'Hi'),
+      compacted('First'),
+      say('user', 'Two'),
+      compacted('Second'),
+    );
+    assert.deepEqual(outline(transcript), ['user: One', 'user: Two', 'user: Second']);
+  });
+
+  it('knows the summary in a replacement history', () => {
+    const payload = { message: 'Summary', replacement_history: [said('user', 'One'), said('user', 'Summary')] };
+    const { messages } = historyOf(readRecords(say('user', 'One'), { type: 'compacted', payload }).threads[0].head);
+    assert.deepEqual(
+      messages.map(({ origin }) => origin),
+      [undefined, 'summary'],
+    );
+  });
+
+  it("rolls back by what people typed, not by the client's notes", () => {
+    const turn = (text: string): unknown[] => [say('user', text), say('user', '<turn_aborted>x</turn_aborted>')];
+    const rollBack = { type: 'event_msg', payload: { type: 'thread_rolled_back', num_turns: 2 } };
+    assert.deepEqual(outline(readRecords(say('user', 'One'), ...turn('Two'), ...turn('Three'), rollBack)), ['user: One']);
+  });
+
+  it('leaves out snapshots, which are never sent', () => {
+    assert.deepEqual(outline(readRecords(say('user', 'Go'), item({ type: 'ghost_snapshot', ghost_commit: {} }))), ['user: Go']);
+  });
+
+  it('takes a call from the rise of the total, or from its own figures alone', () => {
+    assert.deepEqual(
+      prompts(readRecords(...[100, 100, 250].map((total) => count({ total_token_usage: spent(total) })))),
+      [100, 150],
+    );
+    assert.deepEqual(
+      prompts(readRecords(...[100, 100, 150].map((last) => count({ last_token_usage: spent(last) })))),
+      [100, 150],
+    );
+  });
+
+  it('pairs twins in either order, and counts a response once', () => {
+    const counted = (total: number): unknown => count({ total_token_usage: spent(total), last_token_usage: spent(100) });
+    const transcript = readRecords(
+      counted(100),
+      record('a', 100),
+      record('b', 100),
+      counted(200),
+      record('b', 100),
+      record('c', 70),
+    );
+    assert.deepEqual(prompts(transcript), [100, 100, 70]);
+  });
+
+  it('takes cache writes out of the input', () => {
+    const total_token_usage = { input_tokens: 100, cached_input_tokens: 60, cache_write_input_tokens: 30 };
+    assert.deepEqual(totalsOf(readRecords(count({ total_token_usage }))).usage, {
+      input: 10,
+      cacheRead: 60,
+      cacheWrite: 30,
+      output: 0,
+    });
+  });
+});

@@ -1,0 +1,82 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { memorySource } from '../../../src/core/bytes';
+import { readTranscript } from '../../../src/core/formats/read';
+import type { SplitOptions } from '../../../src/core/json/records';
+import { loadParts } from '../../../src/core/transcript/body';
+import { historyOf } from '../../../src/core/transcript/history';
+import type { Message, Part } from '../../../src/core/transcript/message';
+import type { Prompt, Transcript } from '../../../src/core/transcript/transcript';
+import { totalUsage, type UsageTotals } from '../../../src/core/transcript/usage';
+
+export const FIXTURE_FOLDER = join(__dirname, '../../fixtures/formats');
+export const FIXTURES = readdirSync(FIXTURE_FOLDER).sort();
+
+export function fixture(name: string): string {
+  return readFileSync(join(FIXTURE_FOLDER, name), 'utf8');
+}
+
+export function read(content: string | Uint8Array, options?: SplitOptions): Transcript {
+  return readTranscript(memorySource(typeof content === 'string' ? Buffer.from(content) : content), options);
+}
+
+export function jsonLines(records: readonly unknown[]): string {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
+}
+
+export function readRecords(...records: unknown[]): Transcript {
+  return read(jsonLines(records));
+}
+
+export function codesOf({ warnings }: Transcript): string[] {
+  return warnings.map(({ code, line }) => (line === undefined ? code : `${code}@${line}`));
+}
+
+export function totalsOf({ format, threads, toolCalls }: Transcript): {
+  format: string;
+  requests: number;
+  toolCalls: number;
+  usage: UsageTotals;
+} {
+  const requests = threads.flatMap((thread) => thread.requests);
+  return { format, requests: requests.length, toolCalls, usage: totalUsage(requests) };
+}
+
+/** Each message on a line: texts as they are, and other parts by kind and id. */
+export function outline(transcript: Transcript, prompt: Prompt = transcript.threads[0].head): string[] {
+  return historyOf(prompt).messages.map((message) => lineOf(transcript, message));
+}
+
+export function preambleOf(transcript: Transcript): string[] {
+  return historyOf(transcript.threads[0].head).preamble.map((message) => lineOf(transcript, message));
+}
+
+export function partsAt(transcript: Transcript, index: number): Part[] {
+  return loadParts(transcript.source, historyOf(transcript.threads[0].head).messages.at(index) as Message);
+}
+
+function lineOf({ source }: Transcript, message: Message): string {
+  const label = ({ kind, text, id, name }: Part): string => (kind === 'text' ? text : `[${[kind, id ?? name].join(' ').trim()}]`);
+  return `${message.role}: ${loadParts(source, message).map(label).join(' ')}`;
+}
+
+/** Everything that a reading means, without where things stand in the file. */
+export function meaningOf(transcript: Transcript): unknown {
+  const promptOf = (prompt: Prompt): unknown => {
+    const { preamble, messages, anchors } = historyOf(prompt);
+    const contents = [...preamble, ...messages].map((message) => ({
+      role: message.role,
+      origin: message.origin,
+      parts: loadParts(transcript.source, message).map(({ kind, id, name, text, images }) => [kind, id, name, text, images]),
+    }));
+    const sizes = anchors.map(({ count, request }) => [count, request.usage.prompt]);
+    return { model: prompt.model, dialect: prompt.setup.dialect, markers: prompt.markers, contents, sizes };
+  };
+  const threads = transcript.threads.map(({ label, head, requests, leaves }) => ({
+    label,
+    head: promptOf(head),
+    requests: requests.map((request) => [request.usage, request.time, request.stated, promptOf(request)]),
+    leaves: leaves.size,
+  }));
+  return { ...totalsOf(transcript), title: transcript.title, preserved: transcript.preserved, threads };
+}
