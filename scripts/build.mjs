@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { installDependencies } from './lib/dependencies.mjs';
 import { licenceNotices } from './lib/notices.mjs';
@@ -9,7 +9,6 @@ const { values } = parseArgs({ options: { debug: { type: 'boolean' }, 'no-types'
 if (values.debug) await installDependencies();
 const { build } = await import('esbuild');
 
-const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
 const form = values.debug ? { sourcemap: 'inline' } : { minify: true };
 const common = { ...form, bundle: true, metafile: true, logLevel: 'warning', mainFields: ['module', 'main'] };
 const node = { ...common, platform: 'node', target: 'node20' };
@@ -19,7 +18,7 @@ const bundles = await Promise.all([
   build({ ...node, entryPoints: { extension: 'src/extension/main.ts' }, outdir: 'dist', format: 'cjs', external: ['vscode'] }),
   build({
     ...node,
-    entryPoints: present({ cli: 'src/cli/main.ts', worker: 'src/io/worker.ts', index: 'src/index.ts' }),
+    entryPoints: { cli: 'src/cli/main.ts', worker: 'src/io/worker.ts', index: 'src/index.ts' },
     outdir: 'dist/node',
     outExtension: { '.js': '.mjs' },
     format: 'esm',
@@ -29,7 +28,7 @@ const bundles = await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: present({ transcript: 'src/webview/transcript/main.tsx', alignment: 'src/webview/alignment/main.tsx' }),
+    entryPoints: { transcript: 'src/webview/transcript/main.tsx', alignment: 'src/webview/alignment/main.tsx' },
     outdir: 'dist/webview',
     platform: 'browser',
     target: 'chrome120',
@@ -39,7 +38,7 @@ const bundles = await Promise.all([
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundles.map(({ metafile }) => metafile)));
 
 // The compiler takes most of a build's time, and only the library's users need what it writes.
-if (!values['no-types'] && existsSync('src/index.ts')) {
+if (!values['no-types']) {
   const { writeDeclarations } = await import('./lib/declarations.mjs');
   writeDeclarations('src/index.ts', 'dist/types');
 }

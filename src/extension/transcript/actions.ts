@@ -1,0 +1,25 @@
+import type * as vscode from 'vscode';
+import type { Action } from '../../service/transcript/protocol';
+import { changeModel, chooseHistory, previewPlan } from './choices';
+import type { TranscriptDocument } from './document';
+import type { Scratch } from './scratch';
+import { openAsText } from './source';
+import { comparePlan, copyPlanAsRust, createReport, exportTranscript, savePlan } from './takeaway';
+
+/** What both the commands and the page's buttons do. `file` takes the place of a file dialog. */
+export type Actions = Record<Action, (document: TranscriptDocument, file?: vscode.Uri) => unknown>;
+
+export function actionsWith(scratch: Scratch): Actions {
+  return {
+    previewPlan,
+    savePlan,
+    copyPlanAsRust,
+    comparePlan: (document) => comparePlan(document, scratch),
+    exportTranscript,
+    createReport,
+    changeModel,
+    chooseHistory,
+    openAsText: ({ uri }) => openAsText(uri),
+    reload: (document) => document.reload(),
+  };
+}

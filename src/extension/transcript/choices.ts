@@ -1,0 +1,76 @@
+// The questions that the transcript editor asks in quick picks.
+import * as vscode from 'vscode';
+import { InputError } from '../../core/errors';
+import { type HistoryRef, keyOf } from '../../service/transcript/scene';
+import { inert } from '../command';
+import { nameOf } from '../start-worker';
+import type { TranscriptDocument } from './document';
+import { besideTranscript, readPlanFile } from './plan-file';
+
+export async function previewPlan(document: TranscriptDocument, given?: vscode.Uri): Promise<void> {
+  const sources = [
+    { label: '$(clippy) From the clipboard', description: 'JSON, or Rust Debug text from a log', clipboard: true },
+    { label: '$(file) From a file…', clipboard: false },
+  ];
+  const title = 'Preview Compaction Plan';
+  const source = given ? sources[1] : await vscode.window.showQuickPick(sources, { title });
+  if (source?.clipboard) return document.offer(await vscode.env.clipboard.readText(), 'the clipboard');
+  const file =
+    given ??
+    (source && (await vscode.window.showOpenDialog({ title, defaultUri: vscode.Uri.joinPath(document.uri, '..') }))?.[0]);
+  if (!file) return;
+  const text = await readPlanFile(file);
+  if (text === undefined) throw new InputError('no such file', { file: nameOf(file) });
+  await document.offer(text, nameOf(file));
+}
+
+export async function changeModel(document: TranscriptDocument): Promise<void> {
+  type Item = vscode.QuickPickItem & { model?: string };
+  const own: Item = { label: "The file's own model" };
+  const listed = (await document.call('models')).map((model): Item => ({ label: inert(model), model }));
+  const picker = vscode.window.createQuickPick<Item>();
+  picker.title = 'Model for prices and cache rules';
+  picker.placeholder = 'Choose or type a name. The setting transcriptLens.prices adds prices.';
+  picker.items = [own, ...listed];
+  picker.onDidChangeValue((value) => {
+    const model = value.trim();
+    const typed =
+      model === '' || listed.some((item) => item.model === model)
+        ? []
+        : [{ label: inert(model), description: 'as typed', model }];
+    picker.items = [own, ...listed, ...typed];
+  });
+  const picked = await new Promise<Item | undefined>((resolve) => {
+    picker.onDidAccept(() => resolve(picker.selectedItems[0]));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  });
+  picker.dispose();
+  if (picked) await document.choose({ model: picked.model });
+}
+
+export async function chooseHistory(document: TranscriptDocument): Promise<void> {
+  type Item = vscode.QuickPickItem & { ref?: HistoryRef; file?: vscode.Uri };
+  const shown = keyOf(document.state.scene.history);
+  const inFile = (await document.call('histories')).map(({ ref, label, description }): Item => {
+    return { ref, label: inert(label), description: keyOf(ref) === shown ? `${description} · shown` : description };
+  });
+  const files = (await subagentFiles(document.uri)).map((file): Item => ({
+    file,
+    label: inert(nameOf(file)),
+    description: 'a subagent, in a file of its own',
+  }));
+  const picked = await vscode.window.showQuickPick([...inFile, ...files], {
+    title: 'Threads and branches',
+    matchOnDescription: true,
+  });
+  if (picked?.ref) await document.choose({ history: picked.ref });
+  if (picked?.file) await vscode.commands.executeCommand('transcriptLens.open', picked.file);
+}
+
+/** Claude Code keeps them in a folder that is named after the session. */
+async function subagentFiles(session: vscode.Uri): Promise<vscode.Uri[]> {
+  const folder = besideTranscript(session, '/subagents');
+  const entries = await vscode.workspace.fs.readDirectory(folder).then(undefined, () => []);
+  return entries.filter(([name]) => name.endsWith('.jsonl')).map(([name]) => vscode.Uri.joinPath(folder, name));
+}

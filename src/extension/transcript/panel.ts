@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import type * as vscode from 'vscode';
+import { contextManagementSetting } from '../../core/backtest/clearing';
+import type { Handlers } from '../../service/checked-answer';
+import { JOBS, type PageApi, pageSchemas, type State } from '../../service/transcript/protocol';
+import { reportingErrors } from '../command';
+import { serve } from '../webview/serve';
+import type { Actions } from './actions';
+import type { TranscriptDocument } from './document';
+import type { Scratch } from './scratch';
+import { openAsText, openMessageSource } from './source';
+import { copy } from './takeaway';
+
+/** Connects one page to its document. */
+export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocument, actions: Actions, scratch: Scratch): void {
+  const { call } = document;
+  const id = randomUUID();
+  const cancel = (job: string): Promise<void> => call('cancel', `${id} ${job}`).catch(() => undefined);
+  // The page shows a failed question in place. A failed order has no such place, so it becomes a notification.
+  const order =
+    <Params>(run: (params: Params) => unknown) =>
+    (params: Params): Promise<void> =>
+      reportingErrors(() => run(params));
+
+  const handlers: Handlers<PageApi> = {
+    state: () => document.state,
+    rows: (query) => call('rows', query),
+    locate: (query) => call('locate', query),
+    indicesBetween: (query) => call('indicesBetween', query),
+    indexAt: (tokens) => call('indexAt', tokens),
+    body: (query) => call('body', query),
+    requests: (query) => call('requests', query),
+    dearest: () => call('dearest'),
+    search: (query) => call('search', { ...query, job: `${id} search` }),
+    tradeoffs: (query) => call('tradeoffs', { ...query, job: `${id} tradeoffs` }),
+    replays: (query) => call('replays', { ...query, job: `${id} replays` }),
+    cancel: (job) => (job === 'reading' ? document.cancelReading() : cancel(job)),
+    edit: order((change) => document.edit(change)),
+    move: order((move) => document.move(move)),
+    propose: order((proposal) => document.propose(proposal)),
+    assume: order((change) => document.choose(change)),
+    showHistory: order((history) => document.choose({ history })),
+    showRecordedSteps: order((request) => document.showRecordedSteps(request)),
+    dismissRefusal: () => document.dismissRefusal(),
+    act: order((action) => actions[action](document)),
+    openSource: order((place) =>
+      'line' in place ? openAsText(document.uri, place.line) : openMessageSource(document, place.index, scratch),
+    ),
+    openText: order(async (index) => scratch.show(`message ${index}.stored-prompt`, await call('text', { index, json: false }))),
+    compareRequests: order(async (at) =>
+      scratch.compare(`${document.state.name}: request ${at - 1} ↔ ${at}`, await call('compareRequests', at)),
+    ),
+    copyClearing: order((clearing) =>
+      copy(JSON.stringify(contextManagementSetting(clearing), null, 2), 'the context_management setting'),
+    ),
+  };
+  const subscription = document.onDidChange(serve<PageApi, State>(panel, pageSchemas(), handlers));
+  panel.onDidDispose(() => {
+    subscription.dispose();
+    for (const job of JOBS) void cancel(job);
+  });
+}

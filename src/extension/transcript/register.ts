@@ -1,0 +1,69 @@
+import * as vscode from 'vscode';
+import { InputError } from '../../core/errors';
+import { ACTIONS } from '../../service/transcript/protocol';
+import { command } from '../command';
+import { loadPage } from '../webview/page';
+import { actionsWith } from './actions';
+import { TranscriptDocument } from './document';
+import { servePanel } from './panel';
+import { Scratch } from './scratch';
+
+const VIEW_TYPE = 'transcriptLens.transcript';
+
+export function registerTranscripts(context: vscode.ExtensionContext): void {
+  const documents = new Map<string, TranscriptDocument>();
+  const scratch = new Scratch();
+  const actions = actionsWith(scratch);
+
+  // Read-only and not text-based: the editor hands no text above 50 MB to an extension.
+  const provider: vscode.CustomReadonlyEditorProvider<TranscriptDocument> = {
+    openCustomDocument(uri) {
+      if (uri.scheme === 'untitled') throw new InputError('Save the file first: Transcript Lens reads what is on the disk.');
+      const document = new TranscriptDocument(uri, context, () => documents.delete(uri.toString()));
+      documents.set(uri.toString(), document);
+      return document;
+    },
+    resolveCustomEditor(document, panel) {
+      servePanel(panel, document, actions, scratch);
+      loadPage(panel.webview, context.extensionUri, 'transcript');
+    },
+  };
+
+  /** The transcript in the active tab. Failing that, one that is in sight, or one that the user now opens. */
+  const current = async (): Promise<TranscriptDocument | undefined> => {
+    const { activeTabGroup, all } = vscode.window.tabGroups;
+    const shown = [activeTabGroup, ...all].map(({ activeTab }) => activeTab?.input);
+    const ours = shown.find((input) => input instanceof vscode.TabInputCustom && input.viewType === VIEW_TYPE) as
+      vscode.TabInputCustom | undefined;
+    const uri = ours?.uri ?? (await open(await browse()));
+    return uri && documents.get(uri.toString());
+  };
+
+  context.subscriptions.push(
+    scratch,
+    vscode.window.registerCustomEditorProvider(VIEW_TYPE, provider, { supportsMultipleEditorsPerDocument: true }),
+    command('open', async (uri?: unknown) => open(uri instanceof vscode.Uri ? uri : (activeJson() ?? (await browse())))),
+    ...ACTIONS.map((action) =>
+      command(action, async (file?: unknown) => {
+        const document = await current();
+        // A title button passes the transcript itself.
+        const other = file instanceof vscode.Uri && file.toString() !== document?.uri.toString() ? file : undefined;
+        if (document) await actions[action](document, other);
+      }),
+    ),
+  );
+}
+
+async function open(uri: vscode.Uri | undefined): Promise<vscode.Uri | undefined> {
+  if (uri) await vscode.commands.executeCommand('vscode.openWith', uri, VIEW_TYPE);
+  return uri;
+}
+
+function activeJson(): vscode.Uri | undefined {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  return input instanceof vscode.TabInputText && /\.(?:jsonl?|ndjson)(?:\.gz)?$/i.test(input.uri.path) ? input.uri : undefined;
+}
+
+async function browse(): Promise<vscode.Uri | undefined> {
+  return (await vscode.window.showOpenDialog({ title: 'Open a transcript' }))?.[0];
+}

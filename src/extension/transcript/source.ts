@@ -1,0 +1,24 @@
+// From a row back to the file.
+import * as vscode from 'vscode';
+import type { TranscriptDocument } from './document';
+import type { Scratch } from './scratch';
+
+/** Beyond this the editor asks before it opens a file, and then takes long. */
+const QUICK_BYTES = 10 << 20;
+
+export async function openAsText(uri: vscode.Uri, line?: number, column = 1): Promise<void> {
+  const selection = line === undefined ? undefined : new vscode.Range(line - 1, column - 1, line - 1, column - 1);
+  await vscode.commands.executeCommand('vscode.openWith', uri, 'default', { selection, preview: false });
+}
+
+/** Where the editor cannot show the place itself, the message's own JSON opens instead, named after its line. */
+export async function openMessageSource(document: TranscriptDocument, index: number, scratch: Scratch): Promise<void> {
+  const { line, column } = await document.call('place', index);
+  const { size } = await vscode.workspace.fs.stat(document.uri);
+  const packed = size < document.size;
+  if (column !== undefined && !packed && size <= QUICK_BYTES) return openAsText(document.uri, line, column);
+  await scratch.show(
+    `line ${line} of ${document.state.name}.jsonl`.replace(/\.jsonl?(\.jsonl)$/, '$1'),
+    await document.call('text', { index, json: true }),
+  );
+}

@@ -1,0 +1,97 @@
+// Gives the transcript service its file, inside the worker.
+import { setImmediate } from 'node:timers/promises';
+import { InputError, nameFile } from '../core/errors';
+import { TranscriptIndexer } from '../core/formats/read';
+import { Jobs } from '../service/transcript/jobs';
+import type { Settings } from '../service/transcript/scene';
+import { TranscriptService } from '../service/transcript/service';
+import { type Input, inputFromBytes, openInput } from './input';
+import { writeAtomically } from './write-file';
+
+export type TranscriptFile = { name: string; path: string } | { name: string; bytes: Uint8Array };
+export type TranscriptEvent = { kind: 'progress'; done: number; total: number } | { kind: 'changed' };
+export type Change = 'same' | 'grown' | 'replaced';
+
+export type TranscriptApi = Omit<TranscriptService, 'update'> & {
+  /** Returns the size of the content, which is not the file's if that had to be converted. */
+  open(params: { file: TranscriptFile; settings: Settings }): number;
+  /** Reads what was appended. After `replaced` this worker is of no more use. */
+  refresh(): Change;
+  configure(settings: Settings): void;
+  exportTo(params: { path: string; marker: boolean }): void;
+};
+
+const PROGRESS_MS = 100;
+
+export function createHost(emit: (event: TranscriptEvent) => void): object {
+  let opened: OpenTranscript | undefined;
+  const open = async ({ file, settings }: Parameters<TranscriptApi['open']>[0]): Promise<number> => {
+    const input = 'path' in file ? await openInput(file.path) : await inputFromBytes(file.bytes, file.name);
+    opened = new OpenTranscript(file, input, settings, emit);
+    return input.source.size;
+  };
+  const others = [...Object.getOwnPropertyNames(TranscriptService.prototype), 'refresh', 'configure', 'exportTo'];
+  return { ...Object.fromEntries(others.map((method) => [method, (params: never) => opened?.answer(method, params)])), open };
+}
+
+class OpenTranscript {
+  private readonly indexer: TranscriptIndexer;
+  private readonly service: TranscriptService;
+  /** Seen on the disk, and not yet dealt with. */
+  private change: Change = 'same';
+
+  constructor(
+    private readonly file: TranscriptFile,
+    private readonly input: Input,
+    settings: Settings,
+    private readonly emit: (event: TranscriptEvent) => void,
+  ) {
+    let reportedAt = 0;
+    const onProgress = (done: number): void => {
+      if (Date.now() - reportedAt < PROGRESS_MS) return;
+      reportedAt = Date.now();
+      emit({ kind: 'progress', done, total: input.source.size });
+    };
+    this.indexer = new TranscriptIndexer(input.source);
+    try {
+      this.service = new TranscriptService(this.indexer.read({ onProgress }), settings, new Jobs(setImmediate));
+    } catch (error) {
+      throw nameFile(error, file.name);
+    }
+  }
+
+  async answer(method: string, params: never): Promise<unknown> {
+    if (method === 'refresh') return this.refresh();
+    if (method === 'configure') return this.service.update({ settings: params });
+    // A watcher may be late or silent, and offsets into a rewritten file would show other messages.
+    this.look();
+    if (this.change !== 'same') this.emit({ kind: 'changed' });
+    if (this.change === 'replaced') throw new InputError('the file has changed since it was read', { file: this.file.name });
+    if (method === 'exportTo') return this.exportTo(params);
+    return (this.service as unknown as Record<string, (params: never) => unknown>)[method]?.(params);
+  }
+
+  private look(): void {
+    try {
+      const change = this.change === 'replaced' ? 'same' : this.input.refresh();
+      if (change !== 'same') this.change = this.indexer.canResume ? change : 'replaced';
+    } catch {
+      // Opening it again will say what is wrong with it.
+      this.change = 'replaced';
+    }
+  }
+
+  private refresh(): Change {
+    this.look();
+    const { change } = this;
+    if (change !== 'grown') return change;
+    this.change = 'same';
+    this.service.update({ transcript: this.indexer.read() });
+    return change;
+  }
+
+  private async exportTo({ path, marker }: Parameters<TranscriptApi['exportTo']>[0]): Promise<void> {
+    const source = 'path' in this.file ? this.file.path : '';
+    writeAtomically(path, await this.service.compacted(marker), { source, overwrite: true });
+  }
+}

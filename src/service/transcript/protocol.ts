@@ -1,0 +1,114 @@
+// What passes between the transcript page and the extension host.
+import * as v from 'valibot';
+import type { Clearing } from '../../core/backtest/clearing';
+import type { Schemas } from '../checked-answer';
+import type { Params, Result } from '../rpc';
+import { DRAFT, HISTORY, type HistoryRef, INDICES, type Scene, WHOLE } from './scene';
+import type { Origin } from './scene-store';
+import type { Proposal, TranscriptService } from './service';
+import type { View } from './view';
+
+export type Status = { kind: 'loading'; done: number; total: number } | { kind: 'ready' } | { kind: 'failed'; message: string };
+
+/** The host sends it whole after every change. */
+export interface State {
+  name: string;
+  status: Status;
+  /** While a changed file is read again, the last one stays. */
+  view?: View;
+  scene: Scene;
+  origin: Origin;
+  canUndo: boolean;
+  canRedo: boolean;
+  /** Why the last plan that was offered was not taken. */
+  refusal?: string;
+  /** The messages at the plan's indices are not those that it was made for. */
+  staleAim: boolean;
+  /** The first rises with any change; the second only when the file or the way to count and price it changes. */
+  revision: number;
+  contentRevision: number;
+  /** The revision at which a new plan or history last came in, whose break is worth scrolling to. */
+  arrivedAt: number;
+}
+
+/** Each is also a command, `transcriptLens.NAME`. */
+export const ACTIONS = [
+  'previewPlan',
+  'savePlan',
+  'copyPlanAsRust',
+  'comparePlan',
+  'exportTranscript',
+  'createReport',
+  'changeModel',
+  'chooseHistory',
+  'openAsText',
+  'reload',
+] as const;
+export type Action = (typeof ACTIONS)[number];
+
+export const QUERIES = ['rows', 'locate', 'indicesBetween', 'indexAt', 'body', 'requests', 'dearest'] as const;
+export const JOBS = ['search', 'tradeoffs', 'replays'] as const;
+export type JobName = (typeof JOBS)[number];
+
+export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
+  [Name in JobName]: (query: Omit<Params<TranscriptService, Name>[0], 'job'>) => Result<TranscriptService, Name>;
+} & {
+  state(): State;
+  cancel(job: JobName | 'reading'): void;
+  edit(change: Partial<Pick<Scene, 'draft' | 'pins'>>): void;
+  move(move: 'undo' | 'redo'): void;
+  propose(proposal: Proposal): void;
+  assume(change: Partial<Pick<Scene, 'cold' | 'keepThinking'>>): void;
+  showHistory(history: HistoryRef): void;
+  showRecordedSteps(request: number): void;
+  dismissRefusal(): void;
+  act(action: Action): void;
+  openSource(place: { index: number } | { line: number }): void;
+  openText(index: number): void;
+  compareRequests(request: number): void;
+  copyClearing(clearing: Clearing): void;
+};
+
+/** A function, so that activating the extension builds none of them. */
+export function pageSchemas(): Schemas<PageApi> {
+  const nothing = v.undefined();
+  const index = v.pipe(v.number(), v.safeInteger());
+  const text = v.pipe(v.string(), v.maxLength(10_000));
+  const count = v.pipe(WHOLE, v.maxValue(1000));
+  const flag = v.optional(v.boolean());
+  const role = v.optional(v.picklist(['system', 'developer', 'user', 'assistant', 'tool']));
+  const filter = v.object({ role, tool: v.optional(text), changed: flag });
+  const clearing = v.object({
+    trigger: WHOLE,
+    keep: WHOLE,
+    clearAtLeast: WHOLE,
+    excludeTools: v.array(text),
+    clearToolInputs: v.boolean(),
+  });
+  return {
+    rows: v.object({ filter, from: WHOLE, count }),
+    locate: v.object({ filter, index }),
+    indicesBetween: v.object({ filter, from: index, to: index }),
+    indexAt: WHOLE,
+    body: v.object({ index, raw: v.boolean(), whole: v.boolean(), query: text }),
+    requests: v.object({ count, from: v.optional(WHOLE) }),
+    dearest: nothing,
+    search: v.object({ query: v.pipe(text, v.nonEmpty()), filter }),
+    tradeoffs: v.object({ budget: WHOLE }),
+    replays: v.object({ window: v.optional(v.pipe(WHOLE, v.minValue(1))), clearing: v.optional(clearing) }),
+    state: nothing,
+    cancel: v.picklist([...JOBS, 'reading']),
+    edit: v.object({ draft: v.optional(DRAFT), pins: v.optional(INDICES) }),
+    move: v.picklist(['undo', 'redo']),
+    propose: v.object({ planner: v.picklist(['latest', 'cascade', 'cascadeAtBudget', 'from']), tokens: WHOLE }),
+    assume: v.object({ cold: flag, keepThinking: flag }),
+    showHistory: HISTORY,
+    showRecordedSteps: v.pipe(WHOLE, v.minValue(1)),
+    dismissRefusal: nothing,
+    act: v.picklist(ACTIONS),
+    openSource: v.union([v.object({ index }), v.object({ line: v.pipe(WHOLE, v.minValue(1)) })]),
+    openText: index,
+    compareRequests: v.pipe(WHOLE, v.minValue(1)),
+    copyClearing: clearing,
+  };
+}

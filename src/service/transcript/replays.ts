@@ -1,0 +1,45 @@
+import { type Backtest, backtest } from '../../core/backtest/backtest';
+import type { Clearing } from '../../core/backtest/clearing';
+import { DEFAULT_CLEARING } from '../../core/backtest/clearing';
+import type { Thread } from '../../core/transcript/transcript';
+import type { Stage } from './stage';
+import type { Job } from './jobs';
+import { thin } from './thin';
+
+export interface ReplayQuery {
+  window?: number;
+  clearing?: Clearing;
+}
+
+/** A backtest whose series are thinned for drawing. `requests` says which request each point is. */
+export interface Replays extends Backtest {
+  requests: number[];
+  clearing: Clearing;
+}
+
+const MOST_POINTS = 400;
+const USUAL_WINDOW = 200_000;
+
+export async function replaysOf({ workbench, scene }: Stage, query: ReplayQuery, job: Job): Promise<Replays> {
+  const { transcript, thread, prices } = workbench;
+  const { window = tellingWindow(thread), clearing = DEFAULT_CLEARING } = query;
+  const work = backtest(transcript.source, thread, prices, { window, clearing, model: scene.model });
+  let step = work.next();
+  for (; !step.done; step = work.next()) if (job.due) await job.breathe();
+  const { policies } = step.value;
+  const requests = thin([...(policies[0]?.tokens.keys() ?? [])], MOST_POINTS);
+  const thinned = policies.map((policy) => ({
+    ...policy,
+    tokens: thin(policy.tokens, MOST_POINTS),
+    costs: thin(policy.costs, MOST_POINTS),
+  }));
+  return { ...step.value, policies: thinned, requests, clearing };
+}
+
+/** A round window that the session fills, since in a larger one no policy would do anything. */
+function tellingWindow({ requests }: Thread): number {
+  const peak = requests.reduce((most, { usage }) => Math.max(most, usage.prompt), 100);
+  if (peak > USUAL_WINDOW * 0.8 && peak <= USUAL_WINDOW) return USUAL_WINDOW;
+  const step = 10 ** Math.floor(Math.log10(peak) - 0.5);
+  return Math.ceil(peak / step) * step;
+}

@@ -1,0 +1,42 @@
+import type { Call, Timeline } from '../../core/cache/timeline';
+import { describeTimeline } from '../../core/report/session';
+import type { Thread } from '../../core/transcript/transcript';
+
+export interface NumberedCall extends Call {
+  /** From 0. */
+  number: number;
+}
+
+export interface Requests {
+  count: number;
+  summary: string[];
+  /** The file holds whole requests, with their tools and system prompt. */
+  logged: boolean;
+  /** Requests with a miss or a compaction, in order. Of very many, those that lost most. */
+  notable: NumberedCall[];
+  moreNotable: number;
+  /** The stretch that the chart draws. */
+  calls: NumberedCall[];
+}
+
+const MOST_NOTABLE = 200;
+
+/** Without `from`, the stretch is the last one. */
+export function requestsOf(thread: Thread, timeline: Timeline, count: number, from = Infinity): Requests {
+  const { requests } = timeline;
+  const numbered = (call: Call, number: number): NumberedCall => ({ ...call, number });
+  const notable = requests.flatMap((call, number) => (call.miss || call.compaction ? [numbered(call, number)] : []));
+  const lost = ({ miss }: Call): number => miss?.lostTokens ?? 0;
+  const start = Math.max(0, Math.min(from, requests.length - count));
+  return {
+    count: requests.length,
+    summary: describeTimeline(timeline),
+    logged: thread.head.setup.complete,
+    notable: notable
+      .toSorted((a, b) => lost(b) - lost(a))
+      .slice(0, MOST_NOTABLE)
+      .sort((a, b) => a.number - b.number),
+    moreNotable: Math.max(0, notable.length - MOST_NOTABLE),
+    calls: requests.slice(start, start + count).map((call, at) => numbered(call, start + at)),
+  };
+}

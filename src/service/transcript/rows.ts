@@ -1,0 +1,160 @@
+import { partitionPoint, sumBy } from '../../core/numbers';
+import { oneLine } from '../../core/text/format';
+import type { Item } from '../../core/tokens/item';
+import { type Message, type Origin, type Role, speakerOf } from '../../core/transcript/message';
+import { headlineOf } from './headline';
+import { changesTo, itemAt, type Stage, toolsOf } from './stage';
+
+export interface Filter {
+  role?: Role;
+  tool?: string;
+  /** Only what the plan rewrites or drops. */
+  changed?: boolean;
+}
+
+export type RowState = 'kept' | 'resent' | 'rewritten' | 'dropped';
+
+/** A line that is drawn across the list. */
+export type Rule = 'cacheEnd' | 'marker' | 'break' | 'summary';
+
+export interface Row {
+  /** In the original numbering. The preamble's rows are negative. */
+  index: number;
+  role: Role | 'tools' | 'preamble';
+  origin?: Origin;
+  headline: string;
+  tools: string[];
+  failed: boolean;
+  /** Absent for the part of the preamble that the file does not hold. */
+  line?: number;
+  /** Tokens in front of it, its own, and its own after the plan. */
+  start: number;
+  tokens: number;
+  tokensAfter: number;
+  state: RowState;
+  changes: string;
+  /** The provider would serve it from the cache. */
+  cached: boolean;
+  pinned: boolean;
+  problem?: string;
+  above: Rule[];
+  below: Rule[];
+}
+
+export interface Page {
+  from: number;
+  total: number;
+  rows: Row[];
+}
+
+const REMEMBERED_HEADLINES = 2000;
+
+/** The rows of one stage, under any filter. */
+export class RowList {
+  private readonly lists = new Map<string, Int32Array>();
+  private readonly pinned: Set<number>;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly headlines: Map<Message, string>,
+  ) {
+    this.pinned = new Set([...stage.scene.pins, ...stage.workbench.preserved]);
+  }
+
+  page(filter: Filter, from: number, count: number): Page {
+    const list = this.indices(filter);
+    const rows = [...list.subarray(from, from + count)].map((index, at) =>
+      this.row(index, list[from + at - 1], list[from + at + 1]),
+    );
+    return { from, total: list.length, rows };
+  }
+
+  /** Where a message stands in the list; if the filter hides it, where the next one does. */
+  locate(filter: Filter, index: number): { position: number; hidden: boolean } {
+    const list = this.indices(filter);
+    const position = partitionPoint(list.length, (at) => (list[at] ?? 0) < index);
+    return {
+      position: Math.min(position, list.length - 1),
+      hidden: list[position] !== index && itemAt(this.stage.workbench, index) !== undefined,
+    };
+  }
+
+  indices({ role, tool, changed }: Filter): Int32Array {
+    const key = JSON.stringify([role, tool, changed]);
+    let list = this.lists.get(key);
+    if (list) return list;
+    const { workbench, run } = this.stage;
+    const { preamble, items, unlogged } = workbench.measured;
+    if (!role && tool === undefined && !changed) {
+      const first = -preamble.length - (unlogged > 0 ? 1 : 0);
+      list = new Int32Array(items.length - first).map((_zero, at) => first + at);
+    } else {
+      const shown = (item: Item): boolean =>
+        (!role || speakerOf(item.message) === role) &&
+        (tool === undefined || item.message.parts.some((part) => workbench.context.pairing.toolOf(part) === tool)) &&
+        (!changed || item.index < run.dropped || run.items[item.index] !== item);
+      list = Int32Array.from(items.filter(shown), ({ index }) => index);
+    }
+    this.lists.set(key, list);
+    return list;
+  }
+
+  private row(index: number, previous = -Infinity, next = Infinity): Row {
+    const { workbench, run, preview } = this.stage;
+    const { measured, context } = workbench;
+    const { firstChange, cachedMessages, cachedTokens, prefixTokens, marker } = preview;
+    const item = itemAt(workbench, index);
+    const after = index < 0 ? item : run.items[index];
+    const tokens = item?.tokens ?? measured.unlogged;
+    const start =
+      index >= 0
+        ? context.tokensBefore(index)
+        : item
+          ? measured.preambleTokens - sumBy(measured.preamble.slice(index), (it) => it.tokens)
+          : 0;
+    const kept = firstChange === null || index < firstChange;
+    const state = kept ? 'kept' : index < run.dropped ? 'dropped' : after === item ? 'resent' : 'rewritten';
+    const rules: [Rule, number | false][] = [
+      [
+        'cacheEnd',
+        firstChange !== null && cachedTokens > 0 && cachedTokens < prefixTokens && cachedMessages < firstChange && cachedMessages,
+      ],
+      ['marker', marker !== null && marker.index + 1],
+      ['break', firstChange ?? false],
+    ];
+    return {
+      index,
+      role: !item ? 'preamble' : item.message.parts[0]?.kind === 'definition' ? 'tools' : speakerOf(item.message),
+      origin: item?.message.origin,
+      headline: item
+        ? this.headline(item)
+        : 'Tools and system prompt that the file does not hold; their size is inferred from usage.',
+      tools: item
+        ? toolsOf(workbench, item)
+            .slice(0, 4)
+            .map((tool) => oneLine(tool, 40))
+        : [],
+      failed: item?.message.parts.some(({ isError }) => isError) ?? false,
+      line: item?.message.sources[0]?.line,
+      start,
+      tokens,
+      tokensAfter: state === 'dropped' ? 0 : (after?.tokens ?? tokens),
+      state,
+      changes: after && state === 'rewritten' ? changesTo(after) : '',
+      cached: kept && start + tokens <= cachedTokens,
+      pinned: this.pinned.has(index),
+      problem: [...preview.problems, ...workbench.existingProblems].find((problem) => problem.index === index)?.message,
+      above: rules.flatMap(([rule, at]) => (at !== false && previous < at && at <= index ? [rule] : [])),
+      below: state === 'dropped' && next >= run.dropped ? ['summary'] : [],
+    };
+  }
+
+  private headline(item: Item): string {
+    const { headlines } = this;
+    let headline = headlines.get(item.message);
+    if (headline !== undefined) return headline;
+    if (headlines.size >= REMEMBERED_HEADLINES) headlines.clear();
+    headlines.set(item.message, (headline = headlineOf(this.stage.workbench.context.rewriter.partsOf(item))));
+    return headline;
+  }
+}

@@ -1,0 +1,80 @@
+import { type ByteSource, toText } from '../../core/bytes';
+import { literalPattern } from '../../core/text/pattern';
+import { loadParts } from '../../core/transcript/body';
+import type { Message, Source } from '../../core/transcript/message';
+import type { Turn } from '../../core/transcript/transcript';
+import type { Workbench } from '../../core/workbench';
+import { historiesOf, type HistoryChoice } from './histories';
+import type { Job } from './jobs';
+import { itemAt } from './stage';
+
+export interface Found {
+  /** Of the messages that match. */
+  indices: number[];
+  /** Other threads and branches with matches of their own. */
+  elsewhere: (HistoryChoice & { matches: number })[];
+  /** The search stopped at its limit, so there may be more. */
+  capped: boolean;
+}
+
+const MOST_MATCHES = 1000;
+const MOST_PLACES = 20;
+const WINDOW_BYTES = 1 << 18;
+
+/** Searches the given rows of the history that is shown, then the rest of the file. */
+export async function search(workbench: Workbench, rows: Iterable<number>, query: string, job: Job): Promise<Found> {
+  const { transcript, measured } = workbench;
+  const matches = matcher(transcript.source, query);
+  const found: Found = { indices: [], elsewhere: [], capped: true };
+  let left = MOST_MATCHES;
+  for (const index of rows) {
+    const item = itemAt(workbench, index);
+    if (item && matches(item.message) && found.indices.push(index) && --left === 0) return found;
+    if (job.due) await job.breathe();
+  }
+
+  const seen = new Set<Turn>();
+  const unseen = (tip: Turn | undefined): Turn[] => {
+    const turns: Turn[] = [];
+    for (let turn = tip; turn && seen.size < seen.add(turn).size; turn = turn.parent) turns.push(turn);
+    return turns.reverse();
+  };
+  unseen(measured.history.prompt.tip);
+  for (const { prompt, ...choice } of historiesOf(transcript)) {
+    const before = left;
+    for (const { message, answer } of unseen(prompt.tip)) {
+      if (message && matches(message)) left--;
+      if (answer && matches(answer)) left--;
+      if (left <= 0) break;
+      if (job.due) await job.breathe();
+    }
+    if (left < before) found.elsewhere.push({ ...choice, matches: before - left });
+    if (left <= 0 || found.elsewhere.length === MOST_PLACES) return found;
+  }
+  return { ...found, capped: false };
+}
+
+/** Parsing is most of the cost, so a message is only parsed if its JSON holds a piece of the query that no writer escapes. */
+function matcher(source: ByteSource, query: string): (message: Message) => boolean {
+  const pattern = literalPattern(query);
+  const [piece = ''] = query.split(/[^\w .-]+/).sort((a, b) => b.length - a.length);
+  const wide = /[^\0-\x7f]/.exec(query)?.[0];
+  const hint = piece.length >= 3 || !wide ? literalPattern(piece) : new RegExp(`${wide}|\\\\u`, 'i');
+  const read = windowed(source);
+  const mayMatch = (span: Source): boolean => hint.test(toText(read(span)));
+  return (message) =>
+    message.parts.some(({ name, id }) => pattern.test(name ?? '') || (id !== undefined && id === query)) ||
+    (message.sources.some(mayMatch) && loadParts(source, message).some(({ text }) => pattern.test(text)));
+}
+
+/** Messages come in about the file's order, so one read serves many of them. */
+function windowed(source: ByteSource): (span: Source) => Uint8Array {
+  let [start, bytes]: [number, Uint8Array] = [0, new Uint8Array()];
+  return ({ offset, length }) => {
+    if (offset < start || offset + length > start + bytes.length) {
+      start = offset;
+      bytes = source.read(offset, Math.max(length, Math.min(WINDOW_BYTES, source.size - offset)));
+    }
+    return bytes.subarray(offset - start, offset - start + length);
+  };
+}

@@ -1,0 +1,78 @@
+import type { Expiry } from '../../core/cache/expiry';
+import { DEFAULT_SNIP_LIMIT } from '../../core/compaction/latest';
+import type { Warning } from '../../core/errors';
+import { RULES_DATE } from '../../core/providers/profile';
+import { describeSizes, describeTotal, type Verdict, verdictOf } from '../../core/report/verdict';
+import { FORMAT_NAMES } from '../../core/transcript/transcript';
+import type { Preview } from '../../core/workbench';
+import { type Contents, contentsOf } from './contents';
+import { hasOtherHistories } from './histories';
+import { type Lane, lanesOf } from './lanes';
+import type { HistoryRef } from './scene';
+import type { Stage } from './stage';
+
+/** All that the editor draws at once. Rows and bodies are asked for as they come into sight. */
+export interface View {
+  format: string;
+  title?: string;
+  warnings: Warning[];
+  /** The history that is shown, which is the live one if the one asked for is gone. */
+  history: HistoryRef;
+  thread: string;
+  hasOtherHistories: boolean;
+  requests: number;
+  messages: number;
+  tokens: number;
+  /** In words: where the total comes from, and where the sizes of single messages do. */
+  totalBasis: string;
+  sizesBasis: string;
+  rulesDate: string;
+  bindsThinking: boolean;
+  /** For a Snip that is made by hand. */
+  snipLimit: number;
+  contents: Contents;
+  lanes: Lane[];
+  preview: Omit<Preview, 'plan' | 'steps'>;
+  verdict: Verdict;
+  planError?: string;
+  /** The line of the last message that the steps touch. */
+  basis?: number;
+  expiry?: Expiry;
+}
+
+export function viewOf(stage: Stage, expiry: Expiry | undefined, snipLimit = DEFAULT_SNIP_LIMIT): View {
+  const { scene, workbench, planError } = stage;
+  const { transcript, thread, measured } = workbench;
+  const { plan, steps, ...preview } = stage.preview;
+  return {
+    format: FORMAT_NAMES[transcript.format],
+    title: transcript.title,
+    warnings: transcript.warnings,
+    history: scene.history,
+    thread: thread.label,
+    hasOtherHistories: hasOtherHistories(transcript),
+    requests: thread.requests.length,
+    messages: measured.items.length,
+    tokens: measured.tokens,
+    totalBasis: describeTotal(measured),
+    sizesBasis: describeSizes(measured.method),
+    rulesDate: RULES_DATE,
+    bindsThinking: workbench.profile.bindsThinking,
+    snipLimit,
+    contents: contentsOf(workbench),
+    lanes: lanesOf(stage),
+    preview,
+    verdict: verdictOf(stage.preview),
+    planError,
+    basis: basisOf(stage),
+    expiry,
+  };
+}
+
+export function basisOf({ scene, workbench }: Pick<Stage, 'scene' | 'workbench'>): number | undefined {
+  let last = -1;
+  for (const step of scene.draft) {
+    for (const index of step.kind === 'DropOldest' ? [step.upTo - 1] : step.indices) last = Math.max(last, index);
+  }
+  return workbench.measured.items[last]?.message.sources[0]?.line;
+}

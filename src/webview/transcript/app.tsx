@@ -1,0 +1,82 @@
+import './app.css';
+import type { JSX } from 'preact';
+import { useCallback, useEffect, useState } from 'preact/hooks';
+import { useSavedState } from '../shared/host';
+import { BacktestTab } from './backtest/backtest-tab';
+import { type Ready, tell, useHostState } from './connection';
+import { Header } from './header';
+import { MessagesTab } from './messages/messages-tab';
+import { Navigation, type Tab, type Target } from './navigation';
+import { Notices } from './notices';
+import { useBudget } from './plan/budget';
+import { PlanPanel } from './plan/plan-panel';
+import { RequestsTab } from './requests/requests-tab';
+import { StatusPage } from './status-page';
+import { Tabs } from './tabs';
+import { TradeoffsTab } from './tradeoffs/tradeoffs-tab';
+
+export function App(): JSX.Element | null {
+  const state = useHostState();
+  if (!state) return null;
+  return state.view ? <Editor state={{ ...state, view: state.view }} /> : <StatusPage state={state} />;
+}
+
+function Editor({ state }: { state: Ready }): JSX.Element {
+  const { view } = state;
+  const [chosenTab, showTab] = useSavedState<Tab>('tab', 'messages');
+  const tabs: Tab[] = view.requests > 0 ? ['messages', 'tradeoffs', 'requests', 'backtest'] : ['messages', 'tradeoffs'];
+  const tab = tabs.includes(chosenTab) ? chosenTab : 'messages';
+  const [target, setTarget] = useState<Target>();
+  const [lane, setLane] = useState<number>();
+  const [sight, setSight] = useState<[number, number]>();
+  const budget = useBudget(state);
+  const reveal = useCallback(
+    (next: Target | undefined) => {
+      // The Requests tab has a list of its own.
+      if (next && tab !== 'requests') showTab('messages');
+      setTarget(next);
+    },
+    [tab],
+  );
+  useEffect(() => {
+    window.addEventListener('keydown', undoKeys);
+    return () => window.removeEventListener('keydown', undoKeys);
+  }, []);
+
+  const planning = tab === 'messages' || tab === 'tradeoffs';
+  const pointed = planning && lane !== undefined ? view.lanes[lane] : undefined;
+  return (
+    <Navigation.Provider value={{ target, reveal, showTab }}>
+      <header class="top">
+        <Header state={state} />
+        <Tabs tabs={tabs} current={tab} onChoose={showTab} />
+      </header>
+      <main>
+        <div id="panel" role="tabpanel" aria-labelledby={`tab-${tab}`}>
+          <Notices state={state} planning={planning} />
+          {planning && (
+            <PlanPanel
+              state={state}
+              budget={budget}
+              lane={lane}
+              onLane={setLane}
+              sight={tab === 'messages' ? sight : undefined}
+            />
+          )}
+          {tab === 'messages' && <MessagesTab state={state} pointed={pointed} onSight={setSight} />}
+          {tab === 'tradeoffs' && <TradeoffsTab state={state} budget={budget.value} />}
+          {tab === 'requests' && <RequestsTab state={state} />}
+          {tab === 'backtest' && <BacktestTab state={state} />}
+        </div>
+      </main>
+    </Navigation.Provider>
+  );
+}
+
+function undoKeys(event: KeyboardEvent): void {
+  const typing = event.target instanceof HTMLInputElement && ['text', 'search'].includes(event.target.type);
+  const key = event.key.toLowerCase();
+  if (typing || !(event.ctrlKey || event.metaKey) || (key !== 'z' && key !== 'y')) return;
+  event.preventDefault();
+  tell('move', key === 'y' || event.shiftKey ? 'redo' : 'undo');
+}

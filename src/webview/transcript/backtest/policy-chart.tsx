@@ -1,0 +1,67 @@
+import type { JSX } from 'preact';
+import type { PolicyResult } from '../../../core/backtest/backtest';
+import { formatCount } from '../../../core/text/format';
+import type { Replays } from '../../../service/transcript/replays';
+import { Chart, pathOf } from '../parts/chart';
+import { ChartTable } from '../parts/table';
+
+interface Props {
+  name: string;
+  replays: Replays;
+  series: (policy: PolicyResult) => number[];
+  format: (value: number) => string;
+  /** Drawn as a level line. */
+  limit?: number;
+  /** The policy to bring forward. */
+  pointed: number | undefined;
+}
+
+export function PolicyChart({ name, replays: { policies, requests }, series, format, limit, pointed }: Props): JSX.Element {
+  const peak = Math.max(...policies.map((policy) => Math.max(...series(policy))));
+  const level = limit !== undefined && limit < peak * 2 ? limit : undefined;
+  const last = requests.at(-1) ?? 0;
+  return (
+    <>
+      <Chart
+        label={`${name} by request. At the end: ${policies.map((policy) => `${policy.label} ${format(series(policy).at(-1) ?? 0)}`).join('; ')}.`}
+        height={250}
+        x={{ from: 0, to: Math.max(1, last), format: formatCount, title: 'Request', whole: true }}
+        y={{ from: 0, to: Math.max(peak, level ?? 0) * 1.06, format }}
+      >
+        {({ x, y }) => (
+          <>
+            {level !== undefined && (
+              <>
+                <line class="guide" x1={x(0)} x2={x(last)} y1={y(level)} y2={y(level)} />
+                <text class="label" x={x(0) + 4} y={y(level) + 13}>
+                  the window
+                </text>
+              </>
+            )}
+            {policies.map((policy, at) => (
+              <path
+                key={policy.name}
+                class={`line policy-${at} ${pointed !== undefined && pointed !== at ? 'faded' : ''}`}
+                d={pathOf(series(policy).map((value, point) => [x(requests[point] ?? 0), y(value)]))}
+              />
+            ))}
+          </>
+        )}
+      </Chart>
+      <ChartTable
+        label={name}
+        columns={['Request', ...policies.map(({ label }) => label)]}
+        numbers={policies.map((_policy, at) => at + 1)}
+        rows={() => requests.map((request, point) => [request, ...policies.map((policy) => format(series(policy)[point] ?? 0))])}
+      />
+    </>
+  );
+}
+
+export function PolicySwatch({ position }: { position: number }): JSX.Element {
+  return (
+    <svg width={28} height={8} aria-hidden="true">
+      <path class={`line policy-${position}`} d="M0 4H28" />
+    </svg>
+  );
+}

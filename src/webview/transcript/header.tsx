@@ -1,0 +1,43 @@
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import { formatCount, formatDuration, plural } from '../../core/text/format';
+import type { Expiry } from '../../core/cache/expiry';
+import { type Ready, tell } from './connection';
+import { Navigation } from './navigation';
+import { useSecondsUntil } from './parts/use-seconds-until';
+
+export function Header({ state: { name, view, status } }: { state: Ready }): JSX.Element {
+  return (
+    <div class="facts">
+      <h1 title={view.title ?? name}>{view.title ?? name}</h1>
+      <p class="muted">
+        {view.format} · {plural(view.messages, 'message')} · {formatCount(view.tokens)} tokens ({view.totalBasis})
+        {view.hasOtherHistories && (
+          <>
+            {' · '}
+            <button class="link" onClick={() => tell('act', 'chooseHistory')}>
+              Threads and branches…
+            </button>
+          </>
+        )}
+        {view.expiry && <Warmth expiry={view.expiry} />}
+        {status.kind === 'loading' && ' · reading the file again…'}
+      </p>
+    </div>
+  );
+}
+
+function Warmth({ expiry }: { expiry: Expiry }): JSX.Element | null {
+  const { showTab } = useContext(Navigation);
+  const left = useSecondsUntil(expiry.at);
+  if (left === 0 || left > expiry.lifetime) return null;
+  return (
+    <>
+      {' · '}
+      <button class="link" title="Compact now, or wait?" onClick={() => showTab('requests')}>
+        Cache warm for {expiry.approximate && 'about '}
+        {formatDuration(left)}
+      </button>
+    </>
+  );
+}

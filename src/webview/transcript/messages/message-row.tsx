@@ -1,0 +1,112 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { formatCount } from '../../../core/text/format';
+import type { Row } from '../../../service/transcript/rows';
+import { tell } from '../connection';
+import { Icon, IconButton } from '../parts/icon-button';
+import { Highlighted } from './highlighted';
+import type { Selection } from './selection';
+
+const ORIGINS = { client: 'added by the client', local: 'made locally', summary: 'summary' };
+
+interface Props {
+  row: Row;
+  open: boolean;
+  onToggle: () => void;
+  selection: Selection | undefined;
+  /** The step that is pointed at would take it out of the cache. */
+  broken: boolean;
+  current: boolean;
+  /** The one row that Tab leads to. The arrow keys lead to the others. */
+  tabStop: boolean;
+  onFocus: () => void;
+  query: string;
+  children: ComponentChildren;
+}
+
+export function MessageRow({
+  row,
+  open,
+  onToggle,
+  selection,
+  broken,
+  current,
+  tabStop,
+  onFocus,
+  query,
+  children,
+}: Props): JSX.Element {
+  const { index, role, state, tokens, tokensAfter, line } = row;
+  const isMessage = index >= 0;
+  const name = isMessage ? `#${index}` : `the ${role === 'tools' ? 'tool definitions' : 'system prompt'}`;
+  const selected = selection?.indices.has(index) ?? false;
+  const tabIndex = tabStop ? 0 : -1;
+  const select = (event: MouseEvent): void => (event.shiftKey ? selection?.extendTo(index) : selection?.toggle(index));
+  const classes = ['row', row.cached && 'cached', selected && 'selected', current && 'current', !isMessage && 'preamble'];
+  return (
+    <div
+      class={classes.filter(Boolean).join(' ')}
+      data-index={isMessage ? index : undefined}
+      data-state={isMessage ? state : undefined}
+      data-broken={broken ? '' : undefined}
+    >
+      <div class="row-line" onFocusIn={onFocus}>
+        {selection && (
+          <label class="pick">
+            {isMessage && (
+              <input type="checkbox" aria-label={`Select ${name}`} checked={selected} tabIndex={tabIndex} onClick={select} />
+            )}
+          </label>
+        )}
+        <button
+          class="head"
+          aria-expanded={line === undefined ? undefined : open}
+          tabIndex={tabIndex}
+          onClick={(event) =>
+            selection && isMessage && (event.shiftKey || event.ctrlKey || event.metaKey) ? select(event) : onToggle()
+          }
+        >
+          <span class="twisty">{line !== undefined && <Icon name="right" />}</span>
+          <span class="index muted">{isMessage && name} </span>
+          <span class={`role ${role}`}>{role} </span>
+          <span class="headline">
+            {row.pinned && <span class="chip pinned">pinned</span>}
+            {row.problem && (
+              <span class="chip bad" title={row.problem}>
+                invalid
+              </span>
+            )}
+            {row.origin && <span class="chip">{ORIGINS[row.origin]}</span>}
+            {row.tools.map((tool) => (
+              <span key={tool} class="chip tool">
+                {tool}
+              </span>
+            ))}
+            {row.failed && <span class="chip bad">error</span>} <Highlighted text={row.headline} query={query} />{' '}
+          </span>
+          <span class="state">{stateOf(row)} </span>
+          <span class="tokens number">
+            {formatCount(tokens)}
+            {state === 'rewritten' && ` → ${formatCount(tokensAfter)}`}
+            <span class="unseen"> tokens</span>
+          </span>
+        </button>
+        <span class="to-source">
+          {line !== undefined && (
+            <IconButton
+              icon="source"
+              label={`Show ${name} in the file, line ${line}`}
+              tabIndex={tabIndex}
+              onClick={() => tell('openSource', { index })}
+            />
+          )}
+        </span>
+      </div>
+      {children}
+    </div>
+  );
+}
+
+function stateOf({ state, cached, changes }: Row): string {
+  if (state === 'kept') return cached ? 'kept, cached' : 'kept';
+  return state === 'resent' ? 're-sent' : state === 'dropped' ? 'dropped' : changes;
+}

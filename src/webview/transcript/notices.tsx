@@ -1,0 +1,80 @@
+import type { JSX } from 'preact';
+import type { Warning } from '../../core/errors';
+import type { View } from '../../service/transcript/view';
+import { type Ready, tell } from './connection';
+
+export function Notices({ state: { view, refusal, staleAim }, planning }: { state: Ready; planning: boolean }): JSX.Element {
+  const elsewhere = describeHistory(view);
+  return (
+    <div class="notices">
+      {view.warnings.length > 0 && <Warnings warnings={view.warnings} />}
+      {refusal && (
+        <p class="notice refused" role="alert">
+          <span>
+            <strong>The plan was not taken.</strong> {refusal}
+          </span>
+          <button class="link" onClick={() => tell('dismissRefusal')}>
+            Dismiss
+          </button>
+        </p>
+      )}
+      {planning && view.planError && (
+        <p class="notice refused" role="alert">
+          <span>
+            <strong>The steps cannot run.</strong> {view.planError}
+          </span>
+        </p>
+      )}
+      {planning && staleAim && (
+        <p class="notice warned">The history has changed since this plan was made, so its steps may aim at other messages.</p>
+      )}
+      {elsewhere && (planning || view.history.thread > 0) && (
+        <p class="notice">
+          <span>{elsewhere}</span>
+          <button class="link" onClick={() => tell('showHistory', { thread: 0 })}>
+            Back to the live history
+          </button>
+        </p>
+      )}
+    </div>
+  );
+}
+
+function describeHistory({ history: { thread, at, branch }, thread: label }: View): string | undefined {
+  const whose = thread > 0 ? `${label}. ` : '';
+  if (at !== undefined) return `${whose}The history as it was sent with request ${at}.`;
+  if (branch !== undefined) return `${whose}An earlier history, which ends on line ${branch} and is no longer sent.`;
+  return thread > 0 ? `${whose}It has a cache of its own.` : undefined;
+}
+
+function Warnings({ warnings }: { warnings: Warning[] }): JSX.Element {
+  const [first, ...others] = warnings.map(({ message, line }) => (
+    <>
+      {message}{' '}
+      {line !== undefined && (
+        <button class="link" onClick={() => tell('openSource', { line })}>
+          Go to line {line}
+        </button>
+      )}
+    </>
+  ));
+  return (
+    <div class="notice warned" role="status">
+      <div>
+        <p>
+          <strong>Warning:</strong> {first}
+        </p>
+        {others.length > 0 && (
+          <details>
+            <summary>More warnings</summary>
+            <ul>
+              {others.map((warning, at) => (
+                <li key={at}>{warning}</li>
+              ))}
+            </ul>
+          </details>
+        )}
+      </div>
+    </div>
+  );
+}

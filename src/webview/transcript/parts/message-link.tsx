@@ -1,0 +1,20 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import { Navigation } from '../navigation';
+
+export function MessageLink({
+  index,
+  expand,
+  children,
+}: {
+  index: number;
+  expand?: boolean;
+  children?: ComponentChildren;
+}): JSX.Element {
+  const { reveal } = useContext(Navigation);
+  return (
+    <button class="link" title={`Go to message #${index}`} onClick={() => reveal({ index, expand, focus: expand })}>
+      {children ?? `#${index}`}
+    </button>
+  );
+}

@@ -1,0 +1,51 @@
+import type { JSX } from 'preact';
+import { oneLine } from '../../../core/text/format';
+import { useSavedState } from '../../shared/host';
+import { type Ready, tell } from '../connection';
+
+/** What the figures above it rest on, with the switches that change that. */
+export function Assumptions({ state: { view, scene } }: { state: Ready }): JSX.Element {
+  const [open, setOpen] = useSavedState('assumptions', false);
+  const { model, assumptions, cost } = view.preview;
+  return (
+    <div class="assumptions muted">
+      <div class="strip">
+        <span>Sizes {view.sizesBasis}</span>
+        <button class="link" title="Change the model" onClick={() => tell('act', 'changeModel')}>
+          {model === null ? 'Choose a model for prices…' : `${oneLine(model, 50)}${cost ? '' : ': no price'}`}
+        </button>
+        <span role="radiogroup" aria-label="The cache at the next request" class="strip switch">
+          {[false, true].map((cold) => (
+            <label key={cold} class="strip field">
+              <input type="radio" name="cache" checked={scene.cold === cold} onChange={() => tell('assume', { cold })} />
+              {cold ? 'cold' : 'cache warm'}
+            </label>
+          ))}
+        </span>
+        {view.bindsThinking && (
+          <label class="strip field" title="An edit voids this model's later signed thinking">
+            <input
+              type="checkbox"
+              checked={!scene.keepThinking}
+              onChange={() => tell('assume', { keepThinking: !scene.keepThinking })}
+            />
+            remove voided thinking
+          </label>
+        )}
+        <button class="link" aria-expanded={open} onClick={() => setOpen(!open)}>
+          {open ? 'Hide assumptions' : 'Assumptions'}
+        </button>
+      </div>
+      {open && (
+        <ul>
+          {[
+            ...assumptions,
+            `Costs are estimates for the prompt alone, by the providers' rules and list prices of ${view.rulesDate}.`,
+          ].map((text) => (
+            <li key={text}>{text}</li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}

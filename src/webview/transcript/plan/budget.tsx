@@ -1,0 +1,91 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { cascadeTarget, windowFor } from '../../../core/compaction/cascade';
+import { formatCount, formatPercent } from '../../../core/text/format';
+import type { Proposal } from '../../../service/transcript/service';
+import { call, type Ready } from '../connection';
+import { AmountField } from '../parts/field';
+
+type Planner = 'latest' | 'cascade';
+
+export interface Budget {
+  planner: Planner;
+  value: number;
+  /** The cascade is given a window, and aims at a share of it. */
+  window: number;
+  propose(planner: Planner, tokens: number): void;
+}
+
+const USUAL_SHARE = 0.65;
+
+export function useBudget({ origin, view }: Ready): Budget {
+  // What the controls say while their proposal is on its way.
+  const [asked, setAsked] = useState<Proposal & { planner: Planner }>();
+  const line = useRef<{ busy: boolean; next?: Proposal }>({ busy: false }).current;
+  const proposed = 'tokens' in origin ? { planner: origin.kind, tokens: origin.tokens } : undefined;
+  const last = useRef<typeof proposed>(undefined);
+  useEffect(() => void (last.current = undefined), [JSON.stringify(view.history)]);
+  last.current = proposed ?? last.current;
+  const { planner, tokens } = asked ??
+    last.current ?? { planner: 'latest' as const, tokens: Number((view.tokens * USUAL_SHARE).toPrecision(2)) };
+
+  const send = async (): Promise<void> => {
+    line.busy = true;
+    for (let proposal; (proposal = line.next);) {
+      line.next = undefined;
+      await call('propose', proposal).catch(() => undefined);
+    }
+    line.busy = false;
+    setAsked(undefined);
+  };
+  return {
+    planner,
+    value: planner === 'cascade' ? cascadeTarget(tokens) : Math.round(tokens),
+    window: planner === 'cascade' ? tokens : windowFor(tokens),
+    propose(next, amount) {
+      setAsked((line.next = { planner: next, tokens: amount }));
+      if (!line.busy) void send();
+    },
+  };
+}
+
+export function BudgetControls({ budget, tokens }: { budget: Budget; tokens: number }): JSX.Element {
+  const { planner, value, window } = budget;
+  const byWindow = planner === 'cascade';
+  const [name, amount, most] = byWindow ? ['Window', window, windowFor(tokens)] : ['Budget', value, tokens];
+  const step = 10 ** Math.max(0, Math.floor(Math.log10(most / 40)));
+  const propose = (next: number): void => budget.propose(planner, next);
+  return (
+    <>
+      <AmountField label={name} value={amount} whole={tokens} onChange={propose} />
+      <input
+        type="range"
+        class="budget"
+        aria-label={`${name} slider`}
+        aria-valuetext={`${formatCount(amount)} tokens`}
+        min={0}
+        max={Math.ceil(most / step) * step}
+        step={step}
+        value={amount}
+        onInput={({ currentTarget }) => propose(currentTarget.valueAsNumber)}
+      />
+      <span class="muted number share" title="The target, as a share of the prompt">
+        {formatPercent(value / Math.max(1, tokens))}
+      </span>
+      <select
+        aria-label="Planner"
+        title="latest breaks the cache as late as it can. cascade is DeepStrike's own policy, for a context window."
+        value={planner}
+        onChange={({ currentTarget }) =>
+          currentTarget.value === 'cascade' ? budget.propose('cascade', window) : budget.propose('latest', value)
+        }
+      >
+        <option>latest</option>
+        <option>cascade</option>
+      </select>
+      <button class="primary" onClick={() => propose(amount)}>
+        Propose plan
+      </button>
+    </>
+  );
+}

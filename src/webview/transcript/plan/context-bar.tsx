@@ -1,0 +1,108 @@
+import type { JSX } from 'preact';
+import { useContext, useMemo } from 'preact/hooks';
+import { formatCompact, formatCount } from '../../../core/text/format';
+import type { Content } from '../../../service/transcript/contents';
+import type { View } from '../../../service/transcript/view';
+import { call } from '../connection';
+import { Navigation } from '../navigation';
+
+const NAMES: Record<Content, string> = {
+  preamble: 'Preamble',
+  user: 'User',
+  assistant: 'Assistant',
+  thinking: 'Thinking',
+  call: 'Tool calls',
+  result: 'Tool results',
+  image: 'Images',
+};
+const CONTENTS = Object.keys(NAMES) as Content[];
+const WIDTH = 10_000;
+
+type Stretch = [kind: 'cached' | 'unread' | 'kept' | 'broken', tokens: number, label: string];
+
+interface Props {
+  view: View;
+  lane: number | undefined;
+  sight: [number, number] | undefined;
+}
+
+/** The whole prompt to scale, and under it what the plan, or the step that is pointed at, does to the cache. */
+export function ContextBar({ view, lane, sight }: Props): JSX.Element {
+  const { reveal } = useContext(Navigation);
+  const { contents, tokens } = view;
+  const percent = (part: number): string => `${(100 * part) / Math.max(1, tokens)}%`;
+  const shapes = useMemo(() => shapesOf(view), [contents]);
+  const present = CONTENTS.filter((content) => contents.totals[content]);
+  const stretches = stretchesOf(view, lane).filter(([, size]) => size > 0);
+  const broken = stretches.find(([kind]) => kind === 'broken')?.[1];
+  const jump = ({ clientX, currentTarget }: MouseEvent): void => {
+    const { left, width } = (currentTarget as HTMLElement).getBoundingClientRect();
+    void call('indexAt', Math.max(0, Math.floor((tokens * (clientX - left)) / width))).then((index) => reveal({ index }));
+  };
+  return (
+    <figure class="context">
+      <ul class="legend" aria-label="Tokens by kind of content">
+        {present.map((content) => (
+          <li key={content}>
+            <span class={`swatch ${content}`} />
+            {NAMES[content]} {formatCompact(contents.totals[content] ?? 0)}
+          </li>
+        ))}
+      </ul>
+      <div
+        class="bar"
+        role="img"
+        aria-label={`The prompt's ${formatCount(tokens)} tokens, drawn to scale`}
+        title="Click to go to a message"
+        onClick={jump}
+      >
+        <svg viewBox={`0 0 ${WIDTH} 1`} preserveAspectRatio="none">
+          {present.map((content) => (
+            <path key={content} class={content} d={shapes.get(content)} />
+          ))}
+        </svg>
+        {broken !== undefined && <div class="break" style={{ width: percent(broken) }} />}
+        {sight && <div class="sight" style={{ left: percent(sight[0]), width: percent(sight[1] - sight[0]) }} />}
+      </div>
+      {stretches.length > 0 && (
+        <figcaption class="stretches">
+          {stretches.map(([kind, size, label]) => (
+            <span key={kind} class={kind} style={{ width: percent(size) }} title={`${label}: ${formatCount(size)} tokens`}>
+              <span>
+                <b>{formatCompact(size)}</b> {label}
+              </span>
+            </span>
+          ))}
+        </figcaption>
+      )}
+    </figure>
+  );
+}
+
+function shapesOf({ contents, tokens }: View): Map<Content, string> {
+  const shapes = new Map<Content, string>();
+  let start = 0;
+  for (const [content, size] of contents.spans) {
+    const [from, to] = [start, (start += size)].map((place) => ((WIDTH * place) / tokens).toFixed(1));
+    shapes.set(content, `${shapes.get(content) ?? ''}M${from} 0H${to}V1H${from}z`);
+  }
+  return shapes;
+}
+
+function stretchesOf({ tokens, lanes, preview }: View, lane: number | undefined): Stretch[] {
+  const pointed = lanes[lane ?? -1];
+  if (lane !== undefined && pointed?.effect) {
+    const step = `step ${lane + 1}`;
+    const kept = pointed.effect.breaksAt === null ? `kept: ${step} is prefix-safe` : `kept by ${step}`;
+    return [
+      ['kept', pointed.breakTokens, kept],
+      ['broken', tokens - pointed.breakTokens, `broken by ${step}`],
+    ];
+  }
+  const { cachedTokens, prefixTokens, firstChange, upperBound } = preview;
+  return [
+    ['cached', cachedTokens, upperBound ? 'cached, at most' : 'cached'],
+    ['unread', prefixTokens - cachedTokens, firstChange === null ? 'not cached' : 'unchanged, but not read from the cache'],
+    ['broken', tokens - prefixTokens, `broken, from #${firstChange} on`],
+  ];
+}

@@ -1,0 +1,160 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { DraftStep } from '../../../core/compaction/draft';
+import { formatCount, plural } from '../../../core/text/format';
+import type { Lane } from '../../../service/transcript/lanes';
+import { type Ready, tell } from '../connection';
+import { IconButton } from '../parts/icon-button';
+import { MessageLink } from '../parts/message-link';
+import { StepForm } from './step-form';
+
+export function Lanes({
+  state: { scene, view },
+  onLane,
+}: {
+  state: Ready;
+  onLane: (lane: number | undefined) => void;
+}): JSX.Element {
+  const { draft } = scene;
+  const list = useRef<HTMLOListElement>(null);
+  const [editing, setEditing] = useState<number>();
+  const [pointed, setPointed] = useState<number>();
+  const [focused, setFocused] = useState<number>();
+  useEffect(() => onLane(pointed ?? focused), [pointed, focused]);
+  useEffect(() => () => onLane(undefined), []);
+  // A lane that is removed sends no event as it goes.
+  useEffect(() => {
+    if (!list.current?.contains(document.activeElement)) setFocused(undefined);
+    if (!list.current?.matches(':hover')) setPointed(undefined);
+  }, [draft.length]);
+
+  const replace = (at: number, ...steps: DraftStep[]): void => tell('edit', { draft: draft.toSpliced(at, 1, ...steps) });
+  const rearrange = (next: DraftStep[], focus: number): void => {
+    setEditing(undefined);
+    tell('edit', { draft: next });
+    list.current?.querySelector<HTMLElement>(`[data-step="${focus}"]`)?.focus();
+  };
+  const move = (at: number, step: DraftStep, to: number): void => rearrange(draft.toSpliced(at, 1).toSpliced(to, 0, step), to);
+
+  return (
+    <ol
+      class="lanes"
+      ref={list}
+      aria-label="Steps"
+      onMouseLeave={() => setPointed(undefined)}
+      onFocusOut={() => setFocused(undefined)}
+    >
+      {view.lanes.map((lane, at) => {
+        const step = draft[at];
+        const name = `step ${at + 1}`;
+        return (
+          step && (
+            <li
+              key={at}
+              data-step={at}
+              class={step.off ? 'off' : undefined}
+              tabIndex={0}
+              onMouseEnter={() => setPointed(at)}
+              onFocusIn={() => setFocused(at)}
+            >
+              <div class="lane-text">
+                <input
+                  type="checkbox"
+                  aria-label={`Run ${name}`}
+                  title="Switch the step on or off"
+                  checked={!step.off}
+                  onChange={() => replace(at, { ...step, off: !step.off })}
+                />
+                <span class="lane-name">
+                  <span class="muted">{at + 1}.</span> {describeStep(step)}
+                </span>
+                <Effect lane={lane} step={step} />
+                <span class="lane-tools">
+                  <IconButton
+                    icon="edit"
+                    label={`Edit ${name}`}
+                    expanded={editing === at}
+                    onClick={() => setEditing(editing === at ? undefined : at)}
+                  />
+                  <IconButton icon="up" label={`Move ${name} up`} disabled={at === 0} onClick={() => move(at, step, at - 1)} />
+                  <IconButton
+                    icon="down"
+                    label={`Move ${name} down`}
+                    disabled={at === draft.length - 1}
+                    onClick={() => move(at, step, at + 1)}
+                  />
+                  <IconButton
+                    icon="remove"
+                    label={`Remove ${name}`}
+                    onClick={() => rearrange(draft.toSpliced(at, 1), Math.min(at, draft.length - 2))}
+                  />
+                </span>
+              </div>
+              <Track lane={lane} tokens={view.tokens} />
+              {editing === at && <StepForm step={step} messages={view.messages} onChange={(next) => replace(at, next)} />}
+            </li>
+          )
+        );
+      })}
+      {draft.length > view.lanes.length && (
+        <li class="muted">and {plural(draft.length - view.lanes.length, 'more step')}, which the figures include</li>
+      )}
+    </ol>
+  );
+}
+
+function describeStep(step: DraftStep): string {
+  if (step.kind === 'DropOldest') return step.upTo === 0 ? 'Drop nothing' : `Drop the oldest, up to #${step.upTo - 1}`;
+  const indices = [...new Set(step.indices)].sort((a, b) => a - b);
+  const which =
+    indices.length === 0
+      ? 'nothing'
+      : indices.length <= 3
+        ? indices.map((index) => `#${index}`).join(', ')
+        : plural(indices.length, 'message');
+  return step.kind === 'Snip' ? `Snip ${which} to ${plural(step.limit, 'token')}` : `Excerpt ${which}`;
+}
+
+function Effect({ lane: { effect }, step }: { lane: Lane; step: DraftStep }): JSX.Element {
+  if (!effect) return <span class="lane-effect muted">not run</span>;
+  const { breaksAt, invalidatesPrefixAt, tokensFreed } = effect;
+  const declared = invalidatesPrefixAt !== null && invalidatesPrefixAt !== breaksAt;
+  return (
+    <span class="lane-effect">
+      <span>
+        {step.off && 'off · '}
+        {breaksAt === null ? (
+          <span class="good">{declared ? 'changes nothing' : 'prefix-safe'}</span>
+        ) : (
+          <MessageLink index={breaksAt}>breaks at #{breaksAt}</MessageLink>
+        )}
+        {declared && (
+          <span
+            class="muted"
+            title="invalidatesPrefixAt counts in the step's own numbering, and includes messages that it leaves unchanged"
+          >
+            {' '}
+            (declares {invalidatesPrefixAt})
+          </span>
+        )}
+      </span>
+      <span class="number lane-freed">
+        {tokensFreed < 0 ? 'adds' : 'frees'} {formatCount(Math.abs(tokensFreed))}
+      </span>
+    </span>
+  );
+}
+
+/** On the bar's scale: the prefix that the step keeps, its break, and the messages that it touches. */
+function Track({ lane: { breakTokens, touched, effect }, tokens }: { lane: Lane; tokens: number }): JSX.Element {
+  const percent = (part: number): string => `${(100 * part) / Math.max(1, tokens)}%`;
+  return (
+    <div class="track" aria-hidden="true">
+      {effect && <span class="kept" style={{ width: percent(breakTokens) }} />}
+      {effect && effect.breaksAt !== null && <span class="broken" style={{ left: percent(breakTokens) }} />}
+      {touched.map(([start, end]) => (
+        <span key={start} class="touched" style={{ left: percent(start), width: percent(end - start) }} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import './plan.css';
+import type { JSX } from 'preact';
+import type { Origin } from '../../../service/transcript/scene-store';
+import { type Ready, tell } from '../connection';
+import { IconButton } from '../parts/icon-button';
+import { type Budget, BudgetControls } from './budget';
+import { ContextBar } from './context-bar';
+import { Lanes } from './lanes';
+import { Verdict } from './verdict';
+
+interface Props {
+  state: Ready;
+  budget: Budget;
+  /** The step that is pointed at or focused. */
+  lane: number | undefined;
+  onLane: (lane: number | undefined) => void;
+  /** The stretch of the prompt that the list shows. */
+  sight: [number, number] | undefined;
+}
+
+export function PlanPanel({ state, budget, lane, onLane, sight }: Props): JSX.Element {
+  const { view, scene, origin } = state;
+  return (
+    <section class="plan" aria-label="Compaction plan">
+      <div class="strip">
+        <BudgetControls budget={budget} tokens={view.tokens} />
+        <span class="strip plan-source">
+          {scene.draft.length > 0 && <span class="muted">{describeOrigin(origin)}</span>}
+          <button title="Preview a plan from a file or the clipboard" onClick={() => tell('act', 'previewPlan')}>
+            Load…
+          </button>
+          <button disabled={scene.draft.length === 0} onClick={() => tell('edit', { draft: [] })}>
+            Clear
+          </button>
+          <span>
+            <IconButton icon="undo" label="Undo" disabled={!state.canUndo} onClick={() => tell('move', 'undo')} />
+            <IconButton icon="redo" label="Redo" disabled={!state.canRedo} onClick={() => tell('move', 'redo')} />
+          </span>
+        </span>
+      </div>
+      <ContextBar view={view} lane={lane} sight={sight} />
+      {scene.draft.length > 0 && <Lanes state={state} onLane={onLane} />}
+      <Verdict state={state} />
+    </section>
+  );
+}
+
+function describeOrigin(origin: Origin): string {
+  if ('tokens' in origin) return `Proposed by ${origin.kind}`;
+  if ('name' in origin) return origin.kind === 'recorded' ? `The compaction before ${origin.name}` : `From ${origin.name}`;
+  return origin.kind === 'adopted' ? 'From the trade-offs' : 'Edited';
+}

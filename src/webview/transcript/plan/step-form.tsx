@@ -1,0 +1,39 @@
+import type { JSX } from 'preact';
+import type { DraftStep } from '../../../core/compaction/draft';
+import { formatIndices, parseIndices } from '../../../core/text/index-list';
+import { AmountField, Field } from '../parts/field';
+
+export function StepForm({
+  step,
+  messages,
+  onChange,
+}: {
+  step: DraftStep;
+  messages: number;
+  onChange: (step: DraftStep) => void;
+}): JSX.Element {
+  return (
+    <div class="strip step-form">
+      {step.kind === 'DropOldest' ? (
+        <AmountField
+          label="Messages to drop"
+          value={step.upTo}
+          most={messages}
+          onChange={(upTo) => onChange({ ...step, upTo })}
+        />
+      ) : (
+        <Field
+          label="Messages"
+          size={34}
+          text={formatIndices(step.indices)}
+          parse={(text) => parseIndices(text, messages)}
+          hint={`Numbers up to ${messages - 1}, such as 3, 7-12`}
+          onChange={(indices) => onChange({ ...step, indices })}
+        />
+      )}
+      {step.kind === 'Snip' && (
+        <AmountField label="Token limit" value={step.limit} onChange={(limit) => onChange({ ...step, limit })} />
+      )}
+    </div>
+  );
+}

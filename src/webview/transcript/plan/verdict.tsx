@@ -1,0 +1,114 @@
+import type { JSX } from 'preact';
+import { moveDrop } from '../../../core/compaction/draft';
+import type { Fix } from '../../../core/compaction/validity';
+import { formatCount } from '../../../core/text/format';
+import type { Action } from '../../../service/transcript/protocol';
+import { type Ready, tell } from '../connection';
+import { MessageLink } from '../parts/message-link';
+import { Assumptions } from './assumptions';
+import { PayoffChart } from './payoff-chart';
+
+const TAKEAWAYS: [Action, string, string][] = [
+  ['comparePlan', 'Diff', 'Open before and after in the diff editor'],
+  ['savePlan', 'Save…', 'Save the plan as JSON'],
+  ['copyPlanAsRust', 'Copy as Rust', 'Copy the plan as a Rust expression'],
+  ['exportTranscript', 'Export…', 'Write the compacted transcript to a new file'],
+];
+const LISTED_PROBLEMS = 3;
+
+export function Verdict({ state }: { state: Ready }): JSX.Element {
+  const { view, scene, origin } = state;
+  const { verdict, preview } = view;
+  const planned = scene.draft.some((step) => !step.off) && !view.planError;
+  const unmet = 'tokens' in origin && !origin.meetsBudget;
+  return (
+    <div class="verdict">
+      <div class="sentences">
+        <div aria-live="polite">
+          {planned ? (
+            <p>
+              <strong>{verdict.size}</strong> {verdict.cache}
+            </p>
+          ) : (
+            <p>{emptyText(state)}</p>
+          )}
+          {(planned || preview.cost) && (
+            <p>
+              {verdict.cost} {planned && preview.valid && <span class="good valid">✓ Valid</span>}
+            </p>
+          )}
+        </div>
+        {planned && unmet && (
+          <p class="caution">
+            {origin.kind === 'latest'
+              ? 'The budget is out of reach without touching the preamble, pinned or recent messages. This is the smallest valid result.'
+              : 'The cascade does not reach its target of 65% of the window.'}
+          </p>
+        )}
+        {preview.marker && (
+          <p>
+            {verdict.marker} <MessageLink index={preview.marker.index}>Show</MessageLink>
+          </p>
+        )}
+        {verdict.thinking && <p>{verdict.thinking}</p>}
+        <Problems state={state} />
+        <Assumptions state={state} />
+      </div>
+      {planned && (
+        <div class="verdict-side">
+          {preview.cost && preview.firstChange !== null && <PayoffChart cost={preview.cost} marked={preview.marker?.cost} />}
+          <div class="strip takeaways">
+            {TAKEAWAYS.map(([action, text, title]) => (
+              <button key={action} title={title} onClick={() => tell('act', action)}>
+                {text}
+              </button>
+            ))}
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function emptyText({ origin, scene }: Ready): string {
+  if (scene.draft.length > 0) return 'No step is running.';
+  if (!('tokens' in origin))
+    return 'No plan yet. Propose one for a budget, or select messages and choose a step, to see where it breaks the cache.';
+  if (origin.kind === 'cascade') return `At a window of ${formatCount(origin.tokens)} tokens the cascade proposes nothing.`;
+  return origin.meetsBudget
+    ? 'The prompt is within the budget already.'
+    : 'The budget is out of reach: nothing outside the preamble, pinned and recent messages can be freed.';
+}
+
+function Problems({ state: { view, scene } }: { state: Ready }): JSX.Element {
+  const { problems, warnings } = view.preview;
+  const mend = (fix: Fix): void =>
+    fix.kind === 'moveDrop' ? tell('edit', { draft: moveDrop(scene.draft, fix.count) }) : tell('assume', { keepThinking: false });
+  return (
+    <>
+      {problems.slice(0, LISTED_PROBLEMS).map(({ index, message, fix }, at) => (
+        <p key={at} class="strip" role="alert">
+          <span class="bad">
+            <strong>✕ The provider would refuse this:</strong> {message}.
+          </span>
+          <MessageLink index={index}>Show</MessageLink>
+          {fix && at === 0 && (
+            <button class="primary" onClick={() => mend(fix)}>
+              {fix.kind === 'removeThinking'
+                ? 'Remove later thinking'
+                : fix.count === 0
+                  ? 'Drop nothing'
+                  : `Drop up to #${fix.count - 1} instead`}
+            </button>
+          )}
+        </p>
+      ))}
+      {warnings.slice(0, LISTED_PROBLEMS).map(({ message }, at) => (
+        <p key={at} class="caution">
+          Note: {message}.
+          {at === LISTED_PROBLEMS - 1 && warnings.length > LISTED_PROBLEMS && ` And ${warnings.length - LISTED_PROBLEMS} more.`}
+        </p>
+      ))}
+    </>
+  );
+}

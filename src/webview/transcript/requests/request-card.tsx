@@ -1,0 +1,74 @@
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Reason } from '../../../core/cache/miss';
+import { describeCause, describeCompaction, formatPrice } from '../../../core/report/session';
+import { formatCount, formatPercent, oneLine, plural } from '../../../core/text/format';
+import type { NumberedCall } from '../../../service/transcript/requests';
+import { call as ask, tell } from '../connection';
+import { Navigation } from '../navigation';
+
+/** `logged`: the file holds whole requests, so a diff shows all that differs. */
+export function RequestCard({ call, logged }: { call: NumberedCall; logged: boolean }): JSX.Element {
+  const { showTab } = useContext(Navigation);
+  const { number, time, model, prompt, cacheRead, cacheWrite, input, output, miss, compaction } = call;
+  const facts = [time !== undefined && new Date(time).toLocaleString(), model && oneLine(model, 50), formatPrice(call.cost)];
+  return (
+    <div class="card">
+      <h2>
+        Request {number} <span class="muted plain">{facts.filter(Boolean).map((fact) => ` · ${fact}`)}</span>
+      </h2>
+      <p>
+        {plural(prompt, 'prompt token')} (measured): {formatCount(cacheRead)} read (
+        {formatPercent(cacheRead / Math.max(1, input + cacheRead + cacheWrite))}), {formatCount(cacheWrite)} written,{' '}
+        {formatCount(input)} uncached; {formatCount(output)} of output. The cache model expected a read of{' '}
+        {formatCount(call.predictedCacheRead)}.
+      </p>
+      {call.note && <p>The prompt is under the model's minimum, so nothing was cached.</p>}
+      {miss && (
+        <div class="why">
+          <Why reason={miss} />
+          <p>
+            {plural(miss.lostTokens, 'cached token')} lost
+            {miss.cost !== null &&
+              `; sending ${formatCount(miss.repaidTokens)} again cost ${formatPrice(miss.cost)} more than reading them`}
+            .
+          </p>
+          {miss.quote && <pre>{`before: ${miss.quote.before}\nafter:  ${miss.quote.after}`}</pre>}
+          {miss.others.map((reason) => (
+            <Why key={reason.cause} reason={reason} also />
+          ))}
+        </div>
+      )}
+      {compaction && <p>{describeCompaction(compaction)}</p>}
+      <div class="strip">
+        {compaction && (
+          <button class="primary" onClick={() => void ask('showRecordedSteps', number).then(() => showTab('messages'))}>
+            Show the compaction as steps
+          </button>
+        )}
+        {number > 0 && (
+          <button
+            class={miss && logged ? 'primary' : undefined}
+            title={logged ? undefined : 'The log holds only the messages, not the tools or the system prompt'}
+            onClick={() => tell('compareRequests', number)}
+          >
+            Diff with request {number - 1}
+          </button>
+        )}
+        <button onClick={() => showTab('messages')}>Plan at this request</button>
+        <button onClick={() => tell('openSource', { line: call.line })}>Go to line {call.line}</button>
+      </div>
+    </div>
+  );
+}
+
+function Why({ reason, also }: { reason: Reason; also?: boolean }): JSX.Element {
+  return (
+    <p>
+      <strong>
+        {also ? 'Also' : 'Miss'}: {describeCause(reason)}.
+      </strong>{' '}
+      {reason.detail}
+    </p>
+  );
+}

@@ -1,0 +1,123 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { describeCause, formatPrice } from '../../../core/report/session';
+import { formatCompact, formatCount } from '../../../core/text/format';
+import type { NumberedCall } from '../../../service/transcript/requests';
+import { Chart } from '../parts/chart';
+import { ChartTable } from '../parts/table';
+
+const LAYERS: [kind: string, name: string, tokens: (call: NumberedCall) => number][] = [
+  ['read', 'Read from the cache', (call) => call.cacheRead],
+  ['written', 'Written', (call) => call.cacheWrite - call.cacheWriteLong],
+  ['written-long', 'Written for the long lifetime', (call) => call.cacheWriteLong],
+  ['uncached', 'Uncached', (call) => call.input],
+];
+/** A few requests would otherwise be drawn as walls. */
+const LEAST_SLOTS = 16;
+
+interface Props {
+  calls: NumberedCall[];
+  selected: number | undefined;
+  onSelect: (request: number) => void;
+}
+
+export function TimelineChart({ calls, selected, onSelect }: Props): JSX.Element {
+  const [pointed, setPointed] = useState<number>();
+  const first = calls[0]?.number ?? 0;
+  const total = (call: NumberedCall): number => call.input + call.cacheRead + call.cacheWrite;
+  const highest = Math.max(1, ...calls.map(total)) * 1.1;
+  const position = selected !== undefined && calls[selected - first] ? selected - first : undefined;
+  const told = calls[pointed ?? position ?? -1];
+  const layers = LAYERS.filter(([, , tokens]) => calls.some(tokens));
+  return (
+    <>
+      <Chart
+        label="Prompt tokens of each request, by how they were billed"
+        height={190}
+        x={{
+          from: first - 0.5,
+          to: first + Math.max(calls.length, LEAST_SLOTS) - 0.5,
+          format: (number) => (calls[number - first] ? formatCount(number) : ''),
+          whole: true,
+        }}
+        y={{ from: 0, to: highest, format: formatCompact }}
+        cursor={{
+          count: calls.length,
+          position,
+          text: told ? describe(told) : 'No request is selected',
+          nearest: (x) => Math.round(x) - first,
+          onPoint: setPointed,
+          onChoose: (at) => onSelect(first + at),
+          eager: true,
+        }}
+      >
+        {({ x, y }) => {
+          const half = x(first + 1) - x(first) > 4 ? 0.4 : 0.5;
+          const box = (number: number, from: number, to: number, width = half): string =>
+            `M${x(number - width)} ${y(from)}V${y(to)}H${x(number + width)}V${y(from)}z`;
+          const stacked = (call: NumberedCall, depth: number): number =>
+            layers.slice(0, depth).reduce((sum, [, , tokens]) => sum + tokens(call), 0);
+          return (
+            <>
+              {pointed !== undefined && <path class="pointed-bar" d={box(first + pointed, 0, highest, 0.5)} />}
+              {layers.map(([kind], depth) => (
+                <path
+                  key={kind}
+                  class={`filled ${kind}`}
+                  d={calls.map((call) => box(call.number, stacked(call, depth), stacked(call, depth + 1))).join('')}
+                />
+              ))}
+              {calls
+                .filter(({ miss, compaction }) => miss ?? compaction)
+                .map((call) => (
+                  <path
+                    key={call.number}
+                    class={`filled ${call.compaction ? 'compaction' : 'miss'}`}
+                    transform={`translate(${x(call.number)} ${y(total(call)) - 8})`}
+                    d={call.compaction ? 'M0 -5L5 0L0 5L-5 0z' : 'M-5 -4H5L0 5z'}
+                  />
+                ))}
+              {position !== undefined && <path class="selected-bar" d={box(first + position, 0, highest, 0.5)} />}
+            </>
+          );
+        }}
+      </Chart>
+      <div class="strip readout">
+        <ul class="legend">
+          {layers.map(([kind, name]) => (
+            <li key={kind}>
+              <span class={`swatch ${kind}`} />
+              {name}
+            </li>
+          ))}
+          <li>
+            <span class="sign miss">▼</span> Miss
+          </li>
+          <li>
+            <span class="sign compaction">◆</span> Compaction
+          </li>
+        </ul>
+        <span class="muted">{told ? describe(told) : 'Select a request to see the history that it sent.'}</span>
+      </div>
+      <ChartTable
+        label="The requests"
+        columns={['Request', 'Prompt', 'Read', 'Expected read', 'Written', 'Uncached', 'Cost', 'Miss']}
+        numbers={[1, 2, 3, 4, 5, 6]}
+        rows={() =>
+          calls.map((call) => [
+            <button class="link" onClick={() => onSelect(call.number)}>
+              {call.number}
+            </button>,
+            ...[call.prompt, call.cacheRead, call.predictedCacheRead, call.cacheWrite, call.input].map(formatCount),
+            formatPrice(call.cost),
+            call.miss && describeCause(call.miss),
+          ])
+        }
+      />
+    </>
+  );
+}
+
+function describe({ number, prompt, cacheRead, cost, miss }: NumberedCall): string {
+  return `Request ${number}: read ${formatCount(cacheRead)} of ${formatCount(prompt)} tokens, ${formatPrice(cost)}${miss ? `, ${miss.cause}` : ''}`;
+}

@@ -1,0 +1,66 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { Cost } from '../../../core/cache/break-even';
+import { formatCount, formatDollars, plural } from '../../../core/text/format';
+import type { Contender, Tradeoffs } from '../../../service/transcript/tradeoffs';
+import { tell } from '../connection';
+import { MessageLink } from '../parts/message-link';
+import { Table } from '../parts/table';
+
+const NAMES = { current: 'Current plan', latest: 'latest', cascade: 'cascade' };
+
+export function Contenders({ tradeoffs: { contenders: all, budget } }: { tradeoffs: Tradeoffs }): JSX.Element {
+  const contenders = all.filter(({ name, preview }) => name !== 'current' || preview.firstChange !== null);
+  const row = (title: string, cell: (contender: Contender) => ComponentChildren): ComponentChildren[] => [
+    <span class="muted">{title}</span>,
+    ...contenders.map(cell),
+  ];
+  const adopt = (name: 'latest' | 'cascade'): void =>
+    tell('propose', { planner: name === 'latest' ? name : 'cascadeAtBudget', tokens: budget });
+  const hasMarker = contenders.some(({ preview }) => preview.marker);
+  const rows = [
+    row('Tokens after', ({ preview: { tokensAfter } }) => [
+      formatCount(tokensAfter),
+      tokensAfter > budget && <span class="caution"> over</span>,
+    ]),
+    row('Breaks at', ({ preview: { firstChange } }) => (firstChange === null ? 'nowhere' : <MessageLink index={firstChange} />)),
+    row('Unchanged prefix', ({ preview }) => formatCount(preview.prefixTokens)),
+    row('Read from the cache', ({ preview }) => formatCount(preview.cachedTokens)),
+    row('Next request', ({ preview }) => describePrice(preview.cost)),
+    ...(hasMarker ? [row('With a marker', ({ preview: { marker } }) => (marker ? describePrice(marker.cost) : 'no gain'))] : []),
+    row('Valid', ({ preview }) => (preview.valid ? 'yes' : <span class="bad">no</span>)),
+    row(
+      'Changes',
+      ({ rewritten, dropped }) =>
+        [rewritten > 0 && `${formatCount(rewritten)} rewritten`, dropped > 0 && `${formatCount(dropped)} dropped`]
+          .filter(Boolean)
+          .join(', ') || 'none',
+    ),
+    row('Most recent rewrites', ({ newest }) => (
+      <ul class="removals">
+        {newest.map(({ index, age, what, changes, tokensFreed }) => (
+          <li key={index} title={`${changes}, with ${plural(age, 'message')} after it; frees ${plural(tokensFreed, 'token')}`}>
+            <MessageLink index={index} expand /> {what} <span class="muted">{formatCount(age)} back</span>
+          </li>
+        ))}
+      </ul>
+    )),
+    row('', ({ name }) => name !== 'current' && <button onClick={() => adopt(name)}>Use {name}</button>),
+  ];
+  return (
+    <>
+      <Table label="The planners side by side" columns={['Figure', ...contenders.map(({ name }) => NAMES[name])]} rows={rows} />
+      <p class="muted">
+        A late break shortens recent results, which the agent may still need; pin those to keep them. Here the cascade runs with
+        all its stages allowed, as under full pressure.
+      </p>
+    </>
+  );
+}
+
+function describePrice(cost: Cost | null): ComponentChildren {
+  if (!cost) return 'no price';
+  const { nextRequest, breakEvenRequests: requests } = cost;
+  const paysOff =
+    requests === null ? 'never pays off' : requests === 1 ? 'pays off at once' : `pays off after ${formatCount(requests)}`;
+  return [formatDollars(nextRequest), <span class="muted"> · {paysOff}</span>];
+}

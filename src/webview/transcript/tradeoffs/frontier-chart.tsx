@@ -1,0 +1,116 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { FrontierPoint } from '../../../core/compaction/latest';
+import { formatCompact, formatCount } from '../../../core/text/format';
+import type { Contender, Tradeoffs } from '../../../service/transcript/tradeoffs';
+import { tell } from '../connection';
+import { Chart, pathOf, type Scales } from '../parts/chart';
+import { ChartTable } from '../parts/table';
+
+export function FrontierChart({
+  tradeoffs: { frontier, contenders, budget },
+  tokens,
+}: {
+  tradeoffs: Tradeoffs;
+  tokens: number;
+}): JSX.Element {
+  const [position, setPosition] = useState<number>();
+  if (frontier.length === 0)
+    return <p class="muted">No message outside the pinned and recent ones is large enough to excerpt or snip.</p>;
+
+  const marked = contenders.filter(({ name, preview }) => name !== 'latest' && preview.firstChange !== null);
+  const needed = tokens - budget;
+  const highest = Math.max(frontier[0]?.tokensFreed ?? 0, needed, ...marked.map(freedBy));
+  const point = frontier[position ?? -1];
+  const text = point ? describe(point) : 'Click a point, or use the arrow keys and Enter, to adopt its plan.';
+  const distance = (at: number, x: number): number => Math.abs((frontier[at]?.prefixTokens ?? 0) - x);
+  const adopt = (at: number): void => tell('propose', { planner: 'from', tokens: frontier[at]?.breaksAt ?? 0 });
+  return (
+    <>
+      <Chart
+        label="The most tokens that can be freed, against the prefix that stays unchanged"
+        height={260}
+        x={{ from: 0, to: tokens, format: formatCompact, title: 'Prefix that stays unchanged, in tokens' }}
+        y={{ from: 0, to: highest * 1.08, format: formatCompact, title: 'Tokens freed' }}
+        cursor={{
+          count: frontier.length,
+          position,
+          text,
+          nearest: (x) => frontier.reduce((best, _point, at) => (distance(at, x) < distance(best, x) ? at : best), 0),
+          onPoint: setPosition,
+          onChoose: adopt,
+        }}
+      >
+        {({ x, y }) => {
+          // Any earlier break can free at least as much, so the line steps down after each point.
+          const corners = frontier.flatMap(({ prefixTokens, tokensFreed }, at): [number, number][] => [
+            [x(frontier[at - 1]?.prefixTokens ?? prefixTokens), y(tokensFreed)],
+            [x(prefixTokens), y(tokensFreed)],
+          ]);
+          return (
+            <>
+              <path class="line" d={pathOf(corners)} />
+              {frontier.length <= 80 &&
+                frontier.map(({ breaksAt, prefixTokens, tokensFreed }) => (
+                  <circle key={breaksAt} class="filled" r={2.2} cx={x(prefixTokens)} cy={y(tokensFreed)} />
+                ))}
+              {needed > 0 && (
+                <>
+                  <line class="guide" x1={x(0)} x2={x(tokens)} y1={y(needed)} y2={y(needed)} />
+                  <text x={x(tokens)} y={y(needed) - 5} text-anchor="end">
+                    the budget
+                  </text>
+                </>
+              )}
+              {marked.map((contender) => (
+                <Mark
+                  key={contender.name}
+                  contender={contender}
+                  scales={{ x, y }}
+                  flip={contender.preview.prefixTokens > tokens * 0.8}
+                />
+              ))}
+              {point && <circle class="pointed" r={6} cx={x(point.prefixTokens)} cy={y(point.tokensFreed)} />}
+            </>
+          );
+        }}
+      </Chart>
+      <p class={point ? undefined : 'muted'}>{text}</p>
+      <ChartTable
+        label="The frontier"
+        columns={['Break', 'Unchanged prefix', 'Most freed', 'Plan']}
+        numbers={[1, 2]}
+        rows={() =>
+          frontier.map(({ breaksAt, prefixTokens, tokensFreed }, at) => [
+            `#${breaksAt}`,
+            formatCount(prefixTokens),
+            formatCount(tokensFreed),
+            <button class="link" onClick={() => adopt(at)}>
+              Adopt
+            </button>,
+          ])
+        }
+      />
+    </>
+  );
+}
+
+function freedBy({ preview }: Contender): number {
+  return Math.max(0, preview.tokensBefore - preview.tokensAfter);
+}
+
+function describe({ breaksAt, tokensFreed, prefixTokens }: FrontierPoint): string {
+  return `A break at #${breaksAt} frees up to ${formatCount(tokensFreed)} tokens and leaves ${formatCount(prefixTokens)} unchanged.`;
+}
+
+function Mark({ contender, scales: { x, y }, flip }: { contender: Contender; scales: Scales; flip: boolean }): JSX.Element {
+  const current = contender.name === 'current';
+  return (
+    <g class={contender.name} transform={`translate(${x(contender.preview.prefixTokens)} ${y(freedBy(contender))})`}>
+      {current ? <circle class="filled" r={5} /> : <path class="filled" d="M0 -6L6 0L0 6L-6 0z" />}
+      <text class="label" x={flip ? -9 : 9} y={current ? -7 : 15} text-anchor={flip ? 'end' : 'start'}>
+        {current ? 'current plan' : 'cascade'}
+      </text>
+    </g>
+  );
+}

@@ -1,0 +1,24 @@
+import './tradeoffs.css';
+import type { JSX } from 'preact';
+import { formatCount } from '../../../core/text/format';
+import { type Ready, useJob } from '../connection';
+import { Waiting } from '../parts/waiting';
+import { Contenders } from './contenders';
+import { FrontierChart } from './frontier-chart';
+
+export function TradeoffsTab({ state, budget }: { state: Ready; budget: number }): JSX.Element {
+  const { value, error, waiting } = useJob('tradeoffs', { budget }, state.revision);
+  if (!value) return <Waiting error={error} doing="Sizing every rewrite" />;
+  return (
+    <div class={`sheet ${waiting ? 'outdated' : ''}`}>
+      <section>
+        <h2>What each break point can free</h2>
+        <FrontierChart tradeoffs={value} tokens={state.view.tokens} />
+      </section>
+      <section>
+        <h2>The planners at a budget of {formatCount(value.budget)} tokens</h2>
+        <Contenders tradeoffs={value} />
+      </section>
+    </div>
+  );
+}
