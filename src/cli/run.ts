@@ -2,7 +2,7 @@ import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { InputError, messageOf } from '../core/errors';
 import type { Command, Invocation, Option } from './command';
 import { COMMANDS } from './commands';
-import { printable, printableJson, table } from './terminal';
+import { lines, printable, printableJson, table } from './terminal';
 
 export interface Printed {
   status: 0 | 1 | 2;
@@ -20,7 +20,7 @@ export async function run(args: string[], version: string): Promise<Printed> {
     return await dispatch(args, version);
   } catch (error) {
     const cause = error instanceof InputError ? error.message : `internal error: ${messageOf(error)}`;
-    return { status: 2, stdout: '', stderr: printable(`transcript-lens: ${cause}\n`) };
+    return { status: 2, stdout: '', stderr: printable(`transcript-lens: ${lines([cause])}\n`) };
   }
 }
 
@@ -41,7 +41,7 @@ async function dispatch([name, ...rest]: string[], version: string): Promise<Pri
   const { result, text, warnings, no } = await command.run(invocation);
   const status = no ? 1 : 0;
   if (invocation.options.json) return { status, stdout: `${printableJson({ ...result, warnings })}\n`, stderr: '' };
-  const stderr = warnings.map((warning) => `warning: ${warning.message}\n`).join('');
+  const stderr = warnings.map((warning) => `warning: ${lines([warning.message])}\n`).join('');
   return { status, stdout: printable(`${text()}\n`), stderr: printable(stderr) };
 }
 

@@ -86,11 +86,12 @@ export function layoutOf(
     const moves =
       last > 0 && last > items.findLastIndex(({ message }) => message.role === 'assistant' && items.at(-1)?.message !== message);
     const earlier = !moves ? [] : hasUsage ? recorded.filter(({ end }) => end < last) : inputEnds(last - 1);
-    layout.entries = [...earlier, ...own.entries, ...(implicit ? [entryAt(items.length)] : [])].sort(
-      (a, b) => a.end - b.end || a.tokens - b.tokens,
-    );
+    // A log may end in a request that got no answer, and so wrote nothing.
+    const sent = !hasUsage || history.anchors.at(-1)?.count === items.length;
+    const written = sent ? [...earlier, ...own.entries, ...(implicit ? [entryAt(items.length)] : [])] : recorded;
+    layout.entries = written.sort((a, b) => a.end - b.end || a.tokens - b.tokens);
     if (last === 0 && layout.systemTokens === 0) assumptions.push('The request has no cache marker, so nothing is cached.');
-    else
+    else if (sent)
       assumptions.push(
         `This request is taken as sent${earlier.length > 0 && !hasUsage ? ', and each earlier turn as sent with a marker at its end' : ''}.`,
       );

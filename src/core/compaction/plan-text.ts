@@ -19,13 +19,15 @@ const TOKEN = /\\?"[^"\\\n]*\\?"|'[^'\n]*'|[-+]?\d[\w.+-]*|vec\s*!|[A-Za-z_]\w*|
 const NAME = String.raw`(?:Excerpt|Snip|DropOldest|\w{1,40}(?=\W{1,80}(?:msg_idx|per_msg_limit|count)\b))`;
 const STEP = String.raw`(?:\{\s*\\?["']?${NAME}\\?["']?\s*:\s*\{|\b(?:\w{1,40}::){0,8}${NAME}\s*\{)`;
 const PLAN_START = new RegExp(String.raw`(?:vec!\s*)?\[\s*(?:${STEP}|\{\s*"\w{1,40}"\s*:\s*\{|[A-Z]\w{0,40}\s*\{)|${STEP}`, 'g');
-const EMPTY_LIST = /(?:^|[\s=:!])\[\s*\]\s*[,;}]?$/;
+const EMPTY_AT_END = /(?:^|[\s=:!])\[\s*\]\s*[,;]?$/;
+const NAMED_EMPTY = /\b(?:plan|steps)"?\s?[:=]\s?\[\]/;
+const LONGEST_PREFIX = 200;
 
 /** One step or a list, with any log text around it. Errors name the step, the place and the cause. */
 export function parsePlan(text: string): Plan {
   // Blanks keep every place where it was.
   const plain = text.replace(COLOURS, (code) => ' '.repeat(code.length));
-  return new PlanParser(plain).plan();
+  return new PlanParser(withoutLinePrefixes(plain)).plan();
 }
 
 class PlanParser {
@@ -46,7 +48,8 @@ class PlanParser {
     this.seek(0);
     if (this.token === '') throw new InputError('the plan is empty; write [] for a plan without steps');
     // Where nothing looks like a plan, reading from the start names the first thing that is wrong.
-    if (!this.findPlan() && EMPTY_LIST.test(this.visible.trimEnd().slice(-200))) return [];
+    if (this.findPlan()) this.backToList();
+    else if (EMPTY_AT_END.test(this.visible.trimEnd().slice(-200)) || NAMED_EMPTY.test(this.visible)) return [];
     const listed = this.startsList();
     if (listed) this.list();
     else this.step();
@@ -63,6 +66,16 @@ class PlanParser {
     const match = PLAN_START.exec(this.visible);
     if (match) this.seek(match.index);
     return match !== null;
+  }
+
+  /** A step may follow a member that is none, and taking it alone would drop that member unseen. */
+  private backToList(): void {
+    const before = this.visible.slice(0, this.at).trimEnd();
+    if (this.startsList() || !before.endsWith(',')) return;
+    for (let [at, depth] = [before.length - 1, 0]; at >= 0; at--) {
+      if (before[at] === ']') depth++;
+      else if (before[at] === '[' && depth-- === 0) return this.seek(at);
+    }
   }
 
   private startsList(): boolean {
@@ -184,4 +197,21 @@ class PlanParser {
 /** Comments as blanks. `//` only starts one after a space or bracket, as a log prefix may hold a URL. */
 function withoutComments(text: string): string {
   return text.replace(/(?<![^\s[\]{},])(?:\/\/.*|\/\*[^]*?(?:\*\/|$))/g, (comment) => ' '.repeat(comment.length));
+}
+
+/** Blanks what a log collector has put in front of every line. It may differ in its digits. */
+function withoutLinePrefixes(text: string): string {
+  const shapeOf = (line: string): string => line.slice(0, LONGEST_PREFIX).replace(/\d/g, '0');
+  let shared: string | undefined;
+  for (const [line] of text.matchAll(/.+/g)) {
+    if (line.trim() === '') continue;
+    const shape = shapeOf(line);
+    shared ??= shape;
+    while (!shape.startsWith(shared)) shared = shared.slice(0, -1);
+    if (shared === '') return text;
+  }
+  const prefix = /^.*\s/.exec(shared ?? '')?.[0] ?? '';
+  // Lines that only begin alike, or a single line, have a part of the plan in common.
+  if (!/[\w|>]/.test(prefix) || /Excerpt|Snip|DropOldest|\/[/*] /.test(prefix) || !/\n./.test(text.trim())) return text;
+  return text.replace(/.+/g, (line) => ' '.repeat(prefix.length) + line.slice(prefix.length));
 }

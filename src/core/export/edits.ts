@@ -5,10 +5,12 @@ import type { Item } from '../tokens/item';
 import type { Part } from '../transcript/message';
 import type { Dialect } from '../transcript/transcript';
 
+export const MARKER_KEYS = ['cache_control', 'prompt_cache_breakpoint'] as const;
+
 /** A cache marker to add to one part. */
 export interface Marking {
   part: number;
-  key: 'cache_control' | 'prompt_cache_breakpoint';
+  key: (typeof MARKER_KEYS)[number];
   json: string;
 }
 
@@ -32,10 +34,14 @@ export function editsFor(
     // Only a block can carry a marker, so a bare string becomes one. A marked message is never a rewritten one.
     const bare = part.slot?.length === part.block.length || (part.kind === 'result' && part.block.length === 0);
     if (!bare || !part.slot) return [{ path: block, op: 'set', key: marking.key, json: marking.json }];
-    const wrapped = `{"type":"${dialect === 'responses' ? 'input_text' : 'text'}","text":${JSON.stringify(part.text)},"${marking.key}":${marking.json}}`;
+    const wrapped = markedText(part.text, dialect, marking);
     const inList = typeof part.slot.at(-1) === 'number';
     return [{ path: [...base, ...part.slot], op: 'replace', json: inList ? wrapped : `[${wrapped}]` }];
   });
+}
+
+export function markedText(text: string, dialect: Dialect, { key, json }: Omit<Marking, 'part'>): string {
+  return `{"type":"${dialect === 'responses' ? 'input_text' : 'text'}","text":${JSON.stringify(text)},"${key}":${json}}`;
 }
 
 /** Nothing is left of a message that held only thinking. */

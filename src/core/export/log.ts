@@ -1,6 +1,7 @@
 // Writes the message list of a log or checkpoint in its provider's shape.
 import { toBytes, toText } from '../bytes';
 import { type Execution, resultOf } from '../compaction/execute';
+import { withChanges } from '../compaction/rewrite';
 import { KERNEL_MESSAGE } from '../formats/deepstrike-kernel';
 import { editJson } from '../json/edit';
 import { childrenOf, locate } from '../json/locate';
@@ -9,6 +10,7 @@ import { tryParse } from '../json/value';
 import type { Item } from '../tokens/item';
 import { decodeSource, readSpan } from '../transcript/body';
 import type { Part } from '../transcript/message';
+import type { Dialect } from '../transcript/transcript';
 import type { Workbench } from '../workbench';
 import { editsFor, isEmptied, type Marking, summaryJson } from './edits';
 
@@ -22,7 +24,7 @@ export function exportLog(workbench: Workbench, run: Execution, mark?: Marking &
     ...kept.map((item) =>
       item === run.summary
         ? summaryJson(item.texts?.[0] ?? '', context.dialect)
-        : messageJson(workbench, item, mark?.index === item.index ? mark : undefined),
+        : messageJson(workbench, withoutBlanks(item, context.dialect), mark?.index === item.index ? mark : undefined),
     ),
   ];
   const fields = {
@@ -34,6 +36,16 @@ export function exportLog(workbench: Workbench, run: Execution, mark?: Marking &
     value === undefined ? [] : [`  "${key}": ${JSON.stringify(value)},\n`],
   );
   return `{\n${head.join('')}  "messages": [${messages.map((json) => `\n    ${json}`).join(',')}\n  ]\n}`;
+}
+
+/** A log holds the blank blocks that a model wrote, which Anthropic may refuse in a request. */
+function withoutBlanks(item: Item, dialect: Dialect): Item {
+  const { parts } = item.message;
+  if (dialect !== 'anthropic' || parts.every(({ blank }) => blank)) return item;
+  return withChanges(
+    item,
+    parts.flatMap(({ blank }, at) => (blank && item.texts?.[at] === undefined ? [[at, null, 0]] : [])),
+  );
 }
 
 function messageJson({ measured, context }: Workbench, item: Item, marking?: Marking): string {

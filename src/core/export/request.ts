@@ -3,11 +3,13 @@ import type { Execution } from '../compaction/execute';
 import { decodeBody } from '../formats/body';
 import { editJson, type JsonEdit } from '../json/edit';
 import { parseScanned } from '../json/locate';
-import { asObject, type Path, valueAt } from '../json/value';
+import { asList, asObject, type Path, valueAt } from '../json/value';
+import type { Item } from '../tokens/item';
 import { readSpan } from '../transcript/body';
-import type { Envelope } from '../transcript/transcript';
+import type { Part } from '../transcript/message';
+import type { Dialect, Envelope } from '../transcript/transcript';
 import type { Workbench } from '../workbench';
-import { editsFor, isEmptied, type Marking, summaryJson } from './edits';
+import { editsFor, isEmptied, markedText, MARKER_KEYS, type Marking, summaryJson } from './edits';
 
 export function exportRequest(
   { measured, context, layout }: Workbench,
@@ -32,15 +34,11 @@ export function exportRequest(
     if (index < run.dropped || isEmptied(item)) return void edits.push({ path, op: 'remove' });
     if (!item.texts && !marking) return;
     const parts = body.list[lead + index]?.decoded.parts ?? [];
+    // Of two replacements of one text, the first counts.
+    for (const edit of keptMarkers(item, parts, value, path, context.dialect)) edits.push(edit);
     for (const edit of editsFor(item, parts, 0, path, context.dialect, marking)) edits.push(edit);
     if (item.texts && item.message.declaredTokens !== undefined)
       edits.push({ path: [...path, 'token_count'], op: 'replace', json: String(item.tokens) });
-    // A marker on a block that a Snip removes moves to the last one that is left.
-    const lost = parts.findLast((part, at) => part.marker !== undefined && item.texts?.[at] === null);
-    const heir = parts.findLast((part, at) => part.kind === 'text' && item.texts?.[at] !== null);
-    const marker = lost && asObject(valueAt(value, [...path, ...lost.block])).cache_control;
-    if (marker && heir?.slot?.at(-1) === 'text')
-      edits.push({ path: [...path, ...heir.block], op: 'set', key: 'cache_control', json: JSON.stringify(marker) });
   });
 
   // A request may carry only so many markers. The first one behind the new one can no longer be read.
@@ -56,4 +54,27 @@ export function exportRequest(
     if (block) edits.push({ path: [...listPath, spare.at, ...block, mark.key], op: 'remove' });
   }
   return editJson(bytes, edits);
+}
+
+/** The client's markers outlive a rewrite: one inside a result stays on its excerpt, and one on a removed text moves to the last that is left. */
+function keptMarkers({ texts }: Item, parts: readonly Part[], request: unknown, path: Path, dialect: Dialect): JsonEdit[] {
+  const heir = parts.findLast((part, at) => part.kind === 'text' && texts?.[at] !== null);
+  const moved = parts.findLastIndex((part, at) => part.marker !== undefined && texts?.[at] === null);
+  return parts.flatMap(({ kind, block, slot }, at): JsonEdit[] => {
+    const text = texts?.[at];
+    if (at === moved && heir?.slot?.at(-1) === 'text') {
+      const marker = lastMarker([valueAt(request, [...path, ...block])]);
+      return marker ? [{ path: [...path, ...heir.block], op: 'set', ...marker }] : [];
+    }
+    if (kind !== 'result' || !slot || typeof text !== 'string') return [];
+    const marker = lastMarker(asList(valueAt(request, [...path, ...slot])));
+    return marker ? [{ path: [...path, ...slot], op: 'replace', json: `[${markedText(text, dialect, marker)}]` }] : [];
+  });
+}
+
+function lastMarker(blocks: readonly unknown[]): Omit<Marking, 'part'> | undefined {
+  return blocks
+    .map(asObject)
+    .flatMap((block) => MARKER_KEYS.flatMap((key) => (block[key] ? [{ key, json: JSON.stringify(block[key]) }] : [])))
+    .at(-1);
 }

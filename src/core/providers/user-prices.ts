@@ -1,5 +1,7 @@
-import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import { countLines, toBytes } from '../bytes';
 import { InputError } from '../errors';
+import { parseScanned } from '../json/locate';
+import { scanValue, skipBlank } from '../json/scan';
 import { isObject } from '../json/value';
 import { RATE_FIELDS, type UserPrices } from './prices';
 
@@ -7,12 +9,13 @@ const EXAMPLE = '{"my-model": {"input": 3, "output": 15}}';
 
 /** A price file: JSON, in which comments and trailing commas are allowed. */
 export function parsePrices(text: string): UserPrices {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (!error) return checkPrices(value);
-  const line = text.slice(0, error.offset).split('\n').length;
-  throw new InputError(`not JSON (${printParseErrorCode(error.error)}); expected prices such as ${EXAMPLE}`, { line });
+  const bytes = toBytes(text);
+  const start = skipBlank(bytes, 0, bytes.length);
+  const end = scanValue(bytes, start, bytes.length);
+  const rest = typeof end === 'number' ? skipBlank(bytes, end, bytes.length) : end.at;
+  if (typeof end === 'number' && rest === bytes.length) return checkPrices(parseScanned(bytes.subarray(start, end)));
+  const cause = typeof end === 'number' ? 'more text follows the prices' : end.cause;
+  throw new InputError(`not JSON: ${cause}`, { line: 1 + countLines(bytes, 0, rest) });
 }
 
 /** A misspelt field would silently leave the bundled price in force, so it is refused. */
