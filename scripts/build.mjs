@@ -13,9 +13,20 @@ const form = values.debug ? { sourcemap: 'inline' } : { minify: true };
 const common = { ...form, bundle: true, metafile: true, logLevel: 'warning', mainFields: ['module', 'main'] };
 const node = { ...common, platform: 'node', target: 'node20' };
 
+// Left external, "vscode" would be required and its whole API copied for each module that imports it: most of our activation time.
+const vscodeOnce = {
+  name: 'vscode-once',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'once' ? { external: true } : { path, namespace: 'once' },
+    );
+    onLoad({ filter: /^/, namespace: 'once' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
-  build({ ...node, entryPoints: { extension: 'src/extension/main.ts' }, outdir: 'dist', format: 'cjs', external: ['vscode'] }),
+  build({ ...node, entryPoints: { extension: 'src/extension/main.ts' }, outdir: 'dist', format: 'cjs', plugins: [vscodeOnce] }),
   build({
     ...node,
     entryPoints: { cli: 'src/cli/main.ts', worker: 'src/io/worker.ts', index: 'src/index.ts' },

@@ -85,7 +85,8 @@ export class OpenCheckpoints implements vscode.Disposable {
     const document = loadedDocument(uri);
     const version = document?.version ?? 0;
     if (!formatted && this.passedOver.get(id) === version) return;
-    const promising = formatted || (document ? documentMayBeCheckpoint(document) : await fileMayBeCheckpoint(uri));
+    const promising =
+      formatted || (document ? documentMayBeCheckpoint(document) : await fileMayBeCheckpoint(uri, isInFront(uri)));
     const reading = promising ? await readNow(uri) : undefined;
     if (!reading || isSomethingElse(reading)) {
       this.passedOver.set(id, version);
@@ -120,6 +121,11 @@ function tabSources(): Map<string, TabSource> {
     if (uri && !sources.get(uri.toString())?.formatted) sources.set(uri.toString(), { uri, formatted: uri !== shown });
   }
   return sources;
+}
+
+function isInFront(uri: vscode.Uri): boolean {
+  const inputs = vscode.window.tabGroups.all.map(({ activeTab }) => activeTab?.input);
+  return inputs.some((input) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString());
 }
 
 export function textTabs(): vscode.Uri[] {

@@ -86,11 +86,12 @@ function sample(document: vscode.TextDocument, side: 'start' | 'end'): string {
 }
 
 /** The same question for a tab with no document behind it: one restored in the background, or gzip. */
-export async function fileMayBeCheckpoint(uri: vscode.Uri): Promise<boolean> {
+export async function fileMayBeCheckpoint(uri: vscode.Uri, inFront: boolean): Promise<boolean> {
   try {
     const name = nameOf(uri);
-    const plausible =
-      /checkpoint/i.test(name) || (/\.json(\.gz)?$/i.test(name) && (await vscode.workspace.fs.stat(uri)).size <= SNIFF_BYTES);
+    // Plain JSON in front is about to get its document, whose two ends are cheaper to look at.
+    const undrawn = /\.json\.gz$/i.test(name) || (/\.json$/i.test(name) && !inFront);
+    const plausible = /checkpoint/i.test(name) || (undrawn && (await vscode.workspace.fs.stat(uri)).size <= SNIFF_BYTES);
     return plausible && mayBeCheckpoint(await fileText(uri));
   } catch {
     // Its own editor reports a file that cannot be read, and nothing says that it is ours.
