@@ -28,6 +28,7 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     locate: (query) => call('locate', query),
     indicesBetween: (query) => call('indicesBetween', query),
     indexAt: (tokens) => call('indexAt', tokens),
+    snipLimit: (indices) => call('snipLimit', indices),
     body: (query) => call('body', query),
     requests: (query) => call('requests', query),
     dearest: () => call('dearest'),

@@ -14,13 +14,24 @@ export function headlineOf(parts: readonly Part[]): string {
   // Clients put their own notes, in tags, in front of what a person typed.
   const texts = of('text').filter(({ text }) => /\S/.test(text));
   const said = texts.find(({ text }) => !text.trimStart().startsWith('<')) ?? texts[0];
-  const pieces = [...of('result').map(({ text }) => text), said?.text ?? '', ...of('call').map(({ text }) => gistOf(text))];
+  const pieces = [
+    ...of('result').map(({ text }) => text),
+    withoutEmphasis(said?.text ?? ''),
+    ...of('call').map(({ text }) => gistOf(text)),
+  ];
   const line = pieces
     .slice(0, 8)
     .map((piece) => oneLine(piece, LENGTH))
     .filter(Boolean)
     .join(' · ');
   return detach(oneLine(line, LENGTH) || withoutText(parts));
+}
+
+function withoutEmphasis(text: string): string {
+  return text
+    .slice(0, LENGTH * 8)
+    .replace(/\*\*(?=\S)([^*\n]{1,200})\*\*/g, '$1')
+    .replace(/^#{1,6} /gm, '');
 }
 
 function withoutText(parts: readonly Part[]): string {

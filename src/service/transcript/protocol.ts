@@ -46,7 +46,7 @@ export const ACTIONS = [
 ] as const;
 export type Action = (typeof ACTIONS)[number];
 
-export const QUERIES = ['rows', 'locate', 'indicesBetween', 'indexAt', 'body', 'requests', 'dearest'] as const;
+export const QUERIES = ['rows', 'locate', 'indicesBetween', 'indexAt', 'snipLimit', 'body', 'requests', 'dearest'] as const;
 export const JOBS = ['search', 'tradeoffs', 'replays'] as const;
 export type JobName = (typeof JOBS)[number];
 
@@ -90,6 +90,7 @@ export function pageSchemas(): Schemas<PageApi> {
     locate: v.object({ filter, index }),
     indicesBetween: v.object({ filter, from: index, to: index }),
     indexAt: WHOLE,
+    snipLimit: INDICES,
     body: v.object({ index, raw: v.boolean(), whole: v.boolean(), query: text }),
     requests: v.object({ count, from: v.optional(WHOLE) }),
     dearest: nothing,

@@ -4,8 +4,9 @@ import { expiryOf } from '../../core/cache/expiry';
 import { type Timeline, timelineOf } from '../../core/cache/timeline';
 import { cascadeTarget } from '../../core/compaction/cascade';
 import { type DraftStep, toDraft } from '../../core/compaction/draft';
-import type { LatestPlanner } from '../../core/compaction/latest';
+import { DEFAULT_SNIP_LIMIT, type LatestPlanner } from '../../core/compaction/latest';
 import { parsePlan } from '../../core/compaction/plan-text';
+import { textTokens } from '../../core/compaction/rewrite';
 import type { Plan } from '../../core/compaction/step';
 import { inFile, InputError } from '../../core/errors';
 import { applyPlan } from '../../core/export/apply';
@@ -63,7 +64,7 @@ export class TranscriptService {
     [this.scene, this.shown] = [scene, undefined];
     const stage = await this.stage();
     const { thread, measured, prices } = await this.live(stage);
-    return viewOf(stage, expiryOf(thread, measured, prices, scene.model), this.settings.snipLimit);
+    return viewOf(stage, expiryOf(thread, measured, prices, scene.model));
   }
 
   /** Throws, under the plan's name, unless it can be read and runs on the history. */
@@ -92,6 +93,14 @@ export class TranscriptService {
     if (planner === 'from') return { draft: toDraft(latest.planFrom(tokens)), meetsBudget: true };
     const { plan, meetsBudget } = latest.plan(tokens);
     return { draft: toDraft(plan), meetsBudget };
+  }
+
+  /** For a Snip made by hand: the usual limit, or half of the longest text where that would change nothing. */
+  async snipLimit(indices: number[]): Promise<number> {
+    const { items } = (await this.stage()).run;
+    const longest = indices.reduce((most, index) => (items[index] ? Math.max(most, textTokens(items[index])) : most), 0);
+    const { snipLimit = DEFAULT_SNIP_LIMIT } = this.settings;
+    return longest > snipLimit || longest === 0 ? snipLimit : Math.floor(longest / 2);
   }
 
   /** The steps of the compaction that really came before a request. They run on the history of the request before it. */

@@ -84,7 +84,7 @@ function removalsOf(workbench: Workbench, { items, dropped }: Execution): Pick<C
     .map((item) => ({
       index: item.index,
       age: items.length - 1 - item.index,
-      what: oneLine(toolsOf(workbench, item).join(', '), 40) || speakerOf(item.message),
+      what: oneLine(toolsOf(workbench, item).join(', '), 14) || speakerOf(item.message),
       changes: changesTo(item),
       tokensFreed: (originals[item.index]?.tokens ?? 0) - item.tokens,
     }));

@@ -1,5 +1,4 @@
 import type { Expiry } from '../../core/cache/expiry';
-import { DEFAULT_SNIP_LIMIT } from '../../core/compaction/latest';
 import type { Warning } from '../../core/errors';
 import { RULES_DATE } from '../../core/providers/profile';
 import { describeSizes, describeTotal, type Verdict, verdictOf } from '../../core/report/verdict';
@@ -28,8 +27,6 @@ export interface View {
   sizesBasis: string;
   rulesDate: string;
   bindsThinking: boolean;
-  /** For a Snip that is made by hand. */
-  snipLimit: number;
   contents: Contents;
   lanes: Lane[];
   preview: Omit<Preview, 'plan' | 'steps'>;
@@ -40,7 +37,7 @@ export interface View {
   expiry?: Expiry;
 }
 
-export function viewOf(stage: Stage, expiry: Expiry | undefined, snipLimit = DEFAULT_SNIP_LIMIT): View {
+export function viewOf(stage: Stage, expiry: Expiry | undefined): View {
   const { scene, workbench, planError } = stage;
   const { transcript, thread, measured } = workbench;
   const { plan, steps, ...preview } = stage.preview;
@@ -58,7 +55,6 @@ export function viewOf(stage: Stage, expiry: Expiry | undefined, snipLimit = DEF
     sizesBasis: describeSizes(measured.method),
     rulesDate: RULES_DATE,
     bindsThinking: workbench.profile.bindsThinking,
-    snipLimit,
     contents: contentsOf(workbench),
     lanes: lanesOf(stage),
     preview,

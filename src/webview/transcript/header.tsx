@@ -9,17 +9,16 @@ import { useSecondsUntil } from './parts/use-seconds-until';
 export function Header({ state: { name, view, status } }: { state: Ready }): JSX.Element {
   return (
     <div class="facts">
-      <h1 title={view.title ?? name}>{view.title ?? name}</h1>
+      <div class="title">
+        <h1 title={view.title ?? name}>{view.title ?? name}</h1>
+        {view.hasOtherHistories && (
+          <button class="link" onClick={() => tell('act', 'chooseHistory')}>
+            Threads and branches…
+          </button>
+        )}
+      </div>
       <p class="muted">
         {view.format} · {plural(view.messages, 'message')} · {formatCount(view.tokens)} tokens ({view.totalBasis})
-        {view.hasOtherHistories && (
-          <>
-            {' · '}
-            <button class="link" onClick={() => tell('act', 'chooseHistory')}>
-              Threads and branches…
-            </button>
-          </>
-        )}
         {view.expiry && <Warmth expiry={view.expiry} />}
         {status.kind === 'loading' && ' · reading the file again…'}
       </p>

@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import type { DraftStep } from '../../../core/compaction/draft';
 import { formatCount } from '../../../core/text/format';
-import { type Ready, tell } from '../connection';
+import { call, type Ready, tell } from '../connection';
 import type { Selection } from './selection';
 
 /** Each acts on the selection, or without one on the given message. */
 export type Steps = Record<'excerpt' | 'snip' | 'drop' | 'pin', (index?: number) => void> & { allPinned: boolean };
 
-export function useSteps({ scene: { draft, pins }, view }: Ready, selection: Selection): Steps {
+export function useSteps({ scene: { draft, pins } }: Ready, selection: Selection): Steps {
   const acting =
     (act: (indices: number[]) => void) =>
     (index?: number): void => {
@@ -25,7 +25,7 @@ export function useSteps({ scene: { draft, pins }, view }: Ready, selection: Sel
   const arePinned = (indices: Iterable<number>): boolean => [...indices].every((index) => pinned.has(index));
   return {
     excerpt: acting((indices) => add({ kind: 'Excerpt', indices })),
-    snip: acting((indices) => add({ kind: 'Snip', indices, limit: view.snipLimit })),
+    snip: acting((indices) => void call('snipLimit', indices).then((limit) => add({ kind: 'Snip', indices, limit }))),
     drop: acting((indices) => add({ kind: 'DropOldest', upTo: (indices.at(-1) ?? 0) + 1 })),
     pin: acting((indices) => {
       const chosen = new Set(indices);

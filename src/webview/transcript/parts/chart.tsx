@@ -9,6 +9,8 @@ export interface Axis {
   title?: string;
   /** Ticks stand only at whole numbers. */
   whole?: boolean;
+  /** In place of round values. */
+  ticks?: number[];
 }
 
 export interface Scales {
@@ -78,7 +80,7 @@ export function Chart({ label, height, x: across, y: up, cursor, children }: Pro
           </g>
         ))}
         {ticks(across, (right - left) / 70).map((tick) => (
-          <text key={tick} x={x(tick)} y={bottom + 14} text-anchor="middle">
+          <text key={tick} x={x(tick)} y={bottom + 14} text-anchor={across.ticks && tick === across.to ? 'end' : 'middle'}>
             {across.format(tick)}
           </text>
         ))}
@@ -134,7 +136,8 @@ function slider(
 }
 
 /** About `wanted` round values on the axis. */
-function ticks({ from, to, whole }: Axis, wanted: number): number[] {
+function ticks({ from, to, whole, ticks }: Axis, wanted: number): number[] {
+  if (ticks) return ticks;
   const rough = (to - from) / Math.max(2, wanted);
   if (!(rough > 0)) return [from];
   const power = 10 ** Math.floor(Math.log10(rough));

@@ -18,3 +18,8 @@ export function MessageLink({
     </button>
   );
 }
+
+/** Makes each `#12` in one of our own sentences a link. */
+export function withLinks(sentence: string): ComponentChildren {
+  return sentence.split(/#(\d+)/).map((piece, at) => (at % 2 === 0 ? piece : <MessageLink key={at} index={Number(piece)} />));
+}

@@ -4,7 +4,7 @@ import type { Fix } from '../../../core/compaction/validity';
 import { formatCount } from '../../../core/text/format';
 import type { Action } from '../../../service/transcript/protocol';
 import { type Ready, tell } from '../connection';
-import { MessageLink } from '../parts/message-link';
+import { withLinks } from '../parts/message-link';
 import { Assumptions } from './assumptions';
 import { PayoffChart } from './payoff-chart';
 
@@ -27,16 +27,14 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
         <div aria-live="polite">
           {planned ? (
             <p>
-              <strong>{verdict.size}</strong> {verdict.cache}
+              <strong>{verdict.size}</strong>{' '}
+              <span class={preview.firstChange === null ? undefined : 'also-drawn'}>{verdict.cache}</span>{' '}
+              {preview.valid && <span class="good valid">✓ Valid</span>}
             </p>
           ) : (
             <p>{emptyText(state)}</p>
           )}
-          {(planned || preview.cost) && (
-            <p>
-              {verdict.cost} {planned && preview.valid && <span class="good valid">✓ Valid</span>}
-            </p>
-          )}
+          {(planned || preview.cost) && <p>{verdict.cost}</p>}
         </div>
         {planned && unmet && (
           <p class="caution">
@@ -45,18 +43,16 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
               : 'The cascade does not reach its target of 65% of the window.'}
           </p>
         )}
-        {preview.marker && (
-          <p>
-            {verdict.marker} <MessageLink index={preview.marker.index}>Show</MessageLink>
-          </p>
-        )}
+        {verdict.marker && <p>{withLinks(verdict.marker)}</p>}
         {verdict.thinking && <p>{verdict.thinking}</p>}
         <Problems state={state} />
-        <Assumptions state={state} />
       </div>
-      {planned && (
-        <div class="verdict-side">
-          {preview.cost && preview.firstChange !== null && <PayoffChart cost={preview.cost} marked={preview.marker?.cost} />}
+      {planned && preview.cost && preview.firstChange !== null && (
+        <PayoffChart cost={preview.cost} marked={preview.marker?.cost} />
+      )}
+      <div class="verdict-foot">
+        <Assumptions state={state} />
+        {planned && (
           <div class="strip takeaways">
             {TAKEAWAYS.map(([action, text, title]) => (
               <button key={action} title={title} onClick={() => tell('act', action)}>
@@ -64,8 +60,8 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
               </button>
             ))}
           </div>
-        </div>
-      )}
+        )}
+      </div>
     </div>
   );
 }
@@ -86,12 +82,11 @@ function Problems({ state: { view, scene } }: { state: Ready }): JSX.Element {
     fix.kind === 'moveDrop' ? tell('edit', { draft: moveDrop(scene.draft, fix.count) }) : tell('assume', { keepThinking: false });
   return (
     <>
-      {problems.slice(0, LISTED_PROBLEMS).map(({ index, message, fix }, at) => (
+      {problems.slice(0, LISTED_PROBLEMS).map(({ message, fix }, at) => (
         <p key={at} class="strip" role="alert">
           <span class="bad">
-            <strong>✕ The provider would refuse this:</strong> {message}.
+            <strong>✕ The provider would refuse this:</strong> {withLinks(message)}.
           </span>
-          <MessageLink index={index}>Show</MessageLink>
           {fix && at === 0 && (
             <button class="primary" onClick={() => mend(fix)}>
               {fix.kind === 'removeThinking'
@@ -105,7 +100,7 @@ function Problems({ state: { view, scene } }: { state: Ready }): JSX.Element {
       ))}
       {warnings.slice(0, LISTED_PROBLEMS).map(({ message }, at) => (
         <p key={at} class="caution">
-          Note: {message}.
+          Note: {withLinks(message)}.
           {at === LISTED_PROBLEMS - 1 && warnings.length > LISTED_PROBLEMS && ` And ${warnings.length - LISTED_PROBLEMS} more.`}
         </p>
       ))}

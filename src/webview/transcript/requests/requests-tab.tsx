@@ -40,7 +40,9 @@ export function RequestsTab({ state }: { state: Ready }): JSX.Element {
     <div class="sheet requests">
       <section class="wide">
         <div class="strip">
-          <h2 class="summary-line">{requests.summary.join(' ')}</h2>
+          <p class="summary-line">
+            {requests.summary.slice(0, -1).join(' ')} <strong class="own-line">{requests.summary.at(-1)}</strong>
+          </p>
           <button onClick={() => tell('act', 'createReport')}>Report…</button>
         </div>
         <TimelineChart calls={requests.calls} selected={at} onSelect={select} />

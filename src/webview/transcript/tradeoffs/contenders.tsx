@@ -24,7 +24,7 @@ export function Contenders({ tradeoffs: { contenders: all, budget } }: { tradeof
     ]),
     row('Breaks at', ({ preview: { firstChange } }) => (firstChange === null ? 'nowhere' : <MessageLink index={firstChange} />)),
     row('Unchanged prefix', ({ preview }) => formatCount(preview.prefixTokens)),
-    row('Read from the cache', ({ preview }) => formatCount(preview.cachedTokens)),
+    row('Read from cache', ({ preview }) => formatCount(preview.cachedTokens)),
     row('Next request', ({ preview }) => describePrice(preview.cost)),
     ...(hasMarker ? [row('With a marker', ({ preview: { marker } }) => (marker ? describePrice(marker.cost) : 'no gain'))] : []),
     row('Valid', ({ preview }) => (preview.valid ? 'yes' : <span class="bad">no</span>)),
@@ -35,7 +35,7 @@ export function Contenders({ tradeoffs: { contenders: all, budget } }: { tradeof
           .filter(Boolean)
           .join(', ') || 'none',
     ),
-    row('Most recent rewrites', ({ newest }) => (
+    row('Newest rewrites', ({ newest }) => (
       <ul class="removals">
         {newest.map(({ index, age, what, changes, tokensFreed }) => (
           <li key={index} title={`${changes}, with ${plural(age, 'message')} after it; frees ${plural(tokensFreed, 'token')}`}>
@@ -62,5 +62,5 @@ function describePrice(cost: Cost | null): ComponentChildren {
   const { nextRequest, breakEvenRequests: requests } = cost;
   const paysOff =
     requests === null ? 'never pays off' : requests === 1 ? 'pays off at once' : `pays off after ${formatCount(requests)}`;
-  return [formatDollars(nextRequest), <span class="muted"> · {paysOff}</span>];
+  return [formatDollars(nextRequest), <div class="muted">{paysOff}</div>];
 }

@@ -108,7 +108,7 @@ function Mark({ contender, scales: { x, y }, flip }: { contender: Contender; sca
   return (
     <g class={contender.name} transform={`translate(${x(contender.preview.prefixTokens)} ${y(freedBy(contender))})`}>
       {current ? <circle class="filled" r={5} /> : <path class="filled" d="M0 -6L6 0L0 6L-6 0z" />}
-      <text class="label" x={flip ? -9 : 9} y={current ? -7 : 15} text-anchor={flip ? 'end' : 'start'}>
+      <text class="label" x={flip ? -9 : 9} y={current ? -7 : -5} text-anchor={flip ? 'end' : 'start'}>
         {current ? 'current plan' : 'cascade'}
       </text>
     </g>

@@ -11,11 +11,11 @@ export function TradeoffsTab({ state, budget }: { state: Ready; budget: number }
   if (!value) return <Waiting error={error} doing="Sizing every rewrite" />;
   return (
     <div class={`sheet ${waiting ? 'outdated' : ''}`}>
-      <section>
+      <section class="frontier">
         <h2>What each break point can free</h2>
         <FrontierChart tradeoffs={value} tokens={state.view.tokens} />
       </section>
-      <section>
+      <section class="contenders">
         <h2>The planners at a budget of {formatCount(value.budget)} tokens</h2>
         <Contenders tradeoffs={value} />
       </section>
