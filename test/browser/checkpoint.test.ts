@@ -98,6 +98,20 @@ describe('checkpoints', () => {
     await labelsAre(all);
   });
 
+  it('reveals a failed step, and says why another file is no checkpoint', async () => {
+    await editor.open('checkpoint.json');
+    await (await row('dev_run failed')).click();
+    await drawnKey('Failure').waitFor();
+    await editor.closeAll();
+
+    await open('training.json', '{"total_iterations": 5, "rate": 0.1}');
+    await lens('Open Checkpoint…');
+    await editor.page.locator('.quick-input-list .label-name', { hasText: 'checkpoint.json' }).first().waitFor();
+    await editor.answer(editor.write('other.json', '{"name":"x"}'));
+    await editor.notifications.filter({ hasText: 'other.json: this is no checkpoint; expected' }).waitFor();
+    assert.ok(!(await view().isVisible()));
+  });
+
   it('filters and regroups', async () => {
     await open('few.json', checkpoint({ planning_0: 'a', planning_1: 'b', fix_0: 'c' }));
     await rows();

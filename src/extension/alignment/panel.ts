@@ -65,6 +65,7 @@ export class AlignmentPanel {
       clearTimeout(this.timer);
       vscode.Disposable.from(this.reading.worker, ...watchers).dispose();
     });
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
     loadPage(panel.webview, extensionUri, 'alignment');
   }
 

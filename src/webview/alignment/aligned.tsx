@@ -3,12 +3,17 @@ import { useState } from 'preact/hooks';
 import type { StoredHistory } from '../../core/alignment/stored-history';
 import { formatCount } from '../../core/text/format';
 import type { Overview } from '../../service/alignment/protocol';
-import { useSavedState } from '../shared/host';
+import { remember, useSavedState } from '../shared/host';
 import { PairDetail } from './pair-detail';
 import { PairList } from './pair-list';
 import { ReplayMap } from './replay-map';
 import { Shapes } from './shapes';
 import { Notes, Verdict } from './verdict';
+
+/** A place in one replay means nothing in another. */
+export function forgetPlace(): void {
+  for (const key of ['visited', 'row']) remember(key, undefined);
+}
 
 /** The user's choices, and all that is drawn from them. Rows are named by replay index, which may lie outside the replay. */
 export function Aligned({ overview }: { overview: Overview }): JSX.Element {

@@ -4,10 +4,15 @@ import { FORMAT_NAMES } from '../../core/transcript/transcript';
 import type { SideName } from '../../service/alignment/protocol';
 import { remember } from '../shared/host';
 import { useAnswer } from '../shared/use-answer';
-import { Aligned } from './aligned';
+import { Aligned, forgetPlace } from './aligned';
 import { Failure } from './failure';
 import { call, useRevision } from './host';
 import { SIDE_NAMES, SIDES } from './words';
+
+function swap(): void {
+  forgetPlace();
+  void call('swap');
+}
 
 export function App(): JSX.Element {
   const revision = useRevision();
@@ -33,13 +38,13 @@ export function App(): JSX.Element {
             <span class="muted">{facts(side)}</span>
           </span>
         ))}
-        <button title="Take the replay as the stored history, and the other way round" onClick={() => void call('swap')}>
+        <button title="Take the replay as the stored history, and the other way round" onClick={swap}>
           Swap
         </button>
         {waiting && <progress aria-label="Reading the files" />}
       </div>
       {error !== undefined && <Failure message={error} />}
-      {overview && <Aligned overview={overview} />}
+      {overview && <Aligned key={files?.stored.address} overview={overview} />}
     </main>
   );
 }

@@ -36,7 +36,7 @@ export function PairList({ findings, shape, at, first, end, selected, jumps, onS
     async () => ({ at, from, rows: await call('rows', { first: { stored: from - at, replay: from }, count: to - from }) }),
     [findings, at, from, to],
   );
-  useEffect(() => list.scrollToIndex(selected - first, { align: 'center' }), [jumps, at]);
+  useEffect(() => list.scrollToIndex(selected - first, { align: 'center' }), [jumps, at, findings.nearestMiss?.storedIndex]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const screen = Math.floor((scroller.current?.clientHeight ?? 0) / ROW_HEIGHT);
