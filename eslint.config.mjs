@@ -30,7 +30,7 @@ export default tseslint.config(
   { ignores: ['dist', '.cache', 'node_modules'] },
   js.configs.recommended,
   { files: ['**/*.{mjs,cjs,js}'], languageOptions: { globals: { ...globals.node, ...globals.mocha } } },
-  { files: ['test/**/*.ts', 'bench/**/*.ts'], extends: [tseslint.configs.recommended] },
+  { files: ['test/**/*.ts', '{bench,scripts}/**/*.ts'], extends: [tseslint.configs.recommended] },
   {
     files: ['src/**/*.{ts,tsx}'],
     extends: [tseslint.configs.recommendedTypeChecked],

@@ -4,17 +4,9 @@ import type { Findings } from '../src/core/alignment/model';
 import { sideOf } from '../src/core/alignment/side';
 import { memorySource, toBytes } from '../src/core/bytes';
 import { readTranscript } from '../src/core/formats/read';
-import { formatCount } from '../src/core/text/format';
+import { type Scaling, scalingTable, SIZES, timesOf } from './scaling';
 
-/** Each ten times the one before, so linear time shows as a ratio of 10 and quadratic time as 100. */
-const SIZES = [10_000, 100_000] as const;
 const ROUNDS = 5;
-
-export interface AlignFigure {
-  work: string;
-  /** Processor time, which a busy machine disturbs least: the best of the rounds, for each of `SIZES`. */
-  milliseconds: [small: number, large: number];
-}
 
 interface Case {
   work: string;
@@ -30,8 +22,8 @@ const CASES: Case[] = [
 ];
 
 /** Reads both files and aligns them. The replay has the given number of messages, and the store half as many. */
-export function benchAlign(): AlignFigure[] {
-  const timed = (work: string, prepare: (size: number) => () => void, rounds = ROUNDS): AlignFigure => ({
+export function benchAlign(): Scaling[] {
+  const timed = (work: string, prepare: (size: number) => () => void, rounds = ROUNDS): Scaling => ({
     work,
     milliseconds: [best(prepare(SIZES[0]), rounds), best(prepare(SIZES[1]), rounds)],
   });
@@ -66,24 +58,11 @@ function simpleSearch(size: number): () => void {
 }
 
 function best(work: () => void, rounds: number): number {
-  const times = Array.from({ length: rounds }, () => {
-    const start = process.cpuUsage();
-    work();
-    const { user, system } = process.cpuUsage(start);
-    return (user + system) / 1000;
-  });
-  return Math.min(...times);
+  return Math.min(...timesOf(work, rounds));
 }
 
-export function alignTable(figures: AlignFigure[]): string {
-  const rows = figures.map(({ work, milliseconds: [small, large] }) => [
-    work,
-    `${formatCount(small)} ms`,
-    `${formatCount(large)} ms`,
-    `${(large / small).toFixed(1)}×`,
-  ]);
-  const head = ['Alignment', ...SIZES.map((size) => `${formatCount(size)} messages`), 'Ratio'];
-  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+export function alignTable(figures: Scaling[]): string {
+  return scalingTable('Alignment', figures);
 }
 
 if (require.main === module) console.log(alignTable(benchAlign()));

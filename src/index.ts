@@ -135,7 +135,7 @@ function workbenchOf(transcript: Transcript): Workbench {
 
 /** Callers without types get the same errors for a bad plan as a file does. */
 function checked(plan: Plan | string): Plan {
-  return parsePlan(typeof plan === 'string' ? plan : JSON.stringify(plan));
+  return parsePlan(typeof plan === 'string' ? plan : JSON.stringify(plan ?? null));
 }
 
 function whole(value: number, name: string): number {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -70,6 +70,14 @@ for (const [title, makeSource] of Object.entries(SOURCES)) {
         await command('inspect', installed('examples', 'session.transcript.jsonl'), '--json'),
       );
       assert.deepEqual({ format, messages }, { format: 'claude-code', messages: 124 });
+    });
+
+    it("runs the manual's example of the library", async () => {
+      const manual = readFileSync(join(ROOT, 'docs', 'command-line.md'), 'utf8');
+      const [, code = '', printed] = /```js\n([^]*?)```\s+It prints:\s+```text\n([^]*?)```/.exec(manual) ?? [];
+      cpSync(installed('examples'), join(project, 'examples'), { recursive: true });
+      writeFileSync(join(project, 'example.js'), code);
+      assert.equal(await output(project, [process.execPath, 'example.js']), printed);
     });
 
     for (const [moduleResolution, module] of Object.entries({ nodenext: 'nodenext', bundler: 'esnext' })) {

@@ -5,7 +5,7 @@ import { RULES_DATE } from '../providers/profile';
 import { formatCount, oneLine, plural } from '../text/format';
 import { FORMAT_NAMES } from '../transcript/transcript';
 import type { Preview, Workbench } from '../workbench';
-import { inert } from './inert';
+import { inert, markdownTable } from './inert';
 import {
   DEAREST_COLUMNS,
   dearestRows,
@@ -66,7 +66,7 @@ function planSection(preview: Preview, includeText: boolean): string[] {
   const summary = includeText && preview.summary && `In place of the dropped messages: ${preview.summary}`;
   return [
     '## The plan',
-    preview.plan.length === 0 ? 'It has no steps.' : table(STEP_COLUMNS, stepRows(preview), [0, 2, 3]),
+    preview.plan.length === 0 ? 'It has no steps.' : markdownTable(STEP_COLUMNS, stepRows(preview), [0, 2, 3]),
     bullets([size, thinking, cache, cost, marker, validity, fix && describeFix(fix), summary]),
     '### Assumptions',
     bullets([`Message sizes are ${describeSizes(preview.sizes)}.`, ...preview.assumptions]),
@@ -91,7 +91,7 @@ function missSection(timeline: Timeline, includeText: boolean): string[] {
   return [
     '## Misses',
     ...(listed.length < all.length ? [`These are the ${listed.length} largest of ${formatCount(all.length)}.`] : []),
-    table(['Request', 'Line', 'Cause', 'Tokens lost', 'Extra cost', 'Why'], rows, [0, 1, 3, 4]),
+    markdownTable(['Request', 'Line', 'Cause', 'Tokens lost', 'Extra cost', 'Why'], rows, [0, 1, 3, 4]),
   ];
 }
 
@@ -108,7 +108,7 @@ function explain({ miss: { detail, quote, others }, compaction }: MissedCall, in
 
 function dearestSection({ transcript, thread, prices, modelOverride }: Workbench): string[] {
   const rows = dearestRows(dearestMessages(transcript.source, thread, prices, modelOverride));
-  return rows.length === 0 ? [] : ['## The dearest messages (estimated)', table(DEAREST_COLUMNS, rows, [0, 1, 2, 3])];
+  return rows.length === 0 ? [] : ['## The dearest messages (estimated)', markdownTable(DEAREST_COLUMNS, rows, [0, 1, 2, 3])];
 }
 
 /** A reader's warning may quote the file, so only the kinds are named. */
@@ -123,10 +123,4 @@ function warningSection({ transcript }: Workbench, preview: Preview | undefined)
 
 function bullets(lines: Line[]): string {
   return lines.flatMap((line) => (line ? [`- ${inert(line)}`] : [])).join('\n');
-}
-
-/** The columns listed in `right` hold numbers. */
-function table(head: string[], rows: string[][], right: number[]): string {
-  const rule = head.map((_name, column) => (right.includes(column) ? '---:' : '---'));
-  return [head, rule, ...rows.map((row) => row.map(inert))].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

@@ -31,6 +31,7 @@ describe('inert', () => {
       ...HOSTILE,
       ...'#>-+=*_`~|[]()<>!&\\:/@.$ \n',
       '1.',
+      '1',
       '1)',
       '---',
       'www.',
@@ -53,7 +54,7 @@ describe('the Markdown report', () => {
     const workbench = await open(readFileSync(example('session.transcript.jsonl')), { tokenizer: 'auto' });
     const report = markdownReport({ name: 'run.jsonl', workbench, preview: workbench.preview([excerpt(86)]) });
     assert.match(report, /^# Cache report: run\.jsonl\n/);
-    assert.match(report, /\| 1 \| Excerpt 86 \| \\#86 \|/);
+    assert.match(report, /\| 1 \| Excerpt 86 \| #86 \|/);
     assert.match(report, /With a cache marker on #84/);
     assert.match(report, /\| 28 \| \d+ \| expired \(inferred\) \|/);
     assert.match(report, /\| 38 \| \d+ \| compacted \(observed\) \|.*The clearing freed/);

@@ -1,0 +1,69 @@
+// Previews, planners and the passes over a whole session. As a command: tsx bench/planners.ts
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { runBacktest } from '../src/core/backtest/backtest';
+import { dearestMessages } from '../src/core/cache/dearest';
+import { timelineOf } from '../src/core/cache/timeline';
+import { readTranscript } from '../src/core/formats/read';
+import { openWorkbench, type Workbench } from '../src/core/workbench';
+import { openInput } from '../src/io/input';
+import { writeSession } from './generate';
+import { type Scaling, scalingTable, SIZES, timesOf } from './scaling';
+
+const ROUNDS = 31;
+/** It binds signed thinking, so each preview also has that to take out. */
+const MODEL = 'claude-opus-5-5';
+
+/** The session is one live history. Repeated work gives its median round, and work that is done once a single run. */
+export async function benchPlanners(): Promise<Scaling[]> {
+  const [small, large] = [await timeSession(SIZES[0]), await timeSession(SIZES[1])];
+  return [...small].map(([work, time]) => ({ work, milliseconds: [time, large.get(work) ?? NaN] }));
+}
+
+export function plannerTable(figures: Scaling[]): string {
+  return scalingTable('Planning', figures);
+}
+
+async function timeSession(messages: number): Promise<Map<string, number>> {
+  const folder = mkdtempSync(join(tmpdir(), 'lens-bench-'));
+  try {
+    const path = join(folder, 'session.jsonl');
+    writeSession(path, { messages, hugeLines: false });
+    const input = await openInput(path);
+    try {
+      return timeWorkbench(await openWorkbench(readTranscript(input.source), { model: MODEL }));
+    } finally {
+      input.close();
+    }
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function timeWorkbench(workbench: Workbench): Map<string, number> {
+  const { context, transcript, thread, prices } = workbench;
+  const times = new Map<string, number>();
+  const time = (work: string, rounds: number, run: (round: number) => unknown): void =>
+    void times.set(work, timesOf(run, rounds)[rounds >> 1] ?? NaN);
+
+  time('Once: size every rewrite', 1, () => workbench.latest().frontier());
+  const everything = workbench.latest().planFrom(0);
+  time('Preview a plan that rewrites all it may', ROUNDS, () => workbench.preview(everything));
+  for (const percent of [90, 50, 10]) {
+    // A new planner and a new budget in each round, as when a pin changes or the slider moves.
+    time(`Re-plan with latest to ${percent}%, and preview`, ROUNDS, (round) => {
+      const { plan, meetsBudget } = workbench.latest().plan(Math.floor((context.tokens * (percent + round / ROUNDS)) / 100));
+      if (!meetsBudget || !workbench.preview(plan).valid) throw new Error('The plan is wrong');
+    });
+  }
+  time('Re-plan with cascade, and preview', ROUNDS, (round) =>
+    workbench.preview(workbench.cascade(Math.floor(context.tokens / 2) + round)),
+  );
+  time('Once: explain every miss', 1, () => timelineOf(transcript.source, thread, prices));
+  time('Once: find the dearest messages', 1, () => dearestMessages(transcript.source, thread, prices, undefined));
+  time('Once: backtest all policies', 1, () => runBacktest(transcript.source, thread, prices, { window: 200_000 }));
+  return times;
+}
+
+if (require.main === module) void benchPlanners().then((figures) => console.log(plannerTable(figures)));

@@ -1,0 +1,159 @@
+// Holds the cache model, the backtest and the planners against real files. It prints the tables of docs/cache-model.md.
+import { readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { runBacktest } from '../src/core/backtest/backtest';
+import { accuracyOf } from '../src/core/cache/accuracy';
+import { type Call, timelineOf } from '../src/core/cache/timeline';
+import { windowFor } from '../src/core/compaction/cascade';
+import { InputError } from '../src/core/errors';
+import { readTranscript } from '../src/core/formats/read';
+import { sumBy } from '../src/core/numbers';
+import type { Preview } from '../src/core/preview';
+import { markdownTable } from '../src/core/report/inert';
+import { formatPrice } from '../src/core/report/session';
+import { formatCount } from '../src/core/text/format';
+import { FORMAT_NAMES } from '../src/core/transcript/transcript';
+import { openWorkbench, type Workbench } from '../src/core/workbench';
+import { openInput } from '../src/io/input';
+
+const WINDOW = 200_000;
+const BUDGETS = [90, 70, 40];
+/** Below this, a file is a toy: one message decides its whole plan. */
+const LEAST_PLANNED_TOKENS = 20_000;
+
+interface Sample {
+  name: string;
+  workbench: Workbench;
+}
+
+const percent = (share: number): string => `${(Math.round(1000 * share) / 10).toFixed(1).replace('-', '−')}%`;
+
+function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return ((sorted[(sorted.length - 1) >> 1] ?? NaN) + (sorted[sorted.length >> 1] ?? NaN)) / 2;
+}
+
+/** Every transcript with recorded requests. The traps among the samples are made up, so they prove nothing here. */
+async function samplesUnder(folder: string): Promise<Sample[]> {
+  const samples: Sample[] = [];
+  for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()) {
+    const path = join(folder, name);
+    if (name.split(/[\\/]/).includes('traps') || !/\.jsonl?(?:\.gz)?$/.test(name) || !statSync(path).isFile()) continue;
+    const input = await openInput(path);
+    try {
+      const workbench = await openWorkbench(readTranscript(input.source));
+      if (workbench.thread.requests.length > 0) samples.push({ name: basename(name), workbench });
+      else input.close();
+    } catch (error) {
+      input.close();
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return samples;
+}
+
+function predictions(samples: Sample[]): string {
+  const groups = new Map<string, Call[][]>();
+  for (const { workbench } of samples) {
+    const { transcript, prices, profile } = workbench;
+    transcript.threads.forEach((thread, index) => {
+      const group = `${profile.cache.provider}: ${FORMAT_NAMES[transcript.format]}${index > 0 ? ', subagents' : ''}`;
+      groups.set(group, [...(groups.get(group) ?? []), timelineOf(transcript.source, thread, prices).requests]);
+    });
+  }
+  const rows = [...groups.keys()].sort().map((group) => {
+    const threads = groups.get(group) ?? [];
+    const { requests, close, afterRewrite } = accuracyOf(threads.flat());
+    const later = accuracyOf(threads.flatMap((calls) => calls.slice(1)));
+    const hits = (count: number, of: number): string => `${count} of ${of} (${percent(count / of)})`;
+    return [
+      group,
+      String(threads.length),
+      hits(close, requests),
+      hits(later.close, later.requests),
+      afterRewrite.map(percent).join(', ') || 'none seen',
+    ];
+  });
+  return markdownTable(
+    ['Source', 'Threads', 'Within 2%', "Without each thread's first", 'Error after a rewrite'],
+    rows,
+    [1, 2, 3, 4],
+  );
+}
+
+function backtests(samples: Sample[]): [errors: string, policies: string] {
+  const replays = samples.map(({ name, workbench: { transcript, thread, prices } }) => ({
+    name,
+    format: FORMAT_NAMES[transcript.format],
+    requests: thread.requests.length,
+    ...runBacktest(transcript.source, thread, prices, { window: WINDOW }),
+  }));
+  const errors = replays.map(({ name, format, requests, policies, recordedInputCost: recorded }) => {
+    const replayed = policies[0]?.cost ?? null;
+    const error = replayed === null || !recorded ? 'no price' : percent(replayed / recorded - 1);
+    return [format, name, formatCount(requests), formatPrice(recorded), formatPrice(replayed), error];
+  });
+  const pressed = replays.filter(({ policies }) =>
+    policies.some(({ name, compactions }) => name === 'latest' && compactions > 1),
+  );
+  const costs = pressed.map(({ name, policies }) => [
+    name,
+    ...policies.map(({ cost, overflowsAt }) => `${formatPrice(cost)}${overflowsAt === null ? '' : ' †'}`),
+  ]);
+  const names = replays[0]?.policies.map(({ name }) => name) ?? [];
+  return [
+    markdownTable(['Format', 'File', 'Requests', 'Recorded', 'Replayed', 'Error'], errors, [2, 3, 4, 5]),
+    markdownTable(
+      ['File', ...names],
+      costs,
+      names.map((_name, column) => column + 1),
+    ),
+  ];
+}
+
+function planners(samples: Sample[]): string {
+  const benches = samples.map(({ workbench }) => workbench).filter(({ context }) => context.tokens >= LEAST_PLANNED_TOKENS);
+  const rows = BUDGETS.flatMap((share) => {
+    const runs = benches.map((workbench) => {
+      const budget = Math.floor((workbench.context.tokens * share) / 100);
+      const plans = { latest: workbench.latest().plan(budget).plan, cascade: workbench.cascade(windowFor(budget), true) };
+      return { budget, latest: workbench.preview(plans.latest), cascade: workbench.preview(plans.cascade) };
+    });
+    return (['latest', 'cascade'] as const).map((planner) => {
+      const count = (holds: (preview: Preview, budget: number) => boolean): string =>
+        `${sumBy(runs, (run) => Number(holds(run[planner], run.budget)))} of ${runs.length}`;
+      const kept = (tokens: (preview: Preview) => number): string =>
+        percent(median(runs.map((run) => tokens(run[planner]) / run[planner].tokensBefore)));
+      return [
+        `${share}%`,
+        planner,
+        count((preview, budget) => preview.tokensAfter <= budget),
+        count((preview) => preview.valid),
+        kept((preview) => preview.tokensAfter),
+        kept((preview) => preview.prefixTokens),
+        kept((preview) => preview.cachedTokens),
+        kept((preview) => (preview.marker ?? preview).cachedTokens),
+      ];
+    });
+  });
+  return markdownTable(
+    ['Budget', 'Planner', 'Meets it', 'Valid', 'Size after', 'Unchanged prefix', 'Read', 'Read with a marker'],
+    rows,
+    [2, 3, 4, 5, 6, 7],
+  );
+}
+
+async function main(folder: string | undefined): Promise<void> {
+  const samples = folder && statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? await samplesUnder(folder) : [];
+  if (samples.length === 0) {
+    console.error('Set TRANSCRIPT_LENS_CORPUS to a folder that holds sessions or request logs, at any depth.');
+    process.exit(2);
+  }
+  console.log(`Predicted cache reads\n\n${predictions(samples)}\n`);
+  const [errors, policies] = backtests(samples);
+  console.log(`The replay of what really happened\n\n${errors}\n`);
+  console.log(`Policies in a window of ${formatCount(WINDOW)} tokens († overflows it)\n\n${policies}\n`);
+  console.log(`Planners at one budget (medians, as shares of the prompt before)\n\n${planners(samples)}`);
+}
+
+void main(process.env.TRANSCRIPT_LENS_CORPUS);
