@@ -48,6 +48,7 @@ export class RecordSplitter {
   unread: UnreadField | undefined;
 
   private line = 1;
+  private lineStart = 0;
   private bytes: Uint8Array = new Uint8Array();
   private base = 0;
   /** After a failure, no value may span lines before this offset. That keeps the work linear. */
@@ -133,6 +134,7 @@ export class RecordSplitter {
       if (end === undefined) return false;
       if (end > lineEnd) {
         this.line += countLines(bytes, at, end);
+        this.lineStart = this.base + bytes.lastIndexOf(LF, end - 1) + 1;
         this.offset = this.base + end;
         return true;
       }
@@ -157,15 +159,16 @@ export class RecordSplitter {
       this.gaveUpAt(end.at);
       return this.text(at + 1, lineEnd, last);
     }
+    if (!last && !bytes.includes(LF, end.at)) return undefined;
     if (members || !end.cutShort || lineEnd < bytes.length) return this.damage(at, lineEnd, end, members);
-    this.tailFault = this.describe(at, end);
+    this.tailFault = this.describe(end);
     this.warnings.add('cut-tail', 'skipped, because the file ends in the middle of this line', this.line);
     return undefined;
   }
 
   private damage(at: number, lineEnd: number, fault: Fault, members?: Member[]): number {
     const { bytes } = this;
-    this.fault ??= this.describe(at, fault);
+    this.fault ??= this.describe(fault);
     const newline = fault.at > lineEnd ? bytes.indexOf(LF, fault.at) : lineEnd;
     const faultLineEnd = newline < 0 ? bytes.length : newline;
     this.gaveUpAt(faultLineEnd);
@@ -206,7 +209,7 @@ export class RecordSplitter {
     const end = dataAt < lineEnd ? scanValue(bytes, dataAt, limit) : undefined;
     if (typeof end === 'object') {
       if (end.cutShort && limit === bytes.length && !last) return undefined;
-      this.fault ??= this.describe(dataAt, end);
+      this.fault ??= this.describe(end);
       this.singleLinesUntil = Math.max(this.singleLinesUntil, this.base + end.at - 1);
       this.gaveUpAt(end.at);
     }
@@ -219,9 +222,11 @@ export class RecordSplitter {
     return next;
   }
 
-  private describe(from: number, { at, cause }: Fault): InputError {
-    const line = this.line + countLines(this.bytes, from, at);
-    return new InputError(`not valid JSON: ${cause}`, { line, column: columnOf(this.bytes, at) });
+  private describe({ at, cause }: Fault): InputError {
+    // The chunk may begin in the middle of the line.
+    const before = this.source.read(this.lineStart, this.base + at - this.lineStart);
+    const place = { line: this.line + countLines(before, 0, before.length), column: columnOf(before, before.length) };
+    return new InputError(`not valid JSON: ${cause}`, place);
   }
 
   /** Something was decided by the bytes up to `at`. If the source ends there, it might have been decided otherwise. */
@@ -254,7 +259,10 @@ export class RecordSplitter {
   private endLine(lineEnd: number): true {
     const ended = lineEnd < this.bytes.length;
     this.offset = this.base + lineEnd + (ended ? 1 : 0);
-    if (ended) this.line++;
+    if (ended) {
+      this.line++;
+      this.lineStart = this.offset;
+    }
     return true;
   }
 }

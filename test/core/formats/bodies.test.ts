@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { historyOf, sharedLength } from '../../../src/core/transcript/history';
+import { historyOf } from '../../../src/core/transcript/history';
 import { codesOf, fixture, FIXTURES, outline, partsAt, preambleOf, read, readRecords, totalsOf } from './support';
 
 const HELLO = { role: 'user', content: 'Hello' };
@@ -87,7 +87,8 @@ describe('request logs', () => {
     const [first = [], second = []] = read(fixture('request-log-anthropic.jsonl')).threads[0].requests.map(
       (request) => historyOf(request).messages,
     );
-    assert.equal(sharedLength(first, second), 1);
+    assert.deepEqual([first.length, second.length], [1, 3]);
+    assert.equal(first[0], second[0]);
   });
 
   it('reads both OpenAI shapes, and warns of a call without usage', () => {

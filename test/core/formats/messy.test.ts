@@ -86,6 +86,7 @@ describe('a damaged line', () => {
     ['whose start is lost', `x","parts":[${B}]}\n${C}\n`, 'c', ['not-json@1']],
     ['that is JSON but no object', `${A}\n[1]\n42\n{"note":1}\n`, 'a', ['not-an-object@2', 'not-json@3', 'not-a-message@4']],
     ['that cuts an array short', `[\n  ${A},\n  ${B},\n  {"role":`, 'ab', ['bad-line@4']],
+    ['far from the end of its line', `[\n  {{"role": "user", "content": "x"}\n]\n${A}\n`, 'a', ['bad-line@2']],
     ['inside a pretty-printed record', `${A}\n{\n  "role": user,\n  "x": ${B}\n}\n${C}\n`, 'ac', ['bad-line@3']],
   ];
   for (const [where, text, kept, warnings] of cases) {

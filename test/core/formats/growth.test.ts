@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import { sessionBytes } from '../../../bench/generate';
+import type { ByteSource } from '../../../src/core/bytes';
+import { TranscriptIndexer } from '../../../src/core/formats/read';
+import { checkGrowth } from '../../fuzz/checks';
+import { fixture, FIXTURES, jsonLines, meaningOf, read } from './support';
+
+function everySplit(text: string, step = 1): void {
+  const bytes = Buffer.from(text);
+  for (let size = 0; size < bytes.length; size += step) checkGrowth(bytes, [size]);
+}
+
+describe('a growing file', () => {
+  for (const name of FIXTURES) {
+    it(`${name} reads as it does whole, wherever it was split`, () => {
+      everySplit(fixture(name), 13);
+      const bytes = Buffer.from(fixture(name));
+      checkGrowth(bytes, [...bytes.keys()]);
+    });
+  }
+
+  it('does so with a title, prefixes, comments, damage and split characters', () => {
+    const message = '{"role":"user","content":"é💧"}';
+    everySplit(
+      `\ufeffTitle\nINFO ${message}\n/* a\nb */${message}${message}\n{"role":,}\n[\n  ${message},\n]\r\n{\n  "role": x\n}\n${message}`,
+    );
+  });
+
+  it('does so when a parent comes after its child', () => {
+    const user = (uuid: string, parentUuid: string | null): unknown => ({
+      type: 'user',
+      uuid,
+      parentUuid,
+      message: { content: uuid },
+    });
+    everySplit(jsonLines([user('a', null), user('c', 'b'), user('b', 'a'), user('d', 'c')]));
+  });
+
+  it('names the same place in a line that stays unfinished', () => everySplit('{"a":1} {"role":"us'));
+
+  it('is followed by reading only the new bytes and the half-written line', () => {
+    const bytes = sessionBytes({ messages: 200 });
+    const lastLine = bytes.lastIndexOf(10, -2) + 1;
+    let bytesRead = 0;
+    const source = {
+      size: lastLine + 20,
+      read: (offset, length) => {
+        bytesRead += length;
+        return bytes.subarray(offset, offset + length);
+      },
+    } satisfies ByteSource;
+    const indexer = new TranscriptIndexer(source);
+    assert.equal(indexer.read().warnings[0]?.code, 'cut-tail');
+    [source.size, bytesRead] = [bytes.length, 0];
+    assert.deepEqual(indexer.read().warnings, []);
+    assert.equal(bytesRead, bytes.length - lastLine);
+  });
+
+  it('can go on after it was stopped from the progress callback', () => {
+    const bytes = sessionBytes({ messages: 20 });
+    const indexer = new TranscriptIndexer({
+      size: bytes.length,
+      read: (offset, length) => bytes.subarray(offset, offset + length),
+    });
+    const onProgress = (done: number): void => assert.ok(done < bytes.length / 2, 'cancelled');
+    assert.throws(() => indexer.read({ chunkBytes: 4096, onProgress }), /cancelled/);
+    assert.deepEqual(meaningOf(indexer.read()), meaningOf(read(bytes)));
+  });
+});
