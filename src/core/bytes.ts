@@ -22,15 +22,12 @@ export function toText(bytes: Uint8Array, start = 0, end = bytes.length): string
   return decoder.decode(start === 0 && end === bytes.length ? bytes : bytes.subarray(start, end));
 }
 
-const strictDecoder = new TextDecoder('utf-8', { ignoreBOM: true, fatal: true });
-
-/** Nothing if the bytes are not all UTF-8. */
+/** Nothing if the bytes are not all UTF-8. A decoder that throws would be slow on a file full of such lines. */
 export function toExactText(bytes: Uint8Array): string | undefined {
-  try {
-    return strictDecoder.decode(bytes);
-  } catch {
-    return undefined;
-  }
+  const text = toText(bytes);
+  if (!text.includes('\ufffd')) return text;
+  const again = toBytes(text);
+  return again.length === bytes.length && again.every((byte, at) => byte === bytes[at]) ? text : undefined;
 }
 
 export function toBytes(text: string): Uint8Array {

@@ -10,12 +10,14 @@ export const LIMITS = {
   nesting: 512,
   /** Values inside one line or document. A tiny value takes far more memory than its text. */
   valuesInOne: 5_000_000,
-  /** Messages in one request, or blocks in one message. */
+  /** Members of one list, or messages and blocks in one request. */
   listItems: 1_000_000,
   /** Records and blocks in one file. Real sessions have about 800 to the megabyte. */
   indexEntries: 5_000_000,
   /** Any count of tokens that a file states. */
   tokens: 1e12,
+  /** Not a refusal: a longer history, which no model takes, is estimated unless the tokenizer is asked for. */
+  tokenizedChars: 8_000_000,
   planSteps: 10_000,
   planIndices: 2_000_000,
   /** Gzip may always grow to `gzipFreeBytes`, and beyond that to `gzipRatio` times its size. */

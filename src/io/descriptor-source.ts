@@ -18,7 +18,7 @@ export class DescriptorSource implements ByteSource {
   ) {}
 
   read(offset: number, length: number, borrow = false): Uint8Array {
-    if (this.closed) throw new InputError('the file has been closed');
+    this.checkOpen();
     const lend = borrow && length <= KEPT_BYTES;
     if (lend && this.spare.length < length) this.spare = Buffer.allocUnsafe(length);
     const bytes = lend ? this.spare.subarray(0, length) : Buffer.allocUnsafe(length);
@@ -32,6 +32,10 @@ export class DescriptorSource implements ByteSource {
       throw error instanceof InputError ? error : new InputError(causeOf(error));
     }
     return bytes;
+  }
+
+  protected checkOpen(): void {
+    if (this.closed) throw new InputError('the file has been closed');
   }
 
   close(): void {

@@ -27,6 +27,7 @@ export class GrowingFile extends DescriptorSource {
   }
 
   isIntact(): boolean {
+    this.checkOpen();
     if (this.rewritten) return false;
     let now = fstatSync(this.descriptor);
     if (isUntouched(this.seen, now)) return true;

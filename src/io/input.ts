@@ -4,7 +4,7 @@ import { LIMITS } from '../core/limits';
 import { sniffEncoding } from '../core/text/encoding';
 import { fileError, tooLarge } from './file-errors';
 import { GrowingFile, isUntouched } from './growing-file';
-import type { Chunks } from './utf8-stream';
+import { spool } from './spool';
 
 /** How many bytes tell a file's encoding. */
 const HEAD_BYTES = 4;
@@ -38,11 +38,6 @@ export async function inputFromBytes(bytes: Uint8Array, name: string): Promise<I
   } catch (error) {
     throw fileError(error, name);
   }
-}
-
-/** Loaded on use: most files need neither streams nor zlib, which are slow to load. */
-async function spool(chunks: Chunks): Promise<Omit<Input, 'refresh'>> {
-  return (await import('./spool')).spool(chunks);
 }
 
 function openPlain(path: string): Input | undefined {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -33,7 +32,7 @@ export async function spool(input: Chunks): Promise<{ source: ByteSource; close:
 
 /** It loses its name at once, so no copy of a transcript outlives the process, however that ends. */
 function openNameless(): number {
-  const path = join(tmpdir(), `transcript-lens-${randomUUID()}`);
+  const path = join(tmpdir(), `transcript-lens-${crypto.randomUUID()}`);
   const descriptor = openSync(path, 'wx+', 0o600);
   unlinkSync(path);
   return descriptor;

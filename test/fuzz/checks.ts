@@ -1,6 +1,8 @@
 // What must hold for any input. Each check throws on a finding; a clear `InputError` is no finding.
 import assert from 'node:assert/strict';
 import { isUtf8 } from 'node:buffer';
+// The tokenizer is loaded with import(), which needs the ES module hooks too.
+import 'tsx/esm';
 import type { Random } from '../../bench/random';
 import { type ByteSource, countLines, memorySource, toText } from '../../src/core/bytes';
 import { timelineOf } from '../../src/core/cache/timeline';

@@ -1,4 +1,6 @@
-import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
+import { InputError } from '../errors';
+import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, TOO_MANY_ITEMS, valueAt } from '../json/value';
+import { LIMITS } from '../limits';
 import type { Decoded, Shape } from '../transcript/message';
 import type { Dialect, Marker, Markers } from '../transcript/transcript';
 import { contentShape, decodeMessage, isItem, MESSAGE, roleName, roleOf, TOOLS } from './decode/message';
@@ -93,11 +95,13 @@ export function decodeBody(document: JsonObject, listPath: Path): Body {
     .map(([key, shape]): Piece => ({ key, shape, decoded: shape.decode(document[key]) }))
     .filter(({ decoded }) => decoded.parts.length > 0);
   const values = valueAt(document, listPath);
+  let items = 0;
   const list = asList(values).map((value, key): Piece => {
     signs.message(asObject(value), key);
-    return isObject(value)
-      ? { key, shape: MESSAGE, decoded: decodeMessage(value), flaw: flawOf(value) }
-      : { key, shape: USER_TEXT, decoded: USER_TEXT.decode(value), flaw: flawOf(value) };
+    const shape = isObject(value) ? MESSAGE : USER_TEXT;
+    const decoded = shape.decode(value);
+    if ((items += 1 + decoded.parts.length) > LIMITS.listItems) throw new InputError(TOO_MANY_ITEMS);
+    return { key, shape, decoded, flaw: flawOf(value) };
   });
   if (typeof values === 'string') list.push({ key: 'input', shape: USER_TEXT, decoded: USER_TEXT.decode(values) });
   const dialect = listPath.length > 1 && list.length === 0 ? 'agent-framework' : signs.dialect;

@@ -130,7 +130,8 @@ class CodexReader implements Reader {
     let messages: Message[];
     if (Array.isArray(payload.replacement_history)) {
       const spans = locateChildren(locate(record, ['payload', 'replacement_history']));
-      messages = items.map(decodeMessage).map((decoded, index) => {
+      messages = items.map((item, index) => {
+        const decoded = decodeMessage(item);
         const message = indexMessage(decoded, spans.get(index) ?? record, MESSAGE);
         const isSummary = asText(payload.message) && decoded.parts[0]?.text === payload.message;
         return isSummary ? { ...message, origin: 'summary' } : this.mark(message, decoded);

@@ -23,10 +23,10 @@ export function childrenOf(bytes: Uint8Array): Child[] {
   const end = scanValue(bytes, 0, bytes.length, members);
   if (typeof end !== 'number') throw new InputError(end.cause);
   const keyed = bytes[0] === OPEN_OBJECT;
-  return members.map((member, index) => ({
-    ...member,
-    key: keyed ? (JSON.parse(toText(bytes, member.keyStart, member.keyEnd)) as string) : index,
-  }));
+  return members.map(({ keyStart, keyEnd, start, end }, index) => {
+    const key = keyed ? (JSON.parse(toText(bytes, keyStart, keyEnd)) as string) : index;
+    return { keyStart, keyEnd, start, end, key };
+  });
 }
 
 /** Where each member stands. Of a repeated key the last counts, as in `JSON.parse`. */

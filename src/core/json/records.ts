@@ -119,7 +119,10 @@ export class RecordSplitter {
 
   /** Only for strict JSON in clean UTF-8. Anything else takes the slow way, which says what is wrong. */
   private parseLine(bytes: Uint8Array): JsonObject | undefined {
-    return this.unread?.parseAround(bytes) ?? (tryParse(toExactText(bytes) ?? '') as JsonObject | undefined);
+    const value = this.unread?.parseAround(bytes);
+    if (value) return value;
+    const text = toExactText(bytes);
+    return text === undefined ? undefined : (tryParse(text) as JsonObject | undefined);
   }
 
   /** Takes the values of a line one by one, however many there are and whatever stands around them. */

@@ -3,6 +3,7 @@
 import { LF } from '../bytes';
 import { LIMITS } from '../limits';
 import { formatCount } from '../text/format';
+import { TOO_MANY_ITEMS } from './value';
 
 export const QUOTE = 0x22;
 export const COMMA = 0x2c;
@@ -97,7 +98,7 @@ export function scanValue(bytes: Uint8Array, from: number, end: number, members?
     if (closers.length === 0) return at;
     if (closers.length === 1) {
       member.end = at;
-      members?.push(member);
+      if (members && members.push(member) > LIMITS.listItems) return fault(member.start, TOO_MANY_ITEMS);
     }
     expects = 'comma';
   }

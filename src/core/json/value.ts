@@ -5,6 +5,8 @@ import { formatCount } from '../text/format';
 export type JsonObject = Record<string, unknown>;
 export type Path = readonly (string | number)[];
 
+export const TOO_MANY_ITEMS = `it holds more than the limit of ${formatCount(LIMITS.listItems)} items`;
+
 const NO_FIELDS: JsonObject = Object.freeze({});
 const NO_ITEMS: readonly unknown[] = Object.freeze([]);
 
@@ -19,8 +21,7 @@ export function asObject(value: unknown): JsonObject {
 
 export function asList(value: unknown): readonly unknown[] {
   if (!Array.isArray(value)) return NO_ITEMS;
-  if (value.length > LIMITS.listItems)
-    throw new InputError(`a list has more than the limit of ${formatCount(LIMITS.listItems)} items`);
+  if (value.length > LIMITS.listItems) throw new InputError(TOO_MANY_ITEMS);
   return value;
 }
 

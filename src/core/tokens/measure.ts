@@ -1,4 +1,5 @@
 import type { ByteSource } from '../bytes';
+import { LIMITS } from '../limits';
 import { apportion, sum, sumBy } from '../numbers';
 import { type Counting, profileOf } from '../providers/profile';
 import { CLEARED_TEXT, loadParts } from '../transcript/body';
@@ -50,7 +51,7 @@ export async function measure(
   const hasUsage = history.anchors.length > 0;
   // Recorded usage was counted by the file's own model, whatever model the prices are for.
   const { counting, hasTokenizer } = profileOf(hasUsage ? prompt.model : (model ?? prompt.model), dialect);
-  const automatic = dialect === 'deepstrike' ? 'chars4' : hasTokenizer && !hasUsage ? 'o200k' : 'estimate';
+  const automatic = dialect === 'deepstrike' ? 'chars4' : hasTokenizer && !hasUsage && isShort(history) ? 'o200k' : 'estimate';
   const method = tokenizer === 'auto' ? automatic : tokenizer;
   if (method === 'estimate') return estimate(source, history, counting);
 
@@ -61,6 +62,10 @@ export async function measure(
       : byTokenizer(source, message, index, counting, counter);
   const sized = { preamble: history.preamble.map(size), items: history.messages.map(size), unlogged: 0, measuredTokens: 0 };
   return total({ source, history, ...sized, method, counting, counter });
+}
+
+function isShort({ preamble, messages }: History): boolean {
+  return sumBy([...preamble, ...messages], ({ parts }) => sumBy(parts, ({ chars }) => chars)) <= LIMITS.tokenizedChars;
 }
 
 /** Anchored on usage where the history has any. It reads no message bodies. */

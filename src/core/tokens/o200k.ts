@@ -8,16 +8,19 @@ const AS_TEXT = { disallowedSpecial: new Set<string>() };
 /** No token is longer. */
 const LONGEST_TOKEN = 128;
 
-/** Merging is quadratic in an unbroken run, so runs far longer than any word are counted in pieces. */
+const PIECE_CHARS = 10_000;
+/** The tokenizer itself always splits after a letter that a space, a digit or most punctuation follows. */
+const LAST_SPLIT = /^[^]*[a-zA-Z](?=[\t-&(-@])/;
+
+/** An unbroken run takes the library many times its size in memory, so a long text is counted in pieces. */
 function pieces(text: string): string[] {
   const found: string[] = [];
-  let start = 0;
-  for (const { index, 0: run } of text.matchAll(/\S{1,1000}|\s{1,1000}/gu)) {
-    if (run.length < 1000) continue;
-    found.push(text.slice(start, index + run.length));
-    start = index + run.length;
+  for (let start = 0; start < text.length; start += found.at(-1)?.length ?? 0) {
+    const window = text.slice(start, start + PIECE_CHARS);
+    const isLast = start + window.length === text.length;
+    found.push(isLast ? window : (LAST_SPLIT.exec(window)?.[0] ?? window.replace(/[\ud800-\udbff]$/, '')));
   }
-  return [...found, text.slice(start)];
+  return found;
 }
 
 function tokenize(text: string): number[] {

@@ -1,0 +1,134 @@
+import assert from 'node:assert/strict';
+import { appendFileSync, renameSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { toText } from '../../src/core/bytes';
+import { readTranscript, TranscriptIndexer } from '../../src/core/formats/read';
+import { LIMITS } from '../../src/core/limits';
+import { type Input, inputFromBytes, openInput } from '../../src/io/input';
+import { outline } from '../core/formats/support';
+import { scratchFolder } from './support';
+
+const line = (content: string): string => `${JSON.stringify({ role: 'user', content })}\n`;
+const TEXT = line('Grüße 💧');
+const utf16 = (text: string): Buffer => Buffer.from(text, 'utf16le');
+const textOf = ({ source }: Input): string => toText(source.read(0, source.size));
+
+describe('an input file', () => {
+  const at = scratchFolder();
+  const opened: Input[] = [];
+  afterEach(() => opened.splice(0).forEach((input) => input.close()));
+
+  async function open(content: string | Uint8Array): Promise<Input> {
+    writeFileSync(at('run'), content);
+    // File times are coarse, so a change straight after this one might not show.
+    utimesSync(at('run'), 1000, 1000);
+    const input = await openInput(at('run'));
+    opened.push(input);
+    return input;
+  }
+
+  const encodings: [string, Uint8Array][] = [
+    ['UTF-8', Buffer.from(TEXT)],
+    ['UTF-16 from PowerShell', utf16(`\ufeff${TEXT}`)],
+    ['UTF-16 without a mark', utf16(TEXT)],
+    ['big-endian UTF-16', utf16(`\ufeff${TEXT}`).swap16()],
+    ['gzip', gzipSync(TEXT)],
+    ['gzip in two members', Buffer.concat([gzipSync(TEXT.slice(0, 9)), gzipSync(TEXT.slice(9))])],
+    ['gzip of UTF-16', gzipSync(utf16(`\ufeff${TEXT}`))],
+  ];
+  for (const [encoding, bytes] of encodings) {
+    it(`is read from ${encoding}`, async () => {
+      assert.equal(textOf(await open(bytes)), TEXT);
+      assert.equal(textOf(await inputFromBytes(bytes, 'run')), TEXT);
+    });
+  }
+
+  it('is converted through a temporary file when it is large', async () => {
+    const text = TEXT.repeat(500_000);
+    const input = await open(utf16(text));
+    assert.ok(textOf(input) === text);
+    input.close();
+    assert.throws(() => textOf(input), /has been closed/);
+  });
+
+  const refusals: [string, () => Uint8Array, RegExp][] = [
+    ['UTF-32', () => Uint8Array.of(0xff, 0xfe, 0, 0, 0x7b, 0, 0, 0), /run: the file is saved as UTF-32/],
+    ['gzip that is cut short', () => gzipSync(TEXT).subarray(0, 20), /run: the gzip data is cut short/],
+    ['damaged gzip', () => gzipSync(TEXT).fill(0xff, 10, 20), /run: the gzip data is damaged/],
+    ['gzip inside gzip', () => gzipSync(gzipSync(TEXT)), /run: the file is gzip inside gzip/],
+    [
+      'a gzip bomb',
+      () => Buffer.concat(Array(2000).fill(gzipSync(Buffer.alloc(8 << 20, ' ')))),
+      /run: the gzip data grows past 256 MB/,
+    ],
+  ];
+  for (const [what, make, message] of refusals) it(`is refused as ${what}`, () => assert.rejects(open(make()), message));
+
+  it('is refused if it is missing, a folder or too large', async () => {
+    await assert.rejects(openInput(at('none')), /none: no such file or folder/);
+    await assert.rejects(openInput(at()), /this is a folder/);
+    writeFileSync(at('huge'), '');
+    truncateSync(at('huge'), LIMITS.fileBytes + 1);
+    await assert.rejects(openInput(at('huge')), /huge: the file is larger than the limit of 4 GB/);
+  });
+
+  it('grows when it is appended to, also by half a line', async () => {
+    const input = await open(line('one'));
+    const indexer = new TranscriptIndexer(input.source);
+    const first = indexer.read();
+    assert.equal(input.refresh(), 'same');
+    appendFileSync(at('run'), line('two').slice(0, 9));
+    assert.deepEqual(outline(first), ['user: one']);
+    assert.deepEqual([input.refresh(), indexer.read().warnings[0]?.code], ['grown', 'cut-tail']);
+    appendFileSync(at('run'), line('two').slice(9));
+    assert.deepEqual([input.refresh(), input.refresh()], ['grown', 'same']);
+    assert.deepEqual(outline(indexer.read()), ['user: one', 'user: two']);
+  });
+
+  const changes: [string, () => void][] = [
+    ['truncated', () => truncateSync(at('run'), 10)],
+    ['rewritten with messages of the same sizes', () => writeFileSync(at('run'), line('two') + line('one'))],
+    ['rewritten longer', () => writeFileSync(at('run'), line('two') + line('one') + line('six'))],
+  ];
+  for (const [how, change] of changes) {
+    it(`never gives another text once it is ${how}`, async () => {
+      const input = await open(line('one') + line('two'));
+      const transcript = readTranscript(input.source);
+      change();
+      assert.throws(() => outline(transcript), /^InputError: the file has (changed|become shorter)/);
+      assert.equal(input.refresh(), 'replaced');
+    });
+  }
+
+  it('keeps its own text when another file takes its name, or it is deleted', async () => {
+    const input = await open(line('one'));
+    const transcript = readTranscript(input.source);
+    writeFileSync(at('new'), line('one') + line('two'));
+    renameSync(at('new'), at('run'));
+    assert.deepEqual([input.refresh(), outline(transcript)], ['replaced', ['user: one']]);
+    rmSync(at('run'));
+    assert.throws(() => input.refresh(), /run: no such file or folder/);
+  });
+
+  it('is opened afresh after any change, if it was converted or had been empty', async () => {
+    for (const [content, more] of [
+      [gzipSync(TEXT), gzipSync(TEXT)],
+      ['', utf16(TEXT)],
+    ] as const) {
+      const input = await open(content);
+      assert.equal(input.refresh(), 'same');
+      appendFileSync(at('run'), more);
+      assert.equal(input.refresh(), 'replaced');
+    }
+  });
+
+  it('touches no other file once it is closed', async () => {
+    const closed = await open(line('one'));
+    closed.close();
+    const other = await open(line('two'));
+    assert.throws(() => textOf(closed), /has been closed/);
+    assert.throws(() => closed.refresh(), /has been closed/);
+    closed.close();
+    assert.equal(textOf(other), line('two'));
+  });
+});

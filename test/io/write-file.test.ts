@@ -1,0 +1,38 @@
+import assert from 'node:assert/strict';
+import { closeSync, linkSync, openSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { writeAtomically } from '../../src/io/write-file';
+import { scratchFolder } from './support';
+
+describe('writing a file', () => {
+  const at = scratchFolder();
+  const write = (name: string, overwrite = false): void => writeAtomically(at(name), 'new', { source: at('source'), overwrite });
+  beforeEach(() => writeFileSync(at('source'), 'source', { mode: 0o600 }));
+
+  it('leaves the text and no temporary file, as private as the source', () => {
+    write('out');
+    assert.deepEqual([readFileSync(at('out'), 'utf8'), readdirSync(at()).sort()], ['new', ['out', 'source']]);
+    assert.equal(statSync(at('out')).mode, statSync(at('source')).mode);
+  });
+
+  it('replaces a file only when asked, and never under a reader', () => {
+    writeFileSync(at('out'), 'old');
+    assert.throws(() => write('out'), /out: the file exists/);
+    const reader = openSync(at('out'), 'r');
+    write('out', true);
+    assert.deepEqual([readFileSync(reader, 'utf8'), readFileSync(at('out'), 'utf8')], ['old', 'new']);
+    closeSync(reader);
+  });
+
+  it('never replaces the source, under any name', () => {
+    symlinkSync(at('source'), at('symbolic'));
+    linkSync(at('source'), at('hard'));
+    for (const name of ['source', 'symbolic', 'hard']) assert.throws(() => write(name, true), /this is the transcript itself/);
+    assert.equal(readFileSync(at('source'), 'utf8'), 'source');
+  });
+
+  it('names the cause of a failure, and leaves nothing behind', () => {
+    assert.throws(() => write('missing/out'), /out: no such file or folder/);
+    assert.throws(() => write('', true), /not a regular file/);
+    assert.deepEqual(readdirSync(at()), ['source']);
+  });
+});
