@@ -1,6 +1,6 @@
 // Finds the sessions that Claude Code and Codex keep on this machine. It reads only the ends of a file.
 import { closeSync, type Dirent, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, normalize } from 'node:path';
 import { LF, memorySource } from '../core/bytes';
 import { messageOf } from '../core/errors';
 import { readTranscript } from '../core/formats/read';
@@ -32,15 +32,18 @@ export interface Places {
   folders: string[];
 }
 
-export function sessionRoots({ home, env, folders }: Places): string[] {
+/** The tools' own folders, which need not exist, and the user's, which should. */
+function rootsOf({ home, env, folders }: Places): Record<'usual' | 'named', string[]> {
   const expand = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => home);
   const claude = env.CLAUDE_CONFIG_DIR ? expand(env.CLAUDE_CONFIG_DIR) : join(home, '.claude');
   const codex = env.CODEX_HOME ? expand(env.CODEX_HOME) : join(home, '.codex');
-  return [join(claude, 'projects'), join(codex, 'sessions'), join(codex, 'archived_sessions'), ...folders.map(expand)];
+  const usual = [join(claude, 'projects'), join(codex, 'sessions'), join(codex, 'archived_sessions')];
+  return { usual, named: folders.map((folder) => normalize(expand(folder))) };
 }
 
 /** Projects and their sessions, newest first, and what could not be read. */
 export function findSessions(places: Places): { projects: Project[]; problems: string[] } {
+  const { usual, named } = rootsOf(places);
   const problems: string[] = [];
   const projects = new Map<string, SessionFile[]>();
   const visited = new Set<string>();
@@ -48,7 +51,7 @@ export function findSessions(places: Places): { projects: Project[]; problems: s
     try {
       return work();
     } catch (error) {
-      const expected = (error as NodeJS.ErrnoException).code === 'ENOENT' && !places.folders.includes(path);
+      const expected = (error as NodeJS.ErrnoException).code === 'ENOENT' && !named.includes(path);
       if (!expected) problems.push(messageOf(fileError(error, path)));
       return undefined;
     }
@@ -73,7 +76,7 @@ export function findSessions(places: Places): { projects: Project[]; problems: s
       else if (kind?.isFile() && entry.name.endsWith('.jsonl')) attempt(path, () => add(path));
     }
   };
-  for (const root of sessionRoots(places)) walk(root, 0);
+  for (const root of [...usual, ...named]) walk(root, 0);
 
   const newestFirst = (a?: SessionFile, b?: SessionFile): number => (b?.modified ?? 0) - (a?.modified ?? 0);
   const sorted = [...projects].map(([folder, sessions]) => ({ folder, sessions: sessions.sort(newestFirst) }));

@@ -24,7 +24,8 @@ export class TranscriptDocument implements vscode.CustomDocument {
   private readonly store: SceneStore;
   private readonly subscriptions: vscode.Disposable;
   private reader!: Reader;
-  private opened: Promise<unknown> = Promise.resolve();
+  /** Settles when the file has been read, or could not be. */
+  opened: Promise<unknown> = Promise.resolve();
   private queue: Promise<unknown> = Promise.resolve();
   private timer?: NodeJS.Timeout;
   /** Which of the two files a watcher has reported since they were last read. */

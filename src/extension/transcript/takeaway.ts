@@ -14,7 +14,7 @@ import type { Scratch } from './scratch';
 const NOTICE_MS = 4000;
 
 export async function savePlan(document: TranscriptDocument, given?: vscode.Uri): Promise<void> {
-  const text = planToJson(planOf(document));
+  const text = planToJson(await planOf(document));
   const target = await targetOf(document, 'Save Plan', planFileOf(document.uri), given);
   if (!target) return;
   if (target.scheme === 'file') writeAtomically(target.fsPath, text, { source: document.uri.fsPath, overwrite: true });
@@ -22,8 +22,8 @@ export async function savePlan(document: TranscriptDocument, given?: vscode.Uri)
   tell(`Saved ${nameOf(target)}`);
 }
 
-export function copyPlanAsRust(document: TranscriptDocument): Promise<void> {
-  return copy(planToRust(planOf(document)), 'the plan as Rust');
+export async function copyPlanAsRust(document: TranscriptDocument): Promise<void> {
+  await copy(planToRust(await planOf(document)), 'the plan as Rust');
 }
 
 export async function copy(text: string, what: string): Promise<void> {
@@ -32,12 +32,12 @@ export async function copy(text: string, what: string): Promise<void> {
 }
 
 export async function comparePlan(document: TranscriptDocument, scratch: Scratch): Promise<void> {
-  planOf(document);
+  await planOf(document);
   await scratch.compare(`${document.state.name}: before ↔ after the plan`, await document.call('comparePlan'));
 }
 
 export async function exportTranscript(document: TranscriptDocument, given?: vscode.Uri): Promise<void> {
-  planOf(document);
+  await planOf(document);
   const title = 'Export Compacted Transcript';
   const suggested = given ? undefined : document.state.view?.preview.marker;
   const choices = suggested && [
@@ -76,8 +76,9 @@ export async function createReport(document: TranscriptDocument): Promise<void> 
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'markdown', content }));
 }
 
-function planOf({ state }: TranscriptDocument): Plan {
-  const plan = toPlan(state.scene.draft);
+async function planOf(document: TranscriptDocument): Promise<Plan> {
+  await document.opened;
+  const plan = toPlan(document.state.scene.draft);
   if (plan.length === 0) throw new InputError('There is no plan yet. Set a budget, or select messages and choose a step.');
   return plan;
 }

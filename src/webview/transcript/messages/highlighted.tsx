@@ -3,13 +3,16 @@ import { literalPattern } from '../../../core/text/pattern';
 
 const MOST_MARKS = 300;
 
-export function Highlighted({ text, query }: { text: string; query: string }): JSX.Element {
+/** `query` is a text to find as it is, or a global pattern. */
+export function Highlighted({ text, query }: { text: string; query: string | RegExp }): JSX.Element {
   const pieces: (string | JSX.Element)[] = [];
   let end = 0;
-  for (const { index, 0: match } of query === '' ? [] : text.matchAll(literalPattern(query, 'g'))) {
-    if (pieces.push(text.slice(end, index), <mark>{match}</mark>) > 2 * MOST_MARKS)
-      return <>{[...pieces, text.slice(index + match.length)]}</>;
+  for (const { index, 0: match } of query === ''
+    ? []
+    : text.matchAll(typeof query === 'string' ? literalPattern(query, 'g') : query)) {
+    pieces.push(text.slice(end, index), <mark>{match}</mark>);
     end = index + match.length;
+    if (pieces.length >= 2 * MOST_MARKS) break;
   }
   return <>{[...pieces, text.slice(end)]}</>;
 }

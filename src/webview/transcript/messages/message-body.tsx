@@ -115,7 +115,7 @@ function Part({
           </div>
           <div>
             <p class="part-head bad">After · {rewritten ? plural(rewritten.tokens, 'token') : 'removed'}</p>
-            {rewritten && <Text clip={rewritten.clip} prose={false} query={query} />}
+            {rewritten && <Text clip={rewritten.clip} prose={false} query={GAP} />}
           </div>
         </div>
       )}

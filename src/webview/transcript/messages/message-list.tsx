@@ -43,11 +43,15 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
   const [saved, save] = useSavedState<{ scope?: string; indices: number[] }>('folds', { indices: [] });
   const exceptions = saved.scope === scope ? saved.indices : [];
   const [closedMatch, setClosedMatch] = useState<number>();
+  const opensByItself = (index: number): boolean => display.unfolded && index >= 0;
   const isOpen = (index: number): boolean =>
-    (index === display.match && index !== closedMatch) || exceptions.includes(index) !== display.unfolded;
+    (index === display.match && index !== closedMatch) || exceptions.includes(index) !== opensByItself(index);
   const setOpen = (index: number, open: boolean): void => {
     if (index === display.match) setClosedMatch(open ? undefined : index);
-    save({ scope, indices: [...exceptions.filter((other) => other !== index), ...(open === display.unfolded ? [] : [index])] });
+    save({
+      scope,
+      indices: [...exceptions.filter((other) => other !== index), ...(open === opensByItself(index) ? [] : [index])],
+    });
   };
 
   const [cursor, setCursor] = useState<number>();
@@ -155,7 +159,7 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
                   open={open}
                   onToggle={() => setOpen(index, !open)}
                   selection={editing?.selection}
-                  broken={brokenFrom !== undefined && index >= brokenFrom}
+                  broken={brokenFrom === undefined ? undefined : index >= brokenFrom}
                   current={position === cursor}
                   tabStop={position === tabStop}
                   onFocus={() => setCursor(position)}

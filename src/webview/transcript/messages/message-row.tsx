@@ -13,8 +13,8 @@ interface Props {
   open: boolean;
   onToggle: () => void;
   selection: Selection | undefined;
-  /** The step that is pointed at would take it out of the cache. */
-  broken: boolean;
+  /** Whether the step that is pointed at, if any is, would take it out of the cache. */
+  broken: boolean | undefined;
   current: boolean;
   /** The one row that Tab leads to. The arrow keys lead to the others. */
   tabStop: boolean;
@@ -83,7 +83,7 @@ export function MessageRow({
             ))}
             {row.failed && <span class="chip bad">error</span>} <Highlighted text={row.headline} query={query} />{' '}
           </span>
-          <span class="state">{stateOf(row)} </span>
+          <span class="state">{broken === undefined ? stateOf(row) : broken ? 'broken' : 'kept'} </span>
           <span class="tokens number">
             {formatCount(tokens)}
             {state === 'rewritten' && ` → ${formatCount(tokensAfter)}`}

@@ -1,0 +1,53 @@
+import assert from 'node:assert/strict';
+import { editor, Workbench } from './support';
+
+describe('a first run', () => {
+  beforeEach(() => editor.closeAll());
+
+  it('opens each example from the package', async () => {
+    const examples = {
+      'Claude Code session': 'The cache breaks here',
+      'Request log': 'Request log · ',
+      'Anthropic request': 'Anthropic · ',
+      'Codex session': 'Codex · ',
+      'DeepStrike messages': 'From deepstrike-plan.log',
+      'Stored history and a replay': 'Window',
+    };
+    for (const [label, text] of Object.entries(examples)) {
+      await editor.command('Transcript Lens: Open Example');
+      await editor.pick(label);
+      await (await editor.webview()).getByText(text).first().waitFor();
+      await editor.closeAll();
+    }
+    await editor.command('Transcript Lens: Open Example');
+    await editor.pick('Checkpoint');
+    await (await editor.treeRows('Scope Keys')).filter({ hasText: 'planning_1' }).first().waitFor();
+  });
+
+  it('has a walkthrough whose first step shows a break', async () => {
+    await editor.command('Welcome: Open Walkthrough...');
+    await editor.pick('Get started with Transcript Lens');
+    await editor.page.locator('.getting-started-step').getByText('Open the example').click();
+    await (await editor.webview()).getByText('The cache breaks here').waitFor();
+  });
+
+  it('checks and completes a plan file', async () => {
+    editor.write('made/checked.plan.json', '[{ "Snip": { "msg_idx": [1] } }, {  }]');
+    await editor.open('made/checked.plan.json');
+    await editor.page.locator('.squiggly-warning').first().waitFor();
+    for (const key of ['End', 'ArrowLeft', 'ArrowLeft', 'ArrowLeft', 'Control+Space']) await editor.page.keyboard.press(key);
+    await editor.page.locator('.suggest-widget').getByText('DropOldest', { exact: true }).first().waitFor();
+  });
+
+  it('works in Restricted Mode', async function () {
+    this.timeout(180_000);
+    const restricted = await Workbench.start({ restricted: true });
+    try {
+      await restricted.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
+      await restricted.open('session.transcript.jsonl');
+      assert.equal(await (await restricted.webview()).locator('[data-index="86"]').getAttribute('data-state'), 'rewritten');
+    } finally {
+      await restricted.stop();
+    }
+  });
+});

@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { FrameLocator } from 'playwright-core';
+import { accessibilityProblems, editor, THEME_KINDS } from '../support';
+import { button, lane, row, shows, tab, written } from './support';
+
+/** Each leaves the page in a state worth checking. */
+const SCENES: Record<string, (view: FrameLocator) => Promise<void>> = {
+  async messages(view) {
+    await tab(view, 'Messages');
+    await button(lane(view, 0), 'breaks at #86').click();
+    await row(view, 86).locator('.head').press('ArrowRight');
+    await shows(row(view, 86), /^After/);
+  },
+  async 'a step that is pointed at'(view) {
+    await lane(view, 0).hover();
+    await view.locator('[data-broken]').first().waitFor();
+  },
+  async 'trade-offs'(view) {
+    await tab(view, 'Trade-offs');
+    await view.getByText('The frontier as a table').click();
+    await button(view, 'Use cascade').waitFor();
+  },
+  async requests(view) {
+    await tab(view, 'Requests');
+    await button(view, 'Select request 38').click();
+    await row(view, 6).waitFor();
+  },
+  async backtest(view) {
+    await button(view, 'Close').click();
+    await tab(view, 'Backtest');
+    await shows(view, 'Observation masking');
+  },
+};
+
+describe('the transcript editor, for everyone', () => {
+  let view: FrameLocator;
+  before(async () => {
+    await editor.closeAll();
+    const [session, plan] = ['jsonl', 'plan.json'].map((ending) =>
+      readFileSync(join(editor.workspace, `session.transcript.${ending}`), 'utf8'),
+    );
+    view = await written('everyone', `${session}not JSON\n`, JSON.parse(plan!));
+  });
+  after(async () => {
+    await editor.resize(1440, 900);
+    await editor.setTheme('dark');
+  });
+
+  for (const theme of THEME_KINDS) {
+    it(`passes axe-core in the ${theme} theme`, async () => {
+      await editor.setTheme(theme);
+      for (const [name, show] of Object.entries(SCENES)) {
+        await show(view);
+        assert.deepEqual(await accessibilityProblems(view), [], name);
+      }
+    });
+  }
+
+  it('fits an editor 400 pixels wide', async () => {
+    const width = (): Promise<number> => view.locator('html').evaluate(({ clientWidth }) => clientWidth);
+    await editor.resize(1440 - (await width()) + 400, 900);
+    for (const [name, show] of Object.entries(SCENES)) {
+      await show(view);
+      assert.ok((await width()) <= 400);
+      const overflow = await view
+        .locator('html, #panel, .list')
+        .evaluateAll((all) => all.map((box) => box.scrollWidth - box.clientWidth));
+      assert.ok(Math.max(...overflow) <= 0, `${name} is too wide by ${Math.max(...overflow)}`);
+    }
+  });
+});

@@ -1,0 +1,216 @@
+import assert from 'node:assert/strict';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { toolLoop } from '../../support/bodies';
+import { editor, eventually } from '../support';
+import { button, editorShows, indicesAre, inSight, lane, makeStep, opened, row, shows, statesAre, tab, written } from './support';
+
+const excerpt = (...msg_idx: number[]) => ({ Excerpt: { msg_idx } });
+
+describe('the compaction preview', () => {
+  beforeEach(() => editor.closeAll());
+
+  it('opens the example at the break of the plan beside it', async () => {
+    const view = await opened('session.transcript.jsonl');
+    await shows(view, 'The cache breaks here (step 1)');
+    await inSight(row(view, 86));
+    assert.deepEqual(await Promise.all([85, 86, 87].map((index) => row(view, index).getAttribute('data-state'))), [
+      'kept',
+      'rewritten',
+      'resent',
+    ]);
+    await shows(view, /With a cache marker on #84/);
+    await row(view, 86).locator('.head').click();
+    await shows(row(view, 86), /^Before/);
+    await shows(row(view, 86), /^\[tool result: /);
+  });
+
+  it('makes a step of each kind from rows, and shows what each alone breaks', async () => {
+    const view = await written('steps', toolLoop(3));
+    await statesAre(view, 'kkkkkkkk');
+    await makeStep(view, 'Excerpt', 4, 6);
+    await statesAre(view, 'kkkkWrWr');
+    await makeStep(view, 'Snip', 3);
+    await statesAre(view, 'kkkWWrWr');
+    await makeStep(view, 'Drop up to here', 0);
+    await statesAre(view, 'drrWWrWr');
+
+    const broken = view.locator('[data-broken]');
+    await lane(view, 0).hover();
+    await indicesAre(broken, [4, 5, 6, 7]);
+    await shows(view.locator('.stretches'), 'kept by step 1');
+    await view.locator('h1').hover();
+    await indicesAre(broken, []);
+    await lane(view, 1).focus();
+    await indicesAre(broken, [3, 4, 5, 6, 7]);
+    await lane(view, 2).focus();
+    await indicesAre(broken, [0, 1, 2, 3, 4, 5, 6, 7]);
+  });
+
+  it('says when a step is prefix-safe', async () => {
+    const view = await written('safe', toolLoop(1), [excerpt(), { DropOldest: { count: 0 } }]);
+    await shows(lane(view, 0), 'prefix-safe');
+    await shows(lane(view, 1), 'prefix-safe');
+    await lane(view, 0).hover();
+    await shows(view, 'step 1 is prefix-safe');
+    await indicesAre(view.locator('[data-broken]'), []);
+  });
+
+  it('edits, switches off, reorders and removes steps, with undo', async () => {
+    const view = await written('edit', toolLoop(3), [excerpt(6), excerpt(4)]);
+    await statesAre(view, 'kkkkWrWr');
+    await view.getByLabel('Run step 2').click();
+    await statesAre(view, 'kkkkkkWr');
+    await button(view, 'Edit step 1').click();
+    await view.getByRole('textbox', { name: 'Messages' }).fill('2, 6');
+    await statesAre(view, 'kkWrrrWr');
+    await button(view, 'Move step 1 down').click();
+    await shows(lane(view, 1), 'Excerpt #2, #6');
+    await button(view, 'Remove step 2').click();
+    await statesAre(view, 'kkkkkkkk');
+    await button(view, 'Undo').click();
+    await statesAre(view, 'kkWrrrWr');
+    await editor.page.keyboard.press('ControlOrMeta+Shift+Z');
+    await statesAre(view, 'kkkkkkkk');
+  });
+
+  it('makes steps by keyboard alone', async () => {
+    const view = await written('keys', toolLoop(3));
+    await row(view, 2).locator('.head').focus();
+    for (const [key, focused] of [
+      ['ArrowDown', 3],
+      ['ArrowDown', 4],
+      ['Shift+ArrowDown', 5],
+      ['Shift+ArrowDown', 6],
+    ] as const) {
+      await editor.page.keyboard.press(key);
+      await row(view, focused).locator('.head:focus').waitFor();
+    }
+    await shows(view, '3 selected');
+    await editor.page.keyboard.press('e');
+    await statesAre(view, 'kkkkWrWr');
+    await editor.page.keyboard.press('Enter');
+    await shows(row(view, 6), /^After/);
+  });
+
+  it('keeps steps through a hidden tab and a reload, shares them in a split, and lets the plan file not undo them', async () => {
+    let view = await written('survive', toolLoop(3), [excerpt(6)]);
+    await makeStep(view, 'Excerpt', 2);
+    await statesAre(view, 'kkWrrrWr');
+    await editor.open('README.md');
+    await statesAre(await opened('made/survive.transcript.json'), 'kkWrrrWr');
+    await editor.reload();
+    await statesAre((view = await editor.webview()), 'kkWrrrWr');
+    await editor.command('View: Split Editor Right');
+    await button(await editor.webview(1), 'Remove step 2').click();
+    await lane(view, 1).waitFor({ state: 'detached' });
+  });
+
+  it('follows the plan file, and keeps the last good plan when it turns bad', async () => {
+    const view = await written('watched', toolLoop(3));
+    await statesAre(view, 'kkkkkkkk');
+    const write = (text: string): string => editor.write('made/watched.transcript.plan.json', text);
+    write(JSON.stringify([excerpt(6)]));
+    await statesAre(view, 'kkkkkkWr');
+    write(JSON.stringify([excerpt(2), excerpt(80)]));
+    await shows(view.getByRole('alert'), /watched\.transcript\.plan\.json: step 2 \(Excerpt\): index 80 is past the end/);
+    await statesAre(view, 'kkkkkkWr');
+    const file = write(JSON.stringify(excerpt(4)));
+    await statesAre(view, 'kkkkWrrr');
+    assert.equal(await view.getByRole('alert').count(), 0);
+    rmSync(file);
+    await statesAre(view, 'kkkkkkkk');
+  });
+
+  it('takes a plan from a Rust log on the clipboard, points at what it breaks, and mends it', async () => {
+    const view = await written('pasted', toolLoop(3));
+    await editor.writeClipboard('2026-01-05T10:00:00Z DEBUG kernel: plan=[DropOldest { count: 2 }, Excerpt { msg_idx: [4] }]');
+    await editor.command('Transcript Lens: Preview Compaction Plan…');
+    await editor.pick(/From the clipboard/);
+    await statesAre(view, 'ddrrrrWr');
+    await shows(view.getByRole('alert'), /#2 answers a call in #1, which is dropped/);
+    await shows(row(view, 2), 'invalid');
+    await button(view, 'Drop up to #2 instead').click();
+    await statesAre(view, 'dddrrrWr');
+    await shows(view, '✓ Valid');
+  });
+
+  it('offers to remove thinking that an edit voids', async () => {
+    const body = toolLoop(2, { model: 'claude-opus-5-5' });
+    (body.messages[3]!.content as object[]).unshift({ type: 'thinking', thinking: 'Hm.', signature: 'signed' });
+    const view = await written('thinking', body, [excerpt(2)]);
+    await shows(row(view, 3), 'thinking removed');
+    await view.getByLabel('remove voided thinking').click();
+    await button(view, 'Remove later thinking').click();
+    await shows(view, '✓ Valid');
+  });
+
+  it('re-plans as the budget moves, around pinned rows', async () => {
+    const view = await written('budget', toolLoop(5));
+    await view.getByLabel('Budget', { exact: true }).fill('95%');
+    await shows(lane(view, 0), 'Excerpt #6');
+    await makeStep(view, 'Pin', 6);
+    await shows(lane(view, 0), 'Excerpt #4');
+    await view.getByLabel('Budget slider').press('Home');
+    await shows(view, 'The budget is out of reach');
+    await view.getByLabel('Budget slider').press('End');
+    await shows(view, 'within the budget already');
+    await view.getByLabel('Planner').selectOption('cascade');
+    await view.getByLabel('Window', { exact: true }).fill('100%');
+    await shows(view, 'Proposed by cascade');
+  });
+
+  it('adopts a point of the frontier, or either planner', async () => {
+    const view = await written('frontier', toolLoop(5));
+    await tab(view, 'Trade-offs');
+    const frontier = view.getByRole('slider', { name: /most tokens that can be freed/ });
+    await frontier.click({ position: { x: (await frontier.boundingBox())!.width - 16, y: 100 } });
+    await shows(lane(view, 0), 'Excerpt #6');
+    await frontier.press('ArrowLeft');
+    await frontier.press('Enter');
+    await shows(lane(view, 0), 'Excerpt #4, #6');
+    await button(view, 'Use cascade').click();
+    await shows(lane(view, 0), 'breaks at #2');
+  });
+
+  it('prices warm and cold, and has no price for an unknown model until one is set', async () => {
+    const view = await written('price', toolLoop(3), [excerpt(2)]);
+    await shows(view, /pays off after \d+ requests/);
+    await view.getByRole('radio', { name: 'cold' }).click();
+    await shows(view, /pays off at once/);
+    await button(view, 'claude-sonnet-4-6').click();
+    await editor.page.locator('.quick-input-box input:visible').fill('homegrown');
+    await editor.pick('homegrown');
+    await shows(view, 'No price is known');
+    assert.doesNotMatch(await view.locator('.verdict').innerText(), /\$/);
+    editor.changeSettings({ 'transcriptLens.prices': { homegrown: { input: 100 } } });
+    await shows(view, /The next request costs \$/).finally(() => editor.changeSettings({ 'transcriptLens.prices': undefined }));
+  });
+
+  it('gives the plan away as Rust, JSON, a diff and a compacted request with the marker', async () => {
+    const body = toolLoop(14);
+    const view = await written('away', body, [excerpt(6)]);
+    const file = (name: string): string => join(editor.workspace, 'made', name);
+    const read = (name: string): Promise<string> => eventually(() => readFileSync(file(name), 'utf8'));
+    const saveAs = async (name: string): Promise<void> => {
+      await editor.page.locator('.quick-input-list .label-name', { hasText: '..' }).first().waitFor();
+      await editor.answer(file(name));
+    };
+    await button(view, 'Copy as Rust').click();
+    await eventually(async () => assert.match(await editor.readClipboard(), /CompactionStep::Excerpt \{ msg_idx: vec!\[6\] \}/));
+    await button(view, 'Save…').click();
+    await saveAs('saved.json');
+    assert.deepEqual(JSON.parse(await read('saved.json')), [excerpt(6)]);
+
+    await button(view, 'Export…').click();
+    await editor.pick('With a cache marker on #4');
+    await saveAs('out.json');
+    const { messages } = JSON.parse(await read('out.json'));
+    assert.deepEqual(messages[4].content[0].cache_control, { type: 'ephemeral' });
+    assert.match(messages[6].content[0].content, /^\[tool result: call_2/);
+    assert.deepEqual(JSON.parse(await read('away.transcript.json')), body);
+
+    await button(view, 'Diff').click();
+    await editorShows(/\[tool\sresult:\scall_2/);
+  });
+});

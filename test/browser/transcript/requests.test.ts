@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { session } from '../../support/bodies';
+import { editor, eventually } from '../support';
+import { button, editorShows, inSight, lane, opened, row, shows, tab, written } from './support';
+
+const copyOf = (example: string, name: string) => written(name, readFileSync(join(editor.workspace, example), 'utf8'));
+
+describe('the requests of a session', () => {
+  beforeEach(() => editor.closeAll());
+
+  it('are explained miss by miss, and show the history that each sent', async () => {
+    const view = await copyOf('session.transcript.jsonl', 'misses');
+    await tab(view, 'Requests');
+    for (const cause of ['tools-changed (stated)', 'expired (inferred)', 'compacted (observed)']) await shows(view, cause);
+    await button(view, 'Select request 28').click();
+    await shows(view.locator('.card'), /Miss: expired/);
+    await view.getByRole('slider', { name: /each request/ }).press('Home');
+    await shows(view, 'The history as it was sent with request 0');
+    await shows(view, '· 1 message ·');
+    await view.getByRole('group', { name: 'Dearest messages' }).getByRole('button').first().click();
+    await row(view, 8).locator('.body').waitFor();
+  });
+
+  it('show a real compaction as steps, at the request before it', async () => {
+    const view = await copyOf('session.transcript.jsonl', 'cleared');
+    await tab(view, 'Requests');
+    await button(view, 'Select request 38').click();
+    await shows(view, /The clearing freed about [\d,]+ tokens/);
+    await button(view, 'Show the compaction as steps').click();
+    await shows(view, 'The history as it was sent with request 37');
+    await shows(lane(view, 0), 'breaks at #6');
+    await inSight(row(view, 6));
+  });
+
+  it('open in the diff where a request log first differs', async () => {
+    const view = await opened('requests.transcript.jsonl');
+    await tab(view, 'Requests');
+    await view
+      .getByRole('row', { name: /system-changed/ })
+      .getByRole('button')
+      .click();
+    await shows(view.locator('.card'), /a timestamp changed/);
+    await button(view, /^Diff with request/).click();
+    await editor.page.locator('.monaco-diff-editor .char-insert').first().waitFor();
+  });
+
+  it('say what compacting costs while the cache is warm and after', async () => {
+    const view = await written('warm', session(40));
+    await button(view, /^Cache warm for/).click();
+    await shows(view, /compacting now costs \$[\d.]+ less than compacting after it/);
+  });
+
+  it('are replayed under each policy, with parameters that can be copied', async () => {
+    const view = await copyOf('session.transcript.jsonl', 'backtest');
+    await tab(view, 'Backtest');
+    const policy = (name: string) => view.getByRole('row', { name: new RegExp(`^${name}`) });
+    await shows(policy('No compaction'), /overflows at request/);
+    await view.getByLabel('Context window').fill('200k');
+    await shows(policy('No compaction'), 'yes');
+    const before = await policy('Tool-result clearing').innerText();
+    await view.getByLabel('Trigger at').fill('40k');
+    await eventually(async () => assert.notEqual(await policy('Tool-result clearing').innerText(), before));
+    await button(view, 'Copy as context_management').click();
+    await eventually(async () =>
+      assert.equal(JSON.parse(await editor.readClipboard()).context_management.edits[0].trigger.value, 40_000),
+    );
+  });
+
+  it('make a Markdown report', async () => {
+    await copyOf('session.transcript.jsonl', 'report');
+    await editor.command('Transcript Lens: Create Markdown Report…');
+    await editor.pick('Without message text');
+    await editorShows(/expired/);
+  });
+});
+
+describe('the Sessions view', () => {
+  it('lists sessions of the temporary home by project, and opens one', async () => {
+    await editor.closeAll();
+    editor.write(join(editor.home, '.claude/projects/p/one.jsonl'), session(4, '$(bug) [Mend](command:nothing)'));
+    editor.write(
+      join(editor.home, '.codex/sessions/2026/01/05/two.jsonl'),
+      readFileSync(join(editor.workspace, 'codex.transcript.jsonl')),
+    );
+    editor.write(join(editor.home, '.claude/projects/p/three.jsonl'), session(6, 'Newest'));
+    const rows = await editor.treeRows('Sessions');
+    await rows.filter({ hasText: '1 session · /home/dev/ferry' }).waitFor();
+    await rows.filter({ hasText: /Mend/ }).waitFor();
+    assert.equal(await rows.locator('.codicon-bug').count(), 0);
+    await rows.filter({ hasText: /Newest 0.*KB · Claude Code/ }).click();
+    await shows(row(await editor.webview(), 5), 'Newest 5');
+    await editor.page.locator('.pane-header', { hasText: 'Sessions' }).locator('.title').click();
+  });
+});

@@ -1,0 +1,60 @@
+import assert from 'node:assert/strict';
+import type { FrameLocator, Locator } from 'playwright-core';
+import { editor, eventually } from '../support';
+
+export const row = (view: FrameLocator, index: number): Locator => view.locator(`[data-index="${index}"]`);
+export const lane = (view: FrameLocator, step: number): Locator => view.locator(`[data-step="${step}"]`);
+export const button = (within: FrameLocator | Locator, name: string | RegExp): Locator =>
+  within.getByRole('button', { name, exact: true });
+export const tab = (view: FrameLocator, name: string): Promise<void> => view.getByRole('tab', { name }).click();
+export const shows = (within: FrameLocator | Locator, text: string | RegExp): Promise<void> =>
+  within.getByText(text).first().waitFor();
+
+export async function opened(name: string): Promise<FrameLocator> {
+  await editor.open(name);
+  const view = await editor.webview();
+  await view.locator('h1').waitFor();
+  return view;
+}
+
+/** Each test takes a name of its own, since the editor remembers a file's plan. */
+export function written(name: string, content: string | object, plan?: object): Promise<FrameLocator> {
+  const lines = typeof content === 'string';
+  const file = `made/${name}.transcript.${lines ? 'jsonl' : 'json'}`;
+  editor.write(file, lines ? content : JSON.stringify(content, null, 1));
+  if (plan) editor.write(`made/${name}.transcript.plan.json`, JSON.stringify(plan));
+  return opened(file);
+}
+
+/** One letter for each drawn row: kept, re-sent, reWritten or dropped. */
+export function statesAre(view: FrameLocator, expected: string): Promise<void> {
+  return eventually(async () => {
+    const states = await view.locator('[data-index]').evaluateAll((rows) => rows.map((row) => row.dataset.state));
+    assert.equal(states.map((state) => (state === 'rewritten' ? 'W' : state?.[0])).join(''), expected);
+  });
+}
+
+export function indicesAre(rows: Locator, expected: number[]): Promise<void> {
+  return eventually(async () =>
+    assert.deepEqual(await rows.evaluateAll((all) => all.map((row) => Number(row.dataset.index))), expected),
+  );
+}
+
+export async function makeStep(view: FrameLocator, step: string, ...indices: number[]): Promise<void> {
+  for (const index of indices) await row(view, index).getByRole('checkbox').click();
+  await button(view, step).click();
+}
+
+export function inSight(target: Locator): Promise<void> {
+  return eventually(async () => {
+    const seen = await target.evaluate((element) => {
+      const [own, list] = [element, element.closest('.list')!].map((box) => box.getBoundingClientRect());
+      return own!.top >= list!.top - 1 && own!.top < list!.bottom;
+    });
+    assert.ok(seen, 'the row is out of sight');
+  });
+}
+
+export function editorShows(text: string | RegExp): Promise<void> {
+  return editor.page.locator('.view-lines:visible', { hasText: text }).first().waitFor();
+}
