@@ -24,8 +24,7 @@ export interface WorkbenchOptions extends MeasureOptions, Selection {
   prices?: UserPrices;
 }
 
-export type { Preview, PreviewOptions };
-export { promptOf, threadOf };
+export type { Preview };
 
 export async function openWorkbench(transcript: Transcript, options: WorkbenchOptions = {}, prompt?: Prompt): Promise<Workbench> {
   const thread = threadOf(transcript, options.thread);

@@ -54,7 +54,9 @@ export function policiesFor(window: number, clearing: Clearing): Policy[] {
 }
 
 function run(context: Context, planner: (context: Context) => Plan): Compacted | undefined {
-  const execution = execute(context, planner(context));
+  const plan = planner(context);
+  if (plan.length === 0) return undefined;
+  const execution = execute(context, plan);
   const { firstChange } = execution;
   return firstChange === null ? undefined : { firstChange, rest: resultOf(execution).slice(firstChange) };
 }

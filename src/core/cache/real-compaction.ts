@@ -1,9 +1,10 @@
 import { buildPlan, type Plan } from '../compaction/step';
 import { sumBy } from '../numbers';
+import type { Cost } from '../preview';
 import type { Rates } from '../providers/prices';
 import { profileOf } from '../providers/profile';
 import { estimateItem } from '../tokens/estimate';
-import { type Cost, priceEdit } from './break-even';
+import { priceEdit } from './break-even';
 import { arrivalsOf, type Forecast } from './forecast';
 import { leftCached } from './session-facts';
 
@@ -27,9 +28,11 @@ export function realCompaction(forecast: Forecast, rates: Rates | undefined, req
 
   const { counting } = profileOf(request.model, request.setup.dialect);
   const without = previous.usage.prompt + sumBy(arrivalsOf(forecast), (message) => estimateItem(message, 0, counting).tokens);
-  const { cacheRead, prompt } = request.usage;
+  const { prompt } = request.usage;
+  // A call of several passes reads more than its last prompt holds.
+  const cacheRead = Math.min(prompt, request.usage.cacheRead);
   // After a pause or a switch of model, the uncompacted prompt would not have been read either.
-  const read = forecast.alive === 'all' ? leftCached(previous) : cacheRead;
+  const read = Math.min(without, forecast.alive === 'all' ? leftCached(previous) : cacheRead);
   const cost =
     rates &&
     priceEdit(

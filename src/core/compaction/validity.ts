@@ -5,7 +5,7 @@ import type { Context } from './context';
 import type { Execution } from './execute';
 import { hasResult } from './pairing';
 
-export type { Fix, Problem };
+export type { Fix };
 
 const MOST_PROBLEMS = 50;
 
@@ -90,8 +90,9 @@ export function problemsOfFile(context: Context, accepted = 0): Problem[] {
     if (isClientResult(part) && !partner) return ['orphan-result', 'holds a result that answers no call'];
     if (isClientCall(part) && !partner && index < answeredUpTo) return ['unanswered-call', 'holds a call that has no result'];
     if (dialect !== 'anthropic') return undefined;
-    // Models write blank blocks themselves, and real sessions carry on with them.
-    if (part.blank && index >= accepted && item.message.origin !== 'local') return ['empty-content', 'holds an empty text block'];
+    // Models write blank blocks beside their others, and real sessions carry on with them.
+    const tolerated = (): boolean => index < accepted && item.message.parts.some(({ blank }) => !blank);
+    if (part.blank && item.message.origin !== 'local' && !tolerated()) return ['empty-content', 'holds an empty text block'];
     if (!isClientResult(part) || !partner) return undefined;
     const between = items
       .slice(partner.index + 1, Math.min(index, partner.index + 200))

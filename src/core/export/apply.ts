@@ -1,5 +1,7 @@
 import type { Plan } from '../compaction/step';
-import type { Preview, PreviewOptions, Workbench } from '../workbench';
+import type { Preview, PreviewOptions } from '../preview';
+import type { PartInfo } from '../transcript/message';
+import type { Workbench } from '../workbench';
 import type { Marking } from './edits';
 import { exportLog } from './log';
 import { exportRequest } from './request';
@@ -25,7 +27,7 @@ export function applyPlan(workbench: Workbench, plan: Plan, options: ApplyOption
 
 function markingAt({ context, layout, measured }: Workbench, index: number): (Marking & { index: number }) | undefined {
   const { markers } = measured.history.prompt;
-  const part = context.items[index]?.message.parts.findLastIndex(({ kind, blank }) => kind !== 'thinking' && !blank) ?? -1;
+  const part = context.items[index]?.message.parts.findLastIndex(canCarryMarker) ?? -1;
   if (part < 0 || context.dialect === 'deepstrike' || context.dialect === 'agent-framework') return undefined;
   // A marker in the list can make way for the new one, but not one on the tools or the system prompt.
   const fixed = markers?.explicit.filter(({ message }) => message < measured.preamble.length).length ?? 0;
@@ -41,4 +43,9 @@ function markingAt({ context, layout, measured }: Workbench, index: number): (Ma
     key: 'cache_control',
     json: JSON.stringify({ type: 'ephemeral', ttl: long ? layout.rule.longTtl : undefined }),
   };
+}
+
+/** An `other` part without a name may be any JSON value, and need not be a block at all. */
+function canCarryMarker({ kind, blank, name }: PartInfo): boolean {
+  return kind !== 'thinking' && !blank && (kind !== 'other' || name !== undefined);
 }

@@ -5,7 +5,7 @@ import { withChanges } from '../compaction/rewrite';
 import { KERNEL_MESSAGE } from '../formats/deepstrike-kernel';
 import { editJson } from '../json/edit';
 import { childrenOf, locate } from '../json/locate';
-import { OPEN_ARRAY, QUOTE } from '../json/scan';
+import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/scan';
 import { tryParse } from '../json/value';
 import type { Item } from '../tokens/item';
 import { decodeSource, readSpan } from '../transcript/body';
@@ -18,13 +18,15 @@ export function exportLog(workbench: Workbench, run: Execution, mark?: Marking &
   const { measured, context, transcript } = workbench;
   const { setup, model } = measured.history.prompt;
   const instructions = setup.dialect === 'responses' ? measured.preamble.slice(0, setup.preamble.length) : [];
-  const kept = resultOf(run).filter((item) => !isEmptied(item) && !(item === run.summary && context.dialect === 'deepstrike'));
+  const kept = resultOf(run)
+    .map((item) => withoutBlanks(item, context.dialect))
+    .filter((item) => !isEmptied(item) && !(item === run.summary && context.dialect === 'deepstrike'));
   const messages = [
     ...measured.preamble.slice(instructions.length).map((item) => messageJson(workbench, item)),
     ...kept.map((item) =>
       item === run.summary
         ? summaryJson(item.texts?.[0] ?? '', context.dialect)
-        : messageJson(workbench, withoutBlanks(item, context.dialect), mark?.index === item.index ? mark : undefined),
+        : messageJson(workbench, item, mark?.index === item.index ? mark : undefined),
     ),
   ];
   const fields = {
@@ -74,6 +76,7 @@ function blocksOf(record: string): string[] {
   const content = childrenOf(whole).findLast(({ key }) => key === 'content');
   const bytes = whole.subarray(content?.start ?? 0, content?.end ?? 0);
   if (bytes[0] === QUOTE) return [`{"type":"text","text":${toText(bytes)}}`];
+  if (bytes[0] === OPEN_OBJECT) return [toText(bytes)];
   return bytes[0] === OPEN_ARRAY ? childrenOf(bytes).map(({ start, end }) => toText(bytes, start, end)) : [];
 }
 

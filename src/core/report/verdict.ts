@@ -1,9 +1,8 @@
 // A preview in plain sentences. They quote no message text.
 import { describeCost } from '../cache/break-even';
-import type { Fix } from '../compaction/validity';
+import type { Fix, Preview } from '../preview';
 import { formatCount, formatDollars, formatPercent, plural } from '../text/format';
 import type { Measured, Method } from '../tokens/measure';
-import type { Preview } from '../workbench';
 
 export interface Verdict {
   size: string;

@@ -95,6 +95,12 @@ describe('a real compaction', () => {
     assert.deepEqual([miss?.cause, miss?.divergesAt, compaction?.steps], ['compacted', 0, [{ DropOldest: { count: 9 } }]]);
   });
 
+  it('has no negative cost where the read is larger than the prompt before', async () => {
+    const { compaction } =
+      (await timeline(begun().compact().reply({ read: 90_000, prompt: 90_000, after: 900 }))).requests[5] ?? assert.fail();
+    assert.ok((compaction?.cost?.nextRequestWithoutPlan ?? -1) > 0);
+  });
+
   it('has no penalty after the cache had expired anyway', async () => {
     const { compaction } = (await timeline(begun().compact().reply({ read: 0, after: 900 }))).requests[5] ?? assert.fail();
     assert.equal(compaction?.cost?.breakEvenRequests, 1);

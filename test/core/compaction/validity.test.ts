@@ -139,6 +139,21 @@ describe('what a file already had wrong', () => {
     );
   });
 
+  it('is a reply of nothing but blanks, even in a recorded session', async () => {
+    assert.deepEqual(
+      await flawsOf(
+        String(
+          new Session()
+            .ask()
+            .reply({ blocks: [blank] })
+            .ask()
+            .reply(),
+        ),
+      ),
+      ['empty-content 1'],
+    );
+  });
+
   it('is counted where it is too much to list', async () => {
     const { warnings } = (await open(body(Array.from({ length: 14 }, () => user(blank))))).preview([]);
     assert.equal(warnings.at(-1)?.message, 'and 4 more of this kind (empty-content)');

@@ -154,6 +154,13 @@ describe('the suggested marker', () => {
     assert.deepEqual([markersIn(json), preview.warnings.map(({ code }) => code)], [4, ['no-marker']]);
   });
 
+  it('goes on a block, not on a stray value', async () => {
+    const after = await parsed(body(loop.with(0, { role: 'user', content: [text(2000), true] }), MARK), [excerpt(2)], {
+      marker: true,
+    });
+    assert.deepEqual(after.messages[0].content, [text(2000, MARK), true]);
+  });
+
   it('turns a bare string into a block, with the long lifetime if a later marker has it', async () => {
     const cache_control = { type: 'ephemeral', ttl: '1h' };
     const after = await parsed(body(loop.with(0, { role: 'user', content: filler(2000) }), { cache_control }), [excerpt(2)], {
@@ -179,6 +186,8 @@ describe('the export of a session', () => {
     const blank = { type: 'text', text: '\n\n' };
     const after = await parsed(String(new Session().ask(1).work(3, { blocks: [blank] })), []);
     assert.deepEqual(after.messages[1], assistant(call('c0')));
+    const thought = new Session('claude-opus-5-5').ask(900).reply({ blocks: [blank, thinking(9)] });
+    assert.equal((await parsed(String(thought), [snip(9, 0)])).messages.length, 1);
   });
 
   for (const name of [
