@@ -10,6 +10,7 @@ const PIECES = [
   '\\ud800',
   '\ufeff',
   'null',
+  'NaN',
   '1e999',
   '\n\n  ',
   'INFO ',

@@ -152,7 +152,7 @@ class CodexReader implements Reader {
   private rollBack(turns: number): void {
     let left = turns;
     for (let turn = this.head.tip; turn && left > 0; turn = turn.parent) {
-      this.budget.spend(1);
+      this.budget.revisit(1);
       if (turn.message?.role !== 'user' || turn.message.origin) continue;
       this.head.tip = turn.parent;
       left--;

@@ -12,9 +12,9 @@ export interface Located extends Span {
   bytes: Uint8Array;
 }
 
-/** Parses a value that the scanner has accepted, so the only surprises left are comments and trailing commas. */
+/** Parses a value that the scanner has accepted, so it is JSON but for what the scanner lets pass. */
 export function parseScanned(bytes: Uint8Array, text = toText(bytes)): unknown {
-  return tryParse(text) ?? tryParse(toText(toStrictJson(bytes)));
+  return tryParse(text) ?? tryParse(toStrictJson(bytes));
 }
 
 /** The direct members of the object or array that `bytes` hold. */

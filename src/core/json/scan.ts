@@ -1,6 +1,6 @@
 // Finds where JSON values begin and end, in bytes and without building them. No parser library gives byte offsets,
-// and those are what lets a reader keep an index and fetch bodies later. Comments and trailing commas are allowed.
-import { LF } from '../bytes';
+// and those are what lets a reader keep an index and fetch bodies later. Comments, trailing commas and NaN are allowed.
+import { LF, toText } from '../bytes';
 import { LIMITS } from '../limits';
 import { formatCount } from '../text/format';
 import { TOO_MANY_ITEMS } from './value';
@@ -16,6 +16,8 @@ export const SLASH = 0x2f;
 const STAR = 0x2a;
 const BACKSLASH = 0x5c;
 const LITERAL = /^(?:true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)$/;
+/** Python writes these unless it is told not to. */
+const NO_NUMBER = /^(?:NaN|-?Infinity)$/;
 const LONGEST_LITERAL = 1000;
 const IS_ESCAPE = Uint8Array.from({ length: 256 }, (_, byte) => Number('"\\/bfnrt'.includes(String.fromCharCode(byte))));
 
@@ -104,20 +106,32 @@ export function scanValue(bytes: Uint8Array, from: number, end: number, members?
   }
 }
 
-/** Of JSON that has been scanned: a copy with blanks for its comments and trailing commas. */
-export function toStrictJson(bytes: Uint8Array): Uint8Array {
-  const strict = new Uint8Array(bytes);
+/** Of JSON that has been scanned: the same without comments and trailing commas, and with what is no number in quotes. */
+export function toStrictJson(bytes: Uint8Array): string {
   const words = wordsOf(bytes);
+  const pieces: string[] = [];
+  let copied = 0;
+  const replace = (start: number, end: number, text: string): void => {
+    pieces.push(toText(bytes, copied, start), text);
+    copied = end;
+  };
   for (let at = 0; at < bytes.length;) {
-    const byte = bytes[at];
+    const word = asciiWord(bytes, at, Math.min(bytes.length, at + LONGEST_LITERAL));
     const end =
-      byte === QUOTE ? scanString(bytes, words, at, bytes.length) : skipBlank(bytes, byte === COMMA ? at + 1 : at, bytes.length);
+      bytes[at] === QUOTE
+        ? scanString(bytes, words, at, bytes.length)
+        : bytes[at] === SLASH
+          ? skipBlank(bytes, at, bytes.length)
+          : at + word.length;
     if (typeof end !== 'number') break;
-    const trailing = bytes[end] === CLOSE_OBJECT || bytes[end] === CLOSE_ARRAY;
-    if (byte !== QUOTE) strict.fill(0x20, byte === COMMA && !trailing ? at + 1 : at, end);
+    if (bytes[at] === COMMA) {
+      const next = bytes[skipBlank(bytes, at + 1, bytes.length)];
+      if (next === CLOSE_OBJECT || next === CLOSE_ARRAY) replace(at, at + 1, '');
+    } else if (NO_NUMBER.test(word)) replace(at, end, `"${word}"`);
+    else if (bytes[at] === SLASH) replace(at, end, ' ');
     at = Math.max(end, at + 1);
   }
-  return strict;
+  return pieces.join('') + toText(bytes, copied);
 }
 
 function wordsOf(bytes: Uint8Array): DataView {
@@ -168,7 +182,7 @@ function scanString(bytes: Uint8Array, words: DataView, from: number, end: numbe
 function scanLiteral(bytes: Uint8Array, from: number, end: number, nested: boolean): number | Fault {
   const word = asciiWord(bytes, from, Math.min(end, from + LONGEST_LITERAL));
   if (from + word.length === end && nested) return cutShort(end);
-  if (word.length < LONGEST_LITERAL && LITERAL.test(word)) return from + word.length;
+  if (word.length < LONGEST_LITERAL && (LITERAL.test(word) || NO_NUMBER.test(word))) return from + word.length;
   return fault(from, word === '' ? 'expected a value' : `"${word.slice(0, 20)}" is no JSON value`);
 }
 

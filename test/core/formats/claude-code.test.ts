@@ -167,6 +167,15 @@ describe('Claude Code sessions', () => {
       assert.deepEqual([outline(transcript), transcript.warnings], [['user: Go', 'assistant: Hi'], []]);
     });
 
+    it('also run through one that holds a message, which gets a warning', () => {
+      const transcript = readRecords(
+        user('u', null, 'Go'),
+        user('x', 'u', 'Lost', { type: 'novel' }),
+        reply('a', 'x', 'm', 'Hi'),
+      );
+      assert.deepEqual([outline(transcript), codesOf(transcript)], [['user: Go', 'assistant: Hi'], ['odd-message@2']]);
+    });
+
     it('may point at a later line', () => {
       const transcript = readRecords(user('u', null, 'Go'), user('v', 'a', 'More'), reply('a', 'u', 'm', 'Hi'));
       assert.deepEqual([outline(transcript), transcript.warnings], [['user: Go', 'assistant: Hi', 'user: More'], []]);

@@ -69,7 +69,20 @@ describe('input past a limit', () => {
   it('is refused where few lines would go over the history without end', () => {
     const reply = { type: 'response_item', payload: { role: 'assistant', content: 'x' } };
     const rollBack = { type: 'event_msg', payload: { type: 'thread_rolled_back' } };
-    assert.throws(() => read(jsonLines([...Array(3000).fill(reply), ...Array(3000).fill(rollBack)])), /records and blocks/);
+    assert.throws(
+      () => read(jsonLines([...Array(5000).fill(reply), ...Array(5000).fill(rollBack)])),
+      /go back over more than the limit/,
+    );
+  });
+
+  it('is refused where each request changes between two long branches', () => {
+    const records = Array.from({ length: 20_000 }, (_, at) => ({
+      type: 'assistant',
+      uuid: `u${at}`,
+      parentUuid: at < 2 ? null : `u${at - 2}`,
+      message: { id: `m${at}`, content: 'x', usage: { input_tokens: 1 } },
+    }));
+    assert.throws(() => read(jsonLines(records)), /go back over more than the limit of 20,000,000 messages/);
   });
 
   it('costs only its own line in a log', () => {
@@ -116,7 +129,7 @@ describe('odd input within the limits', () => {
   });
 
   it('takes an absurd token count as none, with a warning', () => {
-    for (const figure of ['-5', '1.5', '1e999', '1e13', '"many"', '{}']) {
+    for (const figure of ['-5', '1.5', '1e999', '1e13', '"many"', '{}', 'NaN', '-Infinity']) {
       const usage = `{"input_tokens":${figure},"output_tokens":"7"}`;
       const transcript = read(`{"type":"assistant","uuid":"a","timestamp":1e300,"message":{"content":[],"usage":${usage}}}`);
       const [request] = transcript.threads[0].requests;

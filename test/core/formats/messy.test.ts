@@ -66,6 +66,11 @@ describe('files as people have them', () => {
     assert.deepEqual([outline(transcript), transcript.warnings], [['user: a\u2028b\u2029c\ud83d', 'assistant: '], []]);
   });
 
+  it("keep Python's NaN, and blocks whose type is in capitals", () => {
+    const transcript = read('{"role":"tool","contents":[{"type":"FUNCTION_RESULT","result":[NaN,"NaN",-Infinity,1e3]}]}');
+    assert.deepEqual([partsAt(transcript, 0)[0]?.text, transcript.warnings], ['["NaN","NaN","-Infinity",1000]', []]);
+  });
+
   it('warn of bytes that are not UTF-8', () => {
     const transcript = read(Buffer.from('{"role":"user","content":"Hi"}\n{"role":"user","content":"Grüße"}\n', 'latin1'));
     assert.deepEqual([partsAt(transcript, 1)[0]?.text, codesOf(transcript)], ['Gr\ufffd\ufffde', ['bad-encoding@2']]);

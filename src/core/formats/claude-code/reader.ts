@@ -73,7 +73,8 @@ class ClaudeCodeReader implements Reader {
     if (roleOf(value)) this.readMessage(entry, value, record, PLAIN);
     else if (value.type === 'system') readBoundary(entry, value);
     else if (value.type === 'progress') this.readProgress(value, record);
-    else this.readTitle(value);
+    else if (asObject(value.message).role === undefined) this.readTitle(value);
+    else this.context.warnings.add('odd-message', 'skipped a message in a record of an unknown type', record.line);
     if (entry.uuid !== undefined || entry.message) this.queue.push(entry);
   }
 

@@ -2,6 +2,7 @@ import { isClientResult, type Message } from '../../transcript/message';
 import {
   addRequest,
   addTurn,
+  commonAncestor,
   newThread,
   type Setup,
   type Thread,
@@ -131,7 +132,11 @@ export class TurnTree {
 
   private count(call: Call, thread: Thread, tip: Turn | undefined, line: number): void {
     const { usage, model, time } = call;
-    if (!call.request && isBilled(usage)) addRequest(thread, (call.request = { tip, setup: SETUP, model, usage, time, line }));
+    if (!call.request && isBilled(usage)) {
+      const previous = thread.requests.at(-1)?.tip;
+      if (previous) this.context.budget.revisit(previous.depth - (commonAncestor(previous, tip)?.depth ?? 0));
+      addRequest(thread, (call.request = { tip, setup: SETUP, model, usage, time, line }));
+    }
     if (call.request && call.stated) call.request.stated = call.stated;
   }
 

@@ -95,7 +95,7 @@ export function decodeBlock(value: unknown, path: Path): Part {
   if (typeof value === 'string') return textPart(value, path);
   const block = asObject(value);
   const type = block.type ?? block.$type ?? (typeof block.text === 'string' ? 'text' : undefined);
-  const decoder = DECODERS.get(type);
+  const decoder = DECODERS.get(type) ?? DECODERS.get(asText(type)?.toLowerCase());
   if (decoder) return withMarker(decoder(block, path), block);
   const serverResult = asText(type)?.endsWith('_tool_result');
   return withMarker(serverResult ? { ...resultPart(block, 'content', path), server: true } : otherPart(value, path), block);

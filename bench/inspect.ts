@@ -1,0 +1,60 @@
+// A full index by the built command line, against the baseline and ccusage.
+import assert from 'node:assert/strict';
+import { chmodSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { markdownTable } from '../src/core/report/inert';
+import { formatCount } from '../src/core/text/format';
+import { writeSession } from './generate';
+import { baselineOn, inTemporaryFolder, MB, nodeProgram, type Program, race, type Timing } from './processes';
+
+const NAMES = ['`inspect`', 'Baseline', 'ccusage'];
+
+/** Its native program, without the Node launcher, offline and with nothing to find but the one session. */
+function ccusageIn(home: string): Program[] {
+  const windows = process.platform === 'win32';
+  let file: string;
+  try {
+    file = require.resolve(`@ccusage/ccusage-${process.platform}-${process.arch}/bin/ccusage${windows ? '.exe' : ''}`);
+  } catch {
+    return [];
+  }
+  // Its launcher does the same, as the package comes without the permission.
+  chmodSync(file, 0o755);
+  const env = { HOME: home, USERPROFILE: home, XDG_CONFIG_HOME: home, CLAUDE_CONFIG_DIR: home };
+  return [{ file, args: ['claude', 'daily', '--offline', '--json'], env }];
+}
+
+function timeSession(megabytes: number, rounds: number): Promise<Timing[]> {
+  return inTemporaryFolder((home) => {
+    mkdirSync(join(home, 'projects/bench'), { recursive: true });
+    const path = join(home, 'projects/bench/session.jsonl');
+    const { messages, requests, usage } = writeSession(path, { bytes: megabytes * MB, compactions: true });
+    const timings = race(
+      [nodeProgram('../dist/node/cli.mjs', 'inspect', path, '--json'), baselineOn(path), ...ccusageIn(home)],
+      rounds,
+    );
+    const [ours, , theirs] = timings.map(({ output }) => JSON.parse(output));
+    assert.deepEqual([ours.messages, ours.requests, ours.usage], [messages, requests, usage]);
+    if (theirs) assert.equal(theirs.totals.cacheReadTokens, usage.cacheRead);
+    return timings;
+  });
+}
+
+async function main(): Promise<void> {
+  const [small, large] = [await timeSession(100, 9), await timeSession(1000, 3)];
+  const ratio = (a?: Timing, b?: Timing): string => (a && b ? `${(a.milliseconds / b.milliseconds).toFixed(2)}×` : '');
+  const time = (timing?: Timing): string => (timing ? `${formatCount(timing.milliseconds)} ms` : 'not installed');
+  const peak = (timing?: Timing): string => (timing?.peakBytes ? `${formatCount(timing.peakBytes / MB)} MB` : 'not measured');
+  const row = (work: string, cell: (index: number) => string): string[] => [work, ...NAMES.map((_name, index) => cell(index))];
+  const rows = [
+    row('100 MB: time', (index) => time(small[index])),
+    row('100 MB: against the baseline', (index) => ratio(small[index], small[1])),
+    row('100 MB: peak memory', (index) => peak(small[index])),
+    row('1,000 MB: time', (index) => time(large[index])),
+    row('1,000 MB: against 100 MB', (index) => ratio(large[index], small[index])),
+    row('1,000 MB: peak memory', (index) => peak(large[index])),
+  ];
+  console.log(markdownTable(['Whole process', ...NAMES], rows, [1, 2, 3]));
+}
+
+void main();

@@ -1,0 +1,55 @@
+// Times whole processes on a generated session.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+export const MB = 1 << 20;
+
+export interface Program {
+  file: string;
+  args: string[];
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface Timing {
+  milliseconds: number;
+  /** Known for Node programs only. */
+  peakBytes: number | undefined;
+  output: string;
+}
+
+export function nodeProgram(script: string, ...args: string[]): Program {
+  return { file: process.execPath, args: ['--require', join(__dirname, 'peak-memory.cjs'), join(__dirname, script), ...args] };
+}
+
+export function baselineOn(path: string): Program {
+  return nodeProgram('baseline.mjs', path);
+}
+
+/** The programs take turns, so that a slow moment of the machine hits all alike. Gives the best time and the worst peak. */
+export function race(programs: readonly Program[], rounds: number): Timing[] {
+  const runs = Array.from({ length: rounds }, () => programs.map(timeOnce));
+  return programs.map((_program, index) => {
+    const own = runs.flatMap((round) => round[index] ?? []);
+    const peakBytes = Math.max(...own.map((timing) => timing.peakBytes ?? 0)) || undefined;
+    return { milliseconds: Math.min(...own.map((timing) => timing.milliseconds)), peakBytes, output: own[0]?.output ?? '' };
+  });
+}
+
+function timeOnce({ file, args, env }: Program): Timing {
+  const start = performance.now();
+  const { status, output } = spawnSync(file, args, { env, stdio: ['ignore', 'pipe', 'inherit', 'pipe'], encoding: 'utf8' });
+  const milliseconds = performance.now() - start;
+  if (status !== 0) throw new Error(`${file} ${args.join(' ')} failed`);
+  return { milliseconds, peakBytes: Number(output[3]) * 1024 || undefined, output: output[1] ?? '' };
+}
+
+export async function inTemporaryFolder<T>(work: (folder: string) => T | Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'lens-bench-'));
+  try {
+    return await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
