@@ -1,6 +1,7 @@
 import './app.css';
 import type { JSX } from 'preact';
-import { useCallback, useEffect, useState } from 'preact/hooks';
+import { useCallback, useEffect, useErrorBoundary, useState } from 'preact/hooks';
+import { messageOf } from '../../core/errors';
 import { useSavedState } from '../shared/host';
 import { BacktestTab } from './backtest/backtest-tab';
 import { type Ready, tell, useHostState } from './connection';
@@ -17,7 +18,11 @@ import { TradeoffsTab } from './tradeoffs/tradeoffs-tab';
 
 export function App(): JSX.Element | null {
   const state = useHostState();
+  const [fault, retry] = useErrorBoundary() as [unknown, () => void];
+  useEffect(retry, [state?.contentRevision]);
   if (!state) return null;
+  if (fault)
+    return <StatusPage state={{ ...state, status: { kind: 'failed', message: `internal error: ${messageOf(fault)}` } }} />;
   return state.view ? <Editor state={{ ...state, view: state.view }} /> : <StatusPage state={state} />;
 }
 

@@ -21,6 +21,9 @@ const KINDS: Record<PartKind, string> = {
   other: 'Other',
 };
 
+/** What a rewrite leaves where it cuts. */
+const GAP = /\[… \d+ tokens omitted …\]/g;
+
 interface Props {
   index: number;
   revision: number;
@@ -130,11 +133,11 @@ function Text({
 }: {
   clip: Clip;
   prose: boolean;
-  query: string;
+  query: string | RegExp;
 }): JSX.Element | null {
   if (text === '') return null;
   // A match may run across markup, so a text that has one is shown as it is.
-  const matches = query !== '' && literalPattern(query).test(text);
+  const matches = typeof query === 'string' && query !== '' && literalPattern(query).test(text);
   return (
     <>
       {before > 0 && <p class="muted">… {formatCount(before)} characters before</p>}

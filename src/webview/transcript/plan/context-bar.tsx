@@ -18,7 +18,7 @@ const NAMES: Record<Content, string> = {
 const CONTENTS = Object.keys(NAMES) as Content[];
 const WIDTH = 10_000;
 
-type Stretch = [kind: 'cached' | 'unread' | 'kept' | 'broken', tokens: number, label: string];
+type Stretch = [kind: 'cached' | 'unread' | 'kept' | 'broken', tokens: number, label: string, rest?: string];
 
 interface Props {
   view: View;
@@ -66,10 +66,11 @@ export function ContextBar({ view, lane, sight }: Props): JSX.Element {
       </div>
       {stretches.length > 0 && (
         <figcaption class="stretches">
-          {stretches.map(([kind, size, label]) => (
-            <span key={kind} class={kind} style={{ width: percent(size) }} title={`${label}: ${formatCount(size)} tokens`}>
+          {stretches.map(([kind, size, label, rest = '']) => (
+            <span key={kind} class={kind} style={{ width: percent(size) }} title={`${label}${rest}: ${formatCount(size)} tokens`}>
               <span>
                 <b>{formatCompact(size)}</b> {label}
+                <span class="rest">{rest}</span>
               </span>
             </span>
           ))}
@@ -93,16 +94,17 @@ function stretchesOf({ tokens, lanes, preview }: View, lane: number | undefined)
   const pointed = lanes[lane ?? -1];
   if (lane !== undefined && pointed?.effect) {
     const step = `step ${lane + 1}`;
-    const kept = pointed.effect.breaksAt === null ? `kept: ${step} is prefix-safe` : `kept by ${step}`;
     return [
-      ['kept', pointed.breakTokens, kept],
-      ['broken', tokens - pointed.breakTokens, `broken by ${step}`],
+      ['kept', pointed.breakTokens, 'kept', pointed.effect.breaksAt === null ? `: ${step} is prefix-safe` : ` by ${step}`],
+      ['broken', tokens - pointed.breakTokens, 'broken', ` by ${step}`],
     ];
   }
   const { cachedTokens, prefixTokens, firstChange, upperBound } = preview;
   return [
-    ['cached', cachedTokens, upperBound ? 'cached, at most' : 'cached'],
-    ['unread', prefixTokens - cachedTokens, firstChange === null ? 'not cached' : 'unchanged, but not read from the cache'],
-    ['broken', tokens - prefixTokens, `broken, from #${firstChange} on`],
+    ['cached', cachedTokens, upperBound ? 'cached at most' : 'cached'],
+    firstChange === null
+      ? ['unread', prefixTokens - cachedTokens, 'not cached']
+      : ['unread', prefixTokens - cachedTokens, 'unchanged', ', but not read from the cache'],
+    ['broken', tokens - prefixTokens, 'broken', `, from #${firstChange} on`],
   ];
 }
