@@ -58,9 +58,10 @@ export class IdMap<Value> {
 }
 
 function hashOf(id: string): number {
-  let hash = SEED;
-  for (let at = 0; at < id.length; at++) {
-    hash = Math.imul(hash ^ id.charCodeAt(at), 0x9e3779b1);
+  let hash = SEED ^ id.length;
+  // Two characters at a time, from the end. An odd one out is paired with itself.
+  for (let at = id.length - 1; at >= 0; at -= 2) {
+    hash = Math.imul(hash ^ id.charCodeAt(at) ^ (id.charCodeAt(Math.max(0, at - 1)) << 16), 0x9e3779b1);
     hash ^= hash >>> 15;
   }
   return hash >> 2;

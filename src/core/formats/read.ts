@@ -86,7 +86,7 @@ class Pass {
       return;
     }
     const reader = (this.reader = format.create(this.context));
-    this.splitter.unread = format.unread;
+    this.splitter.omissions = format.omissions ?? [];
     for (const earlier of [...this.held, record]) this.push(reader, earlier);
     this.held = [];
   }

@@ -1,6 +1,6 @@
 import type { ByteSource } from '../bytes';
 import type { JsonRecord, RecordSplitter } from '../json/records';
-import type { UnreadField } from '../json/unread';
+import type { Omission } from '../json/skim';
 import type { JsonObject } from '../json/value';
 import type { Message } from '../transcript/message';
 import type { Transcript } from '../transcript/transcript';
@@ -28,7 +28,8 @@ export interface FormatReader {
   /** Whether this record shows that the file is of this format. */
   recognises(value: JsonObject): boolean;
   create(context: ReaderContext): Reader;
-  unread?: UnreadField;
+  /** What need not be parsed to index a line. */
+  omissions?: readonly Omission[];
 }
 
 /** Counts calls by distinct id. A call without one counts each time. */

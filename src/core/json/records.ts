@@ -18,7 +18,7 @@ import {
   skipBlank,
   SLASH,
 } from './scan';
-import type { UnreadField } from './unread';
+import { type Omission, skim } from './skim';
 import { isObject, type JsonObject, tryParse } from './value';
 
 /** One top-level object, or one object in a top-level array. `bytes` are only good during the callback. */
@@ -45,7 +45,7 @@ export class RecordSplitter {
   /** False once something was given up for lack of bytes: more of them would change what has been reported. */
   canResume = true;
   /** May be set once the format is known. */
-  unread: UnreadField | undefined;
+  omissions: readonly Omission[] = [];
 
   private line = 1;
   private lineStart = 0;
@@ -119,7 +119,7 @@ export class RecordSplitter {
 
   /** Only for strict JSON in clean UTF-8. Anything else takes the slow way, which says what is wrong. */
   private parseLine(bytes: Uint8Array): JsonObject | undefined {
-    const value = this.unread?.parseAround(bytes);
+    const value = skim(bytes, this.omissions);
     if (value) return value;
     const text = toExactText(bytes);
     return text === undefined ? undefined : (tryParse(text) as JsonObject | undefined);

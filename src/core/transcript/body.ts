@@ -1,6 +1,7 @@
 import type { ByteSource, Span } from '../bytes';
 import { InputError } from '../errors';
 import { type Located, parseScanned } from '../json/locate';
+import { skim } from '../json/skim';
 import { valueAt } from '../json/value';
 import { countCodePoints } from '../text/code-points';
 import type { Message, Part, Source } from './message';
@@ -15,7 +16,7 @@ export function readSpan(bytes: ByteSource, { offset, length, line }: Span): Loc
 export function decodeSource(bytes: ByteSource, source: Source): Part[] {
   const { shape } = source;
   const json = bytes.read(source.offset, source.length);
-  return shape.decode(valueAt(shape.unread?.parseAround(json) ?? parseScanned(json), shape.path)).parts;
+  return shape.decode(valueAt(skim(json, shape.omissions ?? []) ?? parseScanned(json), shape.path)).parts;
 }
 
 /** A message's content as the model saw it. It is checked against the index, so stale offsets never show another text. */

@@ -1,5 +1,5 @@
 import type { Span } from '../bytes';
-import type { UnreadField } from '../json/unread';
+import type { Omission } from '../json/skim';
 import type { Path } from '../json/value';
 import { countCodePoints, countWide } from '../text/code-points';
 
@@ -69,7 +69,8 @@ export interface Decoded {
 /** How to get from the JSON at a span to a message. */
 export interface Shape {
   path: Path;
-  unread?: UnreadField;
+  /** What need not be parsed to decode it. */
+  omissions?: readonly Omission[];
   decode(value: unknown): Decoded;
 }
 

@@ -1,5 +1,5 @@
 import type { JsonRecord } from '../../json/records';
-import { UnreadField } from '../../json/unread';
+import { omitField, omitText } from '../../json/skim';
 import { asObject, asText, asTexts, isObject, type JsonObject } from '../../json/value';
 import { detach } from '../../text/code-points';
 import { oneLine } from '../../text/format';
@@ -13,12 +13,14 @@ import type { Call, Entry } from './entry';
 import { ReorderQueue } from './reorder';
 import { TurnTree } from './tree';
 
-const CLIENT_COPY = new UnreadField('toolUseResult');
+// Results, and the client's own copies of them, are two thirds of a session.
+const RESULT_TEXT = omitText('"type":"tool_result"', ['message', 'content', 0], 'content');
+const CLIENT_COPY = omitField('toolUseResult');
 
 function shapes(path: Shape['path']): Record<'user' | 'assistant', Shape> {
   const shape = (role: 'user' | 'assistant'): Shape => ({
     path,
-    unread: CLIENT_COPY,
+    omissions: [CLIENT_COPY],
     decode: (value) => ({ role, parts: decodeContent(asObject(value).content, ['content']) }),
   });
   return { user: shape('user'), assistant: shape('assistant') };
@@ -39,7 +41,7 @@ export const claudeCode: FormatReader = {
     asObject(value.message).content !== undefined &&
     (value.uuid ?? value.sessionId ?? value.session_id) !== undefined,
   create: (context) => new ClaudeCodeReader(context),
-  unread: CLIENT_COPY,
+  omissions: [RESULT_TEXT, CLIENT_COPY],
 };
 
 function roleOf({ type }: JsonObject): 'user' | 'assistant' | undefined {
