@@ -1,5 +1,4 @@
 import { InputError, messageOf, nameFile } from '../core/errors';
-import { formatBytes } from '../core/text/format';
 
 const CAUSES = new Map([
   ['ENOENT', 'no such file or folder'],
@@ -26,8 +25,4 @@ export function fileError(error: unknown, path: string): unknown {
 
 export function causeOf(error: unknown): string {
   return CAUSES.get((error as NodeJS.ErrnoException).code ?? '') ?? messageOf(error);
-}
-
-export function tooLarge(maxBytes: number): InputError {
-  return new InputError(`the file is larger than the limit of ${formatBytes(maxBytes)}`);
 }

@@ -2,9 +2,10 @@ import { closeSync, createReadStream, fstatSync, openSync, statSync, type Stats 
 import type { ByteSource } from '../core/bytes';
 import { LIMITS } from '../core/limits';
 import { sniffEncoding } from '../core/text/encoding';
-import { fileError, tooLarge } from './file-errors';
+import { fileError } from './file-errors';
 import { GrowingFile, isUntouched } from './growing-file';
 import { spool } from './spool';
+import { tooLarge } from './utf8-stream';
 
 /** How many bytes tell a file's encoding. */
 const HEAD_BYTES = 4;

@@ -4,9 +4,6 @@ import { InputError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { sniffEncoding } from '../core/text/encoding';
 import { formatBytes } from '../core/text/format';
-import { tooLarge } from './file-errors';
-
-export { tooLarge };
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -24,6 +21,10 @@ export async function collectUtf8(input: Chunks, maxBytes: number): Promise<Uint
   const chunks: Uint8Array[] = [];
   for await (const chunk of toUtf8(input, maxBytes)) chunks.push(chunk);
   return Buffer.concat(chunks);
+}
+
+export function tooLarge(maxBytes: number): InputError {
+  return new InputError(`the file is larger than the limit of ${formatBytes(maxBytes)}`);
 }
 
 async function* decode(input: Chunks, mayUnzip: boolean): AsyncGenerator<Uint8Array> {

@@ -113,6 +113,7 @@ export async function checkTranscript(bytes: Uint8Array, random: Random): Promis
   const { text, preview } = applyPlan(workbench, planFor(workbench, random), { marker: random.chance(0.3) });
   checkFigures(preview);
   assert.ok(typeof parseScanned(Buffer.from(text)) === 'object', 'the export is not JSON');
+  if (transcript.warnings.length === 0) meaningOf(read(text));
   return true;
 }
 

@@ -3,7 +3,7 @@ import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf,
 import { LIMITS } from '../limits';
 import type { Decoded, Shape } from '../transcript/message';
 import type { Dialect, Marker, Markers } from '../transcript/transcript';
-import { contentShape, decodeMessage, isItem, MESSAGE, roleName, roleOf, TOOLS } from './decode/message';
+import { contentShape, isItem, MESSAGE, roleName, roleOf, TOOLS } from './decode/message';
 import { DialectSigns } from './dialect';
 
 const SYSTEM = contentShape('system');

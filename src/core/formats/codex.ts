@@ -32,6 +32,11 @@ function isOldHeader(value: JsonObject): boolean {
   return 'id' in value && 'timestamp' in value && 'instructions' in value && !('input' in value);
 }
 
+/** The client keeps its notes for undoing edits among the items. */
+function isSent(item: unknown): boolean {
+  return asObject(item).type !== 'ghost_snapshot';
+}
+
 /** The time in a version 7 UUID. */
 function timeInId(id: unknown): number | undefined {
   const match = /^([\da-f]{8})-([\da-f]{4})-7/i.exec(asText(id) ?? '');
@@ -102,8 +107,7 @@ class CodexReader implements Reader {
   }
 
   private readItem(record: JsonRecord, shape: Shape, item: JsonObject): void {
-    // The client's own note for undoing edits. It is logged as an item, but never sent.
-    if (item.type === 'ghost_snapshot') return;
+    if (!isSent(item)) return;
     const decoded = shape.decode(item);
     const message = this.mark(indexMessage(decoded, record, shape), decoded);
     if (message.role === 'assistant') this.start ??= { tip: this.head.tip, time: timeOf(record.value.timestamp) };
@@ -130,7 +134,8 @@ class CodexReader implements Reader {
     let messages: Message[];
     if (Array.isArray(payload.replacement_history)) {
       const spans = locateChildren(locate(record, ['payload', 'replacement_history']));
-      messages = items.map((item, index) => {
+      messages = items.flatMap((item, index): Message | [] => {
+        if (!isSent(item)) return [];
         const decoded = decodeMessage(item);
         const message = indexMessage(decoded, spans.get(index) ?? record, MESSAGE);
         const isSummary = asText(payload.message) && decoded.parts[0]?.text === payload.message;

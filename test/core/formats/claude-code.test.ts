@@ -80,6 +80,19 @@ describe('Claude Code sessions', () => {
       ]);
     });
 
+    it('gets back a result that was written after the next reply', () => {
+      const transcript = readRecords(
+        user('u', null, 'Go'),
+        reply('a1', 'u', 'm', call('c1')),
+        reply('a2', 'a1', 'm', call('c2')),
+        user('r2', 'a2', result('c2')),
+        reply('a3', 'r2', 'next', 'Done.'),
+        user('r1', 'a1', result('c1')),
+        user('v', 'a3', 'Thanks'),
+      );
+      assert.deepEqual(outline(transcript).slice(2), ['user: [result c2] [result c1]', 'assistant: Done.', 'user: Thanks']);
+    });
+
     it('keeps two different blocks of the same size', () => {
       const thinking = (signature: string): Fields => ({ type: 'thinking', thinking: '', signature });
       const blocks = ['Done.', 'Okay.', thinking('AAAA'), thinking('BBBB')];

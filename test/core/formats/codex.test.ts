@@ -99,7 +99,9 @@ describe('Codex sessions', () => {
   });
 
   it('leaves out snapshots, which are never sent', () => {
-    assert.deepEqual(outline(readRecords(say('user', 'Go'), item({ type: 'ghost_snapshot', ghost_commit: {} }))), ['user: Go']);
+    const snapshot = { type: 'ghost_snapshot', ghost_commit: {} };
+    const compacted = { type: 'compacted', payload: { replacement_history: [snapshot, said('user', 'Go')] } };
+    assert.deepEqual(outline(readRecords(TURN, compacted, item(snapshot))), ['user: Go']);
   });
 
   it('takes a call from the rise of the total, or from its own figures alone', () => {

@@ -143,12 +143,10 @@ export class TurnTree {
   /** Results go with the reply that asked for them, whichever of its lines they name as their parent. */
   private addUser(from: Link, message: Message): Link {
     const { reply } = from;
-    const repeated = reply?.answer && message.parts.some(isClientResult) && isRepeat(this.context.source, reply.answer, message);
-    // Once a request has been sent with the answer, a late result cannot have been part of it.
-    if (!reply || !message.parts.some(isClientResult) || (reply.sent && !repeated))
+    if (!reply || !message.parts.some(isClientResult))
       return { thread: from.thread, turn: addTurn(from.thread, from.turn, message), reply, own: true };
     if (!reply.answer) reply.answer = message;
-    else if (!repeated) join(reply.answer, message);
+    else if (!isRepeat(this.context.source, reply.answer, message)) join(reply.answer, message);
     return owned(from);
   }
 

@@ -30,7 +30,7 @@ export function isItem({ type, role }: JsonObject): boolean {
   return (
     role === undefined &&
     typeof type === 'string' &&
-    /^(?:reasoning|compaction(?:_summary)?|item_reference)$|_(?:call|output)$|^mcp_/.test(type)
+    /^(?:reasoning|(?:context_)?compaction(?:_summary)?|item_reference)$|_(?:call|output)$|^mcp_/.test(type)
   );
 }
 
