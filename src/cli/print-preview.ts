@@ -1,6 +1,6 @@
 import { STEP_COLUMNS, stepRows } from '../core/report/steps';
 import { describeFix, describeSizes, verdictOf } from '../core/report/verdict';
-import type { Preview } from '../core/workbench';
+import type { Preview } from '../core/preview';
 import type { Outcome } from './command';
 import { lines, paragraphs, table } from './terminal';
 

@@ -24,8 +24,6 @@ export interface WorkbenchOptions extends MeasureOptions, Selection {
   prices?: UserPrices;
 }
 
-export type { Preview };
-
 export async function openWorkbench(transcript: Transcript, options: WorkbenchOptions = {}, prompt?: Prompt): Promise<Workbench> {
   const thread = threadOf(transcript, options.thread);
   const measured = await measure(transcript.source, prompt ?? promptOf(thread, options.at), options);

@@ -50,7 +50,7 @@ const EXAMPLES: Example[] = [
     id: 'alignment',
     label: 'Stored history and a replay',
     detail: 'Two shapes that disagree about what is new',
-    open: (file) => run('alignStoredHistory', file('stored-history.json'), [file('stored-history.json'), file('replay.json')]),
+    open: (file) => run('alignStoredHistory', file('stored-history.json'), file('replay.json')),
   },
 ];
 

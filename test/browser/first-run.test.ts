@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { editor, Workbench } from './support';
+import { editor, eventually, Workbench } from './support';
 
 describe('a first run', () => {
   beforeEach(() => editor.closeAll());
@@ -28,7 +28,8 @@ describe('a first run', () => {
     await editor.command('Welcome: Open Walkthrough...');
     await editor.pick('Get started with Transcript Lens');
     await editor.page.locator('.getting-started-step').getByText('Open the example').click();
-    await (await editor.webview()).getByText('The cache breaks here').waitFor();
+    // The walkthrough's picture is a webview too.
+    await eventually(async () => (await editor.webview()).getByText('The cache breaks here').waitFor({ timeout: 2000 }));
   });
 
   it('checks and completes a plan file', async () => {

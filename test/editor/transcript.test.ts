@@ -81,8 +81,12 @@ describe('the transcript editor', () => {
         size: uri.path === '/' ? 0 : readFile(uri).length,
       }),
       readFile,
+      readDirectory: () => [],
+      createDirectory: () => undefined,
+      delete: () => assert.fail('nothing is deleted'),
+      rename: () => assert.fail('nothing is renamed'),
       writeFile: ({ path }, bytes) => void files.set(path, bytes),
-    } as Partial<vscode.FileSystemProvider> as vscode.FileSystemProvider);
+    });
     await execute('open', vscode.Uri.parse('memory:/run.json'));
     await eventually(() => assert.equal(activeViewType(), 'transcriptLens.transcript'));
     await execute('exportTranscript', vscode.Uri.parse('memory:/out.json'));

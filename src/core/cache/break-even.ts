@@ -2,8 +2,6 @@ import type { Cost } from '../preview';
 import { exactCost, type Rates, type Split, toDollars } from '../providers/prices';
 import { formatCount, formatDollars } from '../text/format';
 
-export type { Cost };
-
 export interface Priced {
   split: Split;
   rates: Rates;

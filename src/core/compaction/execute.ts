@@ -6,8 +6,6 @@ import { WarningLog } from '../warnings';
 import type { Context } from './context';
 import { checkPlan, type CompactionStep, earliest, indicesOf, invalidatesPrefixAt, type Plan, stepName } from './step';
 
-export type { StepEffect };
-
 export interface Execution {
   /** Every message after the plan, still in the original numbering. The first `dropped` are gone. */
   items: Item[];

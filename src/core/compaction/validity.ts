@@ -5,8 +5,6 @@ import type { Context } from './context';
 import type { Execution } from './execute';
 import { hasResult } from './pairing';
 
-export type { Fix };
-
 const MOST_PROBLEMS = 50;
 
 /** What the plan breaks. Rewrites keep every envelope and leave a placeholder, so only drops and thinking can. */

@@ -4,7 +4,8 @@ import { type Timeline, timelineOf } from '../cache/timeline';
 import { RULES_DATE } from '../providers/profile';
 import { formatCount, oneLine, plural } from '../text/format';
 import { FORMAT_NAMES } from '../transcript/transcript';
-import type { Preview, Workbench } from '../workbench';
+import type { Preview } from '../preview';
+import type { Workbench } from '../workbench';
 import { inert, markdownTable } from './inert';
 import {
   DEAREST_COLUMNS,

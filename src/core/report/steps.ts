@@ -1,6 +1,6 @@
 import { type CompactionStep, indicesOf, kindOf } from '../compaction/step';
 import { formatCount, plural } from '../text/format';
-import type { Preview } from '../workbench';
+import type { Preview } from '../preview';
 
 const LISTED_INDICES = 6;
 

@@ -8,10 +8,10 @@ import { type HistoryRef, keyOf, LIVE, type Scene } from '../../service/transcri
 import { NO_PLAN, type PlanState, SceneStore } from '../../service/transcript/scene-store';
 import type { Proposal } from '../../service/transcript/service';
 import { nameOf } from '../start-worker';
+import { watchFile } from '../watch-file';
 import { planFileOf, readPlanFile } from './plan-file';
 import { Reader } from './reader';
 import { readSettings, SETTING_NAMES } from './settings';
-import { watchFiles } from './watch';
 
 /** Writers append a line in several pieces, and a live session changes many times a second. */
 const SETTLE_MS = 120;
@@ -51,7 +51,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
     this.subscriptions = vscode.Disposable.from(
       this.changed,
       new vscode.Disposable(onDispose),
-      watchFiles([uri, this.planFile], (file) => this.noteChange(file)),
+      ...[uri, this.planFile].map((file) => watchFile(file, () => this.noteChange(file))),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (SETTING_NAMES.some((name) => event.affectsConfiguration(name, uri))) this.guard(() => this.configure());
       }),

@@ -19,7 +19,7 @@ export function headlineOf(parts: readonly Part[]): string {
     withoutEmphasis(said?.text ?? ''),
     ...of('call').map(({ text }) => gistOf(text)),
   ];
-  const line = pieces
+  const line = [...new Set(pieces)]
     .slice(0, 8)
     .map((piece) => oneLine(piece, LENGTH))
     .filter(Boolean)

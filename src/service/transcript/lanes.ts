@@ -1,5 +1,5 @@
 import { type DraftStep, toPlan } from '../../core/compaction/draft';
-import type { StepEffect } from '../../core/compaction/execute';
+import type { StepEffect } from '../../core/preview';
 import { InputError } from '../../core/errors';
 import type { Workbench } from '../../core/workbench';
 import type { Stage } from './stage';

@@ -13,6 +13,7 @@ import { applyPlan } from '../../core/export/apply';
 import { partitionPoint } from '../../core/numbers';
 import { pricedModels } from '../../core/providers/models';
 import { markdownReport } from '../../core/report/markdown';
+import type { SourcePlace } from '../../core/source-place';
 import type { Message } from '../../core/transcript/message';
 import type { Transcript } from '../../core/transcript/transcript';
 import { openWorkbench, type Workbench } from '../../core/workbench';
@@ -25,7 +26,7 @@ import { type Filter, type Page, RowList } from './rows';
 import { type HistoryRef, keyOf, LIVE, type Scene, type Settings } from './scene';
 import { type Found, search } from './search';
 import { type Stage, stageOf } from './stage';
-import { type Comparison, messageText, placeOf, planComparison, recordsOf, requestComparison, type SourcePlace } from './texts';
+import { type Comparison, messageText, placeOf, planComparison, recordsOf, requestComparison } from './texts';
 import { cascadeAt, type Tradeoffs, tradeoffsOf } from './tradeoffs';
 import { basisOf, type View, viewOf } from './view';
 

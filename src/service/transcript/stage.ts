@@ -3,7 +3,8 @@ import type { Execution } from '../../core/compaction/execute';
 import type { Plan } from '../../core/compaction/step';
 import { InputError } from '../../core/errors';
 import type { Item } from '../../core/tokens/item';
-import type { Preview, Workbench } from '../../core/workbench';
+import type { Preview } from '../../core/preview';
+import type { Workbench } from '../../core/workbench';
 import type { Scene } from './scene';
 
 /** A scene, worked out. */

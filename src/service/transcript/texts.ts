@@ -1,9 +1,10 @@
 // Texts for the editor's own documents and diffs.
-import { columnOf, LF, toText } from '../../core/bytes';
+import { toText } from '../../core/bytes';
 import { resultOf } from '../../core/compaction/execute';
 import { InputError } from '../../core/errors';
 import { firstDifferingLine, promptText } from '../../core/export/prompt-text';
 import { sumBy } from '../../core/numbers';
+import { placeInSource, type SourcePlace } from '../../core/source-place';
 import type { Item } from '../../core/tokens/item';
 import { loadParts } from '../../core/transcript/body';
 import type { Workbench } from '../../core/workbench';
@@ -16,15 +17,8 @@ export interface Comparison {
   line: number;
 }
 
-/** Where a message stands in the file. The column is left out where the editor would not draw it. */
-export interface SourcePlace {
-  line: number;
-  column?: number;
-}
-
 /** The editor opens no larger document for an extension. */
 const MOST_CHARACTERS = 40_000_000;
-const DRAWN_COLUMNS = 9000;
 
 export function planComparison({ workbench, run }: Stage): Comparison {
   return compare(textOf(workbench), textOf(workbench, resultOf(run)));
@@ -35,10 +29,7 @@ export function requestComparison(before: Workbench, after: Workbench): Comparis
 }
 
 export function placeOf(workbench: Workbench, index: number): SourcePlace {
-  const { offset, line } = existing(workbench, index).message.sources[0] ?? { offset: 0, line: 1 };
-  const start = Math.max(0, offset - DRAWN_COLUMNS);
-  const bytes = workbench.measured.source.read(start, offset - start);
-  return start === 0 || bytes.includes(LF) ? { line, column: columnOf(bytes, bytes.length) } : { line };
+  return placeInSource(workbench.measured.source, existing(workbench, index).message.sources[0] ?? { offset: 0, line: 1 });
 }
 
 /** A message's own JSON, as it stands in the file. */

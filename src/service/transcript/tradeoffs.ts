@@ -5,7 +5,8 @@ import type { FrontierPoint, LatestPlanner } from '../../core/compaction/latest'
 import type { Plan } from '../../core/compaction/step';
 import { oneLine } from '../../core/text/format';
 import { speakerOf } from '../../core/transcript/message';
-import type { Preview, Workbench } from '../../core/workbench';
+import type { Preview } from '../../core/preview';
+import type { Workbench } from '../../core/workbench';
 import type { Job } from './jobs';
 import { changesTo, type Stage, toolsOf } from './stage';
 import { thin } from './thin';

@@ -3,7 +3,7 @@ import type { Warning } from '../../core/errors';
 import { RULES_DATE } from '../../core/providers/profile';
 import { describeSizes, describeTotal, type Verdict, verdictOf } from '../../core/report/verdict';
 import { FORMAT_NAMES } from '../../core/transcript/transcript';
-import type { Preview } from '../../core/workbench';
+import type { Preview } from '../../core/preview';
 import { type Contents, contentsOf } from './contents';
 import { hasOtherHistories } from './histories';
 import { type Lane, lanesOf } from './lanes';

@@ -89,8 +89,9 @@ describe('the compaction preview', () => {
     await shows(view, '3 selected');
     await editor.page.keyboard.press('e');
     await statesAre(view, 'kkkkWrWr');
-    await editor.page.keyboard.press('Enter');
     await shows(row(view, 6), /^After/);
+    await editor.page.keyboard.press('Enter');
+    await row(view, 6).locator('.body').waitFor({ state: 'detached' });
   });
 
   it('keeps steps through a hidden tab and a reload, shares them in a split, and lets the plan file not undo them', async () => {

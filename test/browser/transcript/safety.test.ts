@@ -87,13 +87,15 @@ describe('text from a transcript', () => {
 
   it('could not load or run anything even if it became markup', async () => {
     const view = await opened('request.transcript.json');
-    const blocked = await view.locator('body').evaluate(async (body) => {
-      const violated: string[] = [];
-      document.addEventListener('securitypolicyviolation', ({ effectiveDirective }) => violated.push(effectiveDirective));
-      body.insertAdjacentHTML('beforeend', '<img src="blob:nothing" onerror="window.pwned = 1"><style>p {}</style>');
-      while (violated.length < 3) await new Promise((resolve) => setTimeout(resolve, 20));
-      return violated.sort();
+    const body = view.locator('body');
+    await body.evaluate((page) => {
+      document.addEventListener('securitypolicyviolation', ({ effectiveDirective }) => page.classList.add(effectiveDirective));
+      page.insertAdjacentHTML('beforeend', '<img src="blob:nothing"><b onclick="window.pwned = 1"></b><style>p {}</style>');
+      (page.lastElementChild!.previousElementSibling as HTMLElement).click();
     });
-    assert.deepEqual(blocked, ['img-src', 'script-src-attr', 'style-src-elem']);
+    await eventually(async () => {
+      const classes = (await body.getAttribute('class'))!.split(' ');
+      assert.deepEqual(classes.filter((name) => name.includes('-src')).sort(), ['img-src', 'script-src-attr', 'style-src-elem']);
+    });
   });
 });

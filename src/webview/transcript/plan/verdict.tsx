@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { moveDrop } from '../../../core/compaction/draft';
-import type { Fix } from '../../../core/compaction/validity';
+import type { Fix } from '../../../core/preview';
 import { formatCount } from '../../../core/text/format';
 import type { Action } from '../../../service/transcript/protocol';
 import { type Ready, tell } from '../connection';

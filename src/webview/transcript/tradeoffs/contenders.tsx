@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Cost } from '../../../core/cache/break-even';
+import type { Cost } from '../../../core/preview';
 import { formatCount, formatDollars, plural } from '../../../core/text/format';
 import type { Contender, Tradeoffs } from '../../../service/transcript/tradeoffs';
 import { tell } from '../connection';

@@ -1,0 +1,109 @@
+// The packaged extension in a real editor. The browser shares the machine, so these figures vary more than the others.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runInEditor } from '../scripts/lib/editor-suite.mjs';
+import { markdownTable } from '../src/core/report/inert';
+import { Workbench } from '../test/browser/support/workbench';
+import { writeSession } from './generate';
+import { baselineOn, inTemporaryFolder, MB, race } from './processes';
+
+const ROUNDS = 5;
+const ms = (milliseconds: number): string => `${milliseconds.toFixed(0)} ms`;
+const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1]!;
+
+/** From the click in the explorer. Playwright's own waiting backs off, so it is asked again and again. */
+async function timeOpen(editor: Workbench, name: string): Promise<number> {
+  await editor.closeAll();
+  await editor.page.waitForTimeout(1000);
+  await editor.page.locator('.explorer-folders-view').getByText(name, { exact: true }).click();
+  const start = performance.now();
+  const hasRows = async (): Promise<boolean> => {
+    const counts = editor.page.frames().map((frame) =>
+      frame
+        .locator('[data-index]')
+        .count()
+        .catch(() => 0),
+    );
+    return (await Promise.all(counts)).some(Boolean);
+  };
+  while (!(await hasRows())) await new Promise((resolve) => setTimeout(resolve, 15));
+  return performance.now() - start;
+}
+
+async function timeScrolling(editor: Workbench, name: string): Promise<string[][]> {
+  await timeOpen(editor, name);
+  const { longest, elements } = await (await editor.webview()).locator('.list').evaluate(async (list) => {
+    const seen = { longest: 0, elements: 0 };
+    // A timer that is late shows how long the task before it ran.
+    let last = performance.now();
+    const watch = setInterval(
+      () => ([seen.longest, last] = [Math.max(seen.longest, performance.now() - last), performance.now()]),
+      1,
+    );
+    const places = [...Array.from({ length: 300 }, (_none, frame) => frame * 200), list.scrollHeight / 2, list.scrollHeight];
+    for (const top of places) {
+      list.scrollTop = top;
+      await new Promise(requestAnimationFrame);
+      seen.elements = Math.max(seen.elements, document.querySelectorAll('*').length);
+    }
+    while (!list.querySelector('[data-index="99999"]')) await new Promise(requestAnimationFrame);
+    clearInterval(watch);
+    return seen;
+  });
+  return [
+    ['Scroll 100,000 messages and jump to the end: longest task', ms(longest), ''],
+    ['The same: most elements in the page', String(elements), ''],
+  ];
+}
+
+/** The editor's own figure: loading the code, and `activate`. */
+async function timeActivation(editor: Workbench): Promise<number> {
+  await editor.closeAll();
+  await editor.reload();
+  await editor.page.waitForTimeout(4000);
+  await editor.command('Developer: Show Running Extensions');
+  const row = editor.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Transcript Lens' });
+  return Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())?.[1]);
+}
+
+async function inBrowser(): Promise<string[][]> {
+  const editor = await Workbench.start();
+  try {
+    const names = ['_tiny', '_large', '_long'].map((name) => `${name}.transcript.jsonl`);
+    const sizes = [{ messages: 20 }, { bytes: 100 * MB, compactions: true }, { messages: 100_000, hugeLines: false }];
+    names.forEach((name, at) => writeSession(join(editor.workspace, name), sizes[at]!));
+    const baseline = race([baselineOn(join(editor.workspace, names[1]!))], ROUNDS)[0]!.milliseconds;
+    const [tiny, large, activations]: number[][] = [[], [], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      tiny!.push(await timeOpen(editor, names[0]!));
+      large!.push(await timeOpen(editor, names[1]!));
+    }
+    const scrolling = await timeScrolling(editor, names[2]!);
+    for (let round = 0; round < ROUNDS; round++) activations!.push(await timeActivation(editor));
+    const beyond = median(large!) - median(tiny!);
+    return [
+      ['Baseline, 100 MB', ms(baseline), '1.00×'],
+      ['Open a tiny file, to its first rows', ms(median(tiny!)), ''],
+      ['Open 100 MB, beyond that', ms(beyond), `${(beyond / baseline).toFixed(2)}×`],
+      ...scrolling,
+      ['Activation', ms(median(activations!)), ''],
+    ];
+  } finally {
+    await editor.stop();
+  }
+}
+
+function inHost(): Promise<string[][]> {
+  return inTemporaryFolder(async (folder) => {
+    writeSession(join(folder, 'large.jsonl'), { bytes: 100 * MB, compactions: true });
+    await runInEditor([join(__dirname, 'in-host.ts')], { TRANSCRIPT_LENS_BENCH: folder });
+    return JSON.parse(readFileSync(join(folder, 'rows.json'), 'utf8'));
+  });
+}
+
+async function main(): Promise<void> {
+  const rows = [...(await inBrowser()), ...(await inHost())];
+  console.log(markdownTable(['In a real editor', 'Figure', 'Against the baseline'], rows, [1, 2]));
+}
+
+void main();
