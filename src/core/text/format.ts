@@ -9,7 +9,7 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 }
 
 export function formatCompact(value: number): string {
-  if (value >= 1e6) return `${Number((value / 1e6).toPrecision(3))}M`;
+  if (value >= 999_500) return `${Number((value / 1e6).toPrecision(3))}M`;
   return value >= 1e3 ? `${Number((value / 1e3).toPrecision(3))}k` : String(Math.round(value));
 }
 

@@ -36,6 +36,16 @@ describe('a growing file', () => {
     everySplit(jsonLines([user('a', null), user('c', 'b'), user('b', 'a'), user('d', 'c')]));
   });
 
+  it('does so when a reply that waits for its parent gets its usage from a later line', () => {
+    const reply = (uuid: string, parentUuid: string | null, input_tokens: number): unknown => ({
+      type: 'assistant',
+      uuid,
+      parentUuid,
+      message: { id: uuid, content: uuid, usage: { input_tokens } },
+    });
+    everySplit(jsonLines([reply('a', null, 1), reply('c', 'b', 0), reply('b', 'a', 2), reply('c', 'b', 3)]));
+  });
+
   it('names the same place in a line that stays unfinished', () => everySplit('{"a":1} {"role":"us'));
 
   it('is followed by reading only the new bytes and the half-written line', () => {

@@ -26,6 +26,8 @@ export interface Entry {
   agent: string | undefined;
   message: Message | undefined;
   call: Call | undefined;
+  /** Whether the call had any usage by this line. It may get more while the entry waits for its parent. */
+  billed: boolean;
   /** The start of a prompt, to name a thread by. */
   label: string | undefined;
   boundary: Compaction | { kind: 'clearing'; ids: string[] } | undefined;

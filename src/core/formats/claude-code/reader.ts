@@ -4,7 +4,7 @@ import { asObject, asText, asTexts, isObject, type JsonObject } from '../../json
 import { detach } from '../../text/code-points';
 import { oneLine } from '../../text/format';
 import { indexMessage, type Origin, type Shape } from '../../transcript/message';
-import type { Usage } from '../../transcript/usage';
+import { isBilled, type Usage } from '../../transcript/usage';
 import { decodeContent } from '../decode/blocks';
 import { IdMap } from '../id-map';
 import { CallCounter, type Contents, type FormatReader, type Reader, type ReaderContext } from '../reader';
@@ -104,6 +104,7 @@ class ClaudeCodeReader implements Reader {
     if (role === 'assistant') {
       this.toolCalls.add(message);
       entry.call = this.readCall(value, value.message, record.line);
+      entry.billed = entry.call !== undefined && isBilled(entry.call.usage);
     } else if (!origin && (entry.parent === null || !this.title || kinds === WRAPPED)) {
       const text = decoded.parts.find((part) => part.kind === 'text' && !part.text.startsWith('<'))?.text;
       if (text) entry.label = detach(oneLine(text, 60));
@@ -162,6 +163,7 @@ function newEntry(value: JsonObject, line: number): Entry {
     agent,
     message: undefined,
     call: undefined,
+    billed: false,
     label: undefined,
     boundary: undefined,
   };

@@ -10,7 +10,6 @@ import {
   type Turn,
   turnsTo,
 } from '../../transcript/transcript';
-import { isBilled } from '../../transcript/usage';
 import { IdMap } from '../id-map';
 import type { ReaderContext } from '../reader';
 import type { Call, Compaction, Entry } from './entry';
@@ -57,7 +56,7 @@ export class TurnTree {
     const parent = entry.parent ? this.links.get(entry.parent) : undefined;
     const copied = entry.uuid === undefined ? undefined : this.links.get(entry.uuid);
     if (copied) {
-      if (entry.call) this.count(entry.call, copied.thread, copied.reply?.parent, entry.line);
+      if (entry.call) this.count(entry.call, copied.thread, copied.reply?.parent, entry);
       return;
     }
     const from = this.startOf(entry, parent);
@@ -114,8 +113,9 @@ export class TurnTree {
   }
 
   /** The lines of one call form one message, even where results lie between them or the tree forks. */
-  private addReply(from: Link, message: Message, { call, line }: Entry): Link {
+  private addReply(from: Link, message: Message, entry: Entry): Link {
     const { thread } = from;
+    const { call } = entry;
     const known = call?.reply;
     const continued = known && (from.reply === known || from.turn === known.parent) ? known : undefined;
     if (continued?.message && !isRepeat(this.context.source, continued.message, message)) join(continued.message, message);
@@ -125,14 +125,14 @@ export class TurnTree {
       if (!continued && reply.parent && reply.depth === known?.depth) reply.parent.sent ??= call.request;
       call.reply = reply;
       thread.head.model = call.model ?? thread.head.model;
-      this.count(call, thread, reply.parent, line);
+      this.count(call, thread, reply.parent, entry);
     }
     return from.reply === reply ? owned(from) : { thread, turn: reply, reply, own: true };
   }
 
-  private count(call: Call, thread: Thread, tip: Turn | undefined, line: number): void {
+  private count(call: Call, thread: Thread, tip: Turn | undefined, { billed, line }: Entry): void {
     const { usage, model, time } = call;
-    if (!call.request && isBilled(usage)) {
+    if (!call.request && billed) {
       const previous = thread.requests.at(-1)?.tip;
       if (previous) this.context.budget.revisit(previous.depth - (commonAncestor(previous, tip)?.depth ?? 0));
       addRequest(thread, (call.request = { tip, setup: SETUP, model, usage, time, line }));
