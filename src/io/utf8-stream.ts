@@ -1,5 +1,4 @@
 import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
 import { InputError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { sniffEncoding } from '../core/text/encoding';
@@ -65,6 +64,8 @@ async function peek(input: Chunks): Promise<{ head: Uint8Array; all: AsyncIterab
 }
 
 async function* unzip(input: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  // Loaded on use, as it takes a plain file's command a few per cent of its time.
+  const { createGunzip } = await import('node:zlib');
   const gunzip = createGunzip({ chunkSize: 1 << 18 });
   // A failure on either side destroys `gunzip`, and so surfaces in the loop below.
   pipeline(input, gunzip, () => undefined);

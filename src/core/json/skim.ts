@@ -81,10 +81,13 @@ class Needle {
   /** Where its first occurrence ends, or -1. */
   endIn(haystack: Uint8Array, from: number): number {
     const { bytes, shifts } = this;
-    for (let last = from + bytes.length - 1; last < haystack.length; last += shifts[haystack[last] ?? 0] ?? 1) {
-      let matched = 0;
-      while (matched < bytes.length && haystack[last - matched] === bytes[bytes.length - 1 - matched]) matched++;
-      if (matched === bytes.length) return last + 1;
+    const size = bytes.length;
+    const final = bytes[size - 1];
+    for (let last = from + size - 1, byte = 0; last < haystack.length; last += shifts[byte] ?? 1) {
+      if ((byte = haystack[last] ?? 0) !== final) continue;
+      let matched = 1;
+      while (matched < size && haystack[last - matched] === bytes[size - 1 - matched]) matched++;
+      if (matched === size) return last + 1;
     }
     return -1;
   }
