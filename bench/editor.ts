@@ -11,11 +11,11 @@ const ROUNDS = 5;
 const ms = (milliseconds: number): string => `${milliseconds.toFixed(0)} ms`;
 const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1]!;
 
-/** From the click in the explorer. Playwright's own waiting backs off, so it is asked again and again. */
+/** From the moment that its tab shows. Playwright's own waiting backs off, so it is asked again and again. */
 async function timeOpen(editor: Workbench, name: string): Promise<number> {
   await editor.closeAll();
   await editor.page.waitForTimeout(1000);
-  await editor.page.locator('.explorer-folders-view').getByText(name, { exact: true }).click();
+  await editor.open(name);
   const start = performance.now();
   const hasRows = async (): Promise<boolean> => {
     const counts = editor.page.frames().map((frame) =>
@@ -96,7 +96,10 @@ async function inBrowser(): Promise<string[][]> {
 function inHost(): Promise<string[][]> {
   return inTemporaryFolder(async (folder) => {
     writeSession(join(folder, 'large.jsonl'), { bytes: 100 * MB, compactions: true });
-    await runInEditor([join(__dirname, 'in-host.ts')], { TRANSCRIPT_LENS_BENCH: folder });
+    await runInEditor([join(__dirname, 'in-host.ts')], {
+      TRANSCRIPT_LENS_BENCH: folder,
+      TRANSCRIPT_LENS_TALLY: join(folder, 'tally.json'),
+    });
     return JSON.parse(readFileSync(join(folder, 'rows.json'), 'utf8'));
   });
 }

@@ -13,7 +13,7 @@ export async function run(): Promise<void> {
     grep: process.env.TRANSCRIPT_LENS_GREP,
   });
   for (const file of readdirSync(__dirname, { recursive: true, encoding: 'utf8' }).sort()) {
-    if (file.endsWith('.test.js')) mocha.addFile(join(__dirname, file));
+    if (file.endsWith('.js') && file !== 'index.js') mocha.addFile(join(__dirname, file));
   }
   const failures = await new Promise<number>((resolve) => mocha.run(resolve));
   if (failures > 0) throw new Error(`${failures} failed`);

@@ -1,7 +1,7 @@
 import { type ByteSource, toText } from '../../core/bytes';
 import { literalPattern } from '../../core/text/pattern';
-import { loadParts } from '../../core/transcript/body';
-import type { Message, Source } from '../../core/transcript/message';
+import { decodeSource, loadParts } from '../../core/transcript/body';
+import type { Message, Part, Source } from '../../core/transcript/message';
 import type { Turn } from '../../core/transcript/transcript';
 import type { Workbench } from '../../core/workbench';
 import { historiesOf, type HistoryChoice } from './histories';
@@ -60,21 +60,27 @@ function matcher(source: ByteSource, query: string): (message: Message) => boole
   const [piece = ''] = query.split(/[^\w .-]+/).sort((a, b) => b.length - a.length);
   const wide = /[^\0-\x7f]/.exec(query)?.[0];
   const hint = piece.length >= 3 || !wide ? literalPattern(piece) : new RegExp(`${wide}|\\\\u`, 'i');
-  const read = windowed(source);
-  const mayMatch = (span: Source): boolean => hint.test(toText(read(span)));
+  const nearby = windowed(source);
+  const holds = (parts: Part[]): boolean => parts.some(({ text }) => pattern.test(text));
+  const mayMatch = (span: Source): boolean =>
+    hint.test(toText(nearby.read(span.offset, span.length))) && holds(decodeSource(nearby, span));
   return (message) =>
-    message.parts.some(({ name, id }) => pattern.test(name ?? '') || (id !== undefined && id === query)) ||
-    (message.sources.some(mayMatch) && loadParts(source, message).some(({ text }) => pattern.test(text)));
+    message.parts.some(({ name, id }) => (name !== undefined && pattern.test(name)) || id === query) ||
+    // The file still holds what the client has cleared, so the last word is with the message as it is shown.
+    (message.sources.some(mayMatch) && holds(loadParts(nearby, message)));
 }
 
 /** Messages come in about the file's order, so one read serves many of them. */
-function windowed(source: ByteSource): (span: Source) => Uint8Array {
+function windowed(source: ByteSource): ByteSource {
   let [start, bytes]: [number, Uint8Array] = [0, new Uint8Array()];
-  return ({ offset, length }) => {
-    if (offset < start || offset + length > start + bytes.length) {
-      start = offset;
-      bytes = source.read(offset, Math.max(length, Math.min(WINDOW_BYTES, source.size - offset)));
-    }
-    return bytes.subarray(offset - start, offset - start + length);
+  return {
+    size: source.size,
+    read(offset, length) {
+      if (offset < start || offset + length > start + bytes.length) {
+        start = offset;
+        bytes = source.read(offset, Math.max(length, Math.min(WINDOW_BYTES, source.size - offset)));
+      }
+      return bytes.subarray(offset - start, offset - start + length);
+    },
   };
 }
