@@ -36,7 +36,9 @@ export function useScrolling({ state: { view, arrivedAt }, rows, filter, onClear
   };
   const nearTop = (position: number): void => {
     const start = list.measurementsCache[position]?.start ?? 0;
-    list.scrollToOffset(Math.max(0, start - Math.min(ROWS_ABOVE * ROW_HEIGHT, (list.scrollRect?.height ?? 0) / 3)));
+    list.scrollToOffset(
+      Math.max(0, start - ROW_HEIGHT * Math.min(ROWS_ABOVE, Math.floor((list.scrollRect?.height ?? 0) / 3 / ROW_HEIGHT))),
+    );
     placed.current = true;
   };
 
