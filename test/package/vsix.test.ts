@@ -7,7 +7,7 @@ import { run, tool } from '../../scripts/lib/programs.mjs';
 import { packageExtension } from '../../scripts/lib/vsix.mjs';
 
 const ALLOWED = [
-  /^(package\.json|README\.md|CHANGELOG\.md|LICENSE)$/,
+  /^(package\.json|CHANGELOG\.md|LICENSE)$/,
   /^dist\/(extension\.js|THIRD-PARTY-NOTICES\.txt)$/,
   /^dist\/node\/(?!cli\.|index\.)[^/]+\.mjs$/,
   /^dist\/webview\/[^/]+\.(js|css)$/,
