@@ -68,7 +68,7 @@ export function findList(document: JsonObject): Path | undefined {
   const lists = candidates.filter((path) => Array.isArray(valueAt(document, path)));
   const found =
     lists.find((path) => asList(valueAt(document, path)).some(looksLikeMessage)) ??
-    lists.find((path) => asList(valueAt(document, path)).length === 0);
+    lists.find((path) => asList(valueAt(document, path)).every((value) => roleOf(asObject(value))));
   if (found) return found;
   const { input, model } = document;
   return asList(input).some(looksLikeMessage) || (asText(model) && (typeof input === 'string' || Array.isArray(input)))

@@ -251,12 +251,16 @@ export class RecordSplitter {
 
   private record(start: number, end: number, line: number): void {
     const bytes = this.bytes.subarray(start, end);
-    const text = bytes[0] === OPEN_OBJECT ? toExactText(bytes) : '';
-    if (text === undefined)
-      this.warnings.add('bad-encoding', 'some bytes are not UTF-8, and are shown as "\ufffd"; save the file as UTF-8', line);
-    const value = text === '' ? undefined : parseScanned(bytes, text);
+    const value = bytes[0] === OPEN_OBJECT ? (skim(bytes, this.omissions) ?? this.parseUntidy(bytes, line)) : undefined;
     if (isObject(value)) this.emit({ value, offset: this.base + start, length: bytes.length, line, bytes });
     else this.warnings.add('not-an-object', 'skipped a value that is not a JSON object', line);
+  }
+
+  private parseUntidy(bytes: Uint8Array, line: number): unknown {
+    const text = toExactText(bytes);
+    if (text === undefined)
+      this.warnings.add('bad-encoding', 'some bytes are not UTF-8, and are shown as "\ufffd"; save the file as UTF-8', line);
+    return parseScanned(bytes, text);
   }
 
   private endLine(lineEnd: number): true {

@@ -179,6 +179,7 @@ describe('detection', () => {
     ],
     ['no sign at all', 'openai', [HELLO]],
     ['an empty list', 'openai', []],
+    ['messages whose null content was left out', 'openai', { messages: [{ role: 'assistant' }] }],
     ['Chat messages inside a state', 'openai', { state: { messages: [HELLO] } }],
     ['an empty store', 'agent-framework', { stateBag: { InMemoryChatHistoryProvider: { messages: [] } } }],
     ['a result with a call id', 'deepstrike', says([{ type: 'tool_result', call_id: 'c', output: '' }])],

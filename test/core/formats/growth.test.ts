@@ -46,6 +46,11 @@ describe('a growing file', () => {
     everySplit(jsonLines([reply('a', null, 1), reply('c', 'b', 0), reply('b', 'a', 2), reply('c', 'b', 3)]));
   });
 
+  it('does so with bad bytes in a field that is not read', () => {
+    const user = (uuid: string): unknown => ({ type: 'user', uuid, message: { content: uuid }, toolUseResult: 'é'.repeat(2000) });
+    checkGrowth(Buffer.from(jsonLines([user('a'), user('b')]).replace('é'.repeat(2000), ''), 'latin1'), [1000]);
+  });
+
   it('names the same place in a line that stays unfinished', () => everySplit('{"a":1} {"role":"us'));
 
   it('is followed by reading only the new bytes and the half-written line', () => {
