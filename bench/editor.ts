@@ -20,7 +20,7 @@ async function timeOpen(editor: Workbench, name: string): Promise<number> {
   const hasRows = async (): Promise<boolean> => {
     const counts = editor.page.frames().map((frame) =>
       frame
-        .locator('[data-index]')
+        .locator('.row[data-state]')
         .count()
         .catch(() => 0),
     );
@@ -56,16 +56,6 @@ async function timeScrolling(editor: Workbench, name: string): Promise<string[][
   ];
 }
 
-/** The editor's own figure: loading the code, and `activate`. */
-async function timeActivation(editor: Workbench): Promise<number> {
-  await editor.closeAll();
-  await editor.reload();
-  await editor.page.waitForTimeout(4000);
-  await editor.command('Developer: Show Running Extensions');
-  const row = editor.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Transcript Lens' });
-  return Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())?.[1]);
-}
-
 async function inBrowser(): Promise<string[][]> {
   const editor = await Workbench.start();
   try {
@@ -73,20 +63,18 @@ async function inBrowser(): Promise<string[][]> {
     const sizes = [{ messages: 20 }, { bytes: 100 * MB, compactions: true }, { messages: 100_000, hugeLines: false }];
     names.forEach((name, at) => writeSession(join(editor.workspace, name), sizes[at]!));
     const baseline = race([baselineOn(join(editor.workspace, names[1]!))], ROUNDS)[0]!.milliseconds;
-    const [tiny, large, activations]: number[][] = [[], [], []];
+    const [tiny, large]: number[][] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
       tiny!.push(await timeOpen(editor, names[0]!));
       large!.push(await timeOpen(editor, names[1]!));
     }
     const scrolling = await timeScrolling(editor, names[2]!);
-    for (let round = 0; round < ROUNDS; round++) activations!.push(await timeActivation(editor));
     const beyond = median(large!) - median(tiny!);
     return [
       ['Baseline, 100 MB', ms(baseline), '1.00×'],
       ['Open a tiny file, to its first rows', ms(median(tiny!)), ''],
       ['Open 100 MB, beyond that', ms(beyond), `${(beyond / baseline).toFixed(2)}×`],
       ...scrolling,
-      ['Activation', ms(median(activations!)), ''],
     ];
   } finally {
     await editor.stop();

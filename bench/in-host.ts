@@ -1,6 +1,7 @@
 // The part of the editor benchmark that runs inside the extension host. The test runner is only its way in.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { Session } from 'node:inspector/promises';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -30,8 +31,26 @@ async function ourTime(work: () => Promise<unknown>): Promise<number> {
   return samples.reduce((total, id, at) => total + (ours.has(id) ? timeDeltas[at]! / 1000 : 0), 0);
 }
 
+/** The editor has activated the bundle before this runs, so a copy with other ids is loaded and activated, cold. */
+function timeActivation({ extensionUri }: vscode.Extension<unknown>): number {
+  const copy = join(__dirname, 'extension-copy.cjs');
+  const code = readFileSync(join(extensionUri.fsPath, 'dist/extension.js'), 'utf8');
+  writeFileSync(copy, code.replace(/transcriptLens|transcript-lens/g, 'copy$&'));
+  const subscriptions: vscode.Disposable[] = [];
+  const start = performance.now();
+  createRequire(copy)(copy).activate({
+    extensionUri,
+    subscriptions,
+    workspaceState: { get: (_key: string, unset: unknown) => unset },
+  });
+  const milliseconds = performance.now() - start;
+  vscode.Disposable.from(...subscriptions).dispose();
+  return milliseconds;
+}
+
 it('measures the extension host', async () => {
-  await vscode.extensions.getExtension('transcript-lens.transcript-lens')!.activate();
+  const extension = vscode.extensions.getExtension('transcript-lens.transcript-lens')!;
+  await extension.activate();
   writeFileSync(
     join(folder, 'other.json'),
     JSON.stringify({ items: Array.from({ length: 20_000 }, (_none, id) => ({ id, name: `item ${id}` })) }, null, 2),
@@ -52,6 +71,7 @@ it('measures the extension host', async () => {
   const open = megabytes();
   await closeAll();
   const rows = [
+    ['Activation: load the code and register everything', `${timeActivation(extension).toFixed(1)} ms`, ''],
     ['Open an unrelated JSON file of 1 MB: our work', `${unrelated.toFixed(1)} ms`, ''],
     ['Longest block of the extension host while 100 MB opens', `${(delay.max / 1e6).toFixed(0)} ms`, ''],
     ['Memory that it adds while open, and after closing', `${open - before} MB, ${megabytes() - before} MB`, ''],

@@ -33,7 +33,6 @@ function Editor({ state }: { state: Ready }): JSX.Element {
   const tab = tabs.includes(chosenTab) ? chosenTab : 'messages';
   const [target, setTarget] = useState<Target>();
   const [lane, setLane] = useState<number>();
-  const [sight, setSight] = useState<[number, number]>();
   const budget = useBudget(state);
   const reveal = useCallback(
     (next: Target | undefined) => {
@@ -59,16 +58,8 @@ function Editor({ state }: { state: Ready }): JSX.Element {
       <main>
         <div id="panel" role="tabpanel" aria-labelledby={`tab-${tab}`}>
           <Notices state={state} planning={planning} />
-          {planning && (
-            <PlanPanel
-              state={state}
-              budget={budget}
-              lane={lane}
-              onLane={setLane}
-              sight={tab === 'messages' ? sight : undefined}
-            />
-          )}
-          {tab === 'messages' && <MessagesTab state={state} pointed={pointed} onSight={setSight} />}
+          {planning && <PlanPanel state={state} budget={budget} lane={lane} onLane={setLane} />}
+          {tab === 'messages' && <MessagesTab state={state} pointed={pointed} />}
           {tab === 'tradeoffs' && <TradeoffsTab state={state} budget={budget.value} />}
           {tab === 'requests' && <RequestsTab state={state} />}
           {tab === 'backtest' && <BacktestTab state={state} />}

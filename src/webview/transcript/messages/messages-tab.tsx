@@ -16,10 +16,9 @@ const FEW_MESSAGES = 8;
 interface Props {
   state: Ready;
   pointed: Lane | undefined;
-  onSight: (sight: [number, number] | undefined) => void;
 }
 
-export function MessagesTab({ state, pointed, onSight }: Props): JSX.Element {
+export function MessagesTab({ state, pointed }: Props): JSX.Element {
   const [filter, setFilter] = useSavedState<Filter>('filter', {});
   const [query, setQuery] = useSavedState('query', '');
   const [raw, setRaw] = useSavedState('raw', false);
@@ -47,7 +46,6 @@ export function MessagesTab({ state, pointed, onSight }: Props): JSX.Element {
         display={{ raw, unfolded, query, match }}
         editing={{ selection, steps }}
         pointed={pointed}
-        onSight={onSight}
       />
     </section>
   );

@@ -5,6 +5,7 @@ import type { Content } from '../../../service/transcript/contents';
 import type { View } from '../../../service/transcript/view';
 import { call } from '../connection';
 import { Navigation } from '../navigation';
+import { useSight } from '../sight';
 
 const NAMES: Record<Content, string> = {
   preamble: 'Preamble',
@@ -23,11 +24,10 @@ type Stretch = [kind: 'cached' | 'unread' | 'kept' | 'broken', tokens: number, l
 interface Props {
   view: View;
   lane: number | undefined;
-  sight: [number, number] | undefined;
 }
 
 /** The whole prompt to scale, and under it what the plan, or the step that is pointed at, does to the cache. */
-export function ContextBar({ view, lane, sight }: Props): JSX.Element {
+export function ContextBar({ view, lane }: Props): JSX.Element {
   const { reveal } = useContext(Navigation);
   const { contents, tokens } = view;
   const percent = (part: number): string => `${(100 * part) / Math.max(1, tokens)}%`;
@@ -62,7 +62,7 @@ export function ContextBar({ view, lane, sight }: Props): JSX.Element {
           ))}
         </svg>
         {broken !== undefined && <div class="break" style={{ width: percent(broken) }} />}
-        {sight && <div class="sight" style={{ left: percent(sight[0]), width: percent(sight[1] - sight[0]) }} />}
+        <SightMark percent={percent} />
       </div>
       {stretches.length > 0 && (
         <figcaption class="stretches">
@@ -78,6 +78,11 @@ export function ContextBar({ view, lane, sight }: Props): JSX.Element {
       )}
     </figure>
   );
+}
+
+function SightMark({ percent }: { percent: (tokens: number) => string }): JSX.Element | null {
+  const sight = useSight();
+  return sight ? <div class="sight" style={{ left: percent(sight.from), width: percent(sight.to - sight.from) }} /> : null;
 }
 
 function shapesOf({ contents, tokens }: View): Map<Content, string> {

@@ -14,11 +14,9 @@ interface Props {
   /** The step that is pointed at or focused. */
   lane: number | undefined;
   onLane: (lane: number | undefined) => void;
-  /** The stretch of the prompt that the list shows. */
-  sight: [number, number] | undefined;
 }
 
-export function PlanPanel({ state, budget, lane, onLane, sight }: Props): JSX.Element {
+export function PlanPanel({ state, budget, lane, onLane }: Props): JSX.Element {
   const { view, scene, origin } = state;
   return (
     <section class="plan" aria-label="Compaction plan">
@@ -38,7 +36,7 @@ export function PlanPanel({ state, budget, lane, onLane, sight }: Props): JSX.El
           </span>
         </span>
       </div>
-      <ContextBar view={view} lane={lane} sight={sight} />
+      <ContextBar view={view} lane={lane} />
       {scene.draft.length > 0 && <Lanes state={state} onLane={onLane} />}
       <Verdict state={state} />
     </section>

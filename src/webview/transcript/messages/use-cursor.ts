@@ -1,0 +1,76 @@
+import type { RefObject } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Selection } from './selection';
+import type { Steps } from './step-buttons';
+import type { Folds } from './use-folds';
+import type { Rows } from './use-rows';
+
+export interface Editing {
+  selection: Selection;
+  steps: Steps;
+}
+
+export interface Cursor {
+  position: number | undefined;
+  place: (position: number, focus?: boolean) => void;
+  onKeyDown: (event: KeyboardEvent) => void;
+}
+
+/** The current row, and the keys that move it or act on it. */
+export function useCursor(
+  scroller: RefObject<HTMLElement | null>,
+  rows: Rows,
+  folds: Folds,
+  editing: Editing | undefined,
+): Cursor {
+  const [position, setPosition] = useState<number>();
+  // A row far away does not exist until it has been scrolled to and fetched.
+  const wantsFocus = useRef(false);
+  useEffect(() => {
+    const head = wantsFocus.current && scroller.current?.querySelector<HTMLElement>(`[data-position="${position}"] .head`);
+    if (!head) return;
+    wantsFocus.current = false;
+    head.focus({ preventScroll: true });
+  });
+  const place = (next: number, focus = false): void => {
+    wantsFocus.current = focus;
+    setPosition(next);
+  };
+
+  const moveTo = (next: number, selectFrom: number | undefined): void => {
+    const index = rows.at(next)?.index;
+    if (selectFrom !== undefined && index !== undefined) editing?.selection.extendTo(index, selectFrom);
+    place(next, true);
+    rows.list.scrollToIndex(next);
+  };
+  const actionFor = (key: string, index: number): (() => void) | undefined => {
+    if (key === 'ArrowRight' || key === 'ArrowLeft') return () => folds.setOpen(index, key === 'ArrowRight');
+    if (!editing) return undefined;
+    const { selection, steps } = editing;
+    if (key === 'Escape') return () => selection.clear();
+    if (key === ' ' && index >= 0 && document.activeElement?.matches('.head')) return () => selection.toggle(index);
+    const step = { e: steps.excerpt, s: steps.snip, d: steps.drop, p: steps.pin }[key.toLowerCase()];
+    return step && (() => step(index));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const onRow = event.target instanceof Element && event.target.closest('.row-line');
+    if (position === undefined || !onRow || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { startIndex = 0, endIndex = 0 } = rows.list.range ?? {};
+    const page = Math.max(1, endIndex - startIndex - 1);
+    const moves: Record<string, number> = {
+      ArrowUp: -1,
+      ArrowDown: 1,
+      PageUp: -page,
+      PageDown: page,
+      Home: -Infinity,
+      End: Infinity,
+    };
+    const [move, index] = [moves[event.key], rows.at(position)?.index];
+    const act = index === undefined ? undefined : actionFor(event.key, index);
+    if (move !== undefined) moveTo(Math.max(0, Math.min(rows.total - 1, position + move)), event.shiftKey ? index : undefined);
+    else if (act) act();
+    else return;
+    event.preventDefault();
+  };
+  return { position, place, onKeyDown };
+}
