@@ -40,7 +40,7 @@ export interface Tradeoffs {
 }
 
 const MOST_POINTS = 300;
-const LISTED_REMOVALS = 6;
+const LISTED_REMOVALS = 4;
 
 export async function tradeoffsOf(stage: Stage, planner: LatestPlanner, budget: number, job: Job): Promise<Tradeoffs> {
   const { workbench, scene } = stage;

@@ -1,9 +1,12 @@
 import type { JSX } from 'preact';
+import { useId } from 'preact/hooks';
 import type { PolicyResult } from '../../../core/backtest/backtest';
 import { formatCount } from '../../../core/text/format';
 import type { Replays } from '../../../service/transcript/replays';
 import { Chart, pathOf } from '../parts/chart';
 import { ChartTable } from '../parts/table';
+
+const OUTLIER = 2;
 
 interface Props {
   name: string;
@@ -17,19 +20,26 @@ interface Props {
 }
 
 export function PolicyChart({ name, replays: { policies, requests }, series, format, limit, pointed }: Props): JSX.Element {
-  const peak = Math.max(...policies.map((policy) => Math.max(...series(policy))));
+  const peaks = policies.map((policy) => Math.max(...series(policy))).sort((a, b) => a - b);
+  // One runaway policy would flatten all the others, so it leaves through the top.
+  const peak = Math.min(peaks.at(-1) ?? 0, OUTLIER * (peaks[peaks.length >> 1] ?? 0));
   const level = limit !== undefined && limit < peak * 2 ? limit : undefined;
   const last = requests.at(-1) ?? 0;
+  const top = Math.max(peak, level ?? 0) * 1.06;
+  const clip = useId();
   return (
     <>
       <Chart
         label={`${name} by request. At the end: ${policies.map((policy) => `${policy.label} ${format(series(policy).at(-1) ?? 0)}`).join('; ')}.`}
         height={250}
         x={{ from: 0, to: Math.max(1, last), format: formatCount, title: 'Request', whole: true }}
-        y={{ from: 0, to: Math.max(peak, level ?? 0) * 1.06, format }}
+        y={{ from: 0, to: top, format }}
       >
         {({ x, y }) => (
           <>
+            <clipPath id={clip}>
+              <rect y={y(top)} width="100%" height="100%" />
+            </clipPath>
             {level !== undefined && (
               <>
                 <line class="guide" x1={x(0)} x2={x(last)} y1={y(level)} y2={y(level)} />
@@ -41,6 +51,7 @@ export function PolicyChart({ name, replays: { policies, requests }, series, for
             {policies.map((policy, at) => (
               <path
                 key={policy.name}
+                clip-path={`url(#${clip})`}
                 class={`line policy-${at} ${pointed !== undefined && pointed !== at ? 'faded' : ''}`}
                 d={pathOf(series(policy).map((value, point) => [x(requests[point] ?? 0), y(value)]))}
               />

@@ -45,6 +45,7 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
     onArrive({ index, expand, focus }, position) {
       if (expand) folds.setOpen(index, true);
       cursor.place(position, focus);
+      scroller.current?.scrollIntoView({ block: 'nearest' });
     },
   });
 

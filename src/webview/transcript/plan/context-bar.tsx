@@ -41,7 +41,7 @@ export function ContextBar({ view, lane }: Props): JSX.Element {
   };
   return (
     <figure class="context">
-      <ul class="legend" aria-label="Tokens by kind of content">
+      <ul class="legend detail" aria-label="Tokens by kind of content">
         {present.map((content) => (
           <li key={content}>
             <span class={`swatch ${content}`} />

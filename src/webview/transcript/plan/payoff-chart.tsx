@@ -17,7 +17,7 @@ export function PayoffChart({ cost, marked }: { cost: Cost; marked?: Cost | null
   // The far end of the axis is named, unless it would stand on top of $0.
   const named = [low, high].filter((amount) => Math.abs(amount) > (high - low) / 3);
   return (
-    <figure class="payoff" title={`${label}${marked ? ' The dashed line is with the marker.' : ''}`}>
+    <figure class="payoff detail" title={`${label}${marked ? ' The dashed line is with the marker.' : ''}`}>
       <Chart
         label={label}
         height={70}

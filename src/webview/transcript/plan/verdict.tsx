@@ -16,11 +16,23 @@ const TAKEAWAYS: [Action, string, string][] = [
 ];
 const LISTED_PROBLEMS = 3;
 
-export function Verdict({ state }: { state: Ready }): JSX.Element {
+interface Props {
+  state: Ready;
+  /** Only the size and what is wrong are shown. */
+  brief: boolean;
+  onBrief: (brief: boolean) => void;
+}
+
+export function Verdict({ state, brief, onBrief }: Props): JSX.Element {
   const { view, scene, origin } = state;
   const { verdict, preview } = view;
   const planned = scene.draft.some((step) => !step.off) && !view.planError;
   const unmet = 'tokens' in origin && !origin.meetsBudget;
+  const toggle = (
+    <button class="link more" aria-expanded={!brief} onClick={() => onBrief(!brief)}>
+      {brief ? 'Price and more' : 'Less'}
+    </button>
+  );
   return (
     <div class="verdict">
       <div class="sentences">
@@ -28,13 +40,16 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
           {planned ? (
             <p>
               <strong>{verdict.size}</strong>{' '}
-              <span class={preview.firstChange === null ? undefined : 'also-drawn'}>{verdict.cache}</span>{' '}
-              {preview.valid && <span class="good valid">✓ Valid</span>}
+              <span class={preview.firstChange === null ? undefined : 'also-drawn detail'}>{verdict.cache}</span>{' '}
+              {brief && <span class="muted">(estimated) </span>}
+              {preview.valid && <span class="good valid">✓ Valid</span>} {toggle}
             </p>
           ) : (
-            <p>{emptyText(state)}</p>
+            <p>
+              {emptyText(state)} {toggle}
+            </p>
           )}
-          {(planned || preview.cost) && <p>{verdict.cost}</p>}
+          {(planned || preview.cost) && <p class="detail">{verdict.cost}</p>}
         </div>
         {planned && unmet && (
           <p class="caution">
@@ -43,14 +58,14 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
               : 'The cascade does not reach its target of 65% of the window.'}
           </p>
         )}
-        {verdict.marker && <p>{withLinks(verdict.marker)}</p>}
+        {verdict.marker && <p class="detail">{withLinks(verdict.marker)}</p>}
         {verdict.thinking && <p>{verdict.thinking}</p>}
         <Problems state={state} />
       </div>
       {planned && preview.cost && preview.firstChange !== null && (
         <PayoffChart cost={preview.cost} marked={preview.marker?.cost} />
       )}
-      <div class="verdict-foot">
+      <div class="verdict-foot detail">
         <Assumptions state={state} />
         {planned && (
           <div class="strip takeaways">

@@ -6,10 +6,13 @@ import { tell } from '../connection';
 import { MessageLink } from '../parts/message-link';
 import { Table } from '../parts/table';
 
-const NAMES = { current: 'Current plan', latest: 'latest', cascade: 'cascade' };
+const NAMES = { current: 'Yours', latest: 'latest', cascade: 'cascade' };
 
 export function Contenders({ tradeoffs: { contenders: all, budget } }: { tradeoffs: Tradeoffs }): JSX.Element {
-  const contenders = all.filter(({ name, preview }) => name !== 'current' || preview.firstChange !== null);
+  const figures = (contender?: Contender): string => JSON.stringify({ ...contender, name: undefined });
+  const isCurrent = (contender: Contender): boolean => figures(contender) === figures(all[0]);
+  // The current plan needs no column if it is empty, or one of the others.
+  const contenders = all[0]?.preview.firstChange === null || all.slice(1).some(isCurrent) ? all.slice(1) : all;
   const row = (title: string, cell: (contender: Contender) => ComponentChildren): ComponentChildren[] => [
     <span class="muted">{title}</span>,
     ...contenders.map(cell),
@@ -18,6 +21,10 @@ export function Contenders({ tradeoffs: { contenders: all, budget } }: { tradeof
     tell('propose', { planner: name === 'latest' ? name : 'cascadeAtBudget', tokens: budget });
   const hasMarker = contenders.some(({ preview }) => preview.marker);
   const rows = [
+    row('Plan', (contender) => {
+      const { name } = contender;
+      return name === 'current' || isCurrent(contender) ? 'in use' : <button onClick={() => adopt(name)}>Use {name}</button>;
+    }),
     row('Tokens after', ({ preview: { tokensAfter } }) => [
       formatCount(tokensAfter),
       tokensAfter > budget && <span class="caution"> over</span>,
@@ -44,7 +51,6 @@ export function Contenders({ tradeoffs: { contenders: all, budget } }: { tradeof
         ))}
       </ul>
     )),
-    row('', ({ name }) => name !== 'current' && <button onClick={() => adopt(name)}>Use {name}</button>),
   ];
   return (
     <>
