@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
@@ -6,10 +7,10 @@ import { launch, type LaunchOptions, type Session } from './launch';
 
 /** The themes that every supported VS Code has, and the class by which each shows on the workbench. */
 const THEMES = {
-  light: { name: 'Default Light Modern', marker: 'vs' },
-  dark: { name: 'Default Dark Modern', marker: 'vs-dark' },
-  'high-contrast': { name: 'Default High Contrast', marker: 'hc-black' },
-  'high-contrast-light': { name: 'Default High Contrast Light', marker: 'hc-light' },
+  light: { name: 'Light Modern', marker: 'vs' },
+  dark: { name: 'Dark Modern', marker: 'vs-dark' },
+  'high-contrast': { name: 'Dark High Contrast', marker: 'hc-black' },
+  'high-contrast-light': { name: 'Light High Contrast', marker: 'hc-light' },
 };
 export type Theme = keyof typeof THEMES;
 export const THEME_KINDS = Object.keys(THEMES) as Theme[];
@@ -114,14 +115,19 @@ export class Workbench {
     if ((await this.notifications.count()) > 0) await this.command('Notifications: Clear All Notifications');
   }
 
-  /** Changes settings; undefined resets one. The editor notices a moment later, so wait for the effect. */
-  changeSettings(changes: Record<string, unknown>): void {
-    this.session.changeSettings(changes);
+  /** Changes settings; undefined resets one. A new window title, written with them, shows when they have arrived. */
+  async changeSettings(changes: Record<string, unknown>): Promise<void> {
+    const title = randomUUID();
+    this.session.changeSettings({ ...changes, 'window.title': title });
+    await this.page.waitForFunction((wanted) => document.title === wanted, title);
   }
 
+  /** By the picker: the themes' ids differ between versions, and the editor rewrites an old one in a race with us. */
   async setTheme(theme: Theme): Promise<void> {
     const { name, marker } = THEMES[theme];
-    this.changeSettings({ 'workbench.colorTheme': name });
+    await this.command('Preferences: Color Theme');
+    await this.page.getByPlaceholder(/Select Color Theme/).fill(name);
+    await this.pick(name);
     await this.page.locator(`.monaco-workbench.${marker}`).waitFor();
     const webviews = await this.page.locator('iframe.webview.ready:visible').count();
     for (let index = 0; index < webviews; index++) {

@@ -55,6 +55,7 @@ describe('the transcript editor, for everyone', () => {
         await show(view);
         assert.deepEqual(await accessibilityProblems(view), [], name);
       }
+      assert.equal(await view.locator('body').getAttribute('data-vscode-theme-kind'), `vscode-${theme}`);
     });
   }
 

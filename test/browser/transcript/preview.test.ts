@@ -184,7 +184,7 @@ describe('the compaction preview', () => {
     await editor.pick('homegrown');
     await shows(view, 'No price is known');
     assert.doesNotMatch(await view.locator('.verdict').innerText(), /\$/);
-    editor.changeSettings({ 'transcriptLens.prices': { homegrown: { input: 100 } } });
+    await editor.changeSettings({ 'transcriptLens.prices': { homegrown: { input: 100 } } });
     await shows(view, /The next request costs \$/).finally(() => editor.changeSettings({ 'transcriptLens.prices': undefined }));
   });
 

@@ -3,7 +3,7 @@ import { appendFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { session, sessionLine, toolLoop } from '../../support/bodies';
-import { editor, eventually } from '../support';
+import { editor } from '../support';
 import { button, editorShows, indicesAre, inSight, lane, opened, row, shows, written } from './support';
 
 const pathOf = (name: string): string => join(editor.workspace, 'made', `${name}.transcript.jsonl`);
@@ -133,16 +133,13 @@ describe('reading a transcript', () => {
   });
 
   it('reports a reader that runs out of memory, and tries again', async () => {
-    editor.changeSettings({ 'transcriptLens.memoryLimitMb': 16 });
-    // A visible setting that is written with it shows when both have arrived.
-    await editor.setTheme('light');
+    await editor.changeSettings({ 'transcriptLens.memoryLimitMb': 16 });
     const view = await written('heavy', session(100_000));
     await shows(
       view.getByRole('alert'),
       /heavy\.transcript\.jsonl: the background reader stopped: it needs more than its 16 MB/,
     ).finally(() => editor.changeSettings({ 'transcriptLens.memoryLimitMb': undefined }));
-    await editor.setTheme('dark');
     await button(view, 'Try again').click();
-    await eventually(() => row(view, 0).waitFor());
+    await row(view, 0).waitFor();
   });
 });
