@@ -35,3 +35,9 @@ export function partitionPoint(length: number, holds: (index: number) => boolean
   }
   return low;
 }
+
+export function earliest(indices: Iterable<number | null>): number | null {
+  let least: number | null = null;
+  for (const index of indices) if (index !== null && (least === null || index < least)) least = index;
+  return least;
+}

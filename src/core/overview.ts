@@ -1,5 +1,6 @@
+import { measureInThread } from './measure-in-thread';
 import { promptOf, type Selection, threadOf } from './select';
-import { measure, type MeasureOptions, type Method } from './tokens/measure';
+import type { MeasureOptions, Method } from './tokens/measure';
 import type { Format, Transcript } from './transcript/transcript';
 import { totalUsage, type UsageTotals } from './transcript/usage';
 
@@ -21,8 +22,10 @@ export interface Overview {
 }
 
 export async function overviewOf(transcript: Transcript, options: MeasureOptions & Selection = {}): Promise<Overview> {
-  const prompt = promptOf(threadOf(transcript, options.thread), options.at);
-  const { items, tokens, preambleTokens, measuredTokens, method } = await measure(transcript.source, prompt, options);
+  const thread = threadOf(transcript, options.thread);
+  const prompt = promptOf(thread, options.at);
+  const measured = await measureInThread(transcript.source, thread, prompt, options);
+  const { items, tokens, preambleTokens, measuredTokens, method } = measured;
   const calls = transcript.threads.flatMap(({ requests }) => requests);
   return {
     format: transcript.format,

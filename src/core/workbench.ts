@@ -1,7 +1,8 @@
 // The core's front door for one history: the editor, the command line and the library all preview and plan through it.
 import { priceEdit } from './cache/break-even';
 import { forecastsOf } from './cache/forecast';
-import { type CacheLayout, type Edited, lastIntactEntry, layoutOf, readable, splitOf } from './cache/layout';
+import { inferLayout, type InferredLayout } from './cache/infer-layout';
+import { type Edited, lastIntactEntry, readable, splitOf } from './cache/layout';
 import { planCascade } from './compaction/cascade';
 import { Context } from './compaction/context';
 import { execute, type Execution } from './compaction/execute';
@@ -10,12 +11,13 @@ import { Rewriter } from './compaction/rewrite';
 import { invalidatesPrefixAt, type Plan } from './compaction/step';
 import { assistantFirst, problemsOfFile, problemsOfPlan } from './compaction/validity';
 import { InputError } from './errors';
+import { measureInThread } from './measure-in-thread';
 import type { Cost, Preview, PreviewOptions, Problem } from './preview';
 import { loadPrices, type PriceList, type UserPrices } from './providers/prices';
 import { type Profile, profileOf } from './providers/profile';
 import { promptOf, type Selection, threadOf } from './select';
 import { plural } from './text/format';
-import { measure, type Measured, type MeasureOptions } from './tokens/measure';
+import type { Measured, MeasureOptions } from './tokens/measure';
 import { isRequest } from './transcript/history';
 import type { Prompt, Thread, Transcript } from './transcript/transcript';
 import { WarningLog } from './warnings';
@@ -26,7 +28,7 @@ export interface WorkbenchOptions extends MeasureOptions, Selection {
 
 export async function openWorkbench(transcript: Transcript, options: WorkbenchOptions = {}, prompt?: Prompt): Promise<Workbench> {
   const thread = threadOf(transcript, options.thread);
-  const measured = await measure(transcript.source, prompt ?? promptOf(thread, options.at), options);
+  const measured = await measureInThread(transcript.source, thread, prompt ?? promptOf(thread, options.at), options);
   return new Workbench(transcript, thread, measured, await loadPrices(options.prices), options.model);
 }
 
@@ -34,7 +36,7 @@ export class Workbench {
   readonly context: Context;
   readonly model: string | undefined;
   readonly profile: Profile;
-  readonly layout: CacheLayout & { assumptions: string[] };
+  readonly layout: InferredLayout;
   private fileProblems?: Problem[];
 
   constructor(
@@ -51,7 +53,7 @@ export class Workbench {
     this.context = new Context(measured.items, measured.preambleTokens, prompt.setup.dialect, new Rewriter(measured));
     const forecasts = forecastsOf(thread);
     const learned = (isRequest(prompt) ? forecasts[thread.requests.indexOf(prompt)] : forecasts.at(-1))?.after;
-    this.layout = layoutOf(measured, this.context, this.profile.cache, learned);
+    this.layout = inferLayout(measured, this.context, this.profile.cache, learned);
   }
 
   /** Messages that hold a result which the file asks to keep. */

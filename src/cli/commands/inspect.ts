@@ -38,7 +38,10 @@ function facts(overview: Overview): string {
       'History',
       `${plural(messages, 'message')}, ${plural(tokens, 'token')} (${describeTotal({ ...overview, method: overview.sizes })})`,
     ],
-    ['Preamble', `${formatCount(preambleTokens)} of those tokens${overview.sizes === 'usage' ? ' (estimated)' : ''}`],
+    [
+      'Preamble',
+      `${formatCount(preambleTokens)} of those tokens${overview.sizes === 'usage' || overview.sizes === 'estimate' ? ' (estimated)' : ''}`,
+    ],
     ['Whole file', `${plural(requests, 'request')}, ${plural(toolCalls, 'tool call')}`],
     ['Usage', requests === 0 ? 'not recorded' : `${billed.join(', ')} (measured)`],
   ]);

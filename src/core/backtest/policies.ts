@@ -2,7 +2,8 @@ import { planCascade } from '../compaction/cascade';
 import type { Context } from '../compaction/context';
 import { execute, resultOf } from '../compaction/execute';
 import { LatestPlanner } from '../compaction/latest';
-import { earliest, type Plan } from '../compaction/step';
+import type { Plan } from '../compaction/step';
+import { earliest } from '../numbers';
 import type { Item } from '../tokens/item';
 import { type Clearing, DEFAULT_CLEARING, ResultClearer } from './clearing';
 

@@ -4,7 +4,9 @@ import { hashText } from '../text/hash';
 import { estimateItem } from '../tokens/estimate';
 import { historyOf } from '../transcript/history';
 import type { Request } from '../transcript/transcript';
-import { endsInput } from './lookback';
+import { hasExpired, isLongTtl, secondsBetween } from './lifetime';
+import { endsInput, marksEnd, sharesPosition } from './lookback';
+import type { Prediction } from './prediction';
 import { leftCached } from './session-facts';
 
 /** The end of a block. `key` is a hash of everything up to it. */
@@ -15,17 +17,22 @@ interface Boundary {
   /** In the positions that a marker searches. */
   position: number;
   marked: boolean;
+  /** Its marker asks for the long lifetime. */
+  long: boolean;
+}
+
+interface Entry {
+  tokens: number;
+  /** When it was last written or read. */
+  used: number | undefined;
+  long: boolean;
 }
 
 export class LoggedCache {
-  private readonly entries = new Map<number, { tokens: number; used: number | undefined }>();
+  private readonly entries = new Map<number, Entry>();
 
   /** Predicts what a request reads, and only then records what it left. */
-  send(
-    request: Request,
-    profile: Profile,
-    lifetime: number | undefined,
-  ): { predicted: number; available: number; outOfReach: boolean } {
+  send(request: Request, profile: Profile, lifetime: number | undefined): Prediction {
     const { cache } = profile;
     const { time } = request;
     const boundaries = boundariesOf(request, profile);
@@ -36,9 +43,9 @@ export class LoggedCache {
     });
     const inReach = ({ position }: Boundary): boolean =>
       cache.kind === 'automatic' || marks.some((mark) => mark.position >= position && mark.position - position < cache.lookback);
-    const isAlive = (used: number | undefined): boolean =>
-      used === undefined || time === undefined || lifetime === undefined || time - used <= lifetime * 1000;
-    const found = held.findLast(({ boundary, entry }) => isAlive(entry.used) && inReach(boundary));
+    const isAlive = ({ used, long }: Entry): boolean =>
+      !hasExpired(secondsBetween(used, time), long ? cache.longLifetime : lifetime);
+    const found = held.findLast(({ boundary, entry }) => isAlive(entry) && inReach(boundary));
     const longest = held.at(-1);
     const size = (hit: typeof found): number => Math.min(hit?.entry.tokens ?? 0, request.usage.prompt);
     const result = {
@@ -55,7 +62,7 @@ export class LoggedCache {
         boundary === written.at(-1)
           ? leftCached(request)
           : (this.entries.get(boundary.key)?.tokens ?? rounded(cache, boundary.tokens));
-      if (tokens > 0 && leftCached(request) > 0) this.entries.set(boundary.key, { tokens, used: time });
+      if (tokens > 0 && leftCached(request) > 0) this.entries.set(boundary.key, { tokens, used: time, long: boundary.long });
     }
     return result;
   }
@@ -68,8 +75,8 @@ function rounded({ step, minimum }: CacheRule, tokens: number): number {
 function boundariesOf(request: Request, { cache, counting }: Profile): Boundary[] {
   const { preamble, messages } = historyOf(request);
   const all = [...preamble, ...messages];
-  const marked = new Set(request.markers?.explicit.map(({ message, part }) => `${message} ${part}`));
-  const implicit = cache.kind === 'blocks' ? request.markers?.automatic !== undefined : !request.markers?.onlyExplicit;
+  const ttls = new Map(request.markers?.explicit.map(({ message, part, ttl }) => [`${message} ${part}`, ttl]));
+  const implicit = marksEnd(cache, request.markers);
   const boundaries: Boundary[] = [];
   let key = hashText(request.model ?? '');
   let [tokens, position] = [0, 0];
@@ -81,8 +88,13 @@ function boundariesOf(request: Request, { cache, counting }: Profile): Boundary[
     tokens += extra;
     message.parts.forEach(({ kind, hash }, part) => {
       const last = part === sizes.length - 1;
-      const sharesPosition = (kind === 'call' || kind === 'result') && message.parts[part - 1]?.kind === kind;
-      if (cache.kind === 'blocks' ? !sharesPosition : last && endsInput(message, all[index + 1])) position++;
+      const ttl = ttls.get(`${index} ${part}`);
+      if (
+        cache.kind === 'blocks'
+          ? !sharesPosition(kind, message.parts[part - 1]?.kind)
+          : last && endsInput(message, all[index + 1])
+      )
+        position++;
       const byDefault =
         implicit && last && (index === all.length - 1 || (cache.kind === 'messages' && index === preamble.length - 1));
       key = hashText(String(hash), key);
@@ -90,7 +102,8 @@ function boundariesOf(request: Request, { cache, counting }: Profile): Boundary[
         key,
         tokens: (tokens += sizes[part] ?? 0),
         position,
-        marked: byDefault || marked.has(`${index} ${part}`),
+        marked: byDefault || ttl !== undefined,
+        long: isLongTtl(cache, ttl),
       });
     });
   });

@@ -1,7 +1,7 @@
 import type { ByteSource } from '../bytes';
 import { profileOf } from '../providers/profile';
 import { formatCount, formatDuration, plural } from '../text/format';
-import type { Request } from '../transcript/transcript';
+import { commonAncestor, type Request } from '../transcript/transcript';
 import { type Difference, differences } from './difference';
 import type { Forecast } from './forecast';
 import { leftCached, NOISE_SHARE } from './session-facts';
@@ -61,12 +61,14 @@ export function explainMiss(source: ByteSource, forecast: Forecast): Miss | unde
   if (!previous) return undefined;
   const { cacheRead, prompt } = request.usage;
   const logged = request.setup.complete;
-  // What a rewind took off the end was not there to be read.
-  const could = change === 'rewind' && !logged ? forecast.available : Math.min(leftCached(previous), prompt);
+  // What a rewind took off the end was not there to be read. In a request log an edit looks like one, unless nothing follows it.
+  const rewound = change === 'rewind' && (!logged || commonAncestor(previous.tip, request.tip) === request.tip);
+  const could = rewound && !logged ? forecast.available : Math.min(leftCached(previous), prompt);
   const repaidTokens = Math.max(0, could - cacheRead);
-  const rewritten = change === 'compaction' || change === 'clearing';
-  const lostTokens = rewritten ? leftCached(previous) - cacheRead : repaidTokens;
-  if (lostTokens <= could * NOISE_SHARE) return undefined;
+  const lostTokens = rewound ? repaidTokens : leftCached(previous) - cacheRead;
+  // A prompt that shrank for no visible reason, and was still read whole, has missed nothing.
+  const edited = logged || change === 'compaction' || change === 'clearing';
+  if ((edited ? lostTokens : repaidTokens) <= could * NOISE_SHARE) return undefined;
 
   // A small loss is noise, unless the provider names its cause, or all was lost and the log shows why.
   const small = lostTokens < LEAST_TOKENS && !statedReason(request);

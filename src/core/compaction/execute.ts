@@ -1,10 +1,11 @@
 import type { Warning } from '../errors';
+import { earliest } from '../numbers';
 import type { StepEffect } from '../preview';
 import { formatCount } from '../text/format';
 import type { Item } from '../tokens/item';
 import { WarningLog } from '../warnings';
 import type { Context } from './context';
-import { checkPlan, type CompactionStep, earliest, indicesOf, invalidatesPrefixAt, type Plan, stepName } from './step';
+import { checkPlan, type CompactionStep, indicesOf, invalidatesPrefixAt, type Plan, stepName } from './step';
 
 export interface Execution {
   /** Every message after the plan, still in the original numbering. The first `dropped` are gone. */

@@ -1,4 +1,5 @@
 import { InputError } from '../errors';
+import { earliest } from '../numbers';
 import { plural } from '../text/format';
 
 /** In the shape of deepstrike-core's enum, which is also the plan file's format. */
@@ -43,12 +44,6 @@ export function checkPlan(plan: Plan, messages: number): void {
     if (count > length) refuse(`count ${count} is too high; ${history}`);
     length -= count;
   });
-}
-
-export function earliest(indices: Iterable<number | null>): number | null {
-  let least: number | null = null;
-  for (const index of indices) if (index !== null && (least === null || index < least)) least = index;
-  return least;
 }
 
 /** The first index that a step or plan invalidates, or null if it is prefix-safe. */

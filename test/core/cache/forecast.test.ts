@@ -12,7 +12,19 @@ import { loadPrices } from '../../../src/core/providers/prices';
 import { historyOf } from '../../../src/core/transcript/history';
 import type { Thread } from '../../../src/core/transcript/transcript';
 import { describeCorpus } from '../../support/corpus';
-import { assertNear, body, example, MARK, open, samplesIn, text, transcriptOf, user } from '../../support/histories';
+import {
+  assertNear,
+  body,
+  example,
+  type Json,
+  MARK,
+  open,
+  samplesIn,
+  SONNET,
+  text,
+  transcriptOf,
+  user,
+} from '../../support/histories';
 import { eventfulSessions, jsonLines, logged, Session, START, timeline } from '../../support/sessions';
 
 const predictions = async (input: Session | string): Promise<number[]> =>
@@ -43,6 +55,22 @@ describe('the predicted read', () => {
       await predictions(session.work(1000).reply({ model: 'claude-opus-4-7', read: 0 })),
       [0, 20_100, 21_100, 0, 23_100, 0],
     );
+  });
+
+  it("is what a model's own last request left, when the session switches back to it in time", async () => {
+    const back = (after: number): Session =>
+      new Session().ask().repeat(2, 1000).work(1000, { model: 'claude-opus-4-7', read: 0 }).reply({ model: SONNET, after });
+    assert.deepEqual([(await predictions(back(290))).at(-1), (await predictions(back(291))).at(-1)], [21_100, 0]);
+  });
+
+  it('goes by the lifetime that each marker asks for', async () => {
+    const hour = { cache_control: { type: 'ephemeral', ttl: '1h' } };
+    const afterTenMinutes = async (last: Json): Promise<number> => {
+      const request = body([user(text(3000, last))], { system: [text(3000, hour)] });
+      return (await predictions(jsonLines([logged(request, [0, 6000], 0), logged(request, [0, 6000], 600)])))[1] ?? NaN;
+    };
+    assert.equal(await afterTenMinutes(hour), 6000);
+    assertNear(await afterTenMinutes(MARK), 3000, 20);
   });
 
   it('is the system entry after a rewrite, at the size that the latest fallback showed', async () => {

@@ -51,6 +51,12 @@ describe("Anthropic's cache", () => {
     assert.deepEqual([dropped.cachedTokens, dropped.marker, cold.cachedTokens, cold.marker], [2000, null, 0, null]);
   });
 
+  it('writes with the lifetime of the last marker, be that the automatic one', async () => {
+    const system = [text(2000, { cache_control: { type: 'ephemeral', ttl: '1h' } })];
+    assert.equal((await open(body(toolLoop([500]), { system, ...MARK }))).layout.long, false);
+    assert.equal((await open(body(toolLoop([500]), { system }))).layout.long, true);
+  });
+
   it('caches nothing without a marker, and nothing behind one that stays put', async () => {
     const unmarked = (await open(body(toolLoop(sizes(9)), { system: filler(2000) }))).preview([excerpt(18)]);
     assert.deepEqual([unmarked.cachedTokens, unmarked.cachedTokensWithoutPlan, unmarked.marker], [0, 0, null]);

@@ -2,7 +2,19 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import type { Timeline } from '../../../src/core/cache/timeline';
 import { describeCorpus } from '../../support/corpus';
-import { assertNear, assistant, body, excerpt, filler, type Json, MARK, text, thinking, user } from '../../support/histories';
+import {
+  assertNear,
+  assistant,
+  body,
+  excerpt,
+  filler,
+  type Json,
+  MARK,
+  text,
+  thinking,
+  toolLoop,
+  user,
+} from '../../support/histories';
 import { jsonLines, logged, Session, timeline } from '../../support/sessions';
 
 const causes = ({ requests }: Timeline): string[] =>
@@ -22,6 +34,12 @@ describe('a miss in a session', () => {
     const { requests, missCost } = await timeline(begun().reply({ read: 0, after: 301 }));
     assert.deepEqual([requests[5]?.miss?.cause, requests[5]?.miss?.lostTokens], ['expired', 24_100]);
     assertNear(missCost, 24_100 * (3.75 - 0.3) * 1e-6);
+  });
+
+  it('loses all that was cached though the prompt shrank, and is none if that prompt was read whole', async () => {
+    const miss = await lastMiss(begun().reply({ read: 0, prompt: 20_000, after: 301 }));
+    assert.deepEqual([miss?.lostTokens, miss?.repaidTokens], [24_100, 20_000]);
+    assert.equal(await lastMiss(begun().reply({ read: 19_990, prompt: 20_000 })), undefined);
   });
 
   it('is no expiry within the lifetime that the usage shows', async () => {
@@ -137,6 +155,15 @@ describe('a miss in a request log', () => {
       assert.match(miss?.detail ?? '', detail);
     });
   }
+
+  it('counts what an edit cut out as lost, but not what was only taken off the end', async () => {
+    const sent = (sizes: number[]): Json => body(toolLoop(sizes), MARK);
+    const after = (sizes: number[], usage: number[]) =>
+      lastMiss(jsonLines([logged(sent([3000, 9000]), [0, 12_000]), logged(sent(sizes), usage)]));
+    const miss = await after([3000, 200], [3000, 200]);
+    assert.deepEqual([miss?.cause, miss?.divergesAt, miss?.lostTokens, miss?.repaidTokens], ['message-changed', 4, 9000, 200]);
+    assert.equal(await after([3000], [3000, 0]), undefined);
+  });
 
   it('is an expiry only where there are timestamps', async () => {
     assert.equal((await after({}, 301))?.cause, 'expired');
