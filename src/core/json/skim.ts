@@ -83,7 +83,7 @@ class Needle {
     const { bytes, shifts } = this;
     const size = bytes.length;
     const final = bytes[size - 1];
-    for (let last = from + size - 1, byte = 0; last < haystack.length; last += shifts[byte] ?? 1) {
+    for (let last = from + size - 1, byte: number; last < haystack.length; last += shifts[byte] ?? 1) {
       if ((byte = haystack[last] ?? 0) !== final) continue;
       let matched = 1;
       while (matched < size && haystack[last - matched] === bytes[size - 1 - matched]) matched++;
