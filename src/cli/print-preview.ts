@@ -1,5 +1,5 @@
 import { STEP_COLUMNS, stepRows } from '../core/report/steps';
-import { describeFix, describeSizes, verdictOf } from '../core/report/verdict';
+import { describeAssumptions, describeFix, verdictOf } from '../core/report/verdict';
 import type { Preview } from '../core/preview';
 import type { Outcome } from './command';
 import { lines, paragraphs, table } from './terminal';
@@ -30,6 +30,6 @@ function printPreview(preview: Preview): string {
       ...others.map(({ message }) => `  Also ${message}.`),
       first?.fix && describeFix(first.fix),
     ]),
-    lines([`Message sizes are ${describeSizes(preview.sizes)}.`, ...preview.assumptions].map((note) => `· ${note}`)),
+    lines(describeAssumptions(preview).map((note) => `· ${note}`)),
   ]);
 }

@@ -25,6 +25,8 @@ export async function run(args: string[], version: string): Promise<Printed> {
 }
 
 async function dispatch([name, ...rest]: string[], version: string): Promise<Printed> {
+  if (name === 'help' && COMMANDS.has(rest[0] ?? '')) return dispatch([...rest, '--help'], version);
+  if (name === '--json' && COMMANDS.has(rest[0] ?? '')) return dispatch([...rest, name], version);
   if (name === '--version' || name === '-v') return done(version);
   if (name === '--help' || name === '-h' || name === 'help') return done(await overview());
   const load = COMMANDS.get(name ?? '');
@@ -55,11 +57,17 @@ function parse(name: string, command: Command, args: string[]): Invocation {
     options[flag] = { type: value ? 'string' : 'boolean', ...(flag === 'help' && { short: 'h' }) };
   }
   try {
-    const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+    const { values, positionals } = parseArgs({ args: withNegativesJoined(args), options, allowPositionals: true });
     return { operands: positionals, options: values as Invocation['options'] };
   } catch (error) {
     throw new InputError(`${messageOf(error).split(/\.\s/)[0] ?? ''}. See "transcript-lens ${name} --help".`);
   }
+}
+
+/** The parser takes the -5 of `--budget -5` for an option. Joined, it is refused as the wrong value that it is. */
+function withNegativesJoined(args: string[]): string[] {
+  const isValue = (at: number): boolean => /^-\d/.test(args[at] ?? '') && /^--[\w-]+$/.test(args[at - 1] ?? '');
+  return args.flatMap((arg, at) => (isValue(at) ? [] : isValue(at + 1) ? `${arg}=${args[at + 1]}` : arg));
 }
 
 function checkOperands(name: string, { operands: wanted }: Command, given: string[]): void {
@@ -71,7 +79,7 @@ function checkOperands(name: string, { operands: wanted }: Command, given: strin
 }
 
 function checkStandardInput({ operands, options }: Invocation): void {
-  if ([operands[0], options.plan, options.prices].filter((file) => file === '-').length > 1)
+  if ([...operands, options.plan, options.prices].filter((file) => file === '-').length > 1)
     throw new InputError('only one file can be standard input (-)');
 }
 

@@ -23,11 +23,13 @@ export function table(rows: readonly (readonly string[])[], right: readonly numb
   return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 
+type Text = string | false | null | undefined;
+
 /** One line each, leaving out the empty ones. A line break in a name from the file must not start a line of its own. */
-export function lines(texts: readonly (string | false | null | undefined)[]): string {
+export function lines(texts: readonly Text[]): string {
   return texts.flatMap((text) => (text ? [text.replace(/[\n\u2028\u2029]/g, ' ')] : [])).join('\n');
 }
 
-export function paragraphs(texts: readonly string[]): string {
+export function paragraphs(texts: readonly Text[]): string {
   return texts.filter(Boolean).join('\n\n');
 }

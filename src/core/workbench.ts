@@ -1,18 +1,18 @@
 // The core's front door for one history: the editor, the command line and the library all preview and plan through it.
-import { priceEdit } from './cache/break-even';
 import { forecastsOf } from './cache/forecast';
 import { inferLayout, type InferredLayout } from './cache/infer-layout';
-import { type Edited, lastIntactEntry, readable, splitOf } from './cache/layout';
+import { cacheOutlook } from './cache/outlook';
 import { planCascade } from './compaction/cascade';
 import { Context } from './compaction/context';
 import { execute, type Execution } from './compaction/execute';
+import { problemsOfFile } from './compaction/file-problems';
 import { LatestPlanner, type Limits } from './compaction/latest';
 import { Rewriter } from './compaction/rewrite';
 import { invalidatesPrefixAt, type Plan } from './compaction/step';
-import { assistantFirst, problemsOfFile, problemsOfPlan } from './compaction/validity';
+import { assistantFirst, problemsOfPlan } from './compaction/validity';
 import { InputError } from './errors';
 import { measureInThread } from './measure-in-thread';
-import type { Cost, Preview, PreviewOptions, Problem } from './preview';
+import type { Preview, PreviewOptions, Problem } from './preview';
 import { loadPrices, type PriceList, type UserPrices } from './providers/prices';
 import { type Profile, profileOf } from './providers/profile';
 import { promptOf, type Selection, threadOf } from './select';
@@ -92,23 +92,6 @@ export class Workbench {
   preview(plan: Plan, options: PreviewOptions = {}, run = this.execute(plan, options)): Preview {
     const { context, layout } = this;
     const { firstChange, thinking } = run;
-    const untouched: Edited = { items: context.items, dropped: 0, firstChange: null, tokens: context.tokens };
-    const prefixTokens = context.tokensBefore(firstChange ?? context.items.length);
-    const nothing = { end: 0, tokens: 0 };
-    const without = options.cold ? nothing : readable(layout, untouched, context.tokens);
-    const cached = options.cold ? nothing : readable(layout, run, prefixTokens);
-
-    const [rates, ratesAfter] = [this.prices(this.model, context.tokens), this.prices(this.model, run.tokens)];
-    const price = (read: number): Cost | null =>
-      rates && ratesAfter
-        ? priceEdit(
-            { split: splitOf(layout, untouched, without.tokens), rates },
-            { split: splitOf(layout, run, read), rates: ratesAfter },
-            layout.long,
-          )
-        : null;
-    const better =
-      firstChange === null || options.cold || layout.rule.kind === 'automatic' ? undefined : lastIntactEntry(layout, firstChange);
 
     const problems = problemsOfPlan(context, run);
     const inherited = new WarningLog();
@@ -122,18 +105,9 @@ export class Workbench {
       firstChange,
       tokensBefore: context.tokens,
       tokensAfter: run.tokens,
-      prefixTokens,
-      cachedTokens: cached.tokens,
-      cachedMessages: cached.end,
-      cachedTokensWithoutPlan: without.tokens,
-      upperBound: layout.rule.upperBound ?? false,
-      marker:
-        better && better.end > 0 && better.tokens > cached.tokens
-          ? { index: better.end - 1, cachedTokens: better.tokens, cost: price(better.tokens) }
-          : null,
+      ...cacheOutlook(context, layout, run, (tokens) => this.prices(this.model, tokens), options.cold),
       valid: problems.length === 0,
       problems,
-      cost: price(cached.tokens),
       thinkingRemoved: thinking.removed ? { messages: thinking.messages, tokens: thinking.tokens } : { messages: 0, tokens: 0 },
       summary: run.summary?.texts?.[0] ?? null,
       model: this.model ?? null,

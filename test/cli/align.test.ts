@@ -57,7 +57,7 @@ describe('align', () => {
     for (const [args, cause] of [
       [[STORED, REPLAY], /--shape is missing.*expected complete .* or window/],
       [[STORED, REPLAY, '--shape', 'all'], /unknown shape "all"/],
-      [['-', '-', '--shape', 'window'], /only one of STORED and REPLAY/],
+      [['-', '-', '--shape', 'window'], /only one file can be standard input/],
     ] as const) {
       const { status, stdout, stderr } = await align(...args);
       assert.deepEqual([status, stdout], [2, '']);

@@ -65,6 +65,11 @@ describe('the commands on a transcript', () => {
   before(() => (folder = mkdtempSync(join(tmpdir(), 'lens-cli-'))));
   after(() => rmSync(folder, { recursive: true }));
 
+  it('take --json in front of the command, and "help" too', async () => {
+    assert.equal(JSON.parse(await printed('--json', 'inspect', REQUEST)).format, 'anthropic');
+    assert.match(await printed('help', 'plan'), /^Usage: transcript-lens plan FILE/);
+  });
+
   describe('inspect', () => {
     it('describes the current history, and adds up the whole file', async () => {
       const path = saved('run.jsonl', String(new Session().ask().work(900).compact().reply({ read: 12_000, blocks: [] })));
@@ -305,6 +310,7 @@ describe('the commands on a transcript', () => {
         /plan\.json: step 1 \(Excerpt\): index 86 is past the end/,
         ['preview', LOG, '--plan', example('session.transcript.plan.json')],
       ],
+      [/--budget must be a whole number from 0, but is "-5"/, ['plan', REQUEST, '--budget', '-5']],
       [/only one file can be standard input/, ['preview', '-', '--plan', '-']],
       [/checkpoint\.json: "version" must be an object of prices/, ['cache', LOG, '--prices', example('checkpoint.json')]],
       [/--budget is missing/, ['plan', LOG]],

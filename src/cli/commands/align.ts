@@ -20,7 +20,7 @@ import { FORMAT_NAMES, type Transcript } from '../../core/transcript/transcript'
 import { displayName } from '../../io/file-errors';
 import type { Command } from '../command';
 import { withTranscript } from '../open-transcript';
-import { table } from '../terminal';
+import { paragraphs, table } from '../terminal';
 
 const LISTED = 20;
 const CHOICES = SHAPES.map((shape) => `${shape} (${SHAPE_MEANINGS[shape]})`).join(' or ');
@@ -35,7 +35,6 @@ export const align: Command = {
       const cause = options.shape === undefined ? '--shape is missing, and is never guessed' : `unknown shape "${options.shape}"`;
       throw new InputError(`${cause}; expected ${CHOICES}`);
     }
-    if (storedPath === '-' && replayPath === '-') throw new InputError('only one of STORED and REPLAY can be standard input');
     const [storedName, replayName] = [displayName(storedPath), displayName(replayPath)];
     return withTranscript(storedPath, (stored) =>
       withTranscript(replayPath, (replay) => {
@@ -66,7 +65,7 @@ function report({ stored, replay }: Comparison, alignment: Omit<Alignment, 'warn
       .join('\n  ');
   const places = occurrences.slice(0, LISTED).map((at) => describeRange(at, at + storedMessages));
   const difference = nearestMiss?.difference;
-  return [
+  return paragraphs([
     `Stored  ${file(stored)}\nReplay  ${file(replay)}`,
     describeVerdict(alignment) +
       (places.length > 0 ? `\nOccurrences: ${[...places, ...more(occurrences.length)].join(', ')}` : ''),
@@ -77,9 +76,7 @@ function report({ stored, replay }: Comparison, alignment: Omit<Alignment, 'warn
       `Nearest miss: ${describeMiss(alignment, nearestMiss)}` +
         (difference ? `\n  stored  ${difference.stored ?? '(absent)'}\n  replay  ${difference.replay ?? '(absent)'}` : ''),
     'Token counts are estimates.',
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 function listing(side: Side, from: number, to: number): string {

@@ -1,9 +1,10 @@
 import { InputError } from '../../core/errors';
 import { applyPlan } from '../../core/export/apply';
 import type { Command } from '../command';
-import { PLAN, PREVIEW, readPlan, withWorkbench } from '../open-workbench';
+import { PREVIEW, withWorkbench } from '../open-workbench';
 import { required, text } from '../options';
 import { previewOutcome } from '../print-preview';
+import { PLAN, readPlan } from '../read-plan';
 import { FORCE, writeOutput } from '../write-output';
 
 export const apply: Command = {

@@ -8,7 +8,7 @@ import { formatCount, oneLine, plural } from '../../core/text/format';
 import { displayName } from '../../io/file-errors';
 import { readText } from '../../io/read-text';
 import type { Command } from '../command';
-import { table } from '../terminal';
+import { paragraphs, table } from '../terminal';
 
 export const keys: Command = {
   summary: "List a checkpoint's scope keys in pipeline order, with findings.",
@@ -26,8 +26,7 @@ export const keys: Command = {
         keys: [...checkpoint.prompts.values()].map((prompt) => prompt.decoded),
         findings: findings.map(({ code, key, message }) => ({ code, key, message })),
       },
-      text: () =>
-        [heading(checkpoint), keyTable(checkpoint), failureList(checkpoint), findingList(findings)].filter(Boolean).join('\n\n'),
+      text: () => paragraphs([heading(checkpoint), keyTable(checkpoint), failureList(checkpoint), findingList(findings)]),
       warnings: checkpoint.warnings,
     };
   },

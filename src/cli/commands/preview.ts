@@ -1,7 +1,8 @@
 import type { Command } from '../command';
-import { PLAN, PREVIEW, readPlan, withWorkbench } from '../open-workbench';
+import { PREVIEW, withWorkbench } from '../open-workbench';
 import { required, text } from '../options';
 import { previewOutcome } from '../print-preview';
+import { PLAN, readPlan } from '../read-plan';
 
 export const preview: Command = {
   summary: 'Show where a plan breaks the cache, and what that costs.',

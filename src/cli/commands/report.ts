@@ -2,8 +2,9 @@ import { basename } from 'node:path';
 import { markdownReport } from '../../core/report/markdown';
 import { displayName } from '../../io/file-errors';
 import type { Command } from '../command';
-import { PLAN, PREVIEW, readPlan, withWorkbench } from '../open-workbench';
+import { PREVIEW, withWorkbench } from '../open-workbench';
 import { text } from '../options';
+import { PLAN, readPlan } from '../read-plan';
 import { FORCE, writeOutput } from '../write-output';
 
 export const report: Command = {

@@ -1,4 +1,4 @@
-import { planCascade } from '../compaction/cascade';
+import { cascadeTarget, planCascade } from '../compaction/cascade';
 import type { Context } from '../compaction/context';
 import { execute, resultOf } from '../compaction/execute';
 import { LatestPlanner } from '../compaction/latest';
@@ -39,17 +39,13 @@ export function policiesFor(window: number, clearing: Clearing): Policy[] {
     (planner: (context: Context) => Plan): Policy['compact'] =>
     ({ tokens, context }) =>
       tokens * 100 > window * 70 ? run(context(), planner) : undefined;
-  const latest = whenFull((context) => new LatestPlanner(context).plan(Math.floor(window * 0.65)).plan);
+  const latest = whenFull((context) => new LatestPlanner(context).plan(cascadeTarget(window)).plan);
   return [
     { name: 'none', label: 'No compaction', compact: () => undefined },
     { name: 'cascade', label: 'cascade', compact: whenFull((context) => planCascade(context, window)) },
     { name: 'latest', label: 'latest', compact: latest },
     { name: 'latest-with-marker', label: 'latest, with a marker', marksBreak: true, compact: latest },
-    {
-      name: 'clear-tool-uses',
-      label: 'Tool-result clearing',
-      compact: clear(clearing),
-    },
+    { name: 'clear-tool-uses', label: 'Tool-result clearing', compact: clear(clearing) },
     { name: 'observation-masking', label: 'Observation masking', compact: clear(MASKING) },
   ];
 }

@@ -1,6 +1,5 @@
 import type { Cost } from '../preview';
 import { exactCost, type Rates, type Split, toDollars } from '../providers/prices';
-import { formatCount, formatDollars } from '../text/format';
 
 export interface Priced {
   split: Split;
@@ -20,11 +19,4 @@ export function priceEdit(without: Priced, edited: Priced, long: boolean): Cost 
     savingPerRequest: toDollars(saving),
     breakEvenRequests: saving > 0 ? Math.max(1, 1 + Math.ceil(penalty / saving)) : null,
   };
-}
-
-export function describeCost({ nextRequest, nextRequestWithoutPlan, savingPerRequest, breakEvenRequests }: Cost): string {
-  const next = `The next request costs ${formatDollars(nextRequest)} instead of ${formatDollars(nextRequestWithoutPlan)}`;
-  if (breakEvenRequests === null) return `${next}, and later ones save nothing, so it never pays off.`;
-  const paysOff = breakEvenRequests === 1 ? 'at once' : `after ${formatCount(breakEvenRequests)} requests`;
-  return `${next}, and each later one saves ${formatDollars(savingPerRequest)}, so it pays off ${paysOff}.`;
 }

@@ -7,7 +7,7 @@ import { lifetimeOf } from './lifetime';
 import { leftCached } from './session-facts';
 
 /** The size of a model-written summary is not known beforehand. */
-export const ASSUMED_SUMMARY_TOKENS = 4000;
+const ASSUMED_SUMMARY_TOKENS = 4000;
 
 export interface Outcomes {
   /** The client's own compaction: the call that writes the summary, and the first request after it. */

@@ -69,7 +69,7 @@ export function isDimension(value: unknown): value is number {
   return typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= MAX_DIMENSION;
 }
 
-export function formatScope(scope: Scope): string {
+function formatScope(scope: Scope): string {
   return formatBase(scope) + (scope.retry.mode === 'normal' ? '' : `${RETRY_INFIX[scope.retry.mode]}${scope.retry.count}`);
 }
 

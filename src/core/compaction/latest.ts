@@ -24,6 +24,12 @@ interface Candidate {
   saving: number;
 }
 
+interface Drop {
+  count: number;
+  /** The size that it leaves. */
+  tokens: number;
+}
+
 export interface FrontierPoint {
   breaksAt: number;
   /** The most that rewrites from there on can free. */
@@ -81,46 +87,43 @@ export class LatestPlanner {
     return points;
   }
 
+  /** `all` holds every allowed rewrite, which together are not enough. */
   private planWithDrop(budget: number, all: Candidate[], savedByAll: number): Planned {
     const { context } = this;
+    const surviving = (count: number): Candidate[] => all.filter(({ index }) => index >= count);
+    const drops = this.safeDrops(all, savedByAll);
+    for (const { count, tokens } of drops) {
+      // Sizing a summary reads a message, so it waits until the rest fits.
+      const slack = tokens <= budget ? budget - tokens - context.summary(count).tokens : -1;
+      if (slack < 0) continue;
+      const smallestFirst = surviving(count).sort((a, b) => a.saving - b.saving || b.index - a.index);
+      return { plan: this.build(spare(smallestFirst, slack), count), meetsBudget: true };
+    }
+
+    let smallest: Drop = { count: 0, tokens: context.tokens - savedByAll };
+    for (const { count, tokens } of drops.reverse()) {
+      if (tokens > smallest.tokens) break;
+      const total = tokens + context.summary(count).tokens;
+      if (total < smallest.tokens || (total === smallest.tokens && count < smallest.count)) smallest = { count, tokens: total };
+    }
+    return { plan: this.build(surviving(smallest.count), smallest.count), meetsBudget: false };
+  }
+
+  /** Ascending, each with the size after all rewrites but without its summary. */
+  private safeDrops(all: Candidate[], savedByAll: number): Drop[] {
+    const { context } = this;
+    // Nothing stands in for the dropped messages in a DeepStrike history, so one has to stay.
     let most = Math.min(this.end, context.dialect === 'deepstrike' ? context.items.length - 1 : Infinity);
     for (const index of this.pinned) most = Math.min(most, index);
 
-    // Each safe count, with the size after all rewrites but before its summary.
-    const drops: { count: number; tokens: number }[] = [];
+    const drops: Drop[] = [];
     let [saved, left] = [savedByAll, all.length];
     for (let count = 1; count <= most; count++) {
       for (let oldest; (oldest = all[left - 1]) && oldest.index < count; left--) saved -= oldest.saving;
-      if (!context.pairing.isSafeDrop(count)) continue;
-      const tokens = context.tokens - (context.tokensBefore(count) - context.preambleTokens) - saved;
-      const slack = tokens <= budget ? budget - tokens - context.summary(count).tokens : -1;
-      if (slack >= 0)
-        return {
-          plan: this.build(
-            spare(
-              all.slice(0, left).sort((a, b) => a.saving - b.saving || b.index - a.index),
-              slack,
-            ),
-            count,
-          ),
-          meetsBudget: true,
-        };
-      drops.push({ count, tokens });
+      const dropped = context.tokensBefore(count) - context.preambleTokens;
+      if (context.pairing.isSafeDrop(count)) drops.push({ count, tokens: context.tokens - dropped - saved });
     }
-
-    let best = { count: 0, tokens: context.tokens - savedByAll };
-    for (const { count, tokens } of drops.reverse()) {
-      if (tokens > best.tokens) break;
-      const withSummary = tokens + context.summary(count).tokens;
-      if (withSummary < best.tokens || (withSummary === best.tokens && count < best.count)) best = { count, tokens: withSummary };
-    }
-    return {
-      plan: this.build(
-        all.filter(({ index }) => index >= best.count),
-        best.count,
-      ),
-      meetsBudget: false,
-    };
+    return drops;
   }
 
   private all(): Candidate[] {

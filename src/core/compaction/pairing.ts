@@ -58,7 +58,7 @@ export class Pairing {
 }
 
 /** A Responses reasoning item, which stands alone in its message. */
-export function isReasoningItem({ parts }: Message): boolean {
+function isReasoningItem({ parts }: Message): boolean {
   return parts.length === 1 && parts[0]?.kind === 'thinking';
 }
 

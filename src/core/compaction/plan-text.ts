@@ -117,7 +117,8 @@ class PlanParser {
       const at = this.at;
       const field = this.name(`expected ${known.join(' or ')}`);
       if (!known.includes(field)) this.failAt(at, `unknown field "${field.slice(0, 40)}"; expected ${known.join(' and ')}`);
-      if (seen.size === seen.add(field).size) this.failAt(at, `${field} is given twice`);
+      if (seen.has(field)) this.failAt(at, `${field} is given twice`);
+      seen.add(field);
       this.expect(':');
       if (field !== 'msg_idx') return void numbers.set(field, this.number(field));
       this.accept('vec!');
@@ -150,7 +151,8 @@ class PlanParser {
     if (value > Number.MAX_SAFE_INTEGER) this.fail(`${what} is too large (${this.token.slice(0, 40)})`);
     if (!Number.isInteger(value)) this.fail(`${what} is not a whole number (${this.token})`);
     this.seek(this.end);
-    return value + 0;
+    // -0 passes the check for negatives.
+    return Math.abs(value);
   }
 
   private name(expected: string): string {

@@ -1,8 +1,9 @@
+import { isLongTtl } from '../cache/lifetime';
 import type { Plan } from '../compaction/step';
 import type { Preview, PreviewOptions } from '../preview';
 import type { PartInfo } from '../transcript/message';
 import type { Workbench } from '../workbench';
-import type { Marking } from './edits';
+import type { MessageMarking } from './edits';
 import { exportLog } from './log';
 import { exportRequest } from './request';
 
@@ -25,7 +26,7 @@ export function applyPlan(workbench: Workbench, plan: Plan, options: ApplyOption
   return { text: `${envelope ? exportRequest(workbench, envelope, run, mark) : exportLog(workbench, run, mark)}\n`, preview };
 }
 
-function markingAt({ context, layout, measured }: Workbench, index: number): (Marking & { index: number }) | undefined {
+function markingAt({ context, layout, measured }: Workbench, index: number): MessageMarking | undefined {
   const { markers } = measured.history.prompt;
   const part = context.items[index]?.message.parts.findLastIndex(canCarryMarker) ?? -1;
   if (part < 0 || context.dialect === 'deepstrike' || context.dialect === 'agent-framework') return undefined;
@@ -36,7 +37,7 @@ function markingAt({ context, layout, measured }: Workbench, index: number): (Ma
   // Long lifetimes must come before short ones, so the new marker is long if a later one is.
   const long =
     layout.long ||
-    markers?.explicit.some(({ message, ttl }) => message - measured.preamble.length > index && ttl === layout.rule.longTtl);
+    markers?.explicit.some(({ message, ttl }) => message - measured.preamble.length > index && isLongTtl(layout.rule, ttl));
   return {
     index,
     part,

@@ -14,6 +14,11 @@ export interface Marking {
   json: string;
 }
 
+/** A marking, with the history index of its message. */
+export interface MessageMarking extends Marking {
+  index: number;
+}
+
 /** The edits that turn a message's JSON into the item. `parts` were decoded from that JSON, and are the item's from `first` on. */
 export function editsFor(
   item: Item,

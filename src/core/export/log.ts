@@ -6,15 +6,14 @@ import { KERNEL_MESSAGE } from '../formats/deepstrike-kernel';
 import { editJson } from '../json/edit';
 import { childrenOf, locate } from '../json/locate';
 import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/scan';
-import { tryParse } from '../json/value';
 import type { Item } from '../tokens/item';
 import { decodeSource, readSpan } from '../transcript/body';
-import type { Part } from '../transcript/message';
 import type { Dialect } from '../transcript/transcript';
 import type { Workbench } from '../workbench';
-import { editsFor, isEmptied, type Marking, summaryJson } from './edits';
+import { editsFor, isEmptied, type Marking, type MessageMarking, summaryJson } from './edits';
+import { kernelJson } from './kernel';
 
-export function exportLog(workbench: Workbench, run: Execution, mark?: Marking & { index: number }): string {
+export function exportLog(workbench: Workbench, run: Execution, mark?: MessageMarking): string {
   const { measured, context, transcript } = workbench;
   const { setup, model } = measured.history.prompt;
   const instructions = setup.dialect === 'responses' ? measured.preamble.slice(0, setup.preamble.length) : [];
@@ -78,31 +77,4 @@ function blocksOf(record: string): string[] {
   if (bytes[0] === QUOTE) return [`{"type":"text","text":${toText(bytes)}}`];
   if (bytes[0] === OPEN_OBJECT) return [toText(bytes)];
   return bytes[0] === OPEN_ARRAY ? childrenOf(bytes).map(({ start, end }) => toText(bytes, start, end)) : [];
-}
-
-/** A checkpoint's message, as DeepStrike writes it in a message list. */
-function kernelJson({ message, texts, tokens }: Item, all: Part[]): string {
-  const parts = all.filter((_part, at) => texts?.[at] !== null);
-  const blocks = parts
-    .filter(({ kind }) => kind !== 'call')
-    .map(({ kind, text, id, isError, images }) => {
-      if (kind === 'result')
-        return JSON.stringify({ type: 'tool_result', call_id: id, output: text, is_error: isError ?? false });
-      if (kind === 'image')
-        return JSON.stringify({
-          type: 'image',
-          url: images?.[0]?.url,
-          data: images?.[0]?.base64,
-          media_type: images?.[0]?.mediaType,
-        });
-      return kind === 'other' ? text : JSON.stringify({ type: 'text', text });
-    });
-  const [only] = parts;
-  const content = blocks.length === 1 && only?.kind === 'text' ? JSON.stringify(only.text) : `[${blocks.join(',')}]`;
-  const calls = parts
-    .filter(({ kind }) => kind === 'call')
-    .map(({ id, name, text }) => {
-      return `{"id":${JSON.stringify(id ?? '')},"name":${JSON.stringify(name ?? '')},"arguments":${tryParse(text) === undefined ? JSON.stringify(text) : text}}`;
-    });
-  return `{"role":"${message.role}","content":${content}${calls.length > 0 ? `,"tool_calls":[${calls.join(',')}]` : ''},"token_count":${tokens}}`;
 }

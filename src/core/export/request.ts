@@ -1,6 +1,6 @@
 // Edits a request body or message list in place, so that all else in it stays byte for byte.
 import type { Execution } from '../compaction/execute';
-import { decodeBody } from '../formats/body';
+import { type Body, decodeBody } from '../formats/body';
 import { editJson, type JsonEdit } from '../json/edit';
 import { parseScanned } from '../json/locate';
 import { asList, asObject, type Path, valueAt } from '../json/value';
@@ -9,13 +9,13 @@ import { readSpan } from '../transcript/body';
 import type { Part } from '../transcript/message';
 import type { Dialect, Envelope } from '../transcript/transcript';
 import type { Workbench } from '../workbench';
-import { editsFor, isEmptied, markedText, MARKER_KEYS, type Marking, summaryJson } from './edits';
+import { editsFor, isEmptied, markedText, MARKER_KEYS, type Marking, type MessageMarking, summaryJson } from './edits';
 
 export function exportRequest(
   { measured, context, layout }: Workbench,
   envelope: Envelope,
   run: Execution,
-  mark?: Marking & { index: number },
+  mark?: MessageMarking,
 ): string {
   const { bytes } = readSpan(measured.source, envelope);
   const { listPath } = envelope;
@@ -41,19 +41,24 @@ export function exportRequest(
       edits.push({ path: [...path, 'token_count'], op: 'replace', json: String(item.tokens) });
   });
 
-  // A request may carry only so many markers. The first one behind the new one can no longer be read.
-  const markers = body.markers?.explicit ?? [];
-  if (mark && markers.length + (body.markers?.automatic === undefined ? 0 : 1) >= layout.rule.maxMarkers) {
-    const inList = markers
-      .map(({ message, part }) => ({ at: message - body.preamble.length, part }))
-      .filter(({ at }) => at >= lead);
-    const spare =
-      (body.markers?.automatic === undefined ? inList.slice(0, -1) : inList).find(({ at }) => at - lead > mark.index) ??
-      inList[0];
-    const block = spare && body.list[spare.at]?.decoded.parts[spare.part]?.block;
-    if (block) edits.push({ path: [...listPath, spare.at, ...block, mark.key], op: 'remove' });
-  }
+  const displaced = mark && displacedMarker(body, lead, mark.index, layout.rule.maxMarkers);
+  if (displaced) edits.push({ path: [...listPath, ...displaced, mark.key], op: 'remove' });
   return editJson(bytes, edits);
+}
+
+/**
+ * A request may carry only so many markers. This is the path, from the list on, of the block whose marker makes way for
+ * one on message `index`. The list opens with `lead` instructions, which have no index.
+ */
+function displacedMarker({ markers, preamble, list }: Body, lead: number, index: number, most: number): Path | undefined {
+  const { explicit = [], automatic } = markers ?? {};
+  if (explicit.length + (automatic === undefined ? 0 : 1) < most) return undefined;
+  const inHistory = explicit.map(({ message, part }) => ({ at: message - preamble.length, part })).filter(({ at }) => at >= lead);
+  // The last marker writes the new entry. The first one behind the new marker can no longer be read.
+  const candidates = automatic === undefined ? inHistory.slice(0, -1) : inHistory;
+  const spare = candidates.find(({ at }) => at - lead > index) ?? inHistory[0];
+  const block = spare && list[spare.at]?.decoded.parts[spare.part]?.block;
+  return block && [spare.at, ...block];
 }
 
 /** The client's markers outlive a rewrite: one inside a result stays on its excerpt, and one on a removed text moves to the last that is left. */

@@ -18,7 +18,7 @@ import {
   missesOf,
 } from './session';
 import { STEP_COLUMNS, stepRows } from './steps';
-import { describeFix, describeSizes, describeTotal, verdictOf } from './verdict';
+import { describeAssumptions, describeFix, describeTotal, verdictOf } from './verdict';
 
 export interface ReportOptions {
   /** The file's name. */
@@ -70,7 +70,7 @@ function planSection(preview: Preview, includeText: boolean): string[] {
     preview.plan.length === 0 ? 'It has no steps.' : markdownTable(STEP_COLUMNS, stepRows(preview), [0, 2, 3]),
     bullets([size, thinking, cache, cost, marker, validity, fix && describeFix(fix), summary]),
     '### Assumptions',
-    bullets([`Message sizes are ${describeSizes(preview.sizes)}.`, ...preview.assumptions]),
+    bullets(describeAssumptions(preview)),
   ];
 }
 

@@ -1,6 +1,5 @@
 // A preview in plain sentences. They quote no message text.
-import { describeCost } from '../cache/break-even';
-import type { Fix, Preview } from '../preview';
+import type { Cost, Fix, Preview } from '../preview';
 import { formatCount, formatDollars, formatPercent, plural } from '../text/format';
 import type { Measured, Method } from '../tokens/measure';
 
@@ -65,6 +64,10 @@ export function describeBudget(budget: number, met: boolean): string {
   return met ? `The ${named} is met.` : `The ${named} is out of reach; this is the smallest valid result.`;
 }
 
+export function describeAssumptions({ sizes, assumptions }: Preview): string[] {
+  return [`Message sizes are ${describeSizes(sizes)}.`, ...assumptions];
+}
+
 function cacheSentence({ firstChange, prefixTokens, cachedTokens, tokensBefore, upperBound }: Preview): string {
   if (firstChange === null) return 'Prefix-safe: no message changes.';
   if (prefixTokens === 0) return `The break is at #${firstChange}, with nothing before it to read from the cache.`;
@@ -79,12 +82,21 @@ function costSentence({ cost, model, firstChange }: Preview): string {
   return firstChange === null ? `The next request costs ${formatDollars(cost.nextRequest)}.` : describeCost(cost);
 }
 
+export function describeCost({ nextRequest, nextRequestWithoutPlan, savingPerRequest, breakEvenRequests }: Cost): string {
+  const next = `The next request costs ${formatDollars(nextRequest)} instead of ${formatDollars(nextRequestWithoutPlan)}`;
+  if (breakEvenRequests === null) return `${next}, and later ones save nothing, so it never pays off.`;
+  return `${next}, and each later one saves ${formatDollars(savingPerRequest)}, so ${paysOff(breakEvenRequests)}.`;
+}
+
+function paysOff(requests: number): string {
+  return `it pays off ${requests === 1 ? 'at once' : `after ${formatCount(requests)} requests`}`;
+}
+
 function markerSentence({ marker }: Preview): string | undefined {
   if (!marker) return undefined;
   const read = `With a cache marker on #${marker.index}, ${formatCount(marker.cachedTokens)} tokens would be read`;
   if (!marker.cost) return `${read}.`;
   const { nextRequest, breakEvenRequests: requests } = marker.cost;
-  const paysOff =
-    requests === null ? '' : `, and it pays off ${requests === 1 ? 'at once' : `after ${formatCount(requests)} requests`}`;
-  return `${read}: the next request costs ${formatDollars(nextRequest)}${paysOff}.`;
+  const outlook = requests === null ? '' : `, and ${paysOff(requests)}`;
+  return `${read}: the next request costs ${formatDollars(nextRequest)}${outlook}.`;
 }

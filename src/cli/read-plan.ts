@@ -1,0 +1,24 @@
+import { existsSync } from 'node:fs';
+import { parsePlan } from '../core/compaction/plan-text';
+import { checkPlan, type Plan } from '../core/compaction/step';
+import { inFile } from '../core/errors';
+import type { Workbench } from '../core/workbench';
+import { displayName } from '../io/file-errors';
+import { readText } from '../io/read-text';
+import type { Option } from './command';
+
+export const PLAN: Record<string, Option> = {
+  plan: { value: 'PLAN', help: "a plan file, or the plan's text: JSON or Rust Debug" },
+};
+
+/** Parses the plan before the transcript is read, which may take long. The result checks it against a history. */
+export async function readPlan(argument: string): Promise<(workbench: Workbench) => Plan> {
+  const inline = /[[{]/.test(argument) && !existsSync(argument);
+  const name = inline ? '--plan' : displayName(argument);
+  const text = inline ? argument : await readText(argument);
+  const plan = inFile(name, () => parsePlan(text));
+  return ({ context }) => {
+    inFile(name, () => checkPlan(plan, context.items.length));
+    return plan;
+  };
+}
