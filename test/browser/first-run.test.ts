@@ -21,7 +21,12 @@ describe('a first run', () => {
     }
     await editor.command('Transcript Lens: Open Example');
     await editor.pick('Checkpoint');
-    await (await editor.treeRows('Scope Keys')).filter({ hasText: 'planning_1' }).first().waitFor();
+    await (
+      await editor.treeRows('Scope Keys')
+    )
+      .filter({ hasText: /review|Review/ })
+      .first()
+      .waitFor();
   });
 
   it('has a walkthrough whose first step shows a break', async () => {

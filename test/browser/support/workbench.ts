@@ -64,7 +64,12 @@ export class Workbench {
 
   /** Types into the input box or file dialog that is showing, and accepts. */
   async answer(text: string): Promise<void> {
-    await this.quickInput.fill(text);
+    // A file dialog writes its own path into the box once it has listed the folder.
+    await eventually(async () => {
+      await this.quickInput.fill(text);
+      await this.page.waitForTimeout(400);
+      if ((await this.quickInput.inputValue()) !== text) throw new Error('The editor replaced what was typed');
+    });
     await this.quickInput.press('Enter');
   }
 

@@ -44,13 +44,7 @@ describe('text from a transcript', () => {
     await editor.closeAll();
     editor.write(`made/${NAME}`, hostileLog());
   });
-  const open = async () => {
-    await editor.open('README.md');
-    await editor.command('Transcript Lens: Open in Transcript Lens');
-    await editor.page.locator('.quick-input-list .label-name', { hasText: '..' }).first().waitFor();
-    await editor.answer(`${editor.workspace}/made/${NAME}`);
-    return editor.webview();
-  };
+  const open = () => opened(`made/${NAME}`);
 
   it('stays text in every tab, and loads nothing', async () => {
     const view = await open();
@@ -67,7 +61,7 @@ describe('text from a transcript', () => {
     await button(view, 'Select request 1').click();
     await shows(view.locator('.card'), /<img src=/);
     await isInert();
-    assert.equal(await editor.tabs.count(), 2);
+    assert.equal(await editor.tabs.count(), 1);
     assert.deepEqual(editor.outsideRequests, []);
   });
 
@@ -75,7 +69,7 @@ describe('text from a transcript', () => {
     await open();
     await editor.command('Transcript Lens: Create Markdown Report…');
     await editor.pick('With message text');
-    await editor.tabs.nth(2).waitFor();
+    await editor.tabs.nth(1).waitFor();
     await editor.command('Markdown: Open Preview');
     await eventually(async () => {
       const report = (await editor.webview()).locator('.markdown-body');
@@ -90,7 +84,7 @@ describe('text from a transcript', () => {
     const body = view.locator('body');
     await body.evaluate((page) => {
       document.addEventListener('securitypolicyviolation', ({ effectiveDirective }) => page.classList.add(effectiveDirective));
-      page.insertAdjacentHTML('beforeend', '<img src="blob:nothing"><b onclick="window.pwned = 1"></b><style>p {}</style>');
+      page.insertAdjacentHTML('beforeend', '<img src="nothing.png"><b onclick="window.pwned = 1"></b><style>p {}</style>');
       (page.lastElementChild!.previousElementSibling as HTMLElement).click();
     });
     await eventually(async () => {
