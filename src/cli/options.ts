@@ -1,15 +1,11 @@
 // Reads option values, and names the option when one is wrong.
 import { InputError } from '../core/errors';
 import type { Selection } from '../core/select';
+import { parseAmount } from '../core/text/amount';
 import { type MeasureOptions, TOKENIZERS } from '../core/tokens/measure';
 import type { Invocation, Option } from './command';
 
 export type Options = Invocation['options'];
-
-const SCALES = new Map([
-  ['k', 1e3],
-  ['m', 1e6],
-]);
 
 export const THREAD: Record<string, Option> = {
   thread: { value: 'N', help: '0 is the main thread (default); subagents follow, as "inspect" lists them' },
@@ -43,7 +39,7 @@ export function required<T>(value: T | undefined, flag: string): T {
 }
 
 export function list(options: Options, flag: string): string[] {
-  return (text(options, flag) ?? '').split(/\s*,\s*/).filter(Boolean);
+  return (text(options, flag) ?? '').split(/[\s,]+/).filter(Boolean);
 }
 
 /** A whole number, which may be written as 120k, 1.5M or 120,000. */
@@ -52,11 +48,10 @@ export function count(options: Options, flag: string, least = 0): number | undef
   return value === undefined ? undefined : toCount(value, flag, least);
 }
 
-export function toCount(value: string, flag: string, least = 0): number {
-  const [, digits, suffix] = /^(\d+(?:\.\d+)?|\d{1,3}(?:[,_]\d{3})+)([km]?)$/i.exec(value.trim()) ?? [];
-  const scaled = Number(digits?.replace(/[,_]/g, '')) * (SCALES.get(suffix?.toLowerCase() ?? '') ?? 1);
-  const number = suffix ? Math.round(scaled) : scaled;
-  if (!Number.isSafeInteger(number) || number < least) throw wrong(flag, `a whole number from ${least}`, value);
+/** Given a `whole`, it may be a share of that, such as 60%. */
+export function toCount(value: string, flag: string, least = 0, whole?: number): number {
+  const number = parseAmount(value, whole);
+  if (number === undefined || number < least) throw wrong(flag, `a whole number from ${least}`, value);
   return number;
 }
 

@@ -4,6 +4,5 @@ import type { Invocation, Option } from './command';
 export const FORCE: Record<string, Option> = { force: { help: 'replace the output file if it exists' } };
 
 export function writeOutput({ operands: [path = '-'], options }: Invocation, out: string, text: string): void {
-  // Standard input may be redirected from the very file that is named as the output.
-  writeAtomically(out, text, { source: path === '-' ? '/dev/stdin' : path, overwrite: options.force === true });
+  writeAtomically(out, text, { source: path, overwrite: options.force === true });
 }

@@ -50,7 +50,7 @@ describe('align', () => {
   it('cuts long lists short', async () => {
     const replay = saved('many.json', letters(`b${'A'.repeat(100)}`));
     const { stdout } = await align(saved('one.json', letters('A')), replay, '--shape', 'window');
-    assert.match(stdout, /#20, and 80 more\n[^]*\n {2}and 78 more\n/);
+    assert.match(stdout, /#20 and 80 more\n[^]*\n {2}and 78 more\n/);
   });
 
   it('never guesses the shape', async () => {

@@ -14,7 +14,7 @@ import { type Side, sideOf } from '../../core/alignment/side';
 import { SHAPE_NAMES, SHAPES, type StoredHistory } from '../../core/alignment/stored-history';
 import { summaryOf } from '../../core/alignment/summary';
 import { InputError, type Warning } from '../../core/errors';
-import { formatCount, plural } from '../../core/text/format';
+import { formatCount, listSome, plural } from '../../core/text/format';
 import { speakerOf } from '../../core/transcript/message';
 import { FORMAT_NAMES, type Transcript } from '../../core/transcript/transcript';
 import { displayName } from '../../io/file-errors';
@@ -63,12 +63,11 @@ function report({ stored, replay }: Comparison, alignment: Omit<Alignment, 'warn
     ]
       .filter(Boolean)
       .join('\n  ');
-  const places = occurrences.slice(0, LISTED).map((at) => describeRange(at, at + storedMessages));
+  const places = listSome(occurrences, LISTED, (at) => describeRange(at, at + storedMessages));
   const difference = nearestMiss?.difference;
   return paragraphs([
     `Stored  ${file(stored)}\nReplay  ${file(replay)}`,
-    describeVerdict(alignment) +
-      (places.length > 0 ? `\nOccurrences: ${[...places, ...more(occurrences.length)].join(', ')}` : ''),
+    describeVerdict(alignment) + (places && `\nOccurrences: ${places}`),
     [shape, ...SHAPES.filter((other) => disputed && other !== shape)].map(outcome).join('\n'),
     disputed && `At stake:\n${listing(replay, disputed.from, disputed.to)}`,
     notStored.length > 0 && `In front of the match, and not in the store:\n${listing(replay, 0, notStored.length)}`,
@@ -83,9 +82,5 @@ function listing(side: Side, from: number, to: number): string {
   const rows = side.messages
     .slice(from, Math.min(to, from + LISTED))
     .map((message, index) => [`  #${from + index}`, speakerOf(message), summaryOf(side, message, 90)]);
-  return [table(rows), ...more(to - from)].join('\n  ');
-}
-
-function more(count: number): string[] {
-  return count > LISTED ? [`and ${formatCount(count - LISTED)} more`] : [];
+  return table(rows) + (to - from > LISTED ? `\n  and ${formatCount(to - from - LISTED)} more` : '');
 }

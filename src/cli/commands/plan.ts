@@ -40,15 +40,16 @@ export const plan: Command = {
 function latest(invocation: Invocation): Promise<Outcome> {
   const { options } = invocation;
   const asked = required(text(options, 'budget'), 'budget');
-  const part = asked.endsWith('%') ? share(options, 'budget') : undefined;
-  const fixed = part === undefined ? toCount(asked, 'budget') : 0;
+  // A wrong value is refused before the transcript is read, which may take long.
+  if (asked.endsWith('%')) share(options, 'budget');
+  else toCount(asked, 'budget');
   const limits = {
     keepRecent: count(options, 'keep-recent'),
     snipLimit: count(options, 'snip-limit'),
     pinned: list(options, 'pin').map((index) => toCount(index, 'pin')),
   };
   return withWorkbench(invocation, (workbench, how) => {
-    const budget = part === undefined ? fixed : Math.floor(workbench.context.tokens * part);
+    const budget = toCount(asked, 'budget', 0, workbench.context.tokens);
     const { plan, meetsBudget } = workbench.latest(limits).plan(budget);
     const closing = [`${describeBudget(budget, meetsBudget)} ${printPlan(plan)}`];
     const outcome = previewOutcome(workbench.preview(plan, how), closing, { budget, meetsBudget });

@@ -1,5 +1,6 @@
 // What counts as a message's role and contents, as a JSON value that can be compared.
 import { InputError, inFile } from '../errors';
+import { withoutMarker } from '../formats/decode/blocks';
 import { roleName, roleOf } from '../formats/decode/message';
 import { parseScanned } from '../json/locate';
 import { asObject, isObject, nestsDeeper, tryParse, valueAt } from '../json/value';
@@ -75,7 +76,7 @@ function blocksOf(side: Side, { sources }: Message): unknown[] {
 /** In Agent Framework's words, so that a differing field has one name whatever the formats. */
 function sentPart({ kind, text, id, name, isError, images }: Part, block: unknown): unknown {
   const pictures = images?.map(({ base64, url }) => base64 ?? url ?? null);
-  const { cache_control: _anthropic, prompt_cache_breakpoint: _openai, ...fields } = asObject(block);
+  const fields = asObject(withoutMarker(block));
   switch (kind) {
     case 'text':
       return { type: 'text', text };

@@ -1,7 +1,7 @@
 // The first place where two logged requests differ, in the order in which the provider caches them.
 import type { ByteSource } from '../bytes';
 import { sortedJson, tryParse } from '../json/value';
-import { oneLine } from '../text/format';
+import { listSome, oneLine } from '../text/format';
 import { loadParts } from '../transcript/body';
 import { historyOf } from '../transcript/history';
 import type { Message, PartInfo } from '../transcript/message';
@@ -62,13 +62,11 @@ function firstMismatch(before: Block[], after: Block[]): number {
 function toolsDifference(source: ByteSource, before: Block[], after: Block[]): Difference | undefined {
   const at = firstMismatch(before, after);
   if (at < 0) return undefined;
-  const [old, now] = [before, after].map((blocks) => new Set(blocks.map(({ part }) => oneLine(part.name ?? '?', 60)))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const namesOf = (blocks: Block[]): Set<string> => new Set(blocks.map(({ part }) => oneLine(part.name ?? '?', 60)));
+  const [old, now] = [namesOf(before), namesOf(after)];
   const listed = (names: Set<string>, others: Set<string>, verb: string): string[] => {
     const missing = [...names].filter((name) => !others.has(name));
-    return missing.length > 0 ? [`${missing.slice(0, 5).join(', ')}${missing.length > 5 ? ', …' : ''} ${verb}`] : [];
+    return missing.length > 0 ? [`${listSome(missing, 5)} ${verb}`] : [];
   };
   const membership = [...listed(now, old, 'added'), ...listed(old, now, 'removed')];
   const [a, b] = [before[at], after[at]];

@@ -1,9 +1,9 @@
+import { lifetimeOf } from '../providers/lifetime';
 import { costOf, type PriceList } from '../providers/prices';
 import { profileOf } from '../providers/profile';
 import type { Measured } from '../tokens/measure';
 import type { Thread } from '../transcript/transcript';
 import { forecastsOf } from './forecast';
-import { lifetimeOf } from './lifetime';
 import { leftCached } from './session-facts';
 
 /** The size of a model-written summary is not known beforehand. */

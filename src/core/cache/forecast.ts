@@ -1,10 +1,10 @@
 // Predicts each request's cache read from the earlier requests and its own prompt, never from its own cache figures.
 import { earliest } from '../numbers';
+import { endsLong, hasExpired, lifetimeOf, secondsBetween } from '../providers/lifetime';
 import { type CacheRule, profileOf } from '../providers/profile';
 import type { Message } from '../transcript/message';
 import { commonAncestor, type Request, type Thread, turnsTo } from '../transcript/transcript';
 import { type Change, changeOf, droppedThinking, messagesOf } from './change';
-import { endsLong, hasExpired, lifetimeOf, secondsBetween } from './lifetime';
 import { LoggedCache } from './logged-cache';
 import type { Prediction } from './prediction';
 import { SentList } from './sent-list';

@@ -1,6 +1,7 @@
 // Works out what the provider holds for a history, from its markers and recorded usage, and says what that assumes.
 import type { Context } from '../compaction/context';
 import { sum, sumBy } from '../numbers';
+import { endsLong, lifetimeOf } from '../providers/lifetime';
 import type { CacheRule } from '../providers/profile';
 import { formatCount, formatDuration } from '../text/format';
 import type { Item } from '../tokens/item';
@@ -8,7 +9,6 @@ import type { Measured } from '../tokens/measure';
 import type { Anchor, History } from '../transcript/history';
 import type { Markers } from '../transcript/transcript';
 import { type CacheLayout, endMark, type Entry, type Mark } from './layout';
-import { endsLong, lifetimeOf } from './lifetime';
 import { endsInput, marksEnd } from './lookback';
 import { type Learned, leftCached, NOISE_SHARE } from './session-facts';
 

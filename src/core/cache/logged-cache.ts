@@ -1,10 +1,10 @@
 // The provider's cache, replayed block by block, for logs that hold whole requests with their markers.
+import { hasExpired, isLongTtl, secondsBetween } from '../providers/lifetime';
 import type { CacheRule, Profile } from '../providers/profile';
 import { hashText } from '../text/hash';
 import { estimateItem } from '../tokens/estimate';
 import { historyOf } from '../transcript/history';
 import type { Request } from '../transcript/transcript';
-import { hasExpired, isLongTtl, secondsBetween } from './lifetime';
 import { endsInput, marksEnd, sharesPosition } from './lookback';
 import type { Prediction } from './prediction';
 import { leftCached } from './session-facts';

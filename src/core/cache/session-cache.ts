@@ -1,9 +1,9 @@
 // The provider's cache, for session logs, which show neither the preamble nor the markers.
 import { sum } from '../numbers';
+import { hasExpired, secondsBetween } from '../providers/lifetime';
 import type { CacheRule } from '../providers/profile';
 import { type Request, type Turn, turnsTo } from '../transcript/transcript';
 import { messagesOf } from './change';
-import { hasExpired, secondsBetween } from './lifetime';
 import { positionsIn } from './lookback';
 import type { Prediction } from './prediction';
 import { leftCached } from './session-facts';

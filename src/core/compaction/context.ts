@@ -1,4 +1,4 @@
-import { oneLine, plural } from '../text/format';
+import { listSome, oneLine, plural } from '../text/format';
 import { estimateItem, framingOf } from '../tokens/estimate';
 import { type Item, newItem, startsOf } from '../tokens/item';
 import { indexPart, type Message } from '../transcript/message';
@@ -84,12 +84,10 @@ export class Context {
 
   private summaryText(count: number): string {
     const tools = this.toolsBefore(count);
-    const listed =
-      tools.slice(0, LISTED_TOOLS).join(', ') + (tools.length > LISTED_TOOLS ? `, and ${tools.length - LISTED_TOOLS} more` : '');
     const said = this.lastSaid(count);
     return [
       `[Earlier history removed: ${plural(count, 'message')}, ${plural(this.tokensBefore(count) - this.preambleTokens, 'token')}.]`,
-      tools.length > 0 && `Tools used: ${listed}.`,
+      tools.length > 0 && `Tools used: ${listSome(tools, LISTED_TOOLS)}.`,
       said && `The assistant last wrote: ${said}`,
     ]
       .filter(Boolean)

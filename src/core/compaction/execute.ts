@@ -1,7 +1,7 @@
 import type { Warning } from '../errors';
 import { earliest } from '../numbers';
 import type { StepEffect } from '../preview';
-import { formatCount } from '../text/format';
+import { listSome } from '../text/format';
 import type { Item } from '../tokens/item';
 import { WarningLog } from '../warnings';
 import type { Context } from './context';
@@ -83,11 +83,7 @@ function rewrite(context: Context, run: Execution, step: CompactionStep, name: s
     }
   }
   if (unchanged.length > 0) {
-    const listed =
-      unchanged
-        .slice(0, 5)
-        .map((index) => `#${index}`)
-        .join(', ') + (unchanged.length > 5 ? ` and ${formatCount(unchanged.length - 5)} more` : '');
+    const listed = listSome(unchanged, 5, (index) => `#${index}`);
     warnings.add(
       'unchanged-message',
       `${name} leaves ${listed} unchanged: ${'Snip' in step ? 'no text above the limit' : 'no tool result to shorten'}`,

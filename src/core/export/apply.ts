@@ -1,6 +1,6 @@
-import { isLongTtl } from '../cache/lifetime';
 import type { Plan } from '../compaction/step';
 import type { Preview, PreviewOptions } from '../preview';
+import { isLongTtl } from '../providers/lifetime';
 import type { PartInfo } from '../transcript/message';
 import type { Workbench } from '../workbench';
 import type { MessageMarking } from './edits';

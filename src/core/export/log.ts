@@ -53,7 +53,8 @@ function messageJson({ measured, context }: Workbench, item: Item, marking?: Mar
   const { message } = item;
   // Also checks that the file still holds what was indexed.
   const parts = context.rewriter.partsOf(item);
-  if (message.sources[0]?.shape === KERNEL_MESSAGE) return kernelJson(item, parts);
+  const [opening] = message.sources;
+  if (opening?.shape === KERNEL_MESSAGE) return kernelJson(item, parts, readSpan(measured.source, opening));
   let first = 0;
   const records = message.sources.map((source) => {
     const own = decodeSource(measured.source, source);

@@ -178,7 +178,8 @@ class CodexReader implements Reader {
 
   private readUsageRecord(record: JsonRecord, payload: JsonObject): void {
     const id = asText(payload.response_id);
-    if (id !== undefined && this.responseIds.size === this.responseIds.add(id).size) return;
+    if (id !== undefined && this.responseIds.has(id)) return;
+    this.responseIds.add(id);
     this.addCall('token_usage_record', this.usage.openai(asObject(payload.usage), record.line), record);
   }
 

@@ -2,6 +2,8 @@
 import { locate, locateChildren, type Located } from '../json/locate';
 import type { JsonRecord } from '../json/records';
 import { asList, asObject, asText, asTexts, isObject, type JsonObject, textOf } from '../json/value';
+import { endsLong } from '../providers/lifetime';
+import { profileOf } from '../providers/profile';
 import { hashText } from '../text/hash';
 import { indexMessage, type Message, type Part } from '../transcript/message';
 import { addRequest, addTurn, newThread, type Prompt, type Setup, type Turn } from '../transcript/transcript';
@@ -109,17 +111,23 @@ class RequestReader implements Reader {
     const outputs = [...asList(response.output), ...asList(response.choices).map((choice) => asObject(choice).message)];
     for (const output of response.content ? [response] : outputs) this.answeredCalls.add(decodeMessage(output));
     const figures = asObject(response.usage);
-    const usage = isAnthropic(response, figures) ? this.usage.anthropic(figures, line) : this.usage.openai(figures, line);
+    const anthropic = isAnthropic(response, figures);
+    const usage = anthropic ? this.usage.anthropic(figures, line) : this.usage.openai(figures, line);
     if (!isBilled(usage))
       return this.warnings.add('no-usage', 'the response has no usage, so it is not counted as a request', line);
     if (id !== undefined) this.responseIds.add(id);
 
     // The response names the model that really served the call.
     prompt.model = asText(response.model) ?? prompt.model;
-    if (isAnthropic(response, figures) && prompt.setup.dialect === 'chat') prompt.setup.dialect = 'anthropic';
+    if (anthropic && prompt.setup.dialect === 'chat') prompt.setup.dialect = 'anthropic';
     const stated = asText(
       asObject(asObject(response.diagnostics).cache_miss_reason).type ?? asObject(response.prompt_cache_diagnostics).reason,
     );
+    // Some gateways leave out how a write divides by lifetime. Long markers come first, so a long last one settles it.
+    if (anthropic && !isObject(figures.cache_creation)) {
+      const { cache } = profileOf(prompt.model, prompt.setup.dialect);
+      if (endsLong(cache, prompt.markers, false)) usage.longWrite = usage.cacheWrite;
+    }
     addRequest(this.thread, { ...prompt, usage, time: timeOf(value.timestamp), line, stated });
   }
 }

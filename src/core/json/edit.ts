@@ -17,7 +17,8 @@ export function editJson(bytes: Uint8Array, edits: readonly JsonEdit[], depth = 
   for (const edit of edits) {
     const key = edit.path[depth];
     if (key === undefined) own.push(edit);
-    else if (!inner.get(key)?.push(edit)) inner.set(key, [edit]);
+    else if (inner.has(key)) inner.get(key)?.push(edit);
+    else inner.set(key, [edit]);
   }
   const replacement = own.find((edit) => edit.op === 'replace');
   if (replacement) return replacement.json;

@@ -1,5 +1,5 @@
 import { type CompactionStep, indicesOf, kindOf } from '../compaction/step';
-import { formatCount, plural } from '../text/format';
+import { formatCount, listSome, plural } from '../text/format';
 import type { Preview } from '../preview';
 
 const LISTED_INDICES = 6;
@@ -22,7 +22,6 @@ export function stepRows({ plan, steps }: Preview): string[][] {
 function describeStep(step: CompactionStep): string {
   if ('DropOldest' in step) return `DropOldest ${plural(step.DropOldest.count, 'message')}`;
   const indices = [...new Set(indicesOf(step))].sort((a, b) => a - b);
-  const more = indices.length > LISTED_INDICES ? ` and ${formatCount(indices.length - LISTED_INDICES)} more` : '';
   const limit = 'Snip' in step ? ` to ${plural(step.Snip.per_msg_limit, 'token')}` : '';
-  return `${kindOf(step)} ${indices.slice(0, LISTED_INDICES).join(', ') || 'nothing'}${more}${limit}`;
+  return `${kindOf(step)} ${listSome(indices, LISTED_INDICES) || 'nothing'}${limit}`;
 }

@@ -8,6 +8,12 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
+/** The first `most` of a list, and how many more it has. */
+export function listSome<T>(items: readonly T[], most: number, show: (item: T) => string = String): string {
+  const listed = items.slice(0, most).map(show).join(', ');
+  return items.length > most ? `${listed} and ${formatCount(items.length - most)} more` : listed;
+}
+
 export function formatCompact(value: number): string {
   if (value >= 999_500) return `${Number((value / 1e6).toPrecision(3))}M`;
   return value >= 1e3 ? `${Number((value / 1e3).toPrecision(3))}k` : String(Math.round(value));

@@ -23,14 +23,7 @@ export function framingOf({ parts }: Message, counting: Counting): number {
 
 function estimatePart(part: PartInfo, counting: Counting): number {
   const { kind, chars, wide = 0 } = part;
-  const ratio =
-    kind === 'text'
-      ? counting.text
-      : kind === 'thinking'
-        ? counting.thinking
-        : kind === 'result'
-          ? counting.result
-          : counting.call;
+  const ratio = kind === 'text' || kind === 'thinking' || kind === 'result' ? counting[kind] : counting.call;
   return Math.ceil((chars - wide) / ratio) + wide + unseenIn(part, counting);
 }
 

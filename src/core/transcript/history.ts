@@ -74,12 +74,3 @@ export function withCleared(message: Message, ids: ReadonlySet<string>): Message
   if (!hit.includes(true)) return message;
   return { ...message, parts: message.parts.map((part, index) => (hit[index] ? { ...part, cleared: true } : part)) };
 }
-
-/** The tool's name for each call id. */
-export function toolNames(messages: readonly Message[]): Map<string, string> {
-  const names = new Map<string, string>();
-  for (const { parts } of messages) {
-    for (const { kind, id, name } of parts) if (kind === 'call' && id !== undefined && name !== undefined) names.set(id, name);
-  }
-  return names;
-}

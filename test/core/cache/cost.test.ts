@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { describeCost } from '../../../src/core/report/verdict';
 import type { Cost } from '../../../src/core/preview';
+import { describeCost } from '../../../src/core/report/verdict';
 import { assertNear, assistant, body, MARK, open, snip, SONNET, text, user } from '../../support/histories';
 import { jsonLines, logged } from '../../support/sessions';
 

@@ -165,6 +165,18 @@ describe('a miss in a request log', () => {
     assert.equal(await after([3000], [3000, 0]), undefined);
   });
 
+  it('sees a change in a tool whose text looks like base64', async () => {
+    const withTool = (word: string): Json =>
+      body([user(text(3000, MARK))], { tools: [{ name: 'a', description: word.repeat(200) }] });
+    const miss = await lastMiss(jsonLines([logged(withTool('ACGT'), [0, 3200]), logged(withTool('TGCA'), [0, 3200])]));
+    assert.equal(miss?.cause, 'tools-changed');
+  });
+
+  it('pays for one-hour entries where the markers ask for them and the usage does not say', async () => {
+    const request = body([user(text(3000))], { cache_control: { type: 'ephemeral', ttl: '1h' } });
+    assertNear((await timeline(jsonLines([logged(request, [0, 3000])]))).inputCost, 3000 * 6e-6);
+  });
+
   it('is an expiry only where there are timestamps', async () => {
     assert.equal((await after({}, 301))?.cause, 'expired');
     assert.match((await lastMiss(jsonLines([logged(first, [0, 6100]), logged(first, [0, 6100])])))?.detail ?? '', /timestamps/);

@@ -20,6 +20,12 @@ describe('the export of a kernel checkpoint', () => {
     );
   });
 
+  it("keeps a block of another kind whole, with a file's bytes", async () => {
+    const blocks = [{ type: 'audio', data: 'QUJD'.repeat(500) }];
+    const text = await exported({ body: { form: 'structured', durable_content: { blocks } } });
+    assert.deepEqual(JSON.parse(text).messages[0].content, blocks);
+  });
+
   it('keeps arguments as they were written, and as text where they are cut short', async () => {
     const tool_calls = ['{"id":9007199254740993}', '{"id":'].map((text) => ({ call_id: 'a', name: 'find', arguments: text }));
     const text = await exported({ tool_calls, body: { form: 'inline', text: 'Looking.' } });

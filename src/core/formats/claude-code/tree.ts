@@ -86,17 +86,16 @@ export class TurnTree {
 
   private threadOf(entry: Entry, parent: Link | undefined): Thread {
     if (!entry.sidechain) return this.main;
-    const byParent = parent
-      ? parent.thread === this.main
-        ? undefined
-        : parent.thread
-      : entry.parent === null && !entry.boundary
-        ? undefined
-        : this.lastSubagent;
-    let thread = entry.agent === undefined ? byParent : this.byAgent.get(entry.agent);
+    let thread = entry.agent === undefined ? this.unnamedSubagent(entry, parent) : this.byAgent.get(entry.agent);
     if (!thread) this.subagents.push((thread = newThread(UNNAMED, SETUP)));
     if (entry.agent !== undefined) this.byAgent.set(entry.agent, thread);
     return (this.lastSubagent = thread);
+  }
+
+  /** Nothing where the record opens a new one. */
+  private unnamedSubagent(entry: Entry, parent: Link | undefined): Thread | undefined {
+    if (parent) return parent.thread === this.main ? undefined : parent.thread;
+    return entry.parent === null && !entry.boundary ? undefined : this.lastSubagent;
   }
 
   private extend(from: Link, entry: Entry): Link {

@@ -45,12 +45,12 @@ export function thinkingPart(text: string, sealed: unknown, block: Path): Part {
 
 /** Kept and shown as it is, apart from a file's bytes, which say nothing as text. */
 export function otherPart(value: unknown, block: Path): Part {
-  const { cache_control: _anthropic, prompt_cache_breakpoint: _openai, ...rest } = asObject(value);
-  const text = textOf(isObject(value) ? rest : value).replace(
+  const { type, $type } = asObject(value);
+  const text = textOf(withoutMarker(value)).replace(
     /(?<![A-Za-z\d+/])[A-Za-z\d+/]{512}[A-Za-z\d+/=]*/g,
     (data) => `(${data.length} characters of base64)`,
   );
-  return { kind: 'other', text, name: asText(rest.type ?? rest.$type), block };
+  return { kind: 'other', text, name: asText(type ?? $type), block };
 }
 
 function idOf(value: unknown): string | undefined {
@@ -91,7 +91,7 @@ const DECODERS = new Map<unknown, Decoder>([
   ['uri', media],
 ]);
 
-export function decodeBlock(value: unknown, path: Path): Part {
+function decodeBlock(value: unknown, path: Path): Part {
   if (typeof value === 'string') return textPart(value, path);
   const block = asObject(value);
   const type = block.type ?? block.$type ?? (typeof block.text === 'string' ? 'text' : undefined);
@@ -106,6 +106,13 @@ export function decodeContent(content: unknown, path: Path): Part[] {
   if (Array.isArray(content)) return asList(content).map((block, index) => decodeBlock(block, [...path, index]));
   if (content === undefined || content === null) return [];
   return [isObject(content) ? decodeBlock(content, path) : textPart(textOf(content), path)];
+}
+
+/** Clients move their markers with each call, so a marker is no part of what a block says. */
+export function withoutMarker(value: unknown): unknown {
+  if (!isObject(value)) return value;
+  const { cache_control: _anthropic, prompt_cache_breakpoint: _openai, ...rest } = value;
+  return rest;
 }
 
 export function withMarker(part: Part, owner: JsonObject): Part {

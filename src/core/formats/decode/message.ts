@@ -1,7 +1,7 @@
 import { asList, asObject, asText, isObject, type JsonObject, textOf } from '../../json/value';
 import type { Decoded, Part, Role, Shape } from '../../transcript/message';
 import { tokenCount } from '../usage';
-import { callPart, decodeContent, otherPart, resultPart, textPart, thinkingPart, withMarker } from './blocks';
+import { callPart, decodeContent, otherPart, resultPart, textPart, thinkingPart, withMarker, withoutMarker } from './blocks';
 
 const ROLES = new Map<string, Role>([
   ['system', 'system'],
@@ -111,7 +111,7 @@ export const TOOLS: Shape = {
     parts: asList(value).map((entry, index): Part => {
       const tool = asObject(entry);
       const name = asText(asObject(tool.function).name ?? tool.name ?? tool.type);
-      return withMarker({ ...otherPart(entry, [index]), kind: 'definition', name }, tool);
+      return withMarker({ kind: 'definition', text: textOf(withoutMarker(entry)), name, block: [index] }, tool);
     }),
   }),
 };
