@@ -3,7 +3,7 @@ import { forecastsOf } from './cache/forecast';
 import { profileOf } from './providers/profile';
 import rules from './providers/rules.json';
 import { estimate, measure, type Measured, type MeasureOptions } from './tokens/measure';
-import { historyOf } from './transcript/history';
+import { historyOf, isRequest } from './transcript/history';
 import type { Prompt, Thread } from './transcript/transcript';
 
 /**
@@ -16,17 +16,21 @@ export async function measureInThread(
   prompt: Prompt,
   options?: MeasureOptions,
 ): Promise<Measured> {
-  const measured = await measure(source, prompt, options);
-  if (measured.method !== 'estimate' || prompt.setup.complete) return measured;
-  const unlogged = latestUnlogged(source, thread);
+  const automatic = (options?.tokenizer ?? 'auto') === 'auto';
+  const latest = thread.requests.at(-1);
+  if (!automatic || !latest || prompt.setup.complete || hasBeenSent(prompt)) return measure(source, prompt, options);
+  const { counting } = profileOf(latest.model, latest.setup.dialect);
+  const measured = estimate(source, historyOf(prompt), counting);
+  const remainder = estimate(source, historyOf(latest), counting).unlogged;
+  // A larger remainder includes history from another file, which is gone now. The system entry is the part that is known to stay.
+  const unlogged =
+    remainder <= rules.sessionLogs.largestPreamble ? remainder : (forecastsOf(thread).at(-1)?.after.system.tokens ?? 0);
   return { ...measured, unlogged, preambleTokens: measured.preambleTokens + unlogged, tokens: measured.tokens + unlogged };
 }
 
-function latestUnlogged(source: ByteSource, thread: Thread): number {
-  const latest = forecastsOf(thread).at(-1);
-  if (!latest) return 0;
-  const { request, after } = latest;
-  const { unlogged } = estimate(source, historyOf(request), profileOf(request.model, request.setup.dialect).counting);
-  // A larger remainder includes history from another file, which is gone now. The system entry is the part that is known to stay.
-  return unlogged <= rules.sessionLogs.largestPreamble ? unlogged : after.system.tokens;
+/** Whether a request has sent it, or a part of it. */
+function hasBeenSent(prompt: Prompt): boolean {
+  let turn = prompt.tip;
+  while (turn && !turn.sent) turn = turn.parent;
+  return turn !== undefined || isRequest(prompt);
 }

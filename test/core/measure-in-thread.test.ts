@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { overviewOf } from '../../src/core/overview';
 import { assertNear, open, transcriptOf } from '../support/histories';
-import { Session } from '../support/sessions';
+import { jsonLines, Session } from '../support/sessions';
 
 const preambleOf = async (session: Session): Promise<number> => (await overviewOf(transcriptOf(String(session)))).preambleTokens;
 
@@ -15,6 +15,20 @@ describe('a history that no request has sent yet', () => {
     const { tokensBefore, cachedTokens } = workbench.preview([]);
     assertNear(tokensBefore, 21_000, 20);
     assert.equal(cachedTokens, 12_000);
+  });
+
+  it('keeps it in Codex too, whose model has a tokenizer', async () => {
+    const item = (role: string) => ({ type: 'response_item', payload: { type: 'message', role, content: 'Go on.' } });
+    const log = jsonLines([
+      { type: 'turn_context', payload: { model: 'gpt-5' } },
+      item('user'),
+      item('assistant'),
+      { type: 'event_msg', payload: { type: 'token_count', info: { last_token_usage: { input_tokens: 9000 } } } },
+      { type: 'compacted', payload: { message: 'A summary.' } },
+    ]);
+    const { preambleTokens, sizes } = await overviewOf(transcriptOf(log));
+    assertNear(preambleTokens, 9000, 20);
+    assert.equal(sizes, 'estimate');
   });
 
   it('keeps it after a rewind to the start', async () => {
