@@ -86,7 +86,11 @@ class OpenTranscript {
     const { change } = this;
     if (change !== 'grown') return change;
     this.change = 'same';
-    this.service.update({ transcript: this.indexer.read() });
+    const transcript = this.indexer.read();
+    // In a file that is being written, half a line is no damage.
+    this.service.update({
+      transcript: { ...transcript, warnings: transcript.warnings.filter(({ code }) => code !== 'cut-tail') },
+    });
     return change;
   }
 

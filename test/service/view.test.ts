@@ -133,7 +133,7 @@ describe('plans that come in', () => {
       latest!.newest.map(() => view.messages - 1),
     );
     for (const { breaksAt, tokensFreed, prefixTokens } of frontier) {
-      const { draft } = await service.propose({ planner: 'from', tokens: breaksAt, pins: [] });
+      const { draft } = await service.propose({ planner: 'latest', tokens: 0, from: breaksAt, pins: [] });
       const { preview } = await service.show(sceneWith({ draft }));
       assert.deepEqual(
         [preview.firstChange, preview.tokensBefore - preview.tokensAfter, preview.prefixTokens],
@@ -188,5 +188,28 @@ describe('other histories', () => {
     assert.deepEqual(old.slice(0, line), now.slice(0, line));
     assert.notEqual(old[line], now[line]);
     assert.match(now[line]!, /\d\d:\d\d/);
+  });
+});
+
+describe('trade-offs', () => {
+  it('offer a deeper cut where a late break is not read from the cache anyway', async () => {
+    const { service, view } = await shown(toolLoop(30));
+    const budget = Math.round(view.tokens * 0.6);
+    const [, latest, , deeper] = (await service.tradeoffs({ budget, job: 'j' })).contenders;
+    assert.equal(deeper?.name, 'deeper');
+    assert.ok(deeper.preview.tokensAfter <= budget && deeper.preview.cost!.nextRequest < latest!.preview.cost!.nextRequest);
+  });
+});
+
+describe('a prompt that shrinks without a compaction', () => {
+  it('is pointed out', async () => {
+    const usage = { input_tokens: 3, cache_read_input_tokens: 12_000, output_tokens: 1 };
+    const message = { role: 'assistant', id: 'late', model: 'claude-sonnet-4-6', content: 'Hm.', usage };
+    const { service } = await shown(session(5) + sessionLine(5, '', { message }));
+    const { calls, notable } = await service.requests({ count: 10 });
+    assert.deepEqual(
+      notable.map(({ number, shrankBy }) => [number, shrankBy]),
+      [[2, calls[1]!.prompt - 12_003]],
+    );
   });
 });

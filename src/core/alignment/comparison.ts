@@ -92,8 +92,20 @@ export class Comparison {
       storedIndex,
       replayIndex: differing >= 0 ? replayIndex : null,
       difference: this.differenceOf(storedIndex, replayIndex) ?? null,
+      storedTwice: longestRepeat(stored),
       foundAt:
         places.filter((place) => place >= 0).sort((a, b) => Math.abs(a - replayIndex) - Math.abs(b - replayIndex))[0] ?? null,
     };
   }
+}
+
+/** A message's identity is the index of the first that equals it, so each repeat names where to compare from. */
+function longestRepeat(identities: Identities['stored']): NearestMiss['storedTwice'] {
+  let longest: NearestMiss['storedTwice'] = null;
+  for (let again = 0, length; again < identities.length; again += Math.max(1, length)) {
+    const first = identities[again] ?? again;
+    for (length = 0; first + length < again && identities[first + length] === identities[again + length];) length++;
+    if (length > (longest?.length ?? 1)) longest = { first, again, length };
+  }
+  return longest;
 }

@@ -48,11 +48,17 @@ export function describeVerdict({ reason, duplicates, disputed, occurrences, rep
 }
 
 export function describeMiss({ storedMessages, replayMessages }: Findings, miss: NearestMiss): string {
-  const { at, equal, storedIndex, replayIndex, difference, foundAt } = miss;
+  const { at, equal, storedIndex, replayIndex, difference, foundAt, storedTwice } = miss;
   const place = at < 0 ? `stored #${-at} beside replay #0` : `stored #0 beside replay #${at}`;
   const sentences = [
     `With ${place}, ${formatCount(equal)} of ${plural(storedMessages, 'stored message')} ${equal === 1 ? 'matches' : 'match'}.`,
   ];
+  if (storedTwice) {
+    const { first, again, length } = storedTwice;
+    sentences.unshift(
+      `The store already holds ${describeRange(first, first + length)} again as ${describeRange(again, again + length)}.`,
+    );
+  }
   if (replayIndex === null) {
     sentences.push(
       at < 0 ? `The replay lacks stored ${describeRange(0, -at)}.` : `The replay ends before stored #${storedIndex}.`,

@@ -35,6 +35,8 @@ export interface NearestMiss {
   difference: Difference | null;
   /** The nearest place where the replay does hold that stored message. */
   foundAt: number | null;
+  /** The longest run of stored messages that the store holds a second time, if it has at least two. */
+  storedTwice: { first: number; again: number; length: number } | null;
 }
 
 /** A stored history set against a replay, under both shapes. */

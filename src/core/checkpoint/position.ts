@@ -1,5 +1,6 @@
+import { oneLine } from '../text/format';
 import type { DecodedKey } from './decode';
-import type { RunState } from './model';
+import type { Checkpoint, RunState } from './model';
 
 /** Whether the key belongs to the step at which the run stood, so that a resumed run asks for it first. */
 export function isAtPosition(key: DecodedKey, { phase = '', iteration, pass }: RunState): boolean {
@@ -22,4 +23,11 @@ export function isAtPosition(key: DecodedKey, { phase = '', iteration, pass }: R
 
 function plain(name: string): string {
   return name.toLowerCase().replaceAll('_', '');
+}
+
+/** Which stored prompts a resumed run asks for first. */
+export function describeResume({ prompts, run }: Checkpoint): string | undefined {
+  const keys = [...prompts.values()].flatMap(({ decoded }) => (isAtPosition(decoded, run) ? [oneLine(decoded.key, 60)] : []));
+  if (keys.length === 0) return prompts.size > 0 ? 'No stored prompt belongs to the step at which the run stood.' : undefined;
+  return `The run stood at ${keys[0]}${keys.length > 1 ? ` (and ${keys.length - 1} more of that step)` : ''}.`;
 }

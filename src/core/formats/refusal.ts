@@ -4,6 +4,8 @@ import { InputError } from '../errors';
 import type { JsonRecord } from '../json/records';
 import { oneLine } from '../text/format';
 
+export const IS_CHECKPOINT = 'not a transcript: this is a checkpoint; list its keys with "keys" or in the Scope Keys view';
+
 const EXPECTED =
   'expected a Claude Code or Codex session, an Anthropic or OpenAI request, a request log, a DeepStrike message list or checkpoint, or an Agent Framework history';
 
@@ -26,8 +28,7 @@ export function notATranscript(first: JsonRecord | undefined, size: number): Inp
   if (!first)
     return new InputError(`not a transcript: ${size === 0 ? 'the file is empty' : 'it holds no JSON object'}; ${EXPECTED}`);
   const { value, line } = first;
-  if ('prompt_history' in value)
-    return new InputError('not a transcript: this is a checkpoint; list its keys with "keys" or in the Scope Keys view');
+  if ('prompt_history' in value) return new InputError(IS_CHECKPOINT);
   if ('type' in value && ('leafUuid' in value || 'sessionId' in value || 'snapshot' in value))
     return new InputError('not a transcript: this Claude Code session holds only bookkeeping, and no message');
   const keys = Object.keys(value);

@@ -4,7 +4,7 @@ import type { DecodedKey } from '../../core/checkpoint/decode';
 import { dimensionFacts, epochFact, type Fact, failureFacts, promptFacts, runFacts } from '../../core/checkpoint/describe';
 import { findingsOf } from '../../core/checkpoint/findings';
 import type { Checkpoint, FailedStep, StoredPrompt } from '../../core/checkpoint/model';
-import { isAtPosition } from '../../core/checkpoint/position';
+import { describeResume, isAtPosition } from '../../core/checkpoint/position';
 import { replayFacts } from '../../core/checkpoint/replay';
 import { oneLine } from '../../core/text/format';
 
@@ -32,12 +32,19 @@ function promptSections(prompt: StoredPrompt, checkpoint: Checkpoint): string[] 
   const stored = promptFacts(prompt);
   if (previous) stored.push(['Against the previous attempt', describeSharedPrefix(previous.content ?? '', content)]);
   const notes = findingsOf(checkpoint).flatMap(({ key, message }) => (key === decoded.key ? [`⚠ ${escape(message)}`] : []));
-  const position = isAtPosition(decoded, checkpoint.run) ? ['The run stood at this step.'] : [];
+  const position = isAtPosition(decoded, checkpoint.run)
+    ? ['The run stood at this step.']
+    : decoded.legacy === false
+      ? ['The run stood elsewhere. If it comes to this key:']
+      : [];
   return [lines([...position, ...factLines(replayFacts(prompt)), ...notes]), lines(factLines(stored)) + excerpt(content)];
 }
 
 export function runMarkdown(path: string, checkpoint: Checkpoint | undefined): vscode.MarkdownString {
-  return markdown([lines([`**${escape(oneLine(path, 300))}**`, ...factLines(checkpoint ? runFacts(checkpoint) : [])])]);
+  return markdown([
+    lines([`**${escape(oneLine(path, 300))}**`, ...factLines(checkpoint ? runFacts(checkpoint) : [])]),
+    escape((checkpoint && describeResume(checkpoint)) ?? ''),
+  ]);
 }
 
 export function failureMarkdown(step: FailedStep): vscode.MarkdownString {

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import type { Grouping } from '../../core/checkpoint/outline';
+import { describeResume } from '../../core/checkpoint/position';
+import { inert } from '../command';
 import { distinctName } from '../file-names';
 import type { OpenCheckpoints } from './open-checkpoints';
 import { fileRow, type Layout, type Row } from './rows';
@@ -74,6 +76,10 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<Row>, vscode.Dispos
     if (!hasCheckpoint) this.layout = { ...this.layout, filter: '' };
     const { filter, grouping } = this.layout;
     this.view.description = filter && `Filter: ${filter}`;
+    // The marked key may lie far down, and the view starts only a few rows tall.
+    const [only, another] = this.open.files;
+    const resume = only?.snapshot && !another && !filter ? describeResume(only.snapshot.checkpoint) : undefined;
+    this.view.message = resume && inert(resume);
     this.changed.fire();
     const context = { hasCheckpoint, scopeKeysFiltered: filter !== '', scopeKeysByPhase: grouping === 'phase' };
     await Promise.all(

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { toPlan } from '../../core/compaction/draft';
 import { InputError, messageOf } from '../../core/errors';
 import { hashText } from '../../core/text/hash';
 import type { TranscriptApi } from '../../io/transcript-host';
@@ -177,6 +178,8 @@ export class TranscriptDocument implements vscode.CustomDocument {
 
   private async configure(): Promise<void> {
     await this.reader.call('configure', readSettings(this.uri));
+    const { origin, pins } = this.store.planOf();
+    if (origin.kind === 'latest') await this.takeProposal({ planner: 'latest', tokens: origin.tokens }, pins);
     await this.show({ content: true });
   }
 
@@ -210,11 +213,13 @@ export class TranscriptDocument implements vscode.CustomDocument {
       const isNew = hash !== store.stored.planFile;
       const draft = isNew && text !== undefined ? await this.reader.call('readPlan', { text, name, history: LIVE }) : undefined;
       const plan = store.planOf(LIVE);
-      if (draft) await this.setPlan({ ...plan, draft, origin: { kind: 'beside', name } }, LIVE);
-      else if (isNew && plan.origin.kind === 'beside') store.setPlan({ ...NO_PLAN, pins: plan.pins }, LIVE);
+      // Saving writes this file too. Taking that back in would lose the steps that are switched off.
+      const isOwn = draft !== undefined && JSON.stringify(toPlan(draft)) === JSON.stringify(toPlan(plan.draft));
+      if (draft && !isOwn) await this.setPlan({ ...plan, draft, origin: { kind: 'beside', name } }, LIVE);
+      else if (isNew && !draft && plan.origin.kind === 'beside') store.setPlan({ ...NO_PLAN, pins: plan.pins }, LIVE);
       store.choose({ planFile: hash });
       refuse(undefined);
-      return draft !== undefined;
+      return draft !== undefined && !isOwn;
     } catch (error) {
       refuse(messageOf(error));
       return false;
@@ -222,12 +227,15 @@ export class TranscriptDocument implements vscode.CustomDocument {
   }
 
   private async takeProposal(proposal: Proposal, pins: number[]): Promise<void> {
-    const { planner, tokens } = proposal;
+    const { planner, tokens, from } = proposal;
     const { draft, meetsBudget } = await this.reader.call('propose', { ...proposal, pins });
     await this.setPlan({
       draft,
       pins,
-      origin: planner === 'latest' || planner === 'cascade' ? { kind: planner, tokens, meetsBudget } : { kind: 'adopted' },
+      origin:
+        planner === 'cascadeAtBudget' || from !== undefined
+          ? { kind: 'adopted', budget: tokens }
+          : { kind: planner, tokens, meetsBudget },
     });
   }
 

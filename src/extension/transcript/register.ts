@@ -55,7 +55,17 @@ export function registerTranscripts(context: vscode.ExtensionContext): void {
 }
 
 async function open(uri: vscode.Uri | undefined): Promise<vscode.Uri | undefined> {
-  if (uri) await vscode.commands.executeCommand('vscode.openWith', uri, VIEW_TYPE);
+  if (!uri) return undefined;
+  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+  const asText = activeTab?.input instanceof vscode.TabInputText && activeTab.input.uri.toString() === uri.toString();
+  await vscode.commands.executeCommand('vscode.openWith', uri, VIEW_TYPE);
+  // Two tabs of one name cannot be told apart, and the text is one click away.
+  const text =
+    asText &&
+    vscode.window.tabGroups.activeTabGroup.tabs.find(
+      ({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString(),
+    );
+  if (text && !text.isDirty) await vscode.window.tabGroups.close(text, true);
   return uri;
 }
 

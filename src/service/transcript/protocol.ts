@@ -101,7 +101,7 @@ export function pageSchemas(): Schemas<PageApi> {
     cancel: v.picklist([...JOBS, 'reading']),
     edit: v.object({ draft: v.optional(DRAFT), pins: v.optional(INDICES) }),
     move: v.picklist(['undo', 'redo']),
-    propose: v.object({ planner: v.picklist(['latest', 'cascade', 'cascadeAtBudget', 'from']), tokens: WHOLE }),
+    propose: v.object({ planner: v.picklist(['latest', 'cascade', 'cascadeAtBudget']), tokens: WHOLE, from: v.optional(WHOLE) }),
     assume: v.object({ cold: flag, keepThinking: flag }),
     showHistory: HISTORY,
     showRecordedSteps: v.pipe(WHOLE, v.minValue(1)),

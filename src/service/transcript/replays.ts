@@ -18,7 +18,7 @@ export interface Replays extends Backtest {
 }
 
 const MOST_POINTS = 400;
-const USUAL_WINDOW = 200_000;
+const USUAL_WINDOWS = [200_000, 1_000_000];
 
 export async function replaysOf({ workbench, scene }: Stage, query: ReplayQuery, job: Job): Promise<Replays> {
   const { transcript, thread, prices } = workbench;
@@ -36,10 +36,9 @@ export async function replaysOf({ workbench, scene }: Stage, query: ReplayQuery,
   return { ...step.value, policies: thinned, requests, clearing };
 }
 
-/** A round window that the session fills, since in a larger one no policy would do anything. */
+/** The usual window that the session fills, or else a round one, since in a larger one no policy would do anything. */
 function tellingWindow({ requests }: Thread): number {
   const peak = requests.reduce((most, { usage }) => Math.max(most, usage.prompt), 100);
-  if (peak > USUAL_WINDOW * 0.8 && peak <= USUAL_WINDOW) return USUAL_WINDOW;
   const step = 10 ** Math.floor(Math.log10(peak) - 0.5);
-  return Math.ceil(peak / step) * step;
+  return USUAL_WINDOWS.find((window) => peak > window * 0.7 && peak <= window) ?? Math.ceil(peak / step) * step;
 }

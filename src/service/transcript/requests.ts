@@ -5,6 +5,8 @@ import type { Thread } from '../../core/transcript/transcript';
 export interface NumberedCall extends Call {
   /** From 0. */
   number: number;
+  /** How much smaller its prompt is than the one before, where no compaction explains that. */
+  shrankBy?: number;
 }
 
 export interface Requests {
@@ -12,7 +14,7 @@ export interface Requests {
   summary: string[];
   /** The file holds whole requests, with their tools and system prompt. */
   logged: boolean;
-  /** Requests with a miss or a compaction, in order. Of very many, those that lost most. */
+  /** Requests with a miss, a compaction or a smaller prompt, in order. Of very many, those that lost most. */
   notable: NumberedCall[];
   moreNotable: number;
   /** The stretch that the chart draws. */
@@ -20,12 +22,16 @@ export interface Requests {
 }
 
 const MOST_NOTABLE = 200;
+const NOTABLE_SHRINK = 0.1;
 
 /** Without `from`, the stretch is the last one. */
 export function requestsOf(thread: Thread, timeline: Timeline, count: number, from = Infinity): Requests {
   const { requests } = timeline;
-  const numbered = (call: Call, number: number): NumberedCall => ({ ...call, number });
-  const notable = requests.flatMap((call, number) => (call.miss || call.compaction ? [numbered(call, number)] : []));
+  const numbered = (call: Call, number: number): NumberedCall => {
+    const lost = (requests[number - 1]?.prompt ?? 0) - call.prompt;
+    return { ...call, number, shrankBy: !call.compaction && lost > call.prompt * NOTABLE_SHRINK ? lost : undefined };
+  };
+  const notable = requests.map(numbered).filter(({ miss, compaction, shrankBy }) => miss ?? compaction ?? shrankBy);
   const lost = ({ miss }: Call): number => miss?.lostTokens ?? 0;
   const start = Math.max(0, Math.min(from, requests.length - count));
   return {

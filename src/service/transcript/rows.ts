@@ -2,6 +2,7 @@ import { partitionPoint, sumBy } from '../../core/numbers';
 import { oneLine } from '../../core/text/format';
 import type { Item } from '../../core/tokens/item';
 import { type Message, type Origin, type Role, speakerOf } from '../../core/transcript/message';
+import type { Transcript } from '../../core/transcript/transcript';
 import { headlineOf } from './headline';
 import { changesTo, itemAt, type Stage, toolsOf } from './stage';
 
@@ -126,9 +127,7 @@ export class RowList {
       index,
       role: !item ? 'preamble' : item.message.parts[0]?.kind === 'definition' ? 'tools' : speakerOf(item.message),
       origin: item?.message.origin,
-      headline: item
-        ? this.headline(item)
-        : 'Tools and system prompt that the file does not hold; their size is inferred from usage.',
+      headline: item ? this.headline(item) : describeUnlogged(workbench.transcript),
       tools: item
         ? toolsOf(workbench, item)
             .slice(0, 4)
@@ -157,4 +156,9 @@ export class RowList {
     headlines.set(item.message, (headline = headlineOf(this.stage.workbench.context.rewriter.partsOf(item))));
     return headline;
   }
+}
+
+function describeUnlogged({ warnings }: Transcript): string {
+  const gap = warnings.some(({ code }) => code === 'history-incomplete') ? ', and any history from before the file began' : '';
+  return `Not in the file, and sized from usage: tools and system prompt${gap}`;
 }

@@ -7,7 +7,8 @@ const UNDO_DEPTH = 100;
 const ORIGIN = v.variant('kind', [
   v.object({ kind: v.picklist(['latest', 'cascade']), tokens: WHOLE, meetsBudget: v.boolean() }),
   v.object({ kind: v.picklist(['beside', 'loaded', 'recorded']), name: v.string() }),
-  v.object({ kind: v.picklist(['edited', 'adopted']) }),
+  v.object({ kind: v.literal('adopted'), budget: WHOLE }),
+  v.object({ kind: v.literal('edited') }),
 ]);
 const PLAN = v.object({
   draft: DRAFT,

@@ -30,10 +30,12 @@ import { type Comparison, messageText, placeOf, planComparison, recordsOf, reque
 import { cascadeAt, type Tradeoffs, tradeoffsOf } from './tradeoffs';
 import { basisOf, type View, viewOf } from './view';
 
-/** `tokens` is a budget, but a window for `cascade`, and a message index for `from`. */
 export interface Proposal {
-  planner: 'latest' | 'cascade' | 'cascadeAtBudget' | 'from';
+  planner: 'latest' | 'cascade' | 'cascadeAtBudget';
+  /** A budget, but a window for `cascade`. */
   tokens: number;
+  /** In place of the planner's plan, every rewrite from this message on. */
+  from?: number;
 }
 
 /** Long work is named, so that its asker can cancel it. */
@@ -82,7 +84,12 @@ export class TranscriptService {
     return basisOf({ workbench: await this.workbench(history), scene: { ...this.scene, draft } });
   }
 
-  async propose({ planner, tokens, pins }: Proposal & { pins: number[] }): Promise<{ draft: DraftStep[]; meetsBudget: boolean }> {
+  async propose({
+    planner,
+    tokens,
+    from,
+    pins,
+  }: Proposal & { pins: number[] }): Promise<{ draft: DraftStep[]; meetsBudget: boolean }> {
     const { workbench } = await this.stage();
     const fits = (plan: Plan, budget: number): { draft: DraftStep[]; meetsBudget: boolean } => ({
       draft: toDraft(plan),
@@ -91,7 +98,7 @@ export class TranscriptService {
     if (planner === 'cascade') return fits(workbench.cascade(tokens), cascadeTarget(tokens));
     if (planner === 'cascadeAtBudget') return fits(cascadeAt(workbench, tokens), tokens);
     const latest = this.planner(workbench, pins);
-    if (planner === 'from') return { draft: toDraft(latest.planFrom(tokens)), meetsBudget: true };
+    if (from !== undefined) return fits(latest.planFrom(from), tokens);
     const { plan, meetsBudget } = latest.plan(tokens);
     return { draft: toDraft(plan), meetsBudget };
   }

@@ -21,11 +21,11 @@ export interface Removal {
 }
 
 export interface Contender {
-  name: 'current' | 'latest' | 'cascade';
-  preview: Pick<
-    Preview,
-    'firstChange' | 'tokensBefore' | 'tokensAfter' | 'prefixTokens' | 'cachedTokens' | 'cost' | 'marker' | 'valid'
-  >;
+  /** `deeper` is every rewrite from some break on: of those within the budget, the one with the cheapest next request. */
+  name: 'current' | 'latest' | 'cascade' | 'deeper';
+  preview: Pick<Preview, 'firstChange' | 'tokensBefore' | 'tokensAfter' | 'prefixTokens' | 'cachedTokens' | 'cost' | 'marker'>;
+  /** Why the provider would refuse it. */
+  problem?: string;
   rewritten: number;
   dropped: number;
   /** The most recent rewrites, which the agent is most likely to miss. */
@@ -40,6 +40,9 @@ export interface Tradeoffs {
 }
 
 const MOST_POINTS = 300;
+const PRICED_POINTS = 40;
+/** A cut that takes more from the agent has to be cheaper by more than rounding. */
+const WORTH_SHOWING = 0.97;
 const LISTED_REMOVALS = 4;
 
 export async function tradeoffsOf(stage: Stage, planner: LatestPlanner, budget: number, job: Job): Promise<Tradeoffs> {
@@ -52,23 +55,26 @@ export async function tradeoffsOf(stage: Stage, planner: LatestPlanner, budget: 
   }
   const contender = (name: Contender['name'], plan: Plan): Contender => {
     const run = workbench.execute(plan, scene);
-    const { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker, valid } = workbench.preview(
+    const { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker, problems } = workbench.preview(
       plan,
       scene,
       run,
     );
-    const preview = { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker, valid };
-    return { name, preview, ...removalsOf(workbench, run) };
+    const preview = { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker };
+    return { name, preview, problem: problems[0]?.message, ...removalsOf(workbench, run) };
   };
-  return {
-    budget,
-    frontier: thin(planner.frontier().reverse(), MOST_POINTS),
-    contenders: [
-      contender('current', stage.preview.plan),
-      contender('latest', planner.plan(budget).plan),
-      contender('cascade', cascadeAt(workbench, budget)),
-    ],
-  };
+  const frontier = planner.frontier().reverse();
+  const latest = contender('latest', planner.plan(budget).plan);
+  const price = ({ preview }: Contender): number => preview.cost?.nextRequest ?? Infinity;
+  let cheapest = latest;
+  const enough = context.tokens > budget ? frontier.filter(({ tokensFreed }) => context.tokens - tokensFreed <= budget) : [];
+  for (const { breaksAt } of thin(enough, PRICED_POINTS)) {
+    const deeper = contender('deeper', planner.planFrom(breaksAt));
+    if (price(deeper) < Math.min(price(cheapest), price(latest) * WORTH_SHOWING)) cheapest = deeper;
+    if (job.due) await job.breathe();
+  }
+  const rivals = [latest, contender('cascade', cascadeAt(workbench, budget)), ...(cheapest === latest ? [] : [cheapest])];
+  return { budget, frontier: thin(frontier, MOST_POINTS), contenders: [contender('current', stage.preview.plan), ...rivals] };
 }
 
 /** With every stage allowed, as under full pressure; otherwise it would do nothing for most budgets. */

@@ -14,6 +14,8 @@ import type { Stage } from './stage';
 export interface View {
   format: string;
   title?: string;
+  /** Written by a client, which decides on the markers and does not log the preamble. */
+  isSessionLog: boolean;
   warnings: Warning[];
   /** The history that is shown, which is the live one if the one asked for is gone. */
   history: HistoryRef;
@@ -44,6 +46,7 @@ export function viewOf(stage: Stage, expiry: Expiry | undefined): View {
   return {
     format: FORMAT_NAMES[transcript.format],
     title: transcript.title,
+    isSessionLog: !measured.history.prompt.setup.complete,
     warnings: transcript.warnings,
     history: scene.history,
     thread: thread.label,

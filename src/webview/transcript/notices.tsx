@@ -11,7 +11,7 @@ export function Notices({ state: { view, refusal, staleAim }, planning }: { stat
       {refusal && (
         <p class="notice refused" role="alert">
           <span>
-            <strong>The plan was not taken.</strong> {refusal}
+            <strong>Plan refused:</strong> {refusal}
           </span>
           <button class="link" onClick={() => tell('dismissRefusal')}>
             Dismiss
@@ -28,7 +28,7 @@ export function Notices({ state: { view, refusal, staleAim }, planning }: { stat
       {planning && staleAim && (
         <p class="notice warned">The history has changed since this plan was made, so its steps may aim at other messages.</p>
       )}
-      {elsewhere && (planning || view.history.thread > 0) && (
+      {elsewhere && (planning || view.history.at === undefined || view.history.thread > 0) && (
         <p class="notice">
           <span>{elsewhere}</span>
           <button class="link" onClick={() => tell('showHistory', { thread: 0 })}>

@@ -1,24 +1,12 @@
 import type { JSX } from 'preact';
+import { IS_CHECKPOINT } from '../../core/formats/refusal';
 import { formatBytes } from '../../core/text/format';
 import type { State } from '../../service/transcript/protocol';
 import { tell } from './connection';
 
 /** In place of the editor, while the file is read or when it cannot be. */
 export function StatusPage({ state: { name, status } }: { state: State }): JSX.Element {
-  if (status.kind === 'failed') {
-    return (
-      <main class="status">
-        <h1>This file cannot be shown</h1>
-        <p role="alert">{status.message}</p>
-        <div class="strip">
-          <button class="primary" onClick={() => tell('act', 'openAsText')}>
-            Open as text
-          </button>
-          <button onClick={() => tell('act', 'reload')}>Try again</button>
-        </div>
-      </main>
-    );
-  }
+  if (status.kind === 'failed') return <Failure message={status.message} />;
   const known = status.kind === 'loading' && status.total > 0 ? status : undefined;
   return (
     <main class="status loading">
@@ -31,6 +19,22 @@ export function StatusPage({ state: { name, status } }: { state: State }): JSX.E
             {formatBytes(known.done)} of {formatBytes(known.total)}
           </span>
         )}
+      </div>
+    </main>
+  );
+}
+
+function Failure({ message }: { message: string }): JSX.Element {
+  const checkpoint = message.endsWith(IS_CHECKPOINT);
+  return (
+    <main class="status">
+      <h1>{checkpoint ? 'This is a checkpoint' : 'The transcript was not read'}</h1>
+      <p role="alert">{checkpoint ? 'Open it as text, and its keys appear under Scope Keys in the Explorer.' : message}</p>
+      <div class="strip">
+        <button class={checkpoint ? 'primary' : undefined} onClick={() => tell('act', 'openAsText')}>
+          Open as text
+        </button>
+        {!checkpoint && <button onClick={() => tell('act', 'reload')}>Try again</button>}
       </div>
     </main>
   );

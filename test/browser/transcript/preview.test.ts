@@ -123,6 +123,20 @@ describe('the compaction preview', () => {
     await statesAre(view, 'kkkkkkkk');
   });
 
+  it('keeps a step that is switched off when the plan is saved beside the transcript', async () => {
+    const view = await written('saved', toolLoop(3));
+    await makeStep(view, 'Excerpt', 2);
+    await makeStep(view, 'Excerpt', 6);
+    await view.getByLabel('Run step 1').click();
+    await statesAre(view, 'kkkkkkWr');
+    await button(view, 'Save…').click();
+    const file = join(editor.workspace, 'made/saved.transcript.plan.json');
+    await editor.answer(file);
+    await eventually(() => assert.deepEqual(JSON.parse(readFileSync(file, 'utf8')), [excerpt(6)]));
+    await editor.page.waitForTimeout(1500);
+    assert.equal(await view.locator('[data-step]').count(), 2);
+  });
+
   it('takes a plan from a Rust log on the clipboard, points at what it breaks, and mends it', async () => {
     const view = await written('pasted', toolLoop(3));
     await editor.writeClipboard('2026-01-05T10:00:00Z DEBUG kernel: plan=[DropOldest { count: 2 }, Excerpt { msg_idx: [4] }]');
@@ -157,7 +171,7 @@ describe('the compaction preview', () => {
     await view.getByLabel('Budget slider').press('End');
     await shows(view, 'within the budget already');
     await view.getByLabel('Planner').selectOption('cascade');
-    await view.getByLabel('Window', { exact: true }).fill('100%');
+    await view.getByLabel('Window', { exact: true }).fill('65%');
     await shows(view, 'Proposed by cascade');
   });
 

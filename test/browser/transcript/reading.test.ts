@@ -69,6 +69,36 @@ describe('reading a transcript', () => {
     await inSight(row(await opened('made/place.transcript.jsonl'), 300));
   });
 
+  it('keeps its place when rows are unfolded, folded or filtered', async () => {
+    const view = await written('folds', toolLoop(200));
+    await view.getByRole('img', { name: /drawn to scale/ }).click();
+    await inSight(row(view, 198));
+    await editor.page.waitForTimeout(500);
+    await button(view, 'Unfold').click();
+    await row(view, 198).locator('.body').waitFor();
+    await button(view, 'Unfold').click();
+    await row(view, 198).locator('.body').waitFor({ state: 'detached' });
+    await inSight(row(view, 198));
+    await view.getByLabel('Filter by role').selectOption('user');
+    await indicesAre(view.locator('[data-index]'), [0]);
+    await view.getByLabel('Filter by role').selectOption('');
+    await inSight(row(view, 198));
+  });
+
+  it('keeps the focus and every key, however fast they come', async () => {
+    const view = await written('fast', session(2000));
+    await row(view, 0).locator('.head').focus();
+    for (const key of ['End', 'Home', 'End', ...Array<string>(80).fill('ArrowUp')]) await editor.page.keyboard.press(key);
+    await row(view, 1919).locator('.head:focus').waitFor();
+  });
+
+  it('leads from a checkpoint to its keys', async () => {
+    const view = await written('ralph', { version: 3, phase: 'Review', reviewer_pass: 1, prompt_history: { review_1: 'Look.' } });
+    await shows(view, 'This is a checkpoint');
+    await button(view, 'Open as text').click();
+    await editor.page.locator('.pane', { hasText: 'Scope Keys' }).getByText('The run stood at review_1.').waitFor();
+  });
+
   it('warns of a damaged line by its number, and shows the rest', async () => {
     const view = await written('damaged', `${session(2)}{"type": oops\n${sessionLine(2, 'after the damage')}`);
     await shows(view.getByRole('status'), /line 3: skipped/);
@@ -95,7 +125,8 @@ describe('reading a transcript', () => {
     await shows(view, /Cache warm for/);
     const line = sessionLine(200, 'just written');
     appendFileSync(pathOf('live'), line.slice(0, 30));
-    await shows(view, /ends in the middle of this line/);
+    await editor.page.waitForTimeout(1000);
+    assert.equal(await view.locator('.notice').count(), 0);
     appendFileSync(pathOf('live'), line.slice(30));
     await shows(view, '201 messages');
     await inSight(row(view, 50));

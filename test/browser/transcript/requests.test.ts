@@ -47,7 +47,7 @@ describe('the requests of a session', () => {
   });
 
   it('say what compacting costs while the cache is warm and after', async () => {
-    const view = await written('warm', session(40));
+    const view = await written('warm', session(400));
     await button(view, /^Cache warm for/).click();
     await shows(view, /compacting now costs \$[\d.]+ less than compacting after it/);
   });

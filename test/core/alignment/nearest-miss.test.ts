@@ -17,6 +17,7 @@ describe('the nearest miss', () => {
       at: 3,
       equal: 3,
       storedIndex: 1,
+      storedTwice: null,
       replayIndex: 4,
       difference: { field: 'contents[0].text', stored: '"B"', replay: '"X"' },
       foundAt: null,
@@ -83,5 +84,13 @@ describe('the first differing field', () => {
   it('names a part that one side lacks, and a type before anything else', () => {
     assert.deepEqual(firstDifference({ 'a b': [1] }, { 'a b': [1, 2] }), { field: '["a b"][1]', stored: null, replay: '2' });
     assert.equal(firstDifference({ text: 'a', type: 'text' }, { type: 'uri' })?.field, 'type');
+  });
+});
+
+describe('a store that already has duplicates', () => {
+  it('is told the longest run that it holds twice', () => {
+    const alignment = check(letters('aBcDaBcDeF'), letters('aBcDeFg'));
+    assert.match(describeMiss(alignment, alignment.nearestMiss!), /^The store already holds #0–3 again as #4–7\./);
+    assert.equal(check(letters('aBaC'), letters('xY')).nearestMiss?.storedTwice, null);
   });
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { outline, type OutlineGroup, type OutlineKey } from '../../../src/core/checkpoint/outline';
-import { isAtPosition } from '../../../src/core/checkpoint/position';
+import { describeResume, isAtPosition } from '../../../src/core/checkpoint/position';
 import { checkpointOf, SEED } from './support';
 
 const IN_ORDER = [
@@ -108,5 +108,14 @@ describe('where the run stood', () => {
     assert.deepEqual(marked('Review'), ['review_0', 'fix_0']);
     assert.deepEqual(marked('PreRebaseConflict'), ['prerebase_conflict_resolution']);
     assert.deepEqual(marked('Complete'), []);
+  });
+});
+
+describe('describeResume', () => {
+  it('names the first key of the step at which the run stood, or says that there is none', () => {
+    const stood = (run: object): string | undefined => describeResume({ ...checkpointOf(IN_ORDER), run });
+    assert.equal(stood({ phase: 'Review', pass: 1 }), 'The run stood at review_1.');
+    assert.equal(stood({ phase: 'Planning', iteration: 2 }), 'The run stood at planning_2 (and 2 more of that step).');
+    assert.match(stood({ phase: 'Complete' })!, /^No stored prompt/);
   });
 });

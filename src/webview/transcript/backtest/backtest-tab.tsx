@@ -17,7 +17,7 @@ export function BacktestTab({ state }: { state: Ready }): JSX.Element {
   const [query, setQuery] = useSavedState<ReplayQuery>('backtest', {});
   const [pointed, setPointed] = useState<number>();
   const { value: replays, error, waiting } = useJob('replays', query, state.contentRevision);
-  if (!replays) return <Waiting error={error} doing="Replaying the session under each policy" />;
+  if (!replays) return <Waiting error={error} doing="Replaying the session under each policy. Leaving this tab stops it" />;
   const { policies, window } = replays;
   return (
     <div class={`sheet ${waiting ? 'outdated' : ''}`} aria-busy={waiting}>
@@ -29,16 +29,22 @@ export function BacktestTab({ state }: { state: Ready }): JSX.Element {
             least={1}
             onChange={(next) => setQuery({ ...query, window: next })}
           />
-          <span class="muted">{REPLAY_CAVEAT} All costs are estimates for the prompts alone.</span>
+          {query.window === undefined && <span class="muted">chosen so that this session fills it; enter your model's</span>}
         </div>
+        <p class="muted">{REPLAY_CAVEAT} All costs are estimates for the prompts alone.</p>
+        <Fidelity replays={replays} />
+        {state.view.warnings.some(({ code }) => code === 'history-incomplete') && (
+          <p class="caution">
+            Part of the history is not in this file. No policy can free it, so they may compact more often than they really would.
+          </p>
+        )}
         <Table
           label="Policies"
-          columns={['Policy', 'Cost', 'Against what happened', 'Compactions', 'Hit rate', 'Peak tokens', 'Fits the window']}
+          columns={['Policy', 'Cost', 'Difference', 'Compactions', 'Hit rate', 'Peak tokens', 'Fits the window']}
           numbers={[1, 2, 3, 4, 5]}
           rows={policies.map((policy, at) => rowOf(policy, at, replays))}
           onPoint={setPointed}
         />
-        <Fidelity replays={replays} />
       </section>
       {policies[0]?.cost !== null && (
         <section>
@@ -100,9 +106,11 @@ function Fidelity({ replays: { policies, recordedInputCost } }: { replays: Repla
   const replayed = policies[0]?.cost;
   if (!replayed || !recordedInputCost) return null;
   const error = replayed / recordedInputCost - 1;
+  const poor = Math.abs(error) > 0.05;
   return (
-    <p class={Math.abs(error) > 0.05 ? 'caution' : 'muted'}>
-      The recorded usage cost {formatDollars(recordedInputCost)}. Replaying what happened, with predicted cache reads, is off by{' '}
+    <p class={poor ? 'caution' : 'muted'}>
+      {poor && <strong>Trust these figures little. </strong>}
+      The recorded usage cost {formatDollars(recordedInputCost)}; its replay, with predicted cache reads, is off by{' '}
       {signed(error)}.
     </p>
   );

@@ -34,13 +34,15 @@ interface Props {
 export function MessageList({ state, filter, onClearFilter, display, editing, pointed }: Props): JSX.Element {
   const { view } = state;
   const scroller = useRef<HTMLDivElement>(null);
-  const rows = useRows(scroller, state, filter, String(display.unfolded));
+  const layout = String(display.unfolded);
+  const rows = useRows(scroller, state, filter, layout);
   const folds = useFolds(view.history, display.unfolded, display.match);
   const cursor = useCursor(scroller, rows, folds, editing);
-  useScrolling({
+  const onMove = useScrolling({
     state,
     rows,
     filter,
+    layout,
     onClearFilter,
     onArrive({ index, expand, focus }, position) {
       if (expand) folds.setOpen(index, true);
@@ -90,7 +92,15 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
 
   const classes = ['list', pointed?.effect && 'pointing', state.scene.draft.length > 0 && 'planned'];
   return (
-    <div class={classes.filter(Boolean).join(' ')} ref={scroller} onKeyDown={cursor.onKeyDown}>
+    <div
+      class={classes.filter(Boolean).join(' ')}
+      ref={scroller}
+      tabIndex={-1}
+      onKeyDown={cursor.onKeyDown}
+      onKeyUp={onMove}
+      onWheel={onMove}
+      onPointerDown={onMove}
+    >
       {(rows.error ?? (rows.settled && total === 0)) && (
         <p class="sheet muted" role="status">
           {rows.error ?? (view.messages === 0 ? 'This history holds no message.' : 'No message matches the filter.')}

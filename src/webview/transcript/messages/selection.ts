@@ -1,4 +1,4 @@
-import { useMemo, useRef } from 'preact/hooks';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
 import type { Filter } from '../../../service/transcript/rows';
 import { useSavedState } from '../../shared/host';
 import { call, type Ready } from '../connection';
@@ -11,7 +11,7 @@ export interface Selection {
   clear(): void;
 }
 
-export function useSelection({ view }: Ready, filter: Filter): Selection {
+export function useSelection({ view, status }: Ready, filter: Filter): Selection {
   const history = JSON.stringify(view.history);
   const [saved, save] = useSavedState<{ history?: string; indices: number[] }>('selection', { indices: [] });
   const indices = useMemo(
@@ -20,6 +20,8 @@ export function useSelection({ view }: Ready, filter: Filter): Selection {
   );
   const anchor = useRef<number>(undefined);
   const set = (next: Iterable<number>): void => save({ history, indices: [...new Set(next)] });
+  // A file that is read afresh has other messages at these indices.
+  useEffect(() => void (status.kind === 'loading' && set([])), [status.kind]);
   return {
     indices,
     toggle(index) {

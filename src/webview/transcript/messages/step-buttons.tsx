@@ -56,7 +56,7 @@ export function StepButtons({ selection, steps }: { selection: Selection; steps:
         <button
           key={title}
           title={size === 0 ? `Select messages first. ${title}` : title}
-          disabled={size === 0}
+          aria-disabled={size === 0}
           onClick={() => act()}
         >
           {text}

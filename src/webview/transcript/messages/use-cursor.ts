@@ -23,18 +23,22 @@ export function useCursor(
   folds: Folds,
   editing: Editing | undefined,
 ): Cursor {
-  const [position, setPosition] = useState<number>();
-  // A row far away does not exist until it has been scrolled to and fetched.
-  const wantsFocus = useRef(false);
-  useEffect(() => {
-    const head = wantsFocus.current && scroller.current?.querySelector<HTMLElement>(`[data-position="${position}"] .head`);
+  const [drawn, setDrawn] = useState<number>();
+  // Keys can come faster than renders, and a row far away does not exist until it has been scrolled to and fetched.
+  const latest = useRef<{ position?: number; wantsFocus: boolean }>({ wantsFocus: false }).current;
+  const focusRow = (): void => {
+    const head = latest.wantsFocus && scroller.current?.querySelector<HTMLElement>(`[data-position="${latest.position}"] .head`);
     if (!head) return;
-    wantsFocus.current = false;
+    latest.wantsFocus = false;
     head.focus({ preventScroll: true });
-  });
-  const place = (next: number, focus = false): void => {
-    wantsFocus.current = focus;
-    setPosition(next);
+  };
+  useEffect(focusRow);
+  const place = (position: number, focus = false): void => {
+    Object.assign(latest, { position, wantsFocus: focus });
+    setDrawn(position);
+    focusRow();
+    // The list holds the focus meanwhile, as the row that had it is about to go.
+    if (latest.wantsFocus) scroller.current?.focus({ preventScroll: true });
   };
 
   const moveTo = (next: number, selectFrom: number | undefined): void => {
@@ -53,7 +57,8 @@ export function useCursor(
     return step && (() => step(index));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const onRow = event.target instanceof Element && event.target.closest('.row-line');
+    const { position } = latest;
+    const onRow = event.target === scroller.current || (event.target instanceof Element && event.target.closest('.row-line'));
     if (position === undefined || !onRow || event.ctrlKey || event.metaKey || event.altKey) return;
     const { startIndex = 0, endIndex = 0 } = rows.list.range ?? {};
     const page = Math.max(1, endIndex - startIndex - 1);
@@ -72,5 +77,5 @@ export function useCursor(
     else return;
     event.preventDefault();
   };
-  return { position, place, onKeyDown };
+  return { position: drawn, place, onKeyDown };
 }

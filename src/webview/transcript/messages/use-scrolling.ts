@@ -6,6 +6,7 @@ import { call, type Ready } from '../connection';
 import { Navigation, type Target } from '../navigation';
 import { ROW_HEIGHT, type Rows } from './use-rows';
 
+/** The row at the top, and how far it is scrolled out. */
 interface Anchor {
   history: string;
   arrivedAt: number;
@@ -17,44 +18,50 @@ interface Options {
   state: Ready;
   rows: Rows;
   filter: Filter;
+  /** Whatever else changes the rows' heights. */
+  layout: string;
   onClearFilter: () => void;
   onArrive: (target: Target, position: number) => void;
 }
 
 const ROWS_ABOVE = 4;
 
-export function useScrolling({ state: { view, arrivedAt }, rows, filter, onClearFilter, onArrive }: Options): void {
+/** Returns what to call when the user moves the list. */
+export function useScrolling({ state: { view, arrivedAt }, rows, filter, layout, onClearFilter, onArrive }: Options): () => void {
   const { target, reveal } = useContext(Navigation);
   const { list, total, settled } = rows;
   const history = JSON.stringify(view.history);
-  const placed = useRef(false);
-  const scrollTo = (position: number, above: number): void => {
-    list.scrollToOffset((list.getOffsetForIndex(position, 'start')?.[0] ?? 0) - above, {
-      onSettled: () => (placed.current = true),
-    });
-    placed.current = true;
-  };
+  const shape = JSON.stringify([filter, layout]);
+  /** The list is where the user, or a new plan, put it in this shape. Only then is its place worth remembering. */
+  const owned = useRef<string>(undefined);
+  const mounted = useRef(false);
+  const positionOf = async (index: number): Promise<number> => (await call('locate', { filter, index })).position;
+  const startOf = (position: number): number => list.measurementsCache[position]?.start ?? 0;
   const nearTop = (position: number): void => {
-    const start = list.measurementsCache[position]?.start ?? 0;
-    list.scrollToOffset(
-      Math.max(0, start - ROW_HEIGHT * Math.min(ROWS_ABOVE, Math.floor((list.scrollRect?.height ?? 0) / 3 / ROW_HEIGHT))),
-    );
-    placed.current = true;
+    const above = Math.min(ROWS_ABOVE, Math.floor((list.scrollRect?.height ?? 0) / 3 / ROW_HEIGHT));
+    list.scrollToOffset(Math.max(0, startOf(position) - above * ROW_HEIGHT));
+    owned.current = shape;
   };
 
   useEffect(() => {
     if (!settled || target) return;
-    const anchor = placed.current ? undefined : recall<Anchor>('anchor');
-    // After a window reload the host counts revisions afresh.
-    if (anchor?.history === history && (anchor.arrivedAt === arrivedAt || arrivedAt === 1)) {
-      void call('locate', { filter, index: anchor.index }).then(({ position }) => scrollTo(position, -anchor.offset));
-      return;
-    }
+    const anchor = recall<Anchor>('anchor');
+    const first = !mounted.current;
+    mounted.current = true;
     const { firstChange } = view.preview;
-    if (firstChange !== null) void call('locate', { filter, index: firstChange }).then(({ position }) => nearTop(position));
-    else if (view.history.at !== undefined) scrollTo(total - 1, 0);
-    else placed.current = true;
-  }, [arrivedAt, settled]);
+    // After a window reload the host counts revisions afresh.
+    if (anchor?.history === history && (anchor.arrivedAt === arrivedAt || (first && arrivedAt === 1))) {
+      owned.current = undefined;
+      void positionOf(anchor.index).then((position) => {
+        list.scrollToOffset(startOf(position) + Math.min(anchor.offset, ROW_HEIGHT - 1));
+        if (first) owned.current = shape;
+      });
+    } else if (firstChange !== null) void positionOf(firstChange).then(nearTop);
+    else {
+      if (anchor?.history !== history) list.scrollToIndex(view.history.at === undefined ? 0 : total - 1);
+      owned.current = shape;
+    }
+  }, [arrivedAt, settled, layout]);
 
   useEffect(() => {
     if (!target || !settled) return;
@@ -69,17 +76,17 @@ export function useScrolling({ state: { view, arrivedAt }, rows, filter, onClear
   const wasAtEnd = useRef(false);
   const before = useRef({ total, settled });
   useLayoutEffect(() => {
-    const grew = before.current.settled && settled && total > before.current.total;
-    if (grew && wasAtEnd.current) list.scrollToIndex(total - 1, { align: 'end' });
+    const follows = wasAtEnd.current && before.current.settled && settled && total > before.current.total;
+    if (follows) list.scrollToIndex(total - 1, { align: 'end' });
     before.current = { total, settled };
     const offset = list.scrollOffset ?? 0;
-    wasAtEnd.current =
-      (grew && wasAtEnd.current) || (offset > 0 && offset + (list.scrollRect?.height ?? 0) >= list.getTotalSize() - 4);
+    wasAtEnd.current = follows || (offset > 0 && offset + (list.scrollRect?.height ?? 0) >= list.getTotalSize() - 4);
 
     const top = list.getVirtualItemForOffset(offset);
     const index = top && rows.at(top.index)?.index;
-    if (placed.current && settled && top && index !== undefined && !list.isScrolling) {
+    if (owned.current === shape && settled && top && index !== undefined && !list.isScrolling) {
       remember('anchor', { history, arrivedAt, index, offset: offset - top.start } satisfies Anchor);
     }
   });
+  return () => (owned.current = shape);
 }

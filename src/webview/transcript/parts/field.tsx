@@ -71,6 +71,8 @@ interface AmountProps {
 export function AmountField({ value, least = 0, most = Infinity, whole, size = 7, ...rest }: AmountProps): JSX.Element {
   const parse = (text: string): number | undefined => {
     const amount = parseAmount(text, whole);
+    // A bare 60 is a percentage whose sign is still to come.
+    if (whole !== undefined && whole > 1000 && /^\s*(?:\d\d?|100)\s*$/.test(text)) return undefined;
     return amount !== undefined && amount >= least && amount <= most ? amount : undefined;
   };
   const range = most === Infinity ? `A whole number from ${least}` : `A whole number from ${least} to ${formatCount(most)}`;

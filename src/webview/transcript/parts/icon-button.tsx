@@ -25,14 +25,24 @@ interface Props {
   icon: keyof typeof STROKES;
   label: string;
   onClick: () => void;
+  /** It stays focusable, or a button that disables itself would drop the focus. */
   disabled?: boolean;
   tabIndex?: number;
   expanded?: boolean;
 }
 
-export function IconButton({ icon, label, expanded, ...rest }: Props): JSX.Element {
+export function IconButton({ icon, label, expanded, disabled, onClick, tabIndex }: Props): JSX.Element {
   return (
-    <button type="button" class={`icon-button ${icon}`} aria-label={label} title={label} aria-expanded={expanded} {...rest}>
+    <button
+      type="button"
+      class={`icon-button ${icon}`}
+      aria-label={label}
+      title={label}
+      aria-expanded={expanded}
+      aria-disabled={disabled}
+      tabIndex={tabIndex}
+      onClick={disabled ? undefined : onClick}
+    >
       <Icon name={icon} />
     </button>
   );

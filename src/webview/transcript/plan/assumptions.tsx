@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { oneLine } from '../../../core/text/format';
+import { formatDuration, oneLine } from '../../../core/text/format';
 import { useSavedState } from '../../shared/host';
 import { type Ready, tell } from '../connection';
 
@@ -7,6 +7,7 @@ import { type Ready, tell } from '../connection';
 export function Assumptions({ state: { view, scene } }: { state: Ready }): JSX.Element {
   const [open, setOpen] = useSavedState('assumptions', false);
   const { model, assumptions, cost } = view.preview;
+  const idle = view.expiry && view.history.at === undefined ? (Date.now() - view.expiry.at) / 1000 : 0;
   return (
     <div class="assumptions muted">
       <div class="strip">
@@ -22,6 +23,7 @@ export function Assumptions({ state: { view, scene } }: { state: Ready }): JSX.E
             </label>
           ))}
         </span>
+        {idle > 0 && !scene.cold && <span>(it expired {formatDuration(idle)} ago)</span>}
         {view.bindsThinking && (
           <label class="strip field" title="An edit voids this model's later signed thinking">
             <input

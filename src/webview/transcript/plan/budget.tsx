@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { cascadeTarget, windowFor } from '../../../core/compaction/cascade';
 import { formatCount, formatPercent } from '../../../core/text/format';
 import type { Proposal } from '../../../service/transcript/service';
@@ -18,16 +18,18 @@ export interface Budget {
 
 const USUAL_SHARE = 0.65;
 
-export function useBudget({ origin, view }: Ready): Budget {
+/** For a plan that no budget made, it is that plan's size, so the planners are compared with it on equal terms. */
+function settledBudget({ origin, view: { tokens, preview } }: Ready): { planner: Planner; tokens: number } {
+  if ('tokens' in origin) return { planner: origin.kind, tokens: origin.tokens };
+  const usual = preview.tokensAfter < tokens ? preview.tokensAfter : Number((tokens * USUAL_SHARE).toPrecision(2));
+  return { planner: 'latest', tokens: origin.kind === 'adopted' ? origin.budget : Math.round(usual) };
+}
+
+export function useBudget(state: Ready): Budget {
   // What the controls say while their proposal is on its way.
   const [asked, setAsked] = useState<Proposal & { planner: Planner }>();
   const line = useRef<{ busy: boolean; next?: Proposal }>({ busy: false }).current;
-  const proposed = 'tokens' in origin ? { planner: origin.kind, tokens: origin.tokens } : undefined;
-  const last = useRef<typeof proposed>(undefined);
-  useEffect(() => void (last.current = undefined), [JSON.stringify(view.history)]);
-  last.current = proposed ?? last.current;
-  const { planner, tokens } = asked ??
-    last.current ?? { planner: 'latest' as const, tokens: Number((view.tokens * USUAL_SHARE).toPrecision(2)) };
+  const { planner, tokens } = asked ?? settledBudget(state);
 
   const send = async (): Promise<void> => {
     line.busy = true;
@@ -40,7 +42,7 @@ export function useBudget({ origin, view }: Ready): Budget {
   };
   return {
     planner,
-    value: planner === 'cascade' ? cascadeTarget(tokens) : Math.round(tokens),
+    value: planner === 'cascade' ? cascadeTarget(tokens) : tokens,
     window: planner === 'cascade' ? tokens : windowFor(tokens),
     propose(next, amount) {
       setAsked((line.next = { planner: next, tokens: amount }));
@@ -57,7 +59,7 @@ export function BudgetControls({ budget, tokens }: { budget: Budget; tokens: num
   const propose = (next: number): void => budget.propose(planner, next);
   return (
     <>
-      <AmountField label={name} value={amount} whole={tokens} onChange={propose} />
+      <AmountField label={name} value={amount} whole={most} onChange={propose} />
       <input
         type="range"
         class="budget"

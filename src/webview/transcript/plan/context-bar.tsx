@@ -98,7 +98,7 @@ function shapesOf({ contents, tokens }: View): Map<Content, string> {
 function stretchesOf({ tokens, lanes, preview }: View, lane: number | undefined): Stretch[] {
   const pointed = lanes[lane ?? -1];
   if (lane !== undefined && pointed?.effect) {
-    const step = `step ${lane + 1}`;
+    const step = `step ${lane + 1}${pointed.off ? ' (now off)' : ''}`;
     return [
       ['kept', pointed.breakTokens, 'kept', pointed.effect.breaksAt === null ? `: ${step} is prefix-safe` : ` by ${step}`],
       ['broken', tokens - pointed.breakTokens, 'broken', ` by ${step}`],

@@ -9,7 +9,7 @@ import { MessageLink } from '../parts/message-link';
 import { StepForm } from './step-form';
 
 export function Lanes({
-  state: { scene, view },
+  state: { scene, view, arrivedAt },
   onLane,
 }: {
   state: Ready;
@@ -22,6 +22,7 @@ export function Lanes({
   const [focused, setFocused] = useState<number>();
   useEffect(() => onLane(pointed ?? focused), [pointed, focused]);
   useEffect(() => () => onLane(undefined), []);
+  useEffect(() => setEditing(undefined), [arrivedAt]);
   // A lane that is removed sends no event as it goes.
   useEffect(() => {
     if (!list.current?.contains(document.activeElement)) setFocused(undefined);
@@ -124,7 +125,7 @@ function Effect({ lane: { effect }, step }: { lane: Lane; step: DraftStep }): JS
       <span>
         {step.off && 'off · '}
         {breaksAt === null ? (
-          <span class="good">{declared ? 'changes nothing' : 'prefix-safe'}</span>
+          <span class={declared ? 'caution' : 'good'}>{declared ? 'changes nothing' : 'prefix-safe'}</span>
         ) : (
           <MessageLink index={breaksAt}>breaks at #{breaksAt}</MessageLink>
         )}
@@ -134,7 +135,7 @@ function Effect({ lane: { effect }, step }: { lane: Lane; step: DraftStep }): JS
             title="invalidatesPrefixAt counts in the step's own numbering, and includes messages that it leaves unchanged"
           >
             {' '}
-            (declares {invalidatesPrefixAt})
+            (invalidatesPrefixAt {invalidatesPrefixAt})
           </span>
         )}
       </span>

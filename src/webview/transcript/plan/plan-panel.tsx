@@ -32,7 +32,7 @@ export function PlanPanel({ state, budget, lane, onLane }: Props): JSX.Element {
           <button title="Preview a plan from a file or the clipboard" onClick={() => tell('act', 'previewPlan')}>
             Load…
           </button>
-          <button disabled={scene.draft.length === 0} onClick={() => tell('edit', { draft: [] })}>
+          <button aria-disabled={scene.draft.length === 0} onClick={() => scene.draft.length > 0 && tell('edit', { draft: [] })}>
             Clear
           </button>
           <span>

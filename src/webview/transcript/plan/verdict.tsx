@@ -1,9 +1,11 @@
 import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
 import { moveDrop } from '../../../core/compaction/draft';
 import type { Fix } from '../../../core/preview';
 import { formatCount } from '../../../core/text/format';
 import type { Action } from '../../../service/transcript/protocol';
 import { type Ready, tell } from '../connection';
+import { Navigation } from '../navigation';
 import { withLinks } from '../parts/message-link';
 import { Assumptions } from './assumptions';
 import { PayoffChart } from './payoff-chart';
@@ -15,6 +17,7 @@ const TAKEAWAYS: [Action, string, string][] = [
   ['exportTranscript', 'Export…', 'Write the compacted transcript to a new file'],
 ];
 const LISTED_PROBLEMS = 3;
+const WASTED_SHARE = 0.1;
 
 interface Props {
   state: Ready;
@@ -24,10 +27,10 @@ interface Props {
 }
 
 export function Verdict({ state, brief, onBrief }: Props): JSX.Element {
-  const { view, scene, origin } = state;
+  const { view, scene } = state;
   const { verdict, preview } = view;
   const planned = scene.draft.some((step) => !step.off) && !view.planError;
-  const unmet = 'tokens' in origin && !origin.meetsBudget;
+  const caveat = planned && budgetCaveat(state);
   const toggle = (
     <button class="link more" aria-expanded={!brief} onClick={() => onBrief(!brief)}>
       {brief ? 'Price and more' : 'Less'}
@@ -37,6 +40,7 @@ export function Verdict({ state, brief, onBrief }: Props): JSX.Element {
     <div class="verdict">
       <div class="sentences">
         <div aria-live="polite">
+          {caveat && <p class="caution">{caveat}</p>}
           {planned ? (
             <p>
               <strong>{verdict.size}</strong>{' '}
@@ -51,14 +55,7 @@ export function Verdict({ state, brief, onBrief }: Props): JSX.Element {
           )}
           {(planned || preview.cost) && <p class="detail">{verdict.cost}</p>}
         </div>
-        {planned && unmet && (
-          <p class="caution">
-            {origin.kind === 'latest'
-              ? 'The budget is out of reach without touching the preamble, pinned or recent messages. This is the smallest valid result.'
-              : 'The cascade does not reach its target of 65% of the window.'}
-          </p>
-        )}
-        {verdict.marker && <p class="detail">{withLinks(verdict.marker)}</p>}
+        {planned && <MarkerAdvice state={state} />}
         {verdict.thinking && <p>{verdict.thinking}</p>}
         <Problems state={state} />
       </div>
@@ -78,6 +75,40 @@ export function Verdict({ state, brief, onBrief }: Props): JSX.Element {
         )}
       </div>
     </div>
+  );
+}
+
+function budgetCaveat({ origin, scene, view: { preview } }: Ready): string | undefined {
+  if (!('tokens' in origin)) return undefined;
+  if (origin.kind === 'cascade')
+    return origin.meetsBudget ? undefined : 'The cascade does not reach its target of 65% of the window.';
+  if (!origin.meetsBudget)
+    return 'The budget is out of reach, since the preamble, pinned and recent messages stay. This is the smallest valid result.';
+  if (preview.tokensAfter > origin.tokens) return 'The prompt has outgrown the budget since this plan was proposed.';
+  const drops = scene.draft.some(({ kind }) => kind === 'DropOldest');
+  return drops
+    ? 'Rewrites alone cannot reach this budget, so the oldest messages are dropped. A drop never passes a pinned one.'
+    : undefined;
+}
+
+/** What to do about a prefix that stays unchanged and still is not read. */
+function MarkerAdvice({ state: { view, scene } }: { state: Ready }): JSX.Element | null {
+  const { showTab } = useContext(Navigation);
+  const { firstChange, prefixTokens, cachedTokens, tokensBefore } = view.preview;
+  const { marker } = view.verdict;
+  const wasted =
+    !scene.cold && firstChange !== null && firstChange > 0 && prefixTokens - cachedTokens > tokensBefore * WASTED_SHARE;
+  if (!marker && !wasted) return null;
+  return (
+    <p class="detail">
+      {marker ? withLinks(marker) : 'No live cache entry ends near this break, so no marker would help.'}{' '}
+      {marker && view.isSessionLog && `${view.format} itself cannot place one. `}
+      {wasted && (!marker || view.isSessionLog) && (
+        <button class="link" onClick={() => showTab('tradeoffs')}>
+          Compare deeper cuts
+        </button>
+      )}
+    </p>
   );
 }
 

@@ -28,7 +28,12 @@ export function Dearest({ state: { view, contentRevision } }: { state: Ready }):
         Messages that cost most over the session <span class="muted plain">(estimated)</span>
       </h2>
       {rows ? (
-        <Table label="Dearest messages" columns={['Message', 'Tokens', 'Times sent', 'Cost']} numbers={[1, 2, 3]} rows={rows} />
+        <Table
+          label="Dearest messages"
+          columns={['Message', 'Largest size', 'Times sent', 'Cost']}
+          numbers={[1, 2, 3]}
+          rows={rows}
+        />
       ) : (
         <p class="muted">{error ?? 'Adding up…'}</p>
       )}

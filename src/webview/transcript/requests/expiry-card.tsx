@@ -9,7 +9,7 @@ export function ExpiryCard({ expiry: { at, lifetime, approximate, prices } }: { 
   const warm = left > 0;
   const when = warm
     ? `stays warm for ${approximate ? 'about ' : ''}${formatDuration(left)} more, until ${new Date(at).toLocaleTimeString()}`
-    : `${approximate ? 'probably ' : ''}went cold on ${new Date(at).toLocaleString()}`;
+    : `${approximate ? 'probably ' : ''}went cold ${formatDuration((Date.now() - at) / 1000)} ago`;
   return (
     <div class="block">
       <h2>Compact now, or wait?</h2>
@@ -22,7 +22,8 @@ export function ExpiryCard({ expiry: { at, lifetime, approximate, prices } }: { 
           </strong>
         )}
       </p>
-      {prices && (
+      {prices && prices.savingPerRequest <= 0 && <p class="muted">The history is too short for a summary to save anything.</p>}
+      {prices && prices.savingPerRequest > 0 && (
         <>
           <Table
             label="The price of compacting"

@@ -11,14 +11,20 @@ interface Props {
 }
 
 export function Misses({ requests: { notable, moreNotable }, selected, onSelect }: Props): JSX.Element {
-  const rows = notable.map(({ number, miss }) => [
+  const rows = notable.map(({ number, miss, shrankBy }, at) => [
     <button class="link" aria-label={`Select request ${number}`} onClick={() => onSelect(number)}>
       {number}
     </button>,
-    miss
-      ? [<strong>{describeCause(miss)}</strong>, <div class="muted plain">{miss.detail}</div>]
-      : 'a compaction, without a miss',
+    miss ? (
+      [
+        <strong>{describeCause(miss)}</strong>,
+        miss.detail !== notable[at - 1]?.miss?.detail && <div class="muted plain">{miss.detail}</div>,
+      ]
+    ) : (
+      <span class="muted">No miss: {shrankBy ? `the prompt shrank by ${formatCount(shrankBy)} tokens` : 'a compaction'}</span>
+    ),
     miss && formatCount(miss.lostTokens),
+    miss && formatCount(miss.repaidTokens),
     miss && formatPrice(miss.cost),
   ]);
   return (
@@ -29,8 +35,8 @@ export function Misses({ requests: { notable, moreNotable }, selected, onSelect 
       ) : (
         <Table
           label="Misses"
-          columns={['Request', 'Cause', 'Tokens lost', 'Extra cost']}
-          numbers={[2, 3]}
+          columns={['Request', 'Cause', 'Tokens lost', 'Sent again', 'Extra cost']}
+          numbers={[2, 3, 4]}
           rows={rows}
           current={notable.findIndex(({ number }) => number === selected)}
         />

@@ -27,17 +27,18 @@ export function RequestCard({ call, logged }: { call: NumberedCall; logged: bool
       {miss && (
         <div class="why">
           <Why reason={miss} />
-          <p>
-            {plural(miss.lostTokens, 'cached token')} lost
-            {miss.cost !== null &&
-              `; sending ${formatCount(miss.repaidTokens)} again cost ${formatPrice(miss.cost)} more than reading them`}
-            .
-          </p>
+          {!compaction && <p>{describeLoss(miss)}</p>}
           {miss.quote && <pre>{`before: ${miss.quote.before}\nafter:  ${miss.quote.after}`}</pre>}
           {miss.others.map((reason) => (
             <Why key={reason.cause} reason={reason} also />
           ))}
         </div>
+      )}
+      {call.shrankBy && (
+        <p>
+          The prompt is {formatCount(call.shrankBy)} tokens smaller than the one before, with no compaction in the log: a rewind,
+          or something that the client removed unlogged. In that case the sizes of earlier messages are scaled down to fit.
+        </p>
       )}
       {compaction && <p>{describeCompaction(compaction)}</p>}
       <div class="strip">
@@ -60,6 +61,11 @@ export function RequestCard({ call, logged }: { call: NumberedCall; logged: bool
       </div>
     </div>
   );
+}
+
+function describeLoss({ lostTokens, repaidTokens, cost }: NonNullable<NumberedCall['miss']>): string {
+  const again = repaidTokens === lostTokens ? 'and sent again' : `and ${formatCount(repaidTokens)} of them sent again`;
+  return `${plural(lostTokens, 'cached token')} lost ${again}${cost === null ? '' : `, for ${formatPrice(cost)} more than reading them`}.`;
 }
 
 function Why({ reason, also }: { reason: Reason; also?: boolean }): JSX.Element {

@@ -6,7 +6,7 @@ import { tell } from '../connection';
 import { MessageLink } from '../parts/message-link';
 import { Table } from '../parts/table';
 
-const NAMES = { current: 'Yours', latest: 'latest', cascade: 'cascade' };
+const NAMES = { current: 'Yours', latest: 'latest', cascade: 'cascade', deeper: 'Cheapest rewrite' };
 
 export function Contenders({ tradeoffs: { contenders: all, budget } }: { tradeoffs: Tradeoffs }): JSX.Element {
   const figures = (contender?: Contender): string => JSON.stringify({ ...contender, name: undefined });
@@ -17,24 +17,32 @@ export function Contenders({ tradeoffs: { contenders: all, budget } }: { tradeof
     <span class="muted">{title}</span>,
     ...contenders.map(cell),
   ];
-  const adopt = (name: 'latest' | 'cascade'): void =>
-    tell('propose', { planner: name === 'latest' ? name : 'cascadeAtBudget', tokens: budget });
+  const adopt = ({ name, preview }: Contender): void => {
+    const from = name === 'deeper' ? (preview.firstChange ?? undefined) : undefined;
+    tell('propose', { planner: name === 'cascade' ? 'cascadeAtBudget' : 'latest', tokens: budget, from });
+  };
   const hasMarker = contenders.some(({ preview }) => preview.marker);
   const rows = [
     row('Plan', (contender) => {
       const { name } = contender;
-      return name === 'current' || isCurrent(contender) ? 'in use' : <button onClick={() => adopt(name)}>Use {name}</button>;
+      return name === 'current' || isCurrent(contender) ? (
+        'in use'
+      ) : (
+        <button onClick={() => adopt(contender)}>Use {name === 'deeper' ? 'it' : name}</button>
+      );
     }),
     row('Tokens after', ({ preview: { tokensAfter } }) => [
       formatCount(tokensAfter),
-      tokensAfter > budget && <span class="caution"> over</span>,
+      tokensAfter > budget && <span class="caution"> (over budget)</span>,
     ]),
     row('Breaks at', ({ preview: { firstChange } }) => (firstChange === null ? 'nowhere' : <MessageLink index={firstChange} />)),
     row('Unchanged prefix', ({ preview }) => formatCount(preview.prefixTokens)),
     row('Read from cache', ({ preview }) => formatCount(preview.cachedTokens)),
-    row('Next request', ({ preview }) => describePrice(preview.cost)),
-    ...(hasMarker ? [row('With a marker', ({ preview: { marker } }) => (marker ? describePrice(marker.cost) : 'no gain'))] : []),
-    row('Valid', ({ preview }) => (preview.valid ? 'yes' : <span class="bad">no</span>)),
+    row('Next request', ({ preview }) => describePrice(preview.cost, preview.firstChange !== null)),
+    ...(hasMarker
+      ? [row('With a marker', ({ preview: { marker } }) => (marker ? describePrice(marker.cost) : 'none would help'))]
+      : []),
+    row('Valid', ({ problem }) => (problem ? <span class="bad">no: {problem}</span> : 'yes')),
     row(
       'Changes',
       ({ rewritten, dropped }) =>
@@ -63,8 +71,9 @@ export function Contenders({ tradeoffs: { contenders: all, budget } }: { tradeof
   );
 }
 
-function describePrice(cost: Cost | null): ComponentChildren {
+function describePrice(cost: Cost | null, changes = true): ComponentChildren {
   if (!cost) return 'no price';
+  if (!changes) return formatDollars(cost.nextRequest);
   const { nextRequest, breakEvenRequests: requests } = cost;
   const paysOff =
     requests === null ? 'never pays off' : requests === 1 ? 'pays off at once' : `pays off after ${formatCount(requests)}`;

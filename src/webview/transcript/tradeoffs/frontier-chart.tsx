@@ -18,20 +18,24 @@ export function FrontierChart({
   if (frontier.length === 0)
     return <p class="muted">No message outside the pinned and recent ones is large enough to excerpt or snip.</p>;
 
-  const marked = contenders.filter(({ name, preview }) => name !== 'latest' && preview.firstChange !== null);
+  const marked = contenders.filter(
+    ({ name, preview }) => (name === 'current' || name === 'cascade') && preview.firstChange !== null,
+  );
   const needed = tokens - budget;
   const highest = Math.max(frontier[0]?.tokensFreed ?? 0, needed, ...marked.map(freedBy));
   const point = frontier[position ?? -1];
-  const text = point ? describe(point) : 'Click a point, or use the arrow keys and Enter, to adopt its plan.';
+  const text = point
+    ? describe(point)
+    : 'Click a point, or use the arrow keys and Enter, to adopt its plan. The line is for rewrites alone; a drop can free more.';
   const distance = (at: number, x: number): number => Math.abs((frontier[at]?.prefixTokens ?? 0) - x);
-  const adopt = (at: number): void => tell('propose', { planner: 'from', tokens: frontier[at]?.breaksAt ?? 0 });
+  const adopt = (at: number): void => tell('propose', { planner: 'latest', tokens: budget, from: frontier[at]?.breaksAt });
   return (
     <>
       <Chart
         label="The most tokens that can be freed, against the prefix that stays unchanged"
         height={260}
         x={{ from: 0, to: tokens, format: formatCompact, title: 'Prefix that stays unchanged, in tokens' }}
-        y={{ from: 0, to: highest * 1.08, format: formatCompact, title: 'Tokens freed' }}
+        y={{ from: 0, to: highest * 1.12, format: formatCompact, title: 'Tokens freed' }}
         cursor={{
           count: frontier.length,
           position,
@@ -67,7 +71,7 @@ export function FrontierChart({
                   key={contender.name}
                   contender={contender}
                   scales={{ x, y }}
-                  flip={contender.preview.prefixTokens > tokens * 0.8}
+                  flip={contender.preview.prefixTokens > tokens * (contender.name === 'current' ? 0.3 : 0.8)}
                 />
               ))}
               {point && <circle class="pointed" r={6} cx={x(point.prefixTokens)} cy={y(point.tokensFreed)} />}
@@ -108,7 +112,7 @@ function Mark({ contender, scales: { x, y }, flip }: { contender: Contender; sca
   return (
     <g class={contender.name} transform={`translate(${x(contender.preview.prefixTokens)} ${y(freedBy(contender))})`}>
       {current ? <circle class="filled" r={5} /> : <path class="filled" d="M0 -6L6 0L0 6L-6 0z" />}
-      <text class="label" x={flip ? -9 : 9} y={current ? -7 : -5} text-anchor={flip ? 'end' : 'start'}>
+      <text class="label" x={flip ? -8 : 8} y={current ? 17 : -6} text-anchor={flip ? 'end' : 'start'}>
         {current ? 'current plan' : 'cascade'}
       </text>
     </g>
