@@ -9,31 +9,15 @@ interface Example extends vscode.QuickPickItem {
 const run = (name: string, ...args: unknown[]): Thenable<unknown> =>
   vscode.commands.executeCommand(`transcriptLens.${name}`, ...args);
 
+function transcript(id: string, name: string, label: string, detail: string): Example {
+  return { id, label, detail, open: (file) => run('open', file(name)) };
+}
+
 const EXAMPLES: Example[] = [
-  {
-    id: 'session',
-    label: 'Claude Code session',
-    detail: 'A plan that breaks the cache, a real compaction, and misses to explain',
-    open: (file) => run('open', file('session.transcript.jsonl')),
-  },
-  {
-    id: 'requests',
-    label: 'Request log',
-    detail: 'A clock in the system prompt breaks the cache; see the Requests tab',
-    open: (file) => run('open', file('requests.transcript.jsonl')),
-  },
-  {
-    id: 'request',
-    label: 'Anthropic request',
-    detail: 'A Messages body with tools and cache markers',
-    open: (file) => run('open', file('request.transcript.json')),
-  },
-  {
-    id: 'codex',
-    label: 'Codex session',
-    detail: 'A rollout with recorded usage',
-    open: (file) => run('open', file('codex.transcript.jsonl')),
-  },
+  transcript('session', 'session.transcript.jsonl', 'Claude Code session', 'A plan, a real compaction, and misses to explain'),
+  transcript('requests', 'requests.transcript.jsonl', 'Request log', 'A clock breaks the cache; see the Requests tab'),
+  transcript('request', 'request.transcript.json', 'Anthropic request', 'A Messages body with tools and cache markers'),
+  transcript('codex', 'codex.transcript.jsonl', 'Codex session', 'A rollout with recorded usage'),
   {
     id: 'deepstrike',
     label: 'DeepStrike messages',

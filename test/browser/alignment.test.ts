@@ -46,10 +46,14 @@ describe('the alignment view', () => {
     editor.write('_replay.json', JSON.stringify(letters('xaBcDaBe')));
     editor.write('_stored.json', JSON.stringify(letters('aB')));
     await editor.open('_replay.json');
-    await file('_replay.json').click();
-    await file('_stored.json').click({ modifiers: ['ControlOrMeta'] });
-    await file('_stored.json').click({ button: 'right' });
-    await editor.page.getByRole('menuitem', { name: COMMAND }).hover();
+    // The explorer reveals the open file a moment later, which undoes a selection.
+    await eventually(async () => {
+      await editor.page.keyboard.press('Escape');
+      await file('_replay.json').click();
+      await file('_stored.json').click({ modifiers: ['ControlOrMeta'] });
+      await file('_stored.json').click({ button: 'right' });
+      await editor.page.getByRole('menuitem', { name: COMMAND }).hover({ timeout: 2000 });
+    });
     await editor.page.keyboard.press('Enter');
     await asked('Which file is the stored history?');
     await editor.page.keyboard.press('Enter');

@@ -77,7 +77,7 @@ export function* backtest(
   { window, clearing = DEFAULT_CLEARING, model }: BacktestOptions,
 ): Generator<void, Backtest> {
   if (thread.requests.length === 0) throw new InputError('the file records no model calls, so there is nothing to replay');
-  const recorded = new Ledger('recorded', 'What really happened', window);
+  const recorded = new Ledger('recorded', 'What happened, replayed', window);
   const replays = policiesFor(window, clearing).map((policy) => ({
     simulation: new Simulation(policy),
     ledger: new Ledger(policy.name, policy.label, window),

@@ -28,6 +28,6 @@ function plain(name: string): string {
 /** Which stored prompts a resumed run asks for first. */
 export function describeResume({ prompts, run }: Checkpoint): string | undefined {
   const keys = [...prompts.values()].flatMap(({ decoded }) => (isAtPosition(decoded, run) ? [oneLine(decoded.key, 60)] : []));
-  if (keys.length === 0) return prompts.size > 0 ? 'No stored prompt belongs to the step at which the run stood.' : undefined;
-  return `The run stood at ${keys[0]}${keys.length > 1 ? ` (and ${keys.length - 1} more of that step)` : ''}.`;
+  if (keys.length === 0) return prompts.size > 0 ? 'No prompt is stored for its last step.' : undefined;
+  return `The run stood at ${keys[0]}${keys.length > 1 ? ` (+${keys.length - 1} more)` : ''}.`;
 }

@@ -1,7 +1,7 @@
 import type { Rewriter } from '../compaction/rewrite';
 import { tryParse } from '../json/value';
 import type { Item } from '../tokens/item';
-import type { Part } from '../transcript/message';
+import { type Part, speakerOf } from '../transcript/message';
 import type { Prompt } from '../transcript/transcript';
 
 /** A prompt as plain text, in the order in which it is cached, for a diff. Cache markers are left out, as they move with each call. */
@@ -15,7 +15,7 @@ export function promptText(prompt: Prompt, preamble: readonly Item[], items: rea
     `model: ${prompt.model ?? 'not recorded'}`,
     ...preamble.map((item) => section(item.message.parts[0]?.kind === 'definition' ? 'tools' : item.message.role, item)),
     ...(settings.length > 0 ? [['━━ settings ━━', ...settings].join('\n')] : []),
-    ...items.map((item) => section(item.index < 0 ? 'summary' : `#${item.index} ${item.message.role}`, item)),
+    ...items.map((item) => section(item.index < 0 ? 'summary' : `#${item.index} ${speakerOf(item.message)}`, item)),
   ];
   return `${sections.join('\n\n')}\n`;
 }

@@ -86,13 +86,14 @@ function missSection(timeline: Timeline, includeText: boolean): string[] {
     String(call.line),
     describeCause(call.miss),
     formatCount(call.miss.lostTokens),
+    formatCount(call.miss.repaidTokens),
     formatPrice(call.miss.cost),
     explain(call, includeText),
   ]);
   return [
     '## Misses',
     ...(listed.length < all.length ? [`These are the ${listed.length} largest of ${formatCount(all.length)}.`] : []),
-    markdownTable(['Request', 'Line', 'Cause', 'Tokens lost', 'Extra cost', 'Why'], rows, [0, 1, 3, 4]),
+    markdownTable(['Request', 'Line', 'Cause', 'Tokens lost', 'Sent again', 'Extra cost', 'Why'], rows, [0, 1, 3, 4, 5]),
   ];
 }
 

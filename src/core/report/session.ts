@@ -31,10 +31,10 @@ export function describeTimeline(timeline: Timeline): string[] {
     'token',
   );
   return [
-    `${plural(requests.length, 'request')} read ${formatPercent(hitRate)} of their prompt tokens from the cache (measured).`,
+    `${plural(requests.length, 'request')} read ${formatPercent(hitRate)} of ${requests.length === 1 ? 'its' : 'their'} prompt tokens from the cache (measured).`,
     cost === null
       ? 'No cost is given, as a model has no known price.'
-      : `At list prices they cost ${formatDollars(cost)}, of which the prompts ${formatPrice(inputCost)}.`,
+      : `At list prices that cost ${formatPrice(inputCost)}, or ${formatDollars(cost)} with the output.`,
     misses.length === 0
       ? 'There was no miss.'
       : `${plural(misses.length, 'miss', 'misses')} sent ${repaid} again${missCost === null ? '' : `, for ${formatDollars(missCost)} more than reading them`}.`,

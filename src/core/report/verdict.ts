@@ -73,8 +73,12 @@ function cacheSentence({ firstChange, prefixTokens, cachedTokens, tokensBefore, 
   if (prefixTokens === 0) return `The break is at #${firstChange}, with nothing before it to read from the cache.`;
   const prefix = `${formatCount(prefixTokens)} tokens (${formatPercent(prefixTokens / tokensBefore)}) before #${firstChange} stay unchanged`;
   if (cachedTokens === 0) return `${prefix}, but none would be read from the cache.`;
-  const share = cachedTokens === prefixTokens ? 'all' : formatCount(cachedTokens);
-  return `${prefix}; ${upperBound ? 'at most ' : ''}${share} of them would be read from the cache.`;
+  const share = upperBound
+    ? `at most ${formatCount(cachedTokens)}`
+    : cachedTokens === prefixTokens
+      ? 'all'
+      : formatCount(cachedTokens);
+  return `${prefix}; ${share} of them would be read from the cache.`;
 }
 
 function costSentence({ cost, model, firstChange }: Preview): string {

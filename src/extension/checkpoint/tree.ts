@@ -76,11 +76,11 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<Row>, vscode.Dispos
     if (!hasCheckpoint) this.layout = { ...this.layout, filter: '' };
     const { filter, grouping } = this.layout;
     this.view.description = filter && `Filter: ${filter}`;
-    // The marked key may lie far down, and the view starts only a few rows tall.
+    this.changed.fire();
+    // The marked key may lie far down, and the view starts only a few rows tall. Set first, this would delay the rows.
     const [only, another] = this.open.files;
     const resume = only?.snapshot && !another && !filter ? describeResume(only.snapshot.checkpoint) : undefined;
     this.view.message = resume && inert(resume);
-    this.changed.fire();
     const context = { hasCheckpoint, scopeKeysFiltered: filter !== '', scopeKeysByPhase: grouping === 'phase' };
     await Promise.all(
       Object.entries(context).map(([name, value]) =>

@@ -16,7 +16,7 @@ export function actionsWith(scratch: Scratch): Actions {
     copyPlanAsRust,
     comparePlan: (document) => comparePlan(document, scratch),
     exportTranscript,
-    createReport,
+    createReport: (document) => createReport(document, scratch),
     changeModel,
     chooseHistory,
     openAsText: ({ uri }) => openAsText(uri),

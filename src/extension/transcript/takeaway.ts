@@ -65,7 +65,7 @@ export async function exportTranscript(document: TranscriptDocument, given?: vsc
   });
 }
 
-export async function createReport(document: TranscriptDocument): Promise<void> {
+export async function createReport(document: TranscriptDocument, scratch: Scratch): Promise<void> {
   const choices = [
     { label: 'Without message text', description: 'figures, causes and tool names only', includeText: false },
     { label: 'With message text', description: 'quotes from the transcript too', includeText: true },
@@ -73,7 +73,7 @@ export async function createReport(document: TranscriptDocument): Promise<void> 
   const picked = await vscode.window.showQuickPick(choices, { title: 'Create Markdown Report' });
   if (!picked) return;
   const content = await document.call('report', { name: document.state.name, includeText: picked.includeText });
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'markdown', content }));
+  await scratch.show(nameOf(besideTranscript(document.uri, '.report.md')), content);
 }
 
 async function planOf(document: TranscriptDocument): Promise<Plan> {

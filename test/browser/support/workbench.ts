@@ -177,7 +177,7 @@ export class Workbench {
     await eventually(async () => {
       await this.page.keyboard.press('F1');
       await this.quickInput.fill(text, { timeout });
-      await this.quickItem(label).click({ timeout });
+      await this.quickItem(label).click({ timeout, position: { x: 4, y: 4 } });
     });
   }
 }

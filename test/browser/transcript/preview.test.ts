@@ -1,9 +1,22 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { toolLoop } from '../../support/bodies';
 import { editor, eventually } from '../support';
-import { button, editorShows, indicesAre, inSight, lane, makeStep, opened, row, shows, statesAre, tab, written } from './support';
+import {
+  button,
+  editorShows,
+  indicesAre,
+  inSight,
+  lane,
+  makeStep,
+  made,
+  opened,
+  row,
+  shows,
+  statesAre,
+  tab,
+  written,
+} from './support';
 
 const excerpt = (...msg_idx: number[]) => ({ Excerpt: { msg_idx } });
 
@@ -99,7 +112,7 @@ describe('the compaction preview', () => {
     await makeStep(view, 'Excerpt', 2);
     await statesAre(view, 'kkWrrrWr');
     await editor.open('README.md');
-    await statesAre(await opened('made/survive.transcript.json'), 'kkWrrrWr');
+    await statesAre(await opened(made('survive.transcript.json')), 'kkWrrrWr');
     await editor.reload();
     await statesAre((view = await editor.webview()), 'kkWrrrWr');
     await editor.command('View: Split Editor Right');
@@ -110,7 +123,7 @@ describe('the compaction preview', () => {
   it('follows the plan file, and keeps the last good plan when it turns bad', async () => {
     const view = await written('watched', toolLoop(3));
     await statesAre(view, 'kkkkkkkk');
-    const write = (text: string): string => editor.write('made/watched.transcript.plan.json', text);
+    const write = (text: string): string => editor.write(made('watched.transcript.plan.json'), text);
     write(JSON.stringify([excerpt(6)]));
     await statesAre(view, 'kkkkkkWr');
     write(JSON.stringify([excerpt(2), excerpt(80)]));
@@ -130,7 +143,7 @@ describe('the compaction preview', () => {
     await view.getByLabel('Run step 1').click();
     await statesAre(view, 'kkkkkkWr');
     await button(view, 'Save…').click();
-    const file = join(editor.workspace, 'made/saved.transcript.plan.json');
+    const file = made('saved.transcript.plan.json');
     await editor.answer(file);
     await eventually(() => assert.deepEqual(JSON.parse(readFileSync(file, 'utf8')), [excerpt(6)]));
     await editor.page.waitForTimeout(1500);
@@ -205,11 +218,10 @@ describe('the compaction preview', () => {
   it('gives the plan away as Rust, JSON, a diff and a compacted request with the marker', async () => {
     const body = toolLoop(14);
     const view = await written('away', body, [excerpt(6)]);
-    const file = (name: string): string => join(editor.workspace, 'made', name);
-    const read = (name: string): Promise<string> => eventually(() => readFileSync(file(name), 'utf8'));
+    const read = (name: string): Promise<string> => eventually(() => readFileSync(made(name), 'utf8'));
     const saveAs = async (name: string): Promise<void> => {
       await editor.page.locator('.quick-input-list .label-name', { hasText: '..' }).first().waitFor();
-      await editor.answer(file(name));
+      await editor.answer(made(name));
     };
     await button(view, 'Copy as Rust').click();
     await eventually(async () => assert.match(await editor.readClipboard(), /CompactionStep::Excerpt \{ msg_idx: vec!\[6\] \}/));

@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { session, sessionLine, toolLoop } from '../../support/bodies';
 import { editor } from '../support';
-import { button, editorShows, indicesAre, inSight, lane, opened, row, shows, written } from './support';
+import { button, editorShows, indicesAre, inSight, lane, made, opened, row, shows, written } from './support';
 
-const pathOf = (name: string): string => join(editor.workspace, 'made', `${name}.transcript.jsonl`);
+const pathOf = (name: string): string => made(`${name}.transcript.jsonl`);
 
 describe('reading a transcript', () => {
   beforeEach(() => editor.closeAll());
@@ -46,8 +45,8 @@ describe('reading a transcript', () => {
     const view = await written('source', session(30));
     await button(view, 'Show #7 in the file, line 8').click();
     await editor.page.locator('.statusbar-item', { hasText: 'Ln 8, Col 1' }).waitFor();
-    editor.write('made/packed.transcript.jsonl', gzipSync(session(30)));
-    await button(await opened('made/packed.transcript.jsonl'), 'Show #7 in the file, line 8').click();
+    editor.write(made('packed.transcript.jsonl'), gzipSync(session(30)));
+    await button(await opened(made('packed.transcript.jsonl')), 'Show #7 in the file, line 8').click();
     await editorShows(/"uuid":"u7"/);
   });
 
@@ -66,7 +65,7 @@ describe('reading a transcript', () => {
     await inSight(row(view, 300));
     await editor.page.waitForTimeout(500);
     await editor.open('README.md');
-    await inSight(row(await opened('made/place.transcript.jsonl'), 300));
+    await inSight(row(await opened(made('place.transcript.jsonl')), 300));
   });
 
   it('keeps its place when rows are unfolded, folded or filtered', async () => {
@@ -113,8 +112,8 @@ describe('reading a transcript', () => {
   });
 
   it('opens any JSON file from its title button', async () => {
-    editor.write('made/plain.json', JSON.stringify(toolLoop(1)));
-    await editor.open('made/plain.json');
+    editor.write(made('plain.json'), JSON.stringify(toolLoop(1)));
+    await editor.open(made('plain.json'));
     await editor.page.locator('.editor-actions').getByRole('button', { name: 'Open in Transcript Lens' }).click();
     await row(await editor.webview(), 3).waitFor();
   });
@@ -143,7 +142,7 @@ describe('reading a transcript', () => {
     await shows(row(view, 3), 'turn 3');
     editor.write(pathOf('changing'), session(10, 'short'));
     await shows(row(view, 3), 'short 3');
-    renameSync(editor.write('made/next.tmp', session(30, 'other')), pathOf('changing'));
+    renameSync(editor.write(made('next.tmp'), session(30, 'other')), pathOf('changing'));
     await shows(row(view, 3), 'other 3');
     rmSync(pathOf('changing'));
     await shows(view.getByRole('alert'), /changing\.transcript\.jsonl: no such file/);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { editor, eventually } from '../support';
-import { button, opened, row, shows, tab } from './support';
+import { button, made, opened, row, shows, tab } from './support';
 
 const HOSTILE = [
   '<img src="https://example.invalid/a.png" onerror="window.pwned = 1">',
@@ -42,9 +42,9 @@ describe('text from a transcript', () => {
   const NAME = process.platform === 'win32' ? '[a](b).transcript.jsonl' : '<img src=x> [a](b).transcript.jsonl';
   beforeEach(async () => {
     await editor.closeAll();
-    editor.write(`made/${NAME}`, hostileLog());
+    editor.write(made(NAME), hostileLog());
   });
-  const open = () => opened(`made/${NAME}`);
+  const open = () => opened(made(NAME));
 
   it('stays text in every tab, and loads nothing', async () => {
     const view = await open();

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import type { FrameLocator, Locator } from 'playwright-core';
 import { editor, eventually } from '../support';
 
@@ -17,12 +18,19 @@ export async function opened(name: string): Promise<FrameLocator> {
   return view;
 }
 
-/** Each test takes a name of its own, since the editor remembers a file's plan. */
+let attempt = 0;
+beforeEach('take a fresh folder', () => attempt++);
+
+/** A path in the test's own folder, since the editor remembers a file's plan. */
+export const made = (name: string): string => join(editor.workspace, 'made', String(attempt), name);
+
 export function written(name: string, content: string | object, plan?: object): Promise<FrameLocator> {
   const lines = typeof content === 'string';
-  const file = `made/${name}.transcript.${lines ? 'jsonl' : 'json'}`;
-  editor.write(file, lines ? content : JSON.stringify(content, null, 1));
-  if (plan) editor.write(`made/${name}.transcript.plan.json`, JSON.stringify(plan));
+  const file = editor.write(
+    made(`${name}.transcript.${lines ? 'jsonl' : 'json'}`),
+    lines ? content : JSON.stringify(content, null, 1),
+  );
+  if (plan) editor.write(made(`${name}.transcript.plan.json`), JSON.stringify(plan));
   return opened(file);
 }
 

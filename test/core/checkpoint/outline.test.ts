@@ -115,7 +115,7 @@ describe('describeResume', () => {
   it('names the first key of the step at which the run stood, or says that there is none', () => {
     const stood = (run: object): string | undefined => describeResume({ ...checkpointOf(IN_ORDER), run });
     assert.equal(stood({ phase: 'Review', pass: 1 }), 'The run stood at review_1.');
-    assert.equal(stood({ phase: 'Planning', iteration: 2 }), 'The run stood at planning_2 (and 2 more of that step).');
-    assert.match(stood({ phase: 'Complete' })!, /^No stored prompt/);
+    assert.equal(stood({ phase: 'Planning', iteration: 2 }), 'The run stood at planning_2 (+2 more).');
+    assert.match(stood({ phase: 'Complete' })!, /^No prompt is stored/);
   });
 });
