@@ -208,7 +208,7 @@ describe('a prompt as text', () => {
       promptText(measured.history.prompt, measured.preamble, resultOf(workbench.execute(plan)), context.rewriter);
     const [before, after] = [textOf([]), textOf([excerpt(2)])];
     const line = firstDifferingLine(before, after);
-    assert.deepEqual([after.split('\n')[line - 2], after.split('\n')[line]?.slice(0, 13)], ['━━ #2 user ━━', '[tool result:']);
+    assert.deepEqual([after.split('\n')[line - 2], after.split('\n')[line]?.slice(0, 13)], ['━━ #2 tool ━━', '[tool result:']);
     assert.doesNotMatch(before, /cache_control/);
   });
 });
