@@ -18,28 +18,22 @@ async function timeOpen(editor: Workbench, name: string): Promise<number> {
   await editor.open(name);
   const start = performance.now();
   const hasRows = async (): Promise<boolean> => {
-    const counts = editor.page.frames().map((frame) =>
-      frame
-        .locator('.row[data-state]')
-        .count()
-        .catch(() => 0),
-    );
-    return (await Promise.all(counts)).some(Boolean);
+    const pages = editor.page.frames().filter((frame) => frame.parentFrame()?.parentFrame());
+    const found = pages.map((frame) => frame.evaluate('!!document.querySelector(".row[data-state]")').catch(() => false));
+    return (await Promise.all(found)).some(Boolean);
   };
-  while (!(await hasRows())) await new Promise((resolve) => setTimeout(resolve, 15));
+  while (!(await hasRows())) await new Promise((resolve) => setTimeout(resolve, 25));
   return performance.now() - start;
 }
 
 async function timeScrolling(editor: Workbench, name: string): Promise<string[][]> {
   await timeOpen(editor, name);
-  const { longest, elements } = await (await editor.webview()).locator('.list').evaluate(async (list) => {
-    const seen = { longest: 0, elements: 0 };
-    // A timer that is late shows how long the task before it ran.
-    let last = performance.now();
-    const watch = setInterval(
-      () => ([seen.longest, last] = [Math.max(seen.longest, performance.now() - last), performance.now()]),
-      1,
-    );
+  await editor.page.waitForTimeout(3000);
+  const { long, elements } = await (await editor.webview()).locator('.list').evaluate(async (list) => {
+    const seen = { long: [] as number[], elements: 0 };
+    // The browser reports only tasks of over 50 ms, the workbench's own among them.
+    const watch = new PerformanceObserver((tasks) => seen.long.push(...tasks.getEntries().map(({ duration }) => duration)));
+    watch.observe({ type: 'longtask' });
     const places = [...Array.from({ length: 300 }, (_none, frame) => frame * 200), list.scrollHeight / 2, list.scrollHeight];
     for (const top of places) {
       list.scrollTop = top;
@@ -47,11 +41,16 @@ async function timeScrolling(editor: Workbench, name: string): Promise<string[][
       seen.elements = Math.max(seen.elements, document.querySelectorAll('*').length);
     }
     while (!list.querySelector('[data-index="99999"]')) await new Promise(requestAnimationFrame);
-    clearInterval(watch);
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    watch.disconnect();
     return seen;
   });
   return [
-    ['Scroll 100,000 messages and jump to the end: longest task', ms(longest), ''],
+    [
+      'Scroll 100,000 messages for 300 frames, and jump to the end: tasks over 50 ms',
+      long.length === 0 ? 'none' : `${long.length}, up to ${ms(Math.max(...long))}`,
+      '',
+    ],
     ['The same: most elements in the page', String(elements), ''],
   ];
 }

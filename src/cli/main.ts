@@ -12,7 +12,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 void run(process.argv.slice(2), version).then(({ status, stdout, stderr }) => {
-  process.stdout.write(stdout);
-  process.stderr.write(stderr);
   process.exitCode = status;
+  // Left to end by itself, Node would first free the whole index.
+  process.stderr.write(stderr, () => process.stdout.write(stdout, () => process.exit()));
 });

@@ -19,15 +19,18 @@ export function memorySource(bytes: Uint8Array): ByteSource {
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export function toText(bytes: Uint8Array, start = 0, end = bytes.length): string {
-  return decoder.decode(start === 0 && end === bytes.length ? bytes : bytes.subarray(start, end));
+  // Node's buffers decode a stretch of themselves, which is faster than making a view of it for the decoder.
+  const own = bytes as { toString(encoding: string, start: number, end: number): string };
+  if (own.toString !== Uint8Array.prototype.toString) return own.toString('utf8', start, end);
+  return decoder.decode(bytes.subarray(start, end));
 }
 
 /** Nothing if the bytes are not all UTF-8. A decoder that throws would be slow on a file full of such lines. */
-export function toExactText(bytes: Uint8Array): string | undefined {
-  const text = toText(bytes);
+export function toExactText(bytes: Uint8Array, start = 0, end = bytes.length): string | undefined {
+  const text = toText(bytes, start, end);
   if (!text.includes('\ufffd')) return text;
   const again = toBytes(text);
-  return again.length === bytes.length && again.every((byte, at) => byte === bytes[at]) ? text : undefined;
+  return again.length === end - start && again.every((byte, at) => byte === bytes[start + at]) ? text : undefined;
 }
 
 export function toBytes(text: string): Uint8Array {

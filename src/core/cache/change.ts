@@ -5,7 +5,12 @@ import type { Request, Turn } from '../transcript/transcript';
 export type Change = 'compaction' | 'clearing' | 'restart' | 'thinking-dropped' | 'rewind';
 
 export function messagesOf(turns: readonly Turn[]): Message[] {
-  return turns.flatMap(({ message, answer }) => (message && answer ? [message, answer] : message ? [message] : []));
+  const messages: Message[] = [];
+  for (const { message, answer } of turns) {
+    if (message) messages.push(message);
+    if (message && answer) messages.push(answer);
+  }
+  return messages;
 }
 
 export function changeOf(

@@ -83,12 +83,14 @@ class Forecaster {
 
     const couldRead = change === 'clearing' && previous ? leftCached(previous) : prediction.available;
     return {
-      ...prediction,
+      predicted: prediction.predicted,
+      available: prediction.available,
+      outOfReach: prediction.outOfReach,
       request,
       previous,
       change,
       divergesAt: earliest([edited?.index ?? null, cutAt ?? null]) ?? undefined,
-      cleared: [...new Set(emptied.map(({ index }) => index))],
+      cleared: emptied.length === 0 ? [] : [...new Set(emptied.map(({ index }) => index))],
       previousMessages,
       gap,
       lifetime,

@@ -43,16 +43,22 @@ export class SentList {
     const turns = turnsTo(tip, ancestor);
     const shared = this.countAbove((ancestor?.depth ?? 0) + 1);
     const cutAt = this.entries[shared]?.index;
-    this.entries.length = shared;
+    if (cutAt !== undefined) this.entries.length = shared;
     this.tip = tip;
     if (shared === 0) this.results.clear();
-    const cleared = new Set<number>();
+    const cleared: number[] = [];
     for (const turn of turns) {
       if (turn.message) this.add(turn.message, turn, setup.joinsUsers === true);
       if (turn.answer) this.add(turn.answer, turn, setup.joinsUsers === true);
       if (turn.clears) this.clear(new Set(turn.clears), cleared);
     }
-    return { ancestor, turns, shared, cutAt, cleared: [...cleared].sort((a, b) => a - b) };
+    return {
+      ancestor,
+      turns,
+      shared,
+      cutAt,
+      cleared: cleared.length > 1 ? [...new Set(cleared)].sort((a, b) => a - b) : cleared,
+    };
   }
 
   private countAbove(depth: number): number {
@@ -67,13 +73,13 @@ export class SentList {
     this.entries.push({ message, index: this.messages - (joins ? 1 : 0), turn });
   }
 
-  private clear(ids: Set<string>, positions: Set<number>): void {
+  private clear(ids: Set<string>, positions: number[]): void {
     for (const id of ids) {
       const position = this.results.get(id) ?? -1;
       const entry = this.entries[position];
       if (!entry?.message.parts.some((part) => part.kind === 'result' && part.id === id && !part.cleared)) continue;
       entry.message = withCleared(entry.message, ids);
-      positions.add(position);
+      positions.push(position);
     }
   }
 }

@@ -33,15 +33,16 @@ export class SessionCache {
   predict(request: Request, { rule, lifetime, systemTokens, intactTo, loadedTools }: Circumstances): Prediction {
     const sizeOf = (entry: Request | undefined): number => Math.min(entry ? leftCached(entry) : 0, request.usage.prompt);
     const longest = longestEntry(this.entries, intactTo);
-    const known = { available: sizeOf(longest), outOfReach: longest !== undefined && !reaches(rule, request, longest) };
+    const outOfReach = longest !== undefined && !reaches(rule, request, longest);
+    const reading = (predicted: number): Prediction => ({ predicted, available: sizeOf(longest), outOfReach });
 
     const own = this.models.get(request.model);
-    if (!own) return { ...known, predicted: 0 };
+    if (!own) return reading(0);
     const expired = hasExpired(secondsBetween(own.latest.time, request.time), lifetime);
-    if (expired && !keepsOpening(rule)) return { ...known, predicted: 0 };
+    if (expired && !keepsOpening(rule)) return reading(0);
     const entry = expired || loadedTools ? undefined : longestEntry(own.entries, intactTo);
     const system = leftCached(own.latest) > 0 ? Math.min(systemTokens, request.usage.prompt) : 0;
-    return { ...known, predicted: entry && reaches(rule, request, entry) ? sizeOf(entry) : system };
+    return reading(entry && (entry === longest ? !outOfReach : reaches(rule, request, entry)) ? sizeOf(entry) : system);
   }
 
   record(request: Request): void {

@@ -4,7 +4,7 @@ import { scanNarrowString, scanValue } from './scan';
 import { isObject, type JsonObject, type Path, tryParse, valueAt } from './value';
 
 /** Below this, leaving a value out costs more than parsing it. */
-const WORTH_BYTES = 1500;
+const WORTH_BYTES = 2500;
 /** Takes the place of a value during the parse. No file can hold it by chance or by design. */
 const MARK = `left out ${Math.random()}`;
 
@@ -48,13 +48,13 @@ export function skim(bytes: Uint8Array, omissions: readonly Omission[]): JsonObj
     const start = omission.after.endIn(bytes, done);
     const passed = start < 0 ? undefined : omission.pass(bytes, start);
     if (!passed) continue;
-    const before = toExactText(bytes.subarray(done, start));
+    const before = toExactText(bytes, done, start);
     if (before === undefined) return undefined;
     json += `${before}"${MARK}"`;
     done = passed.end;
     omitted.push({ omission, standIn: passed.standIn });
   }
-  const rest = omitted.length > 0 && toExactText(bytes.subarray(done));
+  const rest = omitted.length > 0 && toExactText(bytes, done);
   const value = rest && tryParse(json + rest);
   if (!isObject(value)) return undefined;
   for (const { omission, standIn } of omitted) {

@@ -4,7 +4,7 @@ import { detach } from '../../core/text/code-points';
 import { oneLine, plural } from '../../core/text/format';
 import type { Part } from '../../core/transcript/message';
 
-const LENGTH = 240;
+const LENGTH = 200;
 
 export function headlineOf(parts: readonly Part[]): string {
   const of = (kind: Part['kind']): Part[] => parts.filter((part) => part.kind === kind);

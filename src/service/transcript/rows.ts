@@ -43,7 +43,6 @@ export interface Row {
 }
 
 export interface Page {
-  from: number;
   total: number;
   rows: Row[];
 }
@@ -67,7 +66,7 @@ export class RowList {
     const rows = [...list.subarray(from, from + count)].map((index, at) =>
       this.row(index, list[from + at - 1], list[from + at + 1]),
     );
-    return { from, total: list.length, rows };
+    return { total: list.length, rows };
   }
 
   /** Where a message stands in the list; if the filter hides it, where the next one does. */

@@ -11,7 +11,7 @@ export function StatusPage({ state: { name, status } }: { state: State }): JSX.E
   return (
     <main class="status loading">
       <h1>Reading {name}</h1>
-      {known ? <progress aria-label="Read so far" value={known.done} max={known.total} /> : <progress aria-label="Reading" />}
+      <progress aria-label="Read so far" value={known?.done ?? 0} max={known?.total ?? 1} />
       <div class="strip">
         <button onClick={() => tell('cancel', 'reading')}>Cancel</button>
         {known && (

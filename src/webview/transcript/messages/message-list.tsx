@@ -1,4 +1,5 @@
 import './messages.css';
+import type { VirtualItem } from '@tanstack/virtual-core';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import type { Lane } from '../../../service/transcript/lanes';
@@ -60,11 +61,19 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
   const items = list.getVirtualItems();
   const tabStop = items.some(({ index }) => index === cursor.position) ? cursor.position : startIndex;
   const brokenFrom = pointed?.effect && (pointed.effect.breaksAt ?? Infinity);
-  const draw = (row: Row, position: number, height: number): JSX.Element => {
+  const draw = (row: Row, { index: position, start, size }: VirtualItem): JSX.Element => {
     const { index } = row;
     const open = row.line !== undefined && folds.isOpen(index);
     return (
-      <div role="listitem" aria-posinset={position + 1} aria-setsize={total} data-position={position} ref={list.measureElement}>
+      <div
+        role="listitem"
+        class="placed"
+        style={{ top: `${start}px` }}
+        aria-posinset={position + 1}
+        aria-setsize={total}
+        data-position={position}
+        ref={list.measureElement}
+      >
         {row.above.map((rule) => (
           <RuleLine key={rule} rule={rule} view={view} />
         ))}
@@ -80,7 +89,7 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
           query={display.query}
         >
           {open && (
-            <MessageBody key={index} index={index} revision={state.revision} display={display} reserve={height - ROW_HEIGHT} />
+            <MessageBody key={index} index={index} revision={state.revision} display={display} reserve={size - ROW_HEIGHT} />
           )}
         </MessageRow>
         {row.below.map((rule) => (
@@ -89,6 +98,24 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
       </div>
     );
   };
+
+  const drawn = items.flatMap((item) => {
+    const { index: position, start } = item;
+    const row = rows.at(position);
+    const inputs = [
+      row,
+      start,
+      total,
+      position === cursor.position,
+      position === tabStop,
+      brokenFrom,
+      state,
+      display,
+      editing,
+      folds,
+    ];
+    return row ? [<Steady key={position} inputs={inputs} draw={() => draw(row, item)} />] : [];
+  });
 
   const classes = ['list', pointed?.effect && 'pointing', state.scene.draft.length > 0 && 'planned'];
   return (
@@ -106,28 +133,8 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
           {rows.error ?? (view.messages === 0 ? 'This history holds no message.' : 'No message matches the filter.')}
         </p>
       )}
-      <div style={{ height: `${list.getTotalSize()}px` }}>
-        <div role={items.length > 0 ? 'list' : undefined} style={{ transform: `translateY(${items[0]?.start ?? 0}px)` }}>
-          {items.map(({ index: position, size }) => {
-            const row = rows.at(position);
-            const inputs = [
-              row,
-              total,
-              position === cursor.position,
-              position === tabStop,
-              brokenFrom,
-              state,
-              display,
-              editing,
-              folds,
-            ];
-            return row ? (
-              <Steady key={position} inputs={inputs} draw={() => draw(row, position, size)} />
-            ) : (
-              <div key={`blank ${position}`} role="listitem" aria-label="Loading" style={{ height: `${size}px` }} />
-            );
-          })}
-        </div>
+      <div role={drawn.length > 0 ? 'list' : undefined} style={{ height: `${list.getTotalSize()}px` }}>
+        {drawn}
       </div>
     </div>
   );

@@ -1,13 +1,22 @@
 import type { RefObject } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { Filter, Page, Row } from '../../../service/transcript/rows';
+import type { Filter, Row } from '../../../service/transcript/rows';
 import { useAnswer } from '../../shared/use-answer';
 import { useVirtualList, type VirtualList } from '../../shared/use-virtual-list';
 import { call, type Ready } from '../connection';
 
 export const ROW_HEIGHT = 26;
-/** Pages start and end at multiples of this, so that most scrolling needs no new one. */
-const STRIDE = 30;
+/** Rows are fetched in whole pages, one page ahead on either side, and kept until they are far out of sight. */
+const PAGE = 20;
+const KEPT_ROWS = 600;
+
+/** The rows of the last answer. They stay while newer ones are awaited, so nothing flickers. */
+interface Held {
+  identity?: string;
+  revision?: number;
+  total: number;
+  rows: Map<number, Row>;
+}
 
 export interface Rows {
   list: VirtualList;
@@ -26,21 +35,31 @@ export function useRows(
   layout: string,
 ): Rows {
   const identity = JSON.stringify([view.history, filter]);
-  const last = useRef<Page & { identity: string }>(undefined);
-  const list = useVirtualList(scroller, last.current?.total ?? 0, ROW_HEIGHT, `${last.current?.identity} ${layout}`);
+  const held = useRef<Held>({ total: 0, rows: new Map() });
+  const list = useVirtualList(scroller, held.current.total, ROW_HEIGHT, `${held.current.identity} ${layout}`);
   const items = list.getVirtualItems();
-  const from = Math.max(0, Math.floor((items[0]?.index ?? 0) / STRIDE - 0.5) * STRIDE);
-  const count = Math.min(1000, Math.ceil((items.at(-1)?.index ?? STRIDE) / STRIDE + 0.5) * STRIDE + STRIDE - from);
+  const start = Math.max(0, Math.floor((items[0]?.index ?? 0) / PAGE - 1) * PAGE);
+  const end = Math.min(start + KEPT_ROWS, Math.ceil((items.at(-1)?.index ?? 2 * PAGE) / PAGE + 1) * PAGE);
+
   const { error } = useAnswer(async () => {
-    last.current = { ...(await call('rows', { filter, from, count })), identity };
-    return last.current;
-  }, [revision, identity, from, count]);
-  const page = last.current;
+    const before = held.current;
+    const known = before.identity === identity && before.revision === revision ? before.rows : new Map<number, Row>();
+    let [from, to] = [start, known.size > 0 ? Math.min(end, before.total) : end];
+    while (from < to && known.has(from)) from++;
+    while (from < to && known.has(to - 1)) to--;
+    if (from >= to) return;
+    const page = await call('rows', { filter, from, count: to - from });
+    const near = [...known].filter(([position]) => Math.abs(position - start) < KEPT_ROWS);
+    const rows = new Map([...near, ...page.rows.map((row, at) => [from + at, row] as const)]);
+    held.current = { identity, revision, total: page.total, rows };
+  }, [revision, identity, start, end]);
+
+  const { total, rows } = held.current;
   return {
     list,
-    total: page?.total ?? 0,
-    settled: page?.identity === identity,
+    total,
+    settled: held.current.identity === identity,
     error,
-    at: (position) => (error ? undefined : page?.rows[position - page.from]),
+    at: (position) => (error ? undefined : rows.get(position)),
   };
 }
