@@ -17,8 +17,8 @@ const SMALL = [
   'Title\n[10:15] INFO {"role":"user","content":"a"}\n{\n  "role": "user",\n  "content": []\n}{"role":"user","content":"b"}',
 ];
 const LONG_LINE = JSON.stringify({
-  blocks: [{ type: 'result', text: '  1→é "\u0800\u2e7f"\t\u001b\n'.repeat(40) }],
-  copy: { lines: Array(40).fill(['水', 1.5]) },
+  blocks: [{ type: 'result', text: '  1→é "\u0800\u2e7f"\t\u001b\n'.repeat(70) }],
+  copy: { lines: Array(70).fill(['水', 1.5]) },
   last: true,
 });
 const PLANS = [

@@ -303,11 +303,11 @@ describe('Claude Code sessions', () => {
 
   it('measures a long result as it is loaded, whatever its characters', () => {
     for (const unit of ['a"\n', 'é→\u001b', '\u2e7f', '\u2e80', '💧', '\ud83d']) {
-      const content = [{ type: 'tool_result', content: unit.repeat(2000), tool_use_id: 'c' }];
+      const content = [{ type: 'tool_result', content: unit.repeat(3000), tool_use_id: 'c' }];
       const transcript = readRecords(user('u', null, 'Go'), reply('a', 'u', 'm', call('c')), user('r', 'a', content));
       const { chars, wide = 0 } = historyOf(transcript.threads[0].head).messages[2]?.parts[0] ?? {};
       assert.deepEqual([chars, wide], [[...unit].length * 2000, unit >= '\u2e80' ? 2000 : 0]);
-      assert.equal(partsAt(transcript, 2)[0]?.text, unit.repeat(2000));
+      assert.equal(partsAt(transcript, 2)[0]?.text, unit.repeat(3000));
     }
   });
 

@@ -47,8 +47,8 @@ describe('a growing file', () => {
   });
 
   it('does so with bad bytes in a field that is not read', () => {
-    const user = (uuid: string): unknown => ({ type: 'user', uuid, message: { content: uuid }, toolUseResult: 'é'.repeat(2000) });
-    checkGrowth(Buffer.from(jsonLines([user('a'), user('b')]).replace('é'.repeat(2000), ''), 'latin1'), [1000]);
+    const user = (uuid: string): unknown => ({ type: 'user', uuid, message: { content: uuid }, toolUseResult: 'é'.repeat(3000) });
+    checkGrowth(Buffer.from(jsonLines([user('a'), user('b')]).replace('é'.repeat(3000), ''), 'latin1'), [1000]);
   });
 
   it('names the same place in a line that stays unfinished', () => everySplit('{"a":1} {"role":"us'));
