@@ -23,7 +23,9 @@ describe('the .vsix', () => {
 
   before(async () => {
     vsix = await packageExtension();
-    files = (await run(tool('@vscode/vsce', 'vsce', 'ls', '--no-dependencies'), { quiet: true })).trim().split(/\r?\n/);
+    // Unlike `package`, `ls` does not take this from the manifest.
+    const list = tool('@vscode/vsce', 'vsce', 'ls', '--no-dependencies', '--readme-path', manifest.vsce.readmePath);
+    files = (await run(list, { quiet: true })).trim().split(/\r?\n/);
   });
 
   it('is under 3 MB', () => {

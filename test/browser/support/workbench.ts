@@ -168,7 +168,10 @@ export class Workbench {
 
   private quickItem(label: string | RegExp): Locator {
     const hasText = typeof label === 'string' ? exactly(label) : label;
-    return this.page.locator('.quick-input-list .label-name:visible', { hasText }).first();
+    // The row, since in a narrow window its label can lie wholly behind a key binding.
+    return this.page
+      .locator('.quick-input-list .monaco-list-row:visible', { has: this.page.locator('.label-name', { hasText }) })
+      .first();
   }
 
   /** Tries again from the start, since a webview that is still loading takes the focus and so closes the palette. */
@@ -177,7 +180,7 @@ export class Workbench {
     await eventually(async () => {
       await this.page.keyboard.press('F1');
       await this.quickInput.fill(text, { timeout });
-      await this.quickItem(label).click({ timeout, position: { x: 4, y: 4 } });
+      await this.quickItem(label).click({ timeout });
     });
   }
 }

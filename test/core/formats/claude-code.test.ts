@@ -306,7 +306,7 @@ describe('Claude Code sessions', () => {
       const content = [{ type: 'tool_result', content: unit.repeat(3000), tool_use_id: 'c' }];
       const transcript = readRecords(user('u', null, 'Go'), reply('a', 'u', 'm', call('c')), user('r', 'a', content));
       const { chars, wide = 0 } = historyOf(transcript.threads[0].head).messages[2]?.parts[0] ?? {};
-      assert.deepEqual([chars, wide], [[...unit].length * 2000, unit >= '\u2e80' ? 2000 : 0]);
+      assert.deepEqual([chars, wide], [[...unit].length * 3000, unit >= '\u2e80' ? 3000 : 0]);
       assert.equal(partsAt(transcript, 2)[0]?.text, unit.repeat(3000));
     }
   });
