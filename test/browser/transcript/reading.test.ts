@@ -42,11 +42,14 @@ describe('reading a transcript', () => {
   });
 
   it('jumps to the line of a row, or shows its record where the file is packed', async () => {
-    const view = await written('source', session(30));
-    await button(view, 'Show #7 in the file, line 8').click();
+    const showSource = async (view) => {
+      await row(view, 7).hover();
+      await button(view, 'Show #7 in the file, line 8').click();
+    };
+    await showSource(await written('source', session(30)));
     await editor.page.locator('.statusbar-item', { hasText: 'Ln 8, Col 1' }).waitFor();
     editor.write(made('packed.transcript.jsonl'), gzipSync(session(30)));
-    await button(await opened(made('packed.transcript.jsonl')), 'Show #7 in the file, line 8').click();
+    await showSource(await opened(made('packed.transcript.jsonl')));
     await editorShows(/"uuid":"u7"/);
   });
 

@@ -11,6 +11,7 @@ import { MessageRow } from './message-row';
 import { RuleLine } from './rule-line';
 import { type Editing, useCursor } from './use-cursor';
 import { useFolds } from './use-folds';
+import { useRation } from './use-ration';
 import { ROW_HEIGHT, useRows } from './use-rows';
 import { useScrolling } from './use-scrolling';
 
@@ -58,7 +59,10 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
   useEffect(() => reportSight(first && last && { from: first.start, to: last.start + last.tokens }), [first?.start, last?.start]);
   useEffect(() => () => reportSight(undefined), []);
 
-  const items = list.getVirtualItems();
+  const items = useRation(
+    list.getVirtualItems().filter(({ index }) => rows.at(index)),
+    startIndex,
+  );
   const tabStop = items.some(({ index }) => index === cursor.position) ? cursor.position : startIndex;
   const brokenFrom = pointed?.effect && (pointed.effect.breaksAt ?? Infinity);
   const draw = (row: Row, { index: position, start, size }: VirtualItem): JSX.Element => {
