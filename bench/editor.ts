@@ -11,19 +11,22 @@ const ROUNDS = 5;
 const ms = (milliseconds: number): string => `${milliseconds.toFixed(0)} ms`;
 const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1]!;
 
-/** From the moment that its tab shows. Playwright's own waiting backs off, so it is asked again and again. */
-async function timeOpen(editor: Workbench, name: string): Promise<number> {
+/** From the moment that its tab shows, to any rows and to the full view. Playwright's own waiting backs off, so we keep asking. */
+async function timeOpen(editor: Workbench, name: string): Promise<{ first: number; full: number }> {
   await editor.closeAll();
   await editor.page.waitForTimeout(1000);
   await editor.open(name);
   const start = performance.now();
-  const hasRows = async (): Promise<boolean> => {
+  const has = async (rows: string): Promise<boolean> => {
     const pages = editor.page.frames().filter((frame) => frame.parentFrame()?.parentFrame());
-    const found = pages.map((frame) => frame.evaluate('!!document.querySelector(".row[data-state]")').catch(() => false));
+    const found = pages.map((frame) => frame.evaluate(`!!document.querySelector('${rows}')`).catch(() => false));
     return (await Promise.all(found)).some(Boolean);
   };
-  while (!(await hasRows())) await new Promise((resolve) => setTimeout(resolve, 25));
-  return performance.now() - start;
+  const timeTo = async (rows: string): Promise<number> => {
+    while (!(await has(rows))) await new Promise((resolve) => setTimeout(resolve, 25));
+    return performance.now() - start;
+  };
+  return { first: await timeTo('.opening li, .row[data-state]'), full: await timeTo('.row[data-state]') };
 }
 
 async function timeScrolling(editor: Workbench, name: string): Promise<string[][]> {
@@ -62,17 +65,22 @@ async function inBrowser(): Promise<string[][]> {
     const sizes = [{ messages: 20 }, { bytes: 100 * MB, compactions: true }, { messages: 100_000, hugeLines: false }];
     names.forEach((name, at) => writeSession(join(editor.workspace, name), sizes[at]!));
     const baseline = race([baselineOn(join(editor.workspace, names[1]!))], ROUNDS)[0]!.milliseconds;
-    const [tiny, large]: number[][] = [[], []];
+    const [tiny, large]: { first: number; full: number }[][] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
       tiny!.push(await timeOpen(editor, names[0]!));
       large!.push(await timeOpen(editor, names[1]!));
     }
     const scrolling = await timeScrolling(editor, names[2]!);
-    const beyond = median(large!) - median(tiny!);
+    const tinyTime = median(tiny!.map(({ first }) => first));
+    const beyond = (what: string, moment: 'first' | 'full'): string[] => {
+      const time = median(large!.map((times) => times[moment])) - tinyTime;
+      return [`Open 100 MB, beyond that: to ${what}`, ms(time), `${(time / baseline).toFixed(2)}×`];
+    };
     return [
       ['Baseline, 100 MB', ms(baseline), '1.00×'],
-      ['Open a tiny file, to its first rows', ms(median(tiny!)), ''],
-      ['Open 100 MB, beyond that', ms(beyond), `${(beyond / baseline).toFixed(2)}×`],
+      ['Open a tiny file, to its first rows', ms(tinyTime), ''],
+      beyond('the rows that the file begins with', 'first'),
+      beyond('the full view of its live history', 'full'),
       ...scrolling,
     ];
   } finally {

@@ -3,13 +3,15 @@ import { setImmediate } from 'node:timers/promises';
 import { InputError, nameFile } from '../core/errors';
 import { TranscriptIndexer } from '../core/formats/read';
 import { Jobs } from '../service/transcript/jobs';
+import { openingOf } from '../service/transcript/opening';
+import type { Progress } from '../service/transcript/protocol';
 import type { Settings } from '../service/transcript/scene';
 import { TranscriptService } from '../service/transcript/service';
 import { type Input, inputFromBytes, openInput } from './input';
 import { writeAtomically } from './write-file';
 
 export type TranscriptFile = { name: string; path: string } | { name: string; bytes: Uint8Array };
-export type TranscriptEvent = { kind: 'progress'; done: number; total: number } | { kind: 'changed' };
+export type TranscriptEvent = { kind: 'progress'; progress: Progress } | { kind: 'changed' };
 export type Change = 'same' | 'grown' | 'replaced';
 
 export type TranscriptApi = Omit<TranscriptService, 'update'> & {
@@ -46,11 +48,12 @@ class OpenTranscript {
     settings: Settings,
     private readonly emit: (event: TranscriptEvent) => void,
   ) {
+    const opening = openingOf(input.source);
     let reportedAt = 0;
     const onProgress = (done: number): void => {
       if (Date.now() - reportedAt < PROGRESS_MS) return;
       reportedAt = Date.now();
-      emit({ kind: 'progress', done, total: input.source.size });
+      emit({ kind: 'progress', progress: { done, total: input.source.size, opening } });
     };
     this.indexer = new TranscriptIndexer(input.source);
     try {

@@ -44,7 +44,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
     const counters = { revision: 0, contentRevision: 0, arrivedAt: 0 };
     this.state = {
       name: nameOf(uri),
-      status: { kind: 'loading', done: 0, total: 0 },
+      status: { kind: 'loading' },
       staleAim: false,
       ...this.planFacts(),
       ...counters,
@@ -78,7 +78,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
       onStatus: (status) => this.publish(status.kind === 'failed' ? { status, view: undefined } : { status }),
       onChange: () => this.noteChange(this.uri),
     }));
-    this.publish({ status: { kind: 'loading', done: 0, total: 0 } });
+    this.publish({ status: { kind: 'loading' } });
     this.opened = this.enqueue(async () => {
       await reader.open();
       await this.takePlanFile();

@@ -3,12 +3,20 @@ import * as v from 'valibot';
 import type { Clearing } from '../../core/backtest/clearing';
 import type { Schemas } from '../checked-answer';
 import type { Params, Result } from '../rpc';
+import type { OpeningRow } from './opening';
 import { DRAFT, HISTORY, type HistoryRef, INDICES, type Scene, WHOLE } from './scene';
 import type { Origin } from './scene-store';
 import type { Proposal, TranscriptService } from './service';
 import type { View } from './view';
 
-export type Status = { kind: 'loading'; done: number; total: number } | { kind: 'ready' } | { kind: 'failed'; message: string };
+export interface Progress {
+  /** Bytes. */
+  done: number;
+  total: number;
+  opening: OpeningRow[];
+}
+
+export type Status = { kind: 'loading'; progress?: Progress } | { kind: 'ready' } | { kind: 'failed'; message: string };
 
 /** The host sends it whole after every change. */
 export interface State {

@@ -1,26 +1,48 @@
+import './status-page.css';
 import type { JSX } from 'preact';
 import { IS_CHECKPOINT } from '../../core/formats/refusal';
 import { formatBytes } from '../../core/text/format';
+import type { OpeningRow } from '../../service/transcript/opening';
 import type { State } from '../../service/transcript/protocol';
 import { tell } from './connection';
 
 /** In place of the editor, while the file is read or when it cannot be. */
 export function StatusPage({ state: { name, status } }: { state: State }): JSX.Element {
   if (status.kind === 'failed') return <Failure message={status.message} />;
-  const known = status.kind === 'loading' && status.total > 0 ? status : undefined;
+  const progress = status.kind === 'loading' ? status.progress : undefined;
+  const opening = progress?.opening ?? [];
   return (
-    <main class="status loading">
+    <main class={opening.length > 0 ? 'status with-opening' : 'status loading'}>
       <h1>Reading {name}</h1>
-      <progress aria-label="Read so far" value={known?.done ?? 0} max={known?.total ?? 1} />
+      <progress aria-label="Read so far" value={progress?.done ?? 0} max={progress?.total ?? 1} />
       <div class="strip">
         <button onClick={() => tell('cancel', 'reading')}>Cancel</button>
-        {known && (
+        {progress && (
           <span class="muted">
-            {formatBytes(known.done)} of {formatBytes(known.total)}
+            {formatBytes(progress.done)} of {formatBytes(progress.total)}
           </span>
         )}
       </div>
+      {opening.length > 0 && <Opening rows={opening} />}
     </main>
+  );
+}
+
+function Opening({ rows }: { rows: OpeningRow[] }): JSX.Element {
+  return (
+    <section class="opening" aria-labelledby="opening">
+      <p id="opening" class="muted">
+        The file begins with these messages. The live history is known once all of it is read.
+      </p>
+      <ol>
+        {rows.map(({ role, headline }, at) => (
+          <li key={at}>
+            <span class={`role ${role}`}>{role} </span>
+            <span class="headline">{headline}</span>
+          </li>
+        ))}
+      </ol>
+    </section>
   );
 }
 

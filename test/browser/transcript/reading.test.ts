@@ -165,6 +165,16 @@ describe('reading a transcript', () => {
     await shows(row(view, 4), 'an edited prompt');
   });
 
+  it('shows how a large file begins while it is read, and can be cancelled', async () => {
+    const view = await written('large', sessionLine(0, '<b>first</b>') + '{"type":"note"}\n'.repeat(4_000_000));
+    await shows(view.getByRole('listitem'), '<b>first</b>');
+    await view.locator('progress[value]:not([value="0"])').waitFor();
+    await button(view, 'Cancel').click();
+    await shows(view.getByRole('alert'), 'large.transcript.jsonl: reading was cancelled');
+    await button(view, 'Try again').click();
+    await shows(row(view, 0), '<b>first</b>');
+  });
+
   it('reports a reader that runs out of memory, and tries again', async () => {
     await editor.changeSettings({ 'transcriptLens.memoryLimitMb': 16 });
     const view = await written('heavy', session(100_000));
