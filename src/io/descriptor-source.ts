@@ -20,7 +20,8 @@ export class DescriptorSource implements ByteSource {
   read(offset: number, length: number, borrow = false): Uint8Array {
     this.checkOpen();
     const lend = borrow && length <= KEPT_BYTES;
-    if (lend && this.spare.length < length) this.spare = Buffer.allocUnsafe(length);
+    // Pages that are never written cost nothing, so the buffer is made once and at its full size.
+    if (lend && this.spare.length < length) this.spare = Buffer.allocUnsafe(Math.min(KEPT_BYTES, Math.max(length, this.size)));
     const bytes = lend ? this.spare.subarray(0, length) : Buffer.allocUnsafe(length);
     try {
       for (let done = 0; done < length;) {

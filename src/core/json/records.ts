@@ -32,7 +32,8 @@ export interface SplitOptions {
   onProgress?: (done: number) => void;
 }
 
-const CHUNK_BYTES = 1 << 20;
+/** Small enough to stay in the processor's cache between being read and being parsed. */
+const CHUNK_BYTES = 1 << 18;
 /** A longer line could hold too many values, so it is scanned before it is parsed: the parser has no limits of its own. */
 const UNCHECKED_BYTES = LIMITS.valuesInOne;
 
