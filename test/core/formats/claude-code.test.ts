@@ -311,6 +311,39 @@ describe('Claude Code sessions', () => {
     }
   });
 
+  describe('a large image', () => {
+    const base64 = (...pieces: (string | number)[]): string =>
+      Buffer.concat(
+        pieces.map((piece) => (typeof piece === 'string' ? Buffer.from(piece, 'hex') : Buffer.alloc(piece))),
+      ).toString('base64');
+    const png = base64('89504e470d0a1a0a0000000d4948445200000280000001e0', 90_000);
+    const lateJpeg = base64('ffd8ffe1c002', 0xc000, 'ffc000110801e00280', 90_000);
+    const source = (data: string): Fields => ({ type: 'base64', data });
+    const image = (data: string): Fields => ({ type: 'image', source: source(data) });
+    const inResult = (...content: unknown[]): Fields[] => [{ type: 'tool_result', tool_use_id: 'c', content }];
+    const holding = (content: unknown): ReturnType<typeof read> =>
+      readRecords(user('u', null, 'Go'), reply('a', 'u', 'm', call('c')), user('r', 'a', content));
+
+    it('is sized from its header wherever it stands, and loaded whole', () => {
+      for (const data of [png, lateJpeg]) {
+        for (const content of [[image(data)], inResult(image(data)), inResult({ type: 'text', text: 'Seen' }, image(data))]) {
+          const transcript = holding(content);
+          const { width, height } = historyOf(transcript.threads[0].head).messages[2]?.parts[0]?.images?.[0] ?? {};
+          assert.deepEqual([width, height], [640, 480]);
+          assert.ok(partsAt(transcript, 2)[0]?.images?.[0]?.base64 === data);
+        }
+      }
+    });
+
+    it('is counted in full where it is no image block', () => {
+      for (const content of [[{ type: 'document', source: source(png) }], inResult(image(png), { untyped: true })]) {
+        const transcript = holding(content);
+        const { chars } = historyOf(transcript.threads[0].head).messages[2]?.parts[0] ?? {};
+        assert.equal(chars, partsAt(transcript, 2)[0]?.text.length);
+      }
+    });
+  });
+
   describe("the client's copy of a result", () => {
     const padding = 'x'.repeat(3000);
 

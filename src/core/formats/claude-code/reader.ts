@@ -1,5 +1,4 @@
 import type { JsonRecord } from '../../json/records';
-import { omitField, omitText } from '../../json/skim';
 import { asObject, asText, asTexts, isObject, type JsonObject } from '../../json/value';
 import { detach } from '../../text/code-points';
 import { oneLine } from '../../text/format';
@@ -10,12 +9,9 @@ import { IdMap } from '../id-map';
 import { CallCounter, type Contents, type FormatReader, type Reader, type ReaderContext } from '../reader';
 import { timeOf, UsageReader } from '../usage';
 import type { Call, Entry } from './entry';
+import { CLIENT_COPY, IMAGE_DATA, RESULT_TEXT } from './omissions';
 import { ReorderQueue } from './reorder';
 import { TurnTree } from './tree';
-
-// Results, and the client's own copies of them, are two thirds of a session.
-const RESULT_TEXT = omitText('"type":"tool_result"', ['message', 'content', 0], 'content');
-const CLIENT_COPY = omitField('toolUseResult');
 
 function shapes(path: Shape['path']): Record<'user' | 'assistant', Shape> {
   const shape = (role: 'user' | 'assistant'): Shape => ({
@@ -41,7 +37,7 @@ export const claudeCode: FormatReader = {
     asObject(value.message).content !== undefined &&
     (value.uuid ?? value.sessionId ?? value.session_id) !== undefined,
   create: (context) => new ClaudeCodeReader(context),
-  omissions: [RESULT_TEXT, CLIENT_COPY],
+  omissions: [RESULT_TEXT, IMAGE_DATA, CLIENT_COPY],
 };
 
 function roleOf({ type }: JsonObject): 'user' | 'assistant' | undefined {

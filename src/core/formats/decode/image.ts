@@ -14,10 +14,10 @@ export function decodeImage(block: JsonObject): Image {
   const base64 = inline ? url?.slice(inline[0].length) : asText(source.data ?? block.data);
   const detail = asText(source.detail ?? block.detail);
   if (base64 === undefined) return { url: url ?? asText(source.file_id ?? block.file_id), detail };
-  return { mediaType: inline?.[1] ?? asText(source.media_type ?? block.media_type), base64, detail, ...measure(base64) };
+  return { mediaType: inline?.[1] ?? asText(source.media_type ?? block.media_type), base64, detail, ...sizeOfImage(base64) };
 }
 
-function measure(base64: string): Pick<Image, 'width' | 'height'> {
+export function sizeOfImage(base64: string): Pick<Image, 'width' | 'height'> {
   for (const length of HEAD_LENGTHS) {
     try {
       const binary = atob(base64.slice(0, length));

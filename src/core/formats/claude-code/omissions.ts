@@ -1,0 +1,21 @@
+// What need not be parsed to index a line. Results, images and the client's own copies of them are two thirds of a session.
+import { omitField, omitTail, omitText } from '../../json/skim';
+import { asObject, asText, type JsonObject } from '../../json/value';
+import { sizeOfImage } from '../decode/image';
+
+export const RESULT_TEXT = omitText('"type":"tool_result"', ['message', 'content', 0], 'content');
+export const IMAGE_DATA = omitTail('data', imageSources, (head) => sizeOfImage(head).width !== undefined);
+export const CLIENT_COPY = omitField('toolUseResult');
+
+function imageSources({ message }: JsonObject): unknown[] {
+  return blocksOf(message)
+    .flatMap((block): JsonObject[] => (block.type === 'tool_result' && !('output' in block) ? blocksOf(block) : [block]))
+    .flatMap(({ type, source }) => (type === 'image' ? [source] : []));
+}
+
+/** Nothing unless all are blocks, since any other list is shown and sized as its JSON. */
+function blocksOf(owner: unknown): JsonObject[] {
+  const { content } = asObject(owner);
+  const blocks = Array.isArray(content) ? content.map(asObject) : [];
+  return blocks.every(({ type }) => asText(type)) ? blocks : [];
+}
