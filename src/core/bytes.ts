@@ -19,9 +19,18 @@ export function memorySource(bytes: Uint8Array): ByteSource {
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export function toText(bytes: Uint8Array, start = 0, end = bytes.length): string {
+  return decode(bytes, 'utf8', start, end);
+}
+
+/** Only its ASCII characters are sure to be right. That is enough to search for some, and several times faster. */
+export function toRoughText(bytes: Uint8Array): string {
+  return decode(bytes, 'latin1', 0, bytes.length);
+}
+
+function decode(bytes: Uint8Array, encoding: 'utf8' | 'latin1', start: number, end: number): string {
   // Node's buffers decode a stretch of themselves, which is faster than making a view of it for the decoder.
   const own = bytes as { toString(encoding: string, start: number, end: number): string };
-  if (own.toString !== Uint8Array.prototype.toString) return own.toString('utf8', start, end);
+  if (own.toString !== Uint8Array.prototype.toString) return own.toString(encoding, start, end);
   return decoder.decode(bytes.subarray(start, end));
 }
 

@@ -1,4 +1,4 @@
-import { type ByteSource, toText } from '../../core/bytes';
+import { type ByteSource, toRoughText, toText } from '../../core/bytes';
 import { literalPattern } from '../../core/text/pattern';
 import { decodeSource, loadParts } from '../../core/transcript/body';
 import type { Message, Part, Source } from '../../core/transcript/message';
@@ -59,11 +59,12 @@ function matcher(source: ByteSource, query: string): (message: Message) => boole
   const pattern = literalPattern(query);
   const [piece = ''] = query.split(/[^\w .-]+/).sort((a, b) => b.length - a.length);
   const wide = /[^\0-\x7f]/.exec(query)?.[0];
-  const hint = piece.length >= 3 || !wide ? literalPattern(piece) : new RegExp(`${wide}|\\\\u`, 'i');
+  const [hint, decode] =
+    piece.length >= 3 || !wide ? [literalPattern(piece), toRoughText] : [new RegExp(`${wide}|\\\\u`, 'i'), toText];
   const nearby = windowed(source);
   const holds = (parts: Part[]): boolean => parts.some(({ text }) => pattern.test(text));
   const mayMatch = (span: Source): boolean =>
-    hint.test(toText(nearby.read(span.offset, span.length))) && holds(decodeSource(nearby, span));
+    hint.test(decode(nearby.read(span.offset, span.length))) && holds(decodeSource(nearby, span));
   return (message) =>
     message.parts.some(({ name, id }) => (name !== undefined && pattern.test(name)) || id === query) ||
     // The file still holds what the client has cleared, so the last word is with the message as it is shown.
