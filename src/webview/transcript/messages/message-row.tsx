@@ -1,8 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { formatCount } from '../../../core/text/format';
 import type { Row } from '../../../service/transcript/rows';
 import { tell } from '../connection';
-import { Icon, IconButton } from '../parts/icon-button';
+import { IconButton } from '../parts/icon-button';
 import { Highlighted } from './highlighted';
 import type { Selection } from './selection';
 
@@ -39,6 +40,8 @@ export function MessageRow({
   const isMessage = index >= 0;
   const name = isMessage ? `#${index}` : `the ${role === 'tools' ? 'tool definitions' : 'system prompt'}`;
   const selected = selection?.indices.has(index) ?? false;
+  // Most rows only fly past, so a row makes its button only once that is within reach.
+  const [pointedAt, setPointedAt] = useState(false);
   const tabIndex = tabStop ? 0 : -1;
   const select = (event: MouseEvent): void => (event.shiftKey ? selection?.extendTo(index) : selection?.toggle(index));
   const classes = ['row', row.cached && 'cached', selected && 'selected', current && 'current', !isMessage && 'preamble'];
@@ -49,7 +52,7 @@ export function MessageRow({
       data-state={isMessage ? state : undefined}
       data-broken={broken ? '' : undefined}
     >
-      <div class="row-line" onFocusIn={onFocus}>
+      <div class="row-line" onFocusIn={onFocus} onPointerEnter={() => setPointedAt(true)}>
         {selection && (
           <label class="pick">
             {isMessage && (
@@ -65,7 +68,7 @@ export function MessageRow({
             selection && isMessage && (event.shiftKey || event.ctrlKey || event.metaKey) ? select(event) : onToggle()
           }
         >
-          <span class="twisty">{line !== undefined && <Icon name="right" />}</span>
+          <span class="twisty" />
           <span class="index muted">{isMessage && name} </span>
           <span class={`role ${role}`}>{role} </span>
           <span class="headline">
@@ -91,7 +94,7 @@ export function MessageRow({
           </span>
         </button>
         <span class="to-source">
-          {line !== undefined && (
+          {line !== undefined && (pointedAt || current || tabStop) && (
             <IconButton
               icon="source"
               label={`Show ${name} in the file, line ${line}`}
