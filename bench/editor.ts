@@ -6,6 +6,7 @@ import { markdownTable } from '../src/core/report/inert';
 import { Workbench } from '../test/browser/support/workbench';
 import { writeSession } from './generate';
 import { baselineOn, inTemporaryFolder, MB, race } from './processes';
+import { type Pass, scrollPasses } from './scrolling';
 
 const ROUNDS = 5;
 const ms = (milliseconds: number): string => `${milliseconds.toFixed(0)} ms`;
@@ -29,40 +30,25 @@ async function timeOpen(editor: Workbench, name: string): Promise<{ first: numbe
   return { first: await timeTo('.opening li, .row[data-state]'), full: await timeTo('.row[data-state]') };
 }
 
-async function timeScrolling(editor: Workbench, name: string): Promise<string[][]> {
-  await timeOpen(editor, name);
-  await editor.page.waitForTimeout(3000);
-  const { long, elements } = await (await editor.webview()).locator('.list').evaluate(async (list) => {
-    const seen = { long: [] as number[], elements: 0 };
-    // The browser reports only tasks of over 50 ms, the workbench's own among them.
-    const watch = new PerformanceObserver((tasks) => seen.long.push(...tasks.getEntries().map(({ duration }) => duration)));
-    watch.observe({ type: 'longtask' });
-    const places = [...Array.from({ length: 300 }, (_none, frame) => frame * 200), list.scrollHeight / 2, list.scrollHeight];
-    for (const top of places) {
-      list.scrollTop = top;
-      await new Promise(requestAnimationFrame);
-      seen.elements = Math.max(seen.elements, document.querySelectorAll('*').length);
-    }
-    while (!list.querySelector('[data-index="99999"]')) await new Promise(requestAnimationFrame);
-    await new Promise((resolve) => setTimeout(resolve, 200));
-    watch.disconnect();
-    return seen;
-  });
+async function timeScrolling(): Promise<string[][]> {
+  const [separate, shared] = [await scrollPasses(true), await scrollPasses(false)];
+  const row = (where: string, passes: Pass[]): string[] => {
+    const long = passes.flatMap((pass) => pass.long);
+    const tasks = long.length === 0 ? 'none' : `${long.length}, up to ${ms(Math.max(...long))}`;
+    return [`Scrolling, tasks over 50 ms: ${where}`, `${tasks} in ${passes.length} passes`, ''];
+  };
   return [
-    [
-      'Scroll 100,000 messages for 300 frames, and jump to the end: tasks over 50 ms',
-      long.length === 0 ? 'none' : `${long.length}, up to ${ms(Math.max(...long))}`,
-      '',
-    ],
-    ['The same: most elements in the page', String(elements), ''],
+    row('in a process of its own', separate),
+    row("in the workbench's process", shared),
+    ['Scrolling, most elements in the page', String(Math.max(...[...separate, ...shared].map(({ elements }) => elements))), ''],
   ];
 }
 
-async function inBrowser(): Promise<string[][]> {
+async function timeOpening(): Promise<string[][]> {
   const editor = await Workbench.start();
   try {
-    const names = ['_tiny', '_large', '_long'].map((name) => `${name}.transcript.jsonl`);
-    const sizes = [{ messages: 20 }, { bytes: 100 * MB, compactions: true }, { messages: 100_000, hugeLines: false }];
+    const names = ['_tiny', '_large'].map((name) => `${name}.transcript.jsonl`);
+    const sizes = [{ messages: 20 }, { bytes: 100 * MB, compactions: true }];
     names.forEach((name, at) => writeSession(join(editor.workspace, name), sizes[at]!));
     const baseline = race([baselineOn(join(editor.workspace, names[1]!))], ROUNDS)[0]!.milliseconds;
     const [tiny, large]: { first: number; full: number }[][] = [[], []];
@@ -70,7 +56,6 @@ async function inBrowser(): Promise<string[][]> {
       tiny!.push(await timeOpen(editor, names[0]!));
       large!.push(await timeOpen(editor, names[1]!));
     }
-    const scrolling = await timeScrolling(editor, names[2]!);
     const tinyTime = median(tiny!.map(({ first }) => first));
     const beyond = (what: string, moment: 'first' | 'full'): string[] => {
       const time = median(large!.map((times) => times[moment])) - tinyTime;
@@ -81,7 +66,6 @@ async function inBrowser(): Promise<string[][]> {
       ['Open a tiny file, to its first rows', ms(tinyTime), ''],
       beyond('the rows that the file begins with', 'first'),
       beyond('the full view of its live history', 'full'),
-      ...scrolling,
     ];
   } finally {
     await editor.stop();
@@ -100,7 +84,7 @@ function inHost(): Promise<string[][]> {
 }
 
 async function main(): Promise<void> {
-  const rows = [...(await inBrowser()), ...(await inHost())];
+  const rows = [...(await timeOpening()), ...(await timeScrolling()), ...(await inHost())];
   console.log(markdownTable(['In a real editor', 'Figure', 'Against the baseline'], rows, [1, 2]));
 }
 

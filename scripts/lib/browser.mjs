@@ -13,12 +13,12 @@ const OFFLINE = [
   '--disable-quic',
   '--no-first-run',
   '--no-proxy-server',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
 /** A headless Chromium that can reach nothing but this machine. */
-export function launchBrowser() {
-  return chromium.launch({ executablePath: findBrowser(), args: OFFLINE });
+export function launchBrowser({ loopbackNames = '', args = [] } = {}) {
+  const rules = `${loopbackNames && `MAP ${loopbackNames} 127.0.0.1, `}MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
+  return chromium.launch({ executablePath: findBrowser(), args: [...OFFLINE, `--host-resolver-rules=${rules}`, ...args] });
 }
 
 function findBrowser() {

@@ -6,6 +6,7 @@ import { startCodeServer } from '../../../scripts/lib/code-server.mjs';
 import { createSandbox } from '../../../scripts/lib/profile.mjs';
 import { packageExtension } from '../../../scripts/lib/vsix.mjs';
 import { PATIENCE_MS } from './eventually';
+import { SEPARATE_WEBVIEWS, separateWebviews } from './separate-webviews';
 
 export interface LaunchOptions {
   /** Leaves the workspace untrusted. */
@@ -15,6 +16,8 @@ export interface LaunchOptions {
   vsix?: string;
   /** Device pixels per CSS pixel, for sharp screenshots. */
   scale?: number;
+  /** Gives each webview a process of its own. For benchmarks only, since it switches content security policies off. */
+  separate?: boolean;
 }
 
 export interface Session {
@@ -40,7 +43,7 @@ const WEBVIEW_RESOURCES = '.vscode-resource.vscode-cdn.net';
 
 let packaged: Promise<string> | undefined;
 
-export async function launch({ restricted, settings, vsix, scale }: LaunchOptions): Promise<Session> {
+export async function launch({ restricted, settings, vsix, scale, separate }: LaunchOptions): Promise<Session> {
   const { profile, workspace, home, env, remove } = createSandbox({ ...STEADY, ...(restricted && RESTRICTED), ...settings });
   const undo: (() => unknown)[] = [remove];
   const stop = async (): Promise<void> => {
@@ -48,13 +51,18 @@ export async function launch({ restricted, settings, vsix, scale }: LaunchOption
   };
   try {
     const changeSettings = liveSettings(profile.userData);
-    const browser = await launchBrowser();
+    const browser = await launchBrowser(separate ? SEPARATE_WEBVIEWS : {});
     undo.push(() => browser.close());
     const server = await startCodeServer({ profile, env, vsix: vsix ?? (await (packaged ??= packageExtension())) });
     undo.push(server.stop);
 
     const permissions = ['clipboard-read', 'clipboard-write'];
-    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: scale, permissions });
+    const context = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      deviceScaleFactor: scale,
+      permissions,
+      bypassCSP: separate,
+    });
     context.setDefaultTimeout(PATIENCE_MS);
     const outsideRequests: string[] = [];
     context.on('request', (request) => {
@@ -71,7 +79,8 @@ export async function launch({ restricted, settings, vsix, scale }: LaunchOption
         timeout: 90_000,
       });
     };
-    await page.goto(`http://${server.host}/?${new URLSearchParams({ folder: workspace })}`);
+    const host = separate ? await separateWebviews(page, server.host) : server.host;
+    await page.goto(`http://${host}/?${new URLSearchParams({ folder: workspace })}`);
     await ready();
     return { page, workspace, home, outsideRequests, changeSettings, ready, stop };
   } catch (error) {
