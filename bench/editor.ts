@@ -5,12 +5,11 @@ import { runInEditor } from '../scripts/lib/editor-suite.mjs';
 import { markdownTable } from '../src/core/report/inert';
 import { Workbench } from '../test/browser/support/workbench';
 import { writeSession } from './generate';
-import { baselineOn, inTemporaryFolder, MB, race } from './processes';
+import { baselineOn, inTemporaryFolder, MB, median, race } from './processes';
 import { type Pass, scrollPasses } from './scrolling';
 
 const ROUNDS = 5;
 const ms = (milliseconds: number): string => `${milliseconds.toFixed(0)} ms`;
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1]!;
 
 /** From the moment that its tab shows, to any rows and to the full view. Playwright's own waiting backs off, so we keep asking. */
 async function timeOpen(editor: Workbench, name: string): Promise<{ first: number; full: number }> {

@@ -8,7 +8,7 @@ import { npm } from '../scripts/lib/programs.mjs';
 import { markdownTable } from '../src/core/report/inert';
 import { formatCount } from '../src/core/text/format';
 import { writeSession } from './generate';
-import { baselineOn, inTemporaryFolder, MB, nodeProgram, type Program, race, type Timing } from './processes';
+import { baselineOn, inTemporaryFolder, MB, median, nodeProgram, type Program, race, type Timing } from './processes';
 
 const CCUSAGE = '20.0.24';
 const NAMES = ['`inspect`', 'Baseline', 'ccusage'];
@@ -53,16 +53,21 @@ function timeSession(megabytes: number, rounds: number): Promise<Timing[]> {
 }
 
 async function main(): Promise<void> {
-  const [small, large] = [await timeSession(100, 9), await timeSession(1000, 3)];
+  const [small, large] = [await timeSession(100, 31), await timeSession(1000, 3)];
   const ratio = (a?: Timing, b?: Timing): string => (a && b ? `${(a.milliseconds / b.milliseconds).toFixed(2)}×` : '');
+  // On a shared machine, one lucky round of either program moves the ratio of the best times by a tenth.
+  const usualRatio = (a?: Timing, b?: Timing): string =>
+    a && b ? `${median(a.rounds.map((time, round) => time / b.rounds[round]!)).toFixed(2)}×` : '';
   const time = (timing?: Timing): string => (timing ? `${formatCount(timing.milliseconds)} ms` : 'not installed');
   const peak = (timing?: Timing): string => (timing?.peakBytes ? `${formatCount(timing.peakBytes / MB)} MB` : 'not measured');
   const row = (work: string, cell: (index: number) => string): string[] => [work, ...NAMES.map((_name, index) => cell(index))];
   const rows = [
     row('100 MB: time', (index) => time(small[index])),
-    row('100 MB: against the baseline', (index) => ratio(small[index], small[1])),
+    row('100 MB: against the baseline, best times', (index) => ratio(small[index], small[1])),
+    row('100 MB: against the baseline, median round', (index) => usualRatio(small[index], small[1])),
     row('100 MB: peak memory', (index) => peak(small[index])),
     row('1,000 MB: time', (index) => time(large[index])),
+    row('1,000 MB: against the baseline, best times', (index) => ratio(large[index], large[1])),
     row('1,000 MB: against 100 MB', (index) => ratio(large[index], small[index])),
     row('1,000 MB: peak memory', (index) => peak(large[index])),
   ];

@@ -6,6 +6,8 @@ import { join } from 'node:path';
 
 export const MB = 1 << 20;
 
+export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+
 export interface Program {
   file: string;
   args: string[];
@@ -13,7 +15,9 @@ export interface Program {
 }
 
 export interface Timing {
+  /** The best of `rounds`. */
   milliseconds: number;
+  rounds: number[];
   /** Known for Node programs only. */
   peakBytes: number | undefined;
   output: string;
@@ -33,7 +37,8 @@ export function race(programs: readonly Program[], rounds: number): Timing[] {
   return programs.map((_program, index) => {
     const own = runs.flatMap((round) => round[index] ?? []);
     const peakBytes = Math.max(...own.map((timing) => timing.peakBytes ?? 0)) || undefined;
-    return { milliseconds: Math.min(...own.map((timing) => timing.milliseconds)), peakBytes, output: own[0]?.output ?? '' };
+    const times = own.map((timing) => timing.milliseconds);
+    return { milliseconds: Math.min(...times), rounds: times, peakBytes, output: own[0]?.output ?? '' };
   });
 }
 
@@ -42,7 +47,7 @@ function timeOnce({ file, args, env }: Program): Timing {
   const { status, output } = spawnSync(file, args, { env, stdio: ['ignore', 'pipe', 'inherit', 'pipe'], encoding: 'utf8' });
   const milliseconds = performance.now() - start;
   if (status !== 0) throw new Error(`${file} ${args.join(' ')} failed`);
-  return { milliseconds, peakBytes: Number(output[3]) * 1024 || undefined, output: output[1] ?? '' };
+  return { milliseconds, rounds: [milliseconds], peakBytes: Number(output[3]) * 1024 || undefined, output: output[1] ?? '' };
 }
 
 export async function inTemporaryFolder<T>(work: (folder: string) => T | Promise<T>): Promise<T> {

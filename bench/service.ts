@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { markdownTable } from '../src/core/report/inert';
 import { createHost, type TranscriptApi } from '../src/io/transcript-host';
 import { generateSession, writeSession } from './generate';
-import { baselineOn, inTemporaryFolder, MB, race } from './processes';
+import { baselineOn, inTemporaryFolder, MB, median, race } from './processes';
 
 const SCENE = { history: { thread: 0 }, draft: [], pins: [], cold: false, keepThinking: false };
 const QUERIES = { 'Search: a word that is not there': 'quixotic', 'Search, worst case: a JSON key of every line': 'parentUuid' };
@@ -43,7 +43,7 @@ function timeSession(megabytes: number): Promise<Map<string, number>> {
         ]),
       );
     }
-    return times.set('An appended line, up to new rows (median)', appends.sort((a, b) => a - b)[appends.length >> 1]!);
+    return times.set('An appended line, up to new rows (median)', median(appends));
   });
 }
 
