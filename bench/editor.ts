@@ -3,13 +3,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runInEditor } from '../scripts/lib/editor-suite.mjs';
 import { markdownTable } from '../src/core/report/inert';
+import { formatCount } from '../src/core/text/format';
 import { Workbench } from '../test/browser/support/workbench';
 import { writeSession } from './generate';
 import { baselineOn, inTemporaryFolder, MB, median, race } from './processes';
 import { type Pass, scrollPasses } from './scrolling';
 
 const ROUNDS = 5;
-const ms = (milliseconds: number): string => `${milliseconds.toFixed(0)} ms`;
+const ms = (milliseconds: number): string => `${formatCount(milliseconds)} ms`;
 
 /** From the moment that its tab shows, to any rows and to the full view. Playwright's own waiting backs off, so we keep asking. */
 async function timeOpen(editor: Workbench, name: string): Promise<{ first: number; full: number }> {
@@ -58,7 +59,7 @@ async function timeOpening(): Promise<string[][]> {
     const tinyTime = median(tiny!.map(({ first }) => first));
     const beyond = (what: string, moment: 'first' | 'full'): string[] => {
       const time = median(large!.map((times) => times[moment])) - tinyTime;
-      return [`Open 100 MB, beyond that: to ${what}`, ms(time), `${(time / baseline).toFixed(2)}×`];
+      return [`Open 100 MB, beyond that: to ${what}`, ms(time), `${(time / baseline).toFixed(2).replace('-', '−')}×`];
     };
     return [
       ['Baseline, 100 MB', ms(baseline), '1.00×'],

@@ -42,7 +42,7 @@ function timeSession(megabytes: number, rounds: number): Promise<Timing[]> {
     const path = join(home, 'projects/bench/session.jsonl');
     const { messages, requests, usage } = writeSession(path, { bytes: megabytes * MB, compactions: true });
     const timings = race(
-      [nodeProgram('../dist/node/cli.mjs', 'inspect', path, '--json'), baselineOn(path), ...ccusageIn(home)],
+      [nodeProgram('../dist/node/cli.cjs', 'inspect', path, '--json'), baselineOn(path), ...ccusageIn(home)],
       rounds,
     );
     const [ours, , theirs] = timings.map(({ output }) => JSON.parse(output));

@@ -24,19 +24,27 @@ const vscodeOnce = {
   },
 };
 
+// The tokenizer and the price table are large, so each is a file of its own that all programs share.
+const loadedOnUse = {
+  name: 'loaded-on-use',
+  setup({ onResolve }) {
+    onResolve({ filter: /\/o200k$/ }, () => ({ path: './o200k.mjs', external: true }));
+    onResolve({ filter: /^@pydantic\/genai-prices$/ }, () => ({ path: './prices.mjs', external: true }));
+  },
+};
+
+function forNode(entryPoints, format, plugins = []) {
+  const outExtension = { '.js': format === 'esm' ? '.mjs' : '.cjs' };
+  return build({ ...node, entryPoints, format, plugins, outdir: 'dist/node', outExtension, charset: 'utf8' });
+}
+
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({ ...node, entryPoints: { extension: 'src/extension/main.ts' }, outdir: 'dist', format: 'cjs', plugins: [vscodeOnce] }),
-  build({
-    ...node,
-    entryPoints: { cli: 'src/cli/main.ts', worker: 'src/io/worker.ts', index: 'src/index.ts' },
-    outdir: 'dist/node',
-    outExtension: { '.js': '.mjs' },
-    format: 'esm',
-    // Split, so that the tokenizer and the price table are shared and load only when they are used.
-    splitting: true,
-    charset: 'utf8',
-  }),
+  // One CommonJS file starts sooner than a graph of modules.
+  forNode({ cli: 'src/cli/main.ts', worker: 'src/io/worker.ts' }, 'cjs', [loadedOnUse]),
+  forNode({ index: 'src/index.ts' }, 'esm', [loadedOnUse]),
+  forNode({ o200k: 'src/core/tokens/o200k.ts', prices: '@pydantic/genai-prices' }, 'esm'),
   build({
     ...common,
     entryPoints: { transcript: 'src/webview/transcript/main.tsx', alignment: 'src/webview/alignment/main.tsx' },

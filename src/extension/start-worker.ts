@@ -5,7 +5,7 @@ export function startWorker<Api, Event = never>(
   extensionUri: vscode.Uri,
   options: Omit<WorkerOptions<Event>, 'script' | 'memoryMb'>,
 ): WorkerClient<Api, Event> {
-  const script = vscode.Uri.joinPath(extensionUri, 'dist', 'node', 'worker.mjs').fsPath;
+  const script = vscode.Uri.joinPath(extensionUri, 'dist', 'node', 'worker.cjs').fsPath;
   const memoryMb = vscode.workspace.getConfiguration('transcriptLens').get<number>('memoryLimitMb');
   return new WorkerClient({ ...options, script, memoryMb: Math.max(16, Number(memoryMb) || 4096) });
 }

@@ -9,7 +9,7 @@ import { packageExtension } from '../../scripts/lib/vsix.mjs';
 const ALLOWED = [
   /^(package\.json|CHANGELOG\.md|LICENSE)$/,
   /^dist\/(extension\.js|THIRD-PARTY-NOTICES\.txt)$/,
-  /^dist\/node\/(?!cli\.|index\.)[^/]+\.mjs$/,
+  /^dist\/node\/(?!cli\.|index\.)[^/]+\.[cm]js$/,
   /^dist\/webview\/[^/]+\.(js|css)$/,
   /^media\/(?!screenshots\/).+\.(png|svg|md|css)$/,
   /^(examples|schemas)\/.+\.(json|jsonl|log|md)$/,
@@ -43,12 +43,12 @@ describe('the .vsix', () => {
   it('holds every file that the manifest names, the examples, the webviews and the worker', () => {
     const named = JSON.stringify(manifest.contributes).match(/(?<=")(\.\/)?(media|schemas)\/[^"]+/g) ?? [];
     const inside = (folder: string): string[] => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`);
-    const built = [manifest.main, 'dist/node/worker.mjs', ...inside('dist/webview')];
+    const built = [manifest.main, 'dist/node/worker.cjs', ...inside('dist/webview')];
     assert.deepEqual(missing([...built, ...named, ...inside('examples'), 'media/icon.png', 'LICENSE']), []);
   });
 
-  it('holds every chunk that its modules import', () => {
-    const modules = files.filter((file) => file.endsWith('.mjs'));
+  it('holds every file that its modules import', () => {
+    const modules = files.filter((file) => /\.[cm]js$/.test(file));
     const imported = modules.flatMap((file) => read(file).match(/(?<=(from|import)\(?")\.\/[^"]+\.mjs/g) ?? []);
     assert.notEqual(imported.length, 0);
     assert.deepEqual(missing(imported.map((chunk) => `dist/node/${chunk}`)), []);

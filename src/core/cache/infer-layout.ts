@@ -89,7 +89,8 @@ function atUsualMarkers({ measured, context, rule, learned, recorded }: Evidence
   const systemTokens = Math.min(inferred?.tokens ?? Infinity, preambleTokens);
   const entries = recorded ?? [...inputEnds(context, items.length - 1), entryAt(context, items.length)];
   const assumptions = ['The file does not record markers. The client is taken to mark the system prompt and the newest message.'];
-  if (inferred) assumptions.push(`The system entry is ${formatCount(systemTokens)} tokens, ${inferred.basis}.`);
+  const basis = systemTokens === inferred?.tokens ? inferred.basis : 'which is all that is counted of the preamble';
+  if (inferred) assumptions.push(`The system entry is ${formatCount(systemTokens)} tokens, ${basis}.`);
   return { systemTokens, entries, marks: [endMark(items)], assumptions };
 }
 

@@ -143,6 +143,13 @@ describe('the cache of a session', () => {
     assert.match(assumptions.join(), /taken not to use it/);
   });
 
+  it('credits the size of the system entry to a request only where that request read it', async () => {
+    const file = String(new Session().ask().repeat(3, 1000));
+    const said = async (tokenizer: 'auto' | 'chars4') => (await open(file, { tokenizer })).preview([]).assumptions.join();
+    assert.match(await said('auto'), /system entry is 12,000 tokens, as read by the request/);
+    assert.match(await said('chars4'), /system entry is 0 tokens, which is all that is counted/);
+  });
+
   it('takes the lifetime from the usage', async () => {
     assert.match((await previewOf(new Session().ask().repeat(3, 1000, { long: true }), 2)).assumptions.join(), /lives 60 min/);
   });
