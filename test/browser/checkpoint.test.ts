@@ -53,8 +53,8 @@ describe('checkpoints', () => {
     assert.equal(await name('dev_run failed'), 'dev_run failed, agent timed out');
     assert.equal(await (await row('planning_0_xsd_retry_1')).getAttribute('aria-level'), '4');
 
-    await (await row('planning_0_xsd_retry_1')).locator('.label-name').hover();
-    assert.match(await editor.hoverText('Retry: XSD, 1'), /\nIteration: 0\nRetry: XSD, 1\nRecovery epoch: 1\n/);
+    const retry = (await row('planning_0_xsd_retry_1')).locator('.label-name');
+    assert.match(await editor.hoverText(retry, 'Retry: XSD, 1'), /\nIteration: 0\nRetry: XSD, 1\nRecovery epoch: 1\n/);
     await editor.closeAll();
     await view().waitFor({ state: 'hidden' });
   });
@@ -71,8 +71,10 @@ describe('checkpoints', () => {
     await editor.page.keyboard.press('End');
     await editor.page.keyboard.press('Enter');
     await editor.tabs.filter({ hasText: 'large (formatted).json' }).waitFor();
-    await drawnKey('fix_0_xsd_retry_3').hover();
-    assert.match(await editor.hoverText('Retry: XSD, 3'), /Pass: 0\nRetry: XSD, 3\nRecovery epoch: 4\n/);
+    assert.match(
+      await editor.hoverText(drawnKey('fix_0_xsd_retry_3'), 'Retry: XSD, 3'),
+      /Pass: 0\nRetry: XSD, 3\nRecovery epoch: 4\n/,
+    );
   });
 
   it('keeps the last good tree of a half-written file, marked stale', async () => {
@@ -187,8 +189,8 @@ describe('checkpoints', () => {
       ['step failed', 'Failed step'],
       ['[a](b) _c_.json', 'Stored prompts'],
     ]) {
-      await (await row(label)).locator('.label-name').hover({ position: { x: 5, y: 5 } });
-      assert.ok((await editor.hoverText(heading)).includes(markup), label);
+      const name = (await row(label)).locator('.label-name');
+      assert.ok((await editor.hoverText(name, heading)).includes(markup), label);
       assert.equal(await editor.page.locator('.monaco-hover:visible').locator('a, img, .codicon-bug').count(), 0, label);
       await editor.page.mouse.move(1200, 800);
       await editor.page.locator('.monaco-hover:visible').waitFor({ state: 'hidden' });

@@ -89,14 +89,20 @@ export class Workbench {
   /** The rows that the tree view with this title has drawn, after expanding the view if need be. */
   async treeRows(title: string): Promise<Locator> {
     const header = this.page.locator('.pane-header', { has: this.page.locator('.title', { hasText: exactly(title) }) });
-    if ((await header.getAttribute('aria-expanded')) === 'false') await header.locator('.title').click();
+    // By key, since a click would fold a view that has just unfolded itself.
+    if ((await header.getAttribute('aria-expanded')) === 'false') await header.press('ArrowRight');
     return this.page.locator('.pane', { has: header }).locator('.monaco-list-row');
   }
 
-  /** Waits for a hover, of the editor or of a tree row, that holds `expected`, and returns all its text. Hovers fill in stages. */
-  async hoverText(expected: string | RegExp): Promise<string> {
+  /** Points at text in the editor or a tree until a hover holds `expected`, and returns all its text. Hovers fill in stages. */
+  hoverText(target: Locator, expected: string | RegExp): Promise<string> {
     const hover = this.page.locator('.monaco-hover:visible', { hasText: expected }).first();
-    return (await hover.innerText()).replaceAll('\u00a0', ' ');
+    return eventually(async () => {
+      // A redraw under the pointer cancels the hover, and only a new arrival asks for another.
+      await this.page.mouse.move(0, 0);
+      await target.hover({ position: { x: 12, y: 8 } });
+      return (await hover.innerText({ timeout: 4000 })).replaceAll('\u00a0', ' ');
+    });
   }
 
   /** The notifications that are showing; narrow them with `filter({ hasText })`, and find their buttons by role. */
