@@ -132,8 +132,11 @@ describe('checkpoints', () => {
   it('opens a prompt, and compares attempts and any two keys', async () => {
     await open('tries.json', checkpoint({ fix_0: 'Fix it.', fix_0_xsd_retry_1: 'Fix it. Again.', review_0: 'Review.' }));
     const retry = await row('fix_0_xsd_retry_1');
-    await retry.hover();
-    await retry.getByRole('button', { name: 'Compare with Previous Attempt' }).click();
+    // The view's message comes after its rows, and moves them from under the pointer.
+    await eventually(async () => {
+      await retry.hover();
+      await retry.getByRole('button', { name: 'Compare with Previous Attempt' }).click({ timeout: 3000 });
+    });
     await editor.page.locator('.statusbar-item', { hasText: 'at most 7 leading characters (50%)' }).waitFor();
     await editor.page.locator('.monaco-diff-editor').waitFor();
 

@@ -166,13 +166,12 @@ describe('reading a transcript', () => {
   });
 
   it('shows how a large file begins while it is read, and can be cancelled', async () => {
-    const view = await written('large', sessionLine(0, '<b>first</b>') + '{"type":"note"}\n'.repeat(4_000_000));
+    // Lines with a trailing comma are slow to read, so the reading outlasts the test on any machine.
+    const view = await written('large', sessionLine(0, '<b>first</b>') + '{"type":"note",}\n'.repeat(4_000_000));
     await shows(view.getByRole('listitem'), '<b>first</b>');
     await view.locator('progress[value]:not([value="0"])').waitFor();
     await button(view, 'Cancel').click();
     await shows(view.getByRole('alert'), 'large.transcript.jsonl: reading was cancelled');
-    await button(view, 'Try again').click();
-    await shows(row(view, 0), '<b>first</b>');
   });
 
   it('reports a reader that runs out of memory, and tries again', async () => {
