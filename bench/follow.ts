@@ -6,7 +6,7 @@ import { TranscriptIndexer } from '../src/core/formats/read';
 import { markdownTable } from '../src/core/report/inert';
 import { openInput } from '../src/io/input';
 import { generateSession, writeSession } from './generate';
-import { baselineOn, inTemporaryFolder, MB, race } from './processes';
+import { baselineOn, inTemporaryFolder, MB, median, race } from './processes';
 
 const MEGABYTES = [10, 100];
 
@@ -29,7 +29,7 @@ function timeAppends(megabytes: number): Promise<number[]> {
     });
     assert.equal(indexer.read().threads[0].requests.length, before.requests + added.requests);
     input.close();
-    return [times.sort((a, b) => a - b)[times.length >> 1] ?? NaN, baseline?.milliseconds ?? NaN];
+    return [median(times), baseline?.milliseconds ?? NaN];
   });
 }
 

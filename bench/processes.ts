@@ -42,12 +42,12 @@ export function race(programs: readonly Program[], rounds: number): Timing[] {
   });
 }
 
-function timeOnce({ file, args, env }: Program): Timing {
+function timeOnce({ file, args, env }: Program): Omit<Timing, 'rounds'> {
   const start = performance.now();
   const { status, output } = spawnSync(file, args, { env, stdio: ['ignore', 'pipe', 'inherit', 'pipe'], encoding: 'utf8' });
   const milliseconds = performance.now() - start;
   if (status !== 0) throw new Error(`${file} ${args.join(' ')} failed`);
-  return { milliseconds, rounds: [milliseconds], peakBytes: Number(output[3]) * 1024 || undefined, output: output[1] ?? '' };
+  return { milliseconds, peakBytes: Number(output[3]) * 1024 || undefined, output: output[1] ?? '' };
 }
 
 export async function inTemporaryFolder<T>(work: (folder: string) => T | Promise<T>): Promise<T> {

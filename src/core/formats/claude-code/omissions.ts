@@ -1,6 +1,7 @@
 // What need not be parsed to index a line. Results, images and the client's own copies of them are two thirds of a session.
 import { omitField, omitTail, omitText } from '../../json/skim';
-import { asObject, asText, type JsonObject } from '../../json/value';
+import { asObject, type JsonObject } from '../../json/value';
+import { areBlocks, outputKeyOf } from '../decode/blocks';
 import { sizeOfImage } from '../decode/image';
 
 export const RESULT_TEXT = omitText('"type":"tool_result"', ['message', 'content', 0], 'content');
@@ -9,13 +10,13 @@ export const CLIENT_COPY = omitField('toolUseResult');
 
 function imageSources({ message }: JsonObject): unknown[] {
   return blocksOf(message)
-    .flatMap((block): JsonObject[] => (block.type === 'tool_result' && !('output' in block) ? blocksOf(block) : [block]))
+    .flatMap((block): JsonObject[] =>
+      block.type === 'tool_result' && outputKeyOf(block) === 'content' ? blocksOf(block) : [block],
+    )
     .flatMap(({ type, source }) => (type === 'image' ? [source] : []));
 }
 
-/** Nothing unless all are blocks, since any other list is shown and sized as its JSON. */
 function blocksOf(owner: unknown): JsonObject[] {
   const { content } = asObject(owner);
-  const blocks = Array.isArray(content) ? content.map(asObject) : [];
-  return blocks.every(({ type }) => asText(type)) ? blocks : [];
+  return Array.isArray(content) && areBlocks(content) ? content.map(asObject) : [];
 }

@@ -15,6 +15,15 @@ export function callPart(call: JsonObject, block: Path): Part {
   return { kind: 'call', text: textOf(input), id: idOf(call.call_id ?? call.callId ?? call.id), name: asText(inner.name), block };
 }
 
+/** Any other list in a result is shown and sized as its JSON. */
+export function areBlocks(values: readonly unknown[]): boolean {
+  return values.every((value) => asText(asObject(value).type));
+}
+
+export function outputKeyOf(toolResult: JsonObject): 'output' | 'content' {
+  return 'output' in toolResult ? 'output' : 'content';
+}
+
 /** `key` names the field of `owner` that holds the output: a string, content blocks, or any JSON. */
 export function resultPart(owner: JsonObject, key: string, block: Path): Part {
   const id = idOf(owner.tool_use_id ?? owner.tool_call_id ?? owner.call_id ?? owner.callId);
@@ -22,7 +31,7 @@ export function resultPart(owner: JsonObject, key: string, block: Path): Part {
   if (owner.is_error === true || owner.exception) part.isError = true;
   const output = owner[key] ?? owner.exception;
   const blocks = isObject(output) && output.type === 'computer_screenshot' ? [output] : asList(output);
-  if (blocks.length === 0 || !blocks.every((inner) => asText(asObject(inner).type))) {
+  if (blocks.length === 0 || !areBlocks(blocks)) {
     part.text = Array.isArray(output) && output.length === 0 ? '' : textOf(output);
     return part;
   }
@@ -80,7 +89,7 @@ const DECODERS = new Map<unknown, Decoder>([
   ['functionCall', callPart],
   ['server_tool_use', serverCall],
   ['mcp_tool_use', serverCall],
-  ['tool_result', (block, path) => resultPart(block, 'output' in block ? 'output' : 'content', path)],
+  ['tool_result', (block, path) => resultPart(block, outputKeyOf(block), path)],
   ['function_result', functionResult],
   ['functionResult', functionResult],
   ['image', image],
