@@ -2,7 +2,7 @@
 import { Comparison } from '../src/core/alignment/comparison';
 import type { Findings } from '../src/core/alignment/model';
 import { sideOf } from '../src/core/alignment/side';
-import { memorySource, toBytes } from '../src/core/bytes';
+import { memorySource, toBytes } from '../src/core/source/bytes';
 import { readTranscript } from '../src/core/formats/read';
 import { type Scaling, scalingTable, SIZES, timesOf } from './scaling';
 

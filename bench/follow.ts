@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TranscriptIndexer } from '../src/core/formats/read';
-import { markdownTable } from '../src/core/report/inert';
+import { markdownTable } from '../src/core/words/inert';
 import { openInput } from '../src/io/input';
 import { generateSession, writeSession } from './generate';
 import { baselineOn, inTemporaryFolder, MB, median, race } from './processes';

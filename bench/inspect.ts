@@ -5,7 +5,7 @@ import { chmodSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { CACHE } from '../scripts/lib/paths.mjs';
 import { npm } from '../scripts/lib/programs.mjs';
-import { markdownTable } from '../src/core/report/inert';
+import { markdownTable } from '../src/core/words/inert';
 import { formatCount } from '../src/core/text/format';
 import { writeSession } from './generate';
 import { baselineOn, inTemporaryFolder, MB, median, nodeProgram, type Program, race, type Timing } from './processes';

@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runBacktest } from '../src/core/backtest/backtest';
-import { dearestMessages } from '../src/core/cache/dearest';
-import { timelineOf } from '../src/core/cache/timeline';
+import { costliestMessages } from '../src/core/cost/costliest';
+import { timelineOf } from '../src/core/cost/timeline';
 import { readTranscript } from '../src/core/formats/read';
-import { openWorkbench, type Workbench } from '../src/core/workbench';
+import { openAnalysis, type HistoryAnalysis } from '../src/core/analysis/history-analysis';
 import { openInput } from '../src/io/input';
 import { writeSession } from './generate';
 import { type Scaling, scalingTable, SIZES, timesOf } from './scaling';
@@ -32,7 +32,7 @@ async function timeSession(messages: number): Promise<Map<string, number>> {
     writeSession(path, { messages, hugeLines: false });
     const input = await openInput(path);
     try {
-      return timeWorkbench(await openWorkbench(readTranscript(input.source), { model: MODEL }));
+      return timeAnalysis(await openAnalysis(readTranscript(input.source), { model: MODEL }));
     } finally {
       input.close();
     }
@@ -41,27 +41,27 @@ async function timeSession(messages: number): Promise<Map<string, number>> {
   }
 }
 
-function timeWorkbench(workbench: Workbench): Map<string, number> {
-  const { context, transcript, thread, prices } = workbench;
+function timeAnalysis(analysis: HistoryAnalysis): Map<string, number> {
+  const { sized, transcript, thread, prices } = analysis;
   const times = new Map<string, number>();
   const time = (work: string, rounds: number, run: (round: number) => unknown): void =>
     void times.set(work, timesOf(run, rounds)[rounds >> 1] ?? NaN);
 
-  time('Once: size every rewrite', 1, () => workbench.latest().frontier());
-  const everything = workbench.latest().planFrom(0);
-  time('Preview a plan that rewrites all it may', ROUNDS, () => workbench.preview(everything));
+  time('Once: size every rewrite', 1, () => analysis.latest().frontier());
+  const everything = analysis.latest().planFrom(0);
+  time('Preview a plan that rewrites all it may', ROUNDS, () => analysis.preview(everything));
   for (const percent of [90, 50, 10]) {
     // A new planner and a new budget in each round, as when a pin changes or the slider moves.
     time(`Re-plan with latest to ${percent}%, and preview`, ROUNDS, (round) => {
-      const { plan, meetsBudget } = workbench.latest().plan(Math.floor((context.tokens * (percent + round / ROUNDS)) / 100));
-      if (!meetsBudget || !workbench.preview(plan).valid) throw new Error('The plan is wrong');
+      const { plan, meetsBudget } = analysis.latest().plan(Math.floor((sized.tokens * (percent + round / ROUNDS)) / 100));
+      if (!meetsBudget || !analysis.preview(plan).valid) throw new Error('The plan is wrong');
     });
   }
   time('Re-plan with cascade, and preview', ROUNDS, (round) =>
-    workbench.preview(workbench.cascade(Math.floor(context.tokens / 2) + round)),
+    analysis.preview(analysis.cascade(Math.floor(sized.tokens / 2) + round)),
   );
   time('Once: explain every miss', 1, () => timelineOf(transcript.source, thread, prices));
-  time('Once: find the dearest messages', 1, () => dearestMessages(transcript.source, thread, prices, undefined));
+  time('Once: find the costliest messages', 1, () => costliestMessages(transcript.source, thread, prices, undefined));
   time('Once: backtest all policies', 1, () => runBacktest(transcript.source, thread, prices, { window: 200_000 }));
   return times;
 }

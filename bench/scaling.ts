@@ -1,5 +1,5 @@
 // How a piece of work grows with the number of messages.
-import { markdownTable } from '../src/core/report/inert';
+import { markdownTable } from '../src/core/words/inert';
 import { formatCount } from '../src/core/text/format';
 
 /** Each ten times the one before, so linear time shows as a ratio of 10 and quadratic time as 100. */

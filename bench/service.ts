@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { markdownTable } from '../src/core/report/inert';
+import { markdownTable } from '../src/core/words/inert';
 import { createHost, type TranscriptApi } from '../src/io/transcript-host';
 import { generateSession, writeSession } from './generate';
 import { baselineOn, inTemporaryFolder, MB, median, race } from './processes';

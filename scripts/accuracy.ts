@@ -2,18 +2,18 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { runBacktest } from '../src/core/backtest/backtest';
-import { accuracyOf } from '../src/core/cache/accuracy';
-import { type Call, timelineOf } from '../src/core/cache/timeline';
-import { windowFor } from '../src/core/compaction/cascade';
-import { InputError } from '../src/core/errors';
+import { accuracyOf } from '../src/core/cost/accuracy';
+import { type PricedRequest, timelineOf } from '../src/core/cost/timeline';
+import { windowFor } from '../src/core/planners/cascade';
+import { InputError } from '../src/core/common/errors';
 import { readTranscript } from '../src/core/formats/read';
-import { sumBy } from '../src/core/numbers';
-import type { Preview } from '../src/core/preview';
-import { markdownTable } from '../src/core/report/inert';
-import { formatPrice } from '../src/core/report/session';
+import { sumBy } from '../src/core/common/numbers';
+import type { Preview } from '../src/core/analysis/preview';
+import { markdownTable } from '../src/core/words/inert';
+import { formatPrice } from '../src/core/words/session';
 import { formatCount } from '../src/core/text/format';
 import { FORMAT_NAMES } from '../src/core/transcript/transcript';
-import { openWorkbench, type Workbench } from '../src/core/workbench';
+import { openAnalysis, type HistoryAnalysis } from '../src/core/analysis/history-analysis';
 import { openInput } from '../src/io/input';
 
 const WINDOW = 200_000;
@@ -23,7 +23,7 @@ const LEAST_PLANNED_TOKENS = 20_000;
 
 interface Sample {
   name: string;
-  workbench: Workbench;
+  analysis: HistoryAnalysis;
 }
 
 const percent = (share: number): string => `${(Math.round(1000 * share) / 10).toFixed(1).replace('-', '−')}%`;
@@ -41,8 +41,8 @@ async function samplesUnder(folder: string): Promise<Sample[]> {
     if (name.split(/[\\/]/).includes('traps') || !/\.jsonl?(?:\.gz)?$/.test(name) || !statSync(path).isFile()) continue;
     const input = await openInput(path);
     try {
-      const workbench = await openWorkbench(readTranscript(input.source));
-      if (workbench.thread.requests.length > 0) samples.push({ name: basename(name), workbench });
+      const analysis = await openAnalysis(readTranscript(input.source));
+      if (analysis.thread.requests.length > 0) samples.push({ name: basename(name), analysis });
       else input.close();
     } catch (error) {
       input.close();
@@ -53,9 +53,9 @@ async function samplesUnder(folder: string): Promise<Sample[]> {
 }
 
 function predictions(samples: Sample[]): string {
-  const groups = new Map<string, Call[][]>();
-  for (const { workbench } of samples) {
-    const { transcript, prices, profile } = workbench;
+  const groups = new Map<string, PricedRequest[][]>();
+  for (const { analysis } of samples) {
+    const { transcript, prices, profile } = analysis;
     transcript.threads.forEach((thread, index) => {
       const group = `${profile.cache.provider}: ${FORMAT_NAMES[transcript.format]}${index > 0 ? ', subagents' : ''}`;
       groups.set(group, [...(groups.get(group) ?? []), timelineOf(transcript.source, thread, prices).requests]);
@@ -82,7 +82,7 @@ function predictions(samples: Sample[]): string {
 }
 
 function backtests(samples: Sample[]): [errors: string, policies: string] {
-  const replays = samples.map(({ name, workbench: { transcript, thread, prices } }) => ({
+  const replays = samples.map(({ name, analysis: { transcript, thread, prices } }) => ({
     name,
     format: FORMAT_NAMES[transcript.format],
     requests: thread.requests.length,
@@ -112,12 +112,12 @@ function backtests(samples: Sample[]): [errors: string, policies: string] {
 }
 
 function planners(samples: Sample[]): string {
-  const benches = samples.map(({ workbench }) => workbench).filter(({ context }) => context.tokens >= LEAST_PLANNED_TOKENS);
+  const benches = samples.map(({ analysis }) => analysis).filter(({ sized }) => sized.tokens >= LEAST_PLANNED_TOKENS);
   const rows = BUDGETS.flatMap((share) => {
-    const runs = benches.map((workbench) => {
-      const budget = Math.floor((workbench.context.tokens * share) / 100);
-      const plans = { latest: workbench.latest().plan(budget).plan, cascade: workbench.cascade(windowFor(budget), true) };
-      return { budget, latest: workbench.preview(plans.latest), cascade: workbench.preview(plans.cascade) };
+    const runs = benches.map((analysis) => {
+      const budget = Math.floor((analysis.sized.tokens * share) / 100);
+      const plans = { latest: analysis.latest().plan(budget).plan, cascade: analysis.cascade(windowFor(budget), true) };
+      return { budget, latest: analysis.preview(plans.latest), cascade: analysis.preview(plans.cascade) };
     });
     return (['latest', 'cascade'] as const).map((planner) => {
       const count = (holds: (preview: Preview, budget: number) => boolean): string =>

@@ -4,26 +4,26 @@ import { Comparison } from './core/alignment/comparison';
 import type { Alignment } from './core/alignment/model';
 import { type Side, sideOf } from './core/alignment/side';
 import { SHAPES, type StoredHistory } from './core/alignment/stored-history';
-import { memorySource, toBytes } from './core/bytes';
-import { cascadeTarget } from './core/compaction/cascade';
-import { DEFAULT_KEEP_RECENT, DEFAULT_SNIP_LIMIT } from './core/compaction/latest';
+import { memorySource, toBytes } from './core/source/bytes';
+import { cascadeTarget } from './core/planners/cascade';
+import { DEFAULT_KEEP_RECENT, DEFAULT_SNIP_LIMIT } from './core/planners/latest';
 import { parsePlan } from './core/compaction/plan-text';
 import type { Plan } from './core/compaction/step';
-import { InputError, type Warning } from './core/errors';
+import { InputError, type Warning } from './core/common/errors';
 import { applyPlan as exportPlan } from './core/export/apply';
 import { readTranscript as index } from './core/formats/read';
-import { LIMITS } from './core/limits';
-import type { Preview, PreviewOptions } from './core/preview';
+import { LIMITS } from './core/common/limits';
+import type { Preview, PreviewOptions } from './core/analysis/preview';
 import type { UserPrices } from './core/providers/prices';
 import { checkPrices } from './core/providers/user-prices';
 import { TOKENIZERS } from './core/tokens/measure';
-import { openWorkbench, type Workbench } from './core/workbench';
+import { openAnalysis, type HistoryAnalysis } from './core/analysis/history-analysis';
 import { collectUtf8 } from './io/utf8-stream';
 
 export { type DecodedKey, decodeKey } from './core/checkpoint/decode';
 export { PromptScopeKey, type Retry } from './core/checkpoint/scope-key';
 export type { CompactionStep } from './core/compaction/step';
-export type { Cost, Fix, Problem, StepEffect } from './core/preview';
+export type { Cost, Fix, Problem, StepEffect } from './core/analysis/preview';
 export { InputError, parsePlan };
 export type { Alignment, Plan, Preview, PreviewOptions, StoredHistory, UserPrices, Warning };
 
@@ -55,7 +55,7 @@ export type Goal =
   | { planner?: 'latest'; budget: number; keepRecent?: number; snipLimit?: number; pinned?: readonly number[] }
   | { planner: 'cascade'; window: number };
 
-const workbenches = new WeakMap<Transcript, Workbench>();
+const analyses = new WeakMap<Transcript, HistoryAnalysis>();
 
 /** Takes a file's content (not its name), or a request body or message list as it is. */
 export async function readTranscript(input: string | Uint8Array | object, options: ReadOptions = {}): Promise<Transcript> {
@@ -65,47 +65,47 @@ export async function readTranscript(input: string | Uint8Array | object, option
     input instanceof Uint8Array
       ? await collectUtf8([input], LIMITS.fileBytes)
       : toBytes(typeof input === 'string' ? input : JSON.stringify(input));
-  const workbench = await openWorkbench(index(memorySource(bytes)), {
+  const analysis = await openAnalysis(index(memorySource(bytes)), {
     model,
     tokenizer,
     at,
     thread,
     prices: checkPrices(prices),
   });
-  const { transcript, measured } = workbench;
+  const { transcript, measured } = analysis;
   const handle: Transcript = Object.freeze({
     format: transcript.format,
-    model: workbench.model ?? null,
+    model: analysis.model ?? null,
     messages: measured.items.length,
     tokens: measured.tokens,
     sizes: measured.method,
     warnings: transcript.warnings,
   });
-  workbenches.set(handle, workbench);
+  analyses.set(handle, analysis);
   return handle;
 }
 
 /** `plan` may be text, as JSON or Rust Debug. */
 export function previewPlan(transcript: Transcript, plan: Plan | string, options?: PreviewOptions): Preview {
-  return workbenchOf(transcript).preview(checked(plan), options);
+  return analysisOf(transcript).preview(checked(plan), options);
 }
 
 /** For the cascade, the budget is its target: 65% of the window. */
 export function proposePlan(transcript: Transcript, goal: Goal, options?: PreviewOptions): Preview & { meetsBudget: boolean } {
-  const workbench = workbenchOf(transcript);
+  const analysis = analysisOf(transcript);
   if (goal.planner === 'cascade') {
-    const preview = workbench.preview(workbench.cascade(whole(goal.window, 'window')), options);
+    const preview = analysis.preview(analysis.cascade(whole(goal.window, 'window')), options);
     return { ...preview, meetsBudget: preview.tokensAfter <= cascadeTarget(goal.window) };
   }
   const { budget, keepRecent = DEFAULT_KEEP_RECENT, snipLimit = DEFAULT_SNIP_LIMIT, pinned = [] } = goal;
-  const { plan, meetsBudget } = workbench
+  const { plan, meetsBudget } = analysis
     .latest({
       keepRecent: whole(keepRecent, 'keepRecent'),
       snipLimit: whole(snipLimit, 'snipLimit'),
       pinned: pinned.map((pin) => whole(pin, 'a pin')),
     })
     .plan(whole(budget, 'budget'));
-  return { ...workbench.preview(plan, options), meetsBudget };
+  return { ...analysis.preview(plan, options), meetsBudget };
 }
 
 /** The compacted transcript as JSON text. `marker` adds the cache marker that the preview suggests. */
@@ -114,23 +114,23 @@ export function applyPlan(
   plan: Plan | string,
   options?: PreviewOptions & { marker?: boolean },
 ): { text: string; preview: Preview } {
-  return exportPlan(workbenchOf(transcript), checked(plan), options);
+  return exportPlan(analysisOf(transcript), checked(plan), options);
 }
 
 /** Finds a stored history inside a replay. The two may be of different formats; the shape is never guessed. */
 export function align(stored: Transcript, replay: Transcript, shape: StoredHistory): Alignment {
   if (!SHAPES.includes(shape)) throw new InputError(`shape must be one of ${SHAPES.join(', ')}`);
   const side = (handle: Transcript, name: string): Side => {
-    const { transcript, measured } = workbenchOf(handle);
+    const { transcript, measured } = analysisOf(handle);
     return sideOf(transcript, name, measured.history.prompt);
   };
   return alignmentOf(new Comparison(side(stored, 'the stored history'), side(replay, 'the replay')).findings, shape);
 }
 
-function workbenchOf(transcript: Transcript): Workbench {
-  const workbench = workbenches.get(transcript);
-  if (!workbench) throw new TypeError('expected what readTranscript resolves to');
-  return workbench;
+function analysisOf(transcript: Transcript): HistoryAnalysis {
+  const analysis = analyses.get(transcript);
+  if (!analysis) throw new TypeError('expected what readTranscript resolves to');
+  return analysis;
 }
 
 /** Callers without types get the same errors for a bad plan as a file does. */

@@ -1,5 +1,5 @@
 import { loadPrices, type PriceList } from '../core/providers/prices';
-import { threadOf } from '../core/select';
+import { threadOf } from '../core/transcript/select';
 import type { Thread, Transcript } from '../core/transcript/transcript';
 import type { Invocation, Option, Outcome } from './command';
 import { withTranscript } from './open-transcript';

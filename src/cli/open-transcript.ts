@@ -1,4 +1,4 @@
-import { nameFile } from '../core/errors';
+import { nameFile } from '../core/common/errors';
 import { readTranscript } from '../core/formats/read';
 import { formatBytes } from '../core/text/format';
 import type { Transcript } from '../core/transcript/transcript';

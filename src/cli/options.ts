@@ -1,6 +1,6 @@
 // Reads option values, and names the option when one is wrong.
-import { InputError } from '../core/errors';
-import type { Selection } from '../core/select';
+import { InputError } from '../core/common/errors';
+import type { Selection } from '../core/transcript/select';
 import { parseAmount } from '../core/text/amount';
 import { type MeasureOptions, TOKENIZERS } from '../core/tokens/measure';
 import type { Invocation, Option } from './command';

@@ -1,4 +1,4 @@
-import { inFile } from '../core/errors';
+import { inFile } from '../core/common/errors';
 import type { UserPrices } from '../core/providers/prices';
 import { parsePrices } from '../core/providers/user-prices';
 import { displayName } from '../io/file-errors';

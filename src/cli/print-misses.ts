@@ -1,4 +1,4 @@
-import { describeCause, describeCompaction, formatPrice, type MissedCall } from '../core/report/session';
+import { describeCause, describeCompaction, formatPrice, type MissedCall } from '../core/words/session';
 import { plural } from '../core/text/format';
 import { lines } from './terminal';
 

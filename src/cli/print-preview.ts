@@ -1,6 +1,6 @@
-import { STEP_COLUMNS, stepRows } from '../core/report/steps';
-import { describeAssumptions, describeFix, verdictOf } from '../core/report/verdict';
-import type { Preview } from '../core/preview';
+import { STEP_COLUMNS, stepRows } from '../core/words/steps';
+import { describeAssumptions, describeFix, verdictOf } from '../core/words/verdict';
+import type { Preview } from '../core/analysis/preview';
 import type { Outcome } from './command';
 import { lines, paragraphs, table } from './terminal';
 

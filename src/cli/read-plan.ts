@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { parsePlan } from '../core/compaction/plan-text';
 import { checkPlan, type Plan } from '../core/compaction/step';
-import { inFile } from '../core/errors';
-import type { Workbench } from '../core/workbench';
+import { inFile } from '../core/common/errors';
+import type { HistoryAnalysis } from '../core/analysis/history-analysis';
 import { displayName } from '../io/file-errors';
 import { readText } from '../io/read-text';
 import type { Option } from './command';
@@ -12,13 +12,13 @@ export const PLAN: Record<string, Option> = {
 };
 
 /** Parses the plan before the transcript is read, which may take long. The result checks it against a history. */
-export async function readPlan(argument: string): Promise<(workbench: Workbench) => Plan> {
+export async function readPlan(argument: string): Promise<(analysis: HistoryAnalysis) => Plan> {
   const inline = /[[{]/.test(argument) && !existsSync(argument);
   const name = inline ? '--plan' : displayName(argument);
   const text = inline ? argument : await readText(argument);
   const plan = inFile(name, () => parsePlan(text));
-  return ({ context }) => {
-    inFile(name, () => checkPlan(plan, context.items.length));
+  return ({ sized }) => {
+    inFile(name, () => checkPlan(plan, sized.items.length));
     return plan;
   };
 }

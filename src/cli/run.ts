@@ -1,5 +1,5 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { InputError, messageOf } from '../core/errors';
+import { InputError, messageOf } from '../core/common/errors';
 import type { Command, Invocation, Option } from './command';
 import { COMMANDS } from './commands';
 import { lines, printable, printableJson, table } from './terminal';

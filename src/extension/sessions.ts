@@ -5,7 +5,7 @@ import { asTexts } from '../core/json/value';
 import { formatBytes, formatCount, formatDuration, plural } from '../core/text/format';
 import type { Project, SessionFile } from '../io/sessions';
 import type { SessionsApi } from '../io/sessions-host';
-import type { Call } from '../service/rpc';
+import type { RemoteCall } from '../service/rpc';
 import { command, inert } from './command';
 import { nameOf, startWorker } from './start-worker';
 
@@ -19,7 +19,7 @@ interface Node extends vscode.TreeItem {
 
 export function registerSessions({ extensionUri, subscriptions }: vscode.ExtensionContext): void {
   const changed = new vscode.EventEmitter<undefined>();
-  const inWorker = async <T>(work: (call: Call<SessionsApi>) => Promise<T>): Promise<T> => {
+  const inWorker = async <T>(work: (call: RemoteCall<SessionsApi>) => Promise<T>): Promise<T> => {
     const worker = startWorker<SessionsApi>(extensionUri, { host: 'sessions' });
     return work(worker.call).finally(() => worker.dispose());
   };

@@ -1,8 +1,8 @@
 import { Comparison } from '../core/alignment/comparison';
 import { type Side, sideOf } from '../core/alignment/side';
-import { InputError, inFile, type Warning } from '../core/errors';
+import { InputError, inFile, type Warning } from '../core/common/errors';
 import { readTranscript } from '../core/formats/read';
-import type { BothSides, Overview, Queries } from '../service/alignment/protocol';
+import type { BothSides, AlignmentOverview, Queries } from '../service/alignment/protocol';
 import { detailOf, rowsOf } from '../service/alignment/queries';
 import { type Input, inputFromBytes, openInput } from './input';
 
@@ -10,7 +10,7 @@ type File = { name: string; path: string } | { name: string; bytes: Uint8Array }
 
 export interface AlignmentApi extends Queries {
   /** Called once. The files close when the worker ends. */
-  open(files: BothSides<File>): Promise<Overview>;
+  open(files: BothSides<File>): Promise<AlignmentOverview>;
 }
 
 interface Opened {
@@ -31,7 +31,7 @@ export function createHost(): AlignmentApi {
     async open(files) {
       const [stored, replay] = [await read(files.stored), await read(files.replay)];
       state = { files: [stored, replay], comparison: new Comparison(stored.side, replay.side) };
-      const facts = ({ side, warnings }: Opened): Overview['files']['stored'] => ({ format: side.format, warnings });
+      const facts = ({ side, warnings }: Opened): AlignmentOverview['files']['stored'] => ({ format: side.format, warnings });
       return { files: { stored: facts(stored), replay: facts(replay) }, findings: state.comparison.findings };
     },
     rows: ({ first, count }) => rowsOf(current(), first, count),

@@ -1,5 +1,5 @@
 import { fstatSync, type Stats } from 'node:fs';
-import { InputError } from '../core/errors';
+import { InputError } from '../core/common/errors';
 import { DescriptorSource } from './descriptor-source';
 
 const PROBE_BYTES = 4096;

@@ -1,6 +1,6 @@
 import { closeSync, createReadStream, fstatSync, openSync, statSync, type Stats } from 'node:fs';
-import type { ByteSource } from '../core/bytes';
-import { LIMITS } from '../core/limits';
+import type { ByteSource } from '../core/source/bytes';
+import { LIMITS } from '../core/common/limits';
 import { sniffEncoding } from '../core/text/encoding';
 import { fileError } from './file-errors';
 import { GrowingFile, isUntouched } from './growing-file';

@@ -1,8 +1,8 @@
 // Finds the sessions that Claude Code and Codex keep on this machine. It reads only the ends of a file.
 import { closeSync, type Dirent, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, normalize } from 'node:path';
-import { LF, memorySource } from '../core/bytes';
-import { messageOf } from '../core/errors';
+import { LF, memorySource } from '../core/source/bytes';
+import { messageOf } from '../core/common/errors';
 import { readTranscript } from '../core/formats/read';
 import { asText, tryParse } from '../core/json/value';
 import { FORMAT_NAMES } from '../core/transcript/transcript';

@@ -1,8 +1,8 @@
 import { closeSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type ByteSource, memorySource } from '../core/bytes';
-import { LIMITS } from '../core/limits';
+import { type ByteSource, memorySource } from '../core/source/bytes';
+import { LIMITS } from '../core/common/limits';
 import { DescriptorSource } from './descriptor-source';
 import { type Chunks, toUtf8 } from './utf8-stream';
 

@@ -1,24 +1,24 @@
 // Gives the transcript service its file, inside the worker.
 import { setImmediate } from 'node:timers/promises';
-import { InputError, nameFile } from '../core/errors';
+import { InputError, nameFile } from '../core/common/errors';
 import { TranscriptIndexer } from '../core/formats/read';
 import { Jobs } from '../service/transcript/jobs';
 import { openingOf } from '../service/transcript/opening';
 import type { Progress } from '../service/transcript/protocol';
-import type { Settings } from '../service/transcript/scene';
+import type { Settings } from '../service/transcript/selection';
 import { TranscriptService } from '../service/transcript/service';
 import { type Input, inputFromBytes, openInput } from './input';
 import { writeAtomically } from './write-file';
 
 export type TranscriptFile = { name: string; path: string } | { name: string; bytes: Uint8Array };
 export type TranscriptEvent = { kind: 'progress'; progress: Progress } | { kind: 'changed' };
-export type Change = 'same' | 'grown' | 'replaced';
+export type FileChange = 'same' | 'grown' | 'replaced';
 
 export type TranscriptApi = Omit<TranscriptService, 'update'> & {
   /** Returns the size of the content, which is not the file's if that had to be converted. */
   open(params: { file: TranscriptFile; settings: Settings }): number;
   /** Reads what was appended. After `replaced` this worker is of no more use. */
-  refresh(): Change;
+  refresh(): FileChange;
   configure(settings: Settings): void;
   exportTo(params: { path: string; marker: boolean }): void;
 };
@@ -40,7 +40,7 @@ class OpenTranscript {
   private readonly indexer: TranscriptIndexer;
   private readonly service: TranscriptService;
   /** Seen on the disk, and not yet dealt with. */
-  private change: Change = 'same';
+  private change: FileChange = 'same';
 
   constructor(
     private readonly file: TranscriptFile,
@@ -84,7 +84,7 @@ class OpenTranscript {
     }
   }
 
-  private refresh(): Change {
+  private refresh(): FileChange {
     this.look();
     const { change } = this;
     if (change !== 'grown') return change;

@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream';
-import { InputError } from '../core/errors';
-import { LIMITS } from '../core/limits';
+import { InputError } from '../core/common/errors';
+import { LIMITS } from '../core/common/limits';
 import { sniffEncoding } from '../core/text/encoding';
 import { formatBytes } from '../core/text/format';
 

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
-import { InputError, messageOf } from '../core/errors';
-import { type Call, Caller, type Incoming } from '../service/rpc';
+import { InputError, messageOf } from '../core/common/errors';
+import { type RemoteCall, Caller, type Incoming } from '../service/rpc';
 import type { HostName } from './worker';
 
 export interface WorkerOptions<Event> {
@@ -15,7 +15,7 @@ export interface WorkerOptions<Event> {
 
 /** Typed calls into a worker thread. */
 export class WorkerClient<Api, Event = never> {
-  readonly call: Call<Api>;
+  readonly call: RemoteCall<Api>;
   private readonly worker: Worker;
   private readonly caller: Caller<Api, Event>;
   private ended = false;

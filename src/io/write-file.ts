@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, fsyncSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { InputError } from '../core/errors';
+import { InputError } from '../core/common/errors';
 import { fileError } from './file-errors';
 
 export interface WriteOptions {

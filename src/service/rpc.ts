@@ -1,10 +1,10 @@
 // Calls across a message channel: webview to extension host, and extension host to worker.
-import { InputError, messageOf } from '../core/errors';
+import { InputError, messageOf } from '../core/common/errors';
 
 /** An API is an object whose methods take at most one argument. */
 export type Params<Api, Name extends keyof Api> = Api[Name] extends (...params: infer P) => unknown ? P : never;
 export type Result<Api, Name extends keyof Api> = Api[Name] extends (...params: never) => infer R ? Awaited<R> : never;
-export type Call<Api> = <Name extends keyof Api & string>(
+export type RemoteCall<Api> = <Name extends keyof Api & string>(
   method: Name,
   ...params: Params<Api, Name>
 ) => Promise<Result<Api, Name>>;
@@ -32,7 +32,7 @@ export class Caller<Api, Event> {
     private readonly onEvent: (event: Event) => void,
   ) {}
 
-  readonly call: Call<Api> = (method, ...[params]) =>
+  readonly call: RemoteCall<Api> = (method, ...[params]) =>
     new Promise((resolve, reject) => {
       if (this.failure) return reject(this.failure);
       const id = this.nextId++;

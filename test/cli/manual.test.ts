@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { COMMANDS } from '../../src/cli/commands';
 import { run } from '../../src/cli/run';
-import { CAUSES } from '../../src/core/cache/miss';
+import { CAUSES } from '../../src/core/misses/miss';
 import { example } from '../support/histories';
 
 const page = (name: string): string => readFileSync(join(__dirname, '..', '..', 'docs', name), 'utf8');

@@ -4,13 +4,13 @@ import { isUtf8 } from 'node:buffer';
 // The tokenizer is loaded with import(), which needs the ES module hooks too.
 import 'tsx/esm';
 import type { Random } from '../../bench/random';
-import { type ByteSource, countLines, memorySource, toText } from '../../src/core/bytes';
-import { timelineOf } from '../../src/core/cache/timeline';
+import { type ByteSource, countLines, memorySource, toText } from '../../src/core/source/bytes';
+import { timelineOf } from '../../src/core/cost/timeline';
 import { decodeKey, keyInText } from '../../src/core/checkpoint/decode';
 import { PromptScopeKey } from '../../src/core/checkpoint/scope-key';
 import { parsePlan } from '../../src/core/compaction/plan-text';
 import { buildPlan, type Plan, planToJson, planToRust } from '../../src/core/compaction/step';
-import { InputError } from '../../src/core/errors';
+import { InputError } from '../../src/core/common/errors';
 import { applyPlan } from '../../src/core/export/apply';
 import { TranscriptIndexer } from '../../src/core/formats/read';
 import { parseScanned } from '../../src/core/json/locate';
@@ -21,8 +21,8 @@ import { asObject, isObject, tryParse } from '../../src/core/json/value';
 import { countCodePoints, countWide } from '../../src/core/text/code-points';
 import { measure, type Measured, TOKENIZERS } from '../../src/core/tokens/measure';
 import type { Transcript } from '../../src/core/transcript/transcript';
-import { WarningLog } from '../../src/core/warnings';
-import { openWorkbench, type Workbench } from '../../src/core/workbench';
+import { WarningLog } from '../../src/core/common/warnings';
+import { openAnalysis, type HistoryAnalysis } from '../../src/core/analysis/history-analysis';
 import { meaningOf, read } from '../core/formats/support';
 
 function attempt<T>(work: () => T): T | InputError {
@@ -106,23 +106,23 @@ export async function checkTranscript(bytes: Uint8Array, random: Random): Promis
   // This loads every message of every request, and no input error is excused there.
   meaningOf(transcript);
   const thread = random.below(transcript.threads.length);
-  const workbench = await openWorkbench(transcript, { thread, tokenizer: random.chance(0.8) ? 'auto' : random.pick(TOKENIZERS) });
-  checkSizes(workbench.measured);
-  for (const request of workbench.thread.requests) checkSizes(await measure(transcript.source, request));
-  checkFigures(timelineOf(transcript.source, workbench.thread, workbench.prices));
-  const { text, preview } = applyPlan(workbench, planFor(workbench, random), { marker: random.chance(0.3) });
+  const analysis = await openAnalysis(transcript, { thread, tokenizer: random.chance(0.8) ? 'auto' : random.pick(TOKENIZERS) });
+  checkSizes(analysis.measured);
+  for (const request of analysis.thread.requests) checkSizes(await measure(transcript.source, request));
+  checkFigures(timelineOf(transcript.source, analysis.thread, analysis.prices));
+  const { text, preview } = applyPlan(analysis, planFor(analysis, random), { marker: random.chance(0.3) });
   checkFigures(preview);
   assert.ok(typeof parseScanned(Buffer.from(text)) === 'object', 'the export is not JSON');
   if (transcript.warnings.length === 0) meaningOf(read(text));
   return true;
 }
 
-function planFor(workbench: Workbench, random: Random): Plan {
-  const { items, tokens } = workbench.measured;
+function planFor(analysis: HistoryAnalysis, random: Random): Plan {
+  const { items, tokens } = analysis.measured;
   const some = (): number[] => items.flatMap(({ index }) => (random.chance(0.5) ? [index] : []));
   return random.pick<() => Plan>([
-    () => workbench.latest({ keepRecent: random.below(3) }).plan(random.below(tokens + 1)).plan,
-    () => workbench.cascade(1 + random.below(tokens * 1.3)),
+    () => analysis.latest({ keepRecent: random.below(3) }).plan(random.below(tokens + 1)).plan,
+    () => analysis.cascade(1 + random.below(tokens * 1.3)),
     () => buildPlan({ snip: some(), limit: random.below(9), excerpt: some(), drop: random.below(items.length + 1) }),
   ])();
 }

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, renameSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { toText } from '../../src/core/bytes';
+import { toText } from '../../src/core/source/bytes';
 import { readTranscript, TranscriptIndexer } from '../../src/core/formats/read';
-import { LIMITS } from '../../src/core/limits';
+import { LIMITS } from '../../src/core/common/limits';
 import { type Input, inputFromBytes, openInput } from '../../src/io/input';
 import { outline } from '../core/formats/support';
 import { scratchFolder } from './support';

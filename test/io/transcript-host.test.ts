@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createHost, type TranscriptEvent } from '../../src/io/transcript-host';
 import { WorkerClient } from '../../src/io/worker-client';
-import { sceneWith, SETTINGS } from '../service/support';
+import { selectionWith, SETTINGS } from '../service/support';
 import { session, sessionLine } from '../support/bodies';
 
 let folder: string;
@@ -21,7 +21,7 @@ describe('an open transcript', () => {
     const events: TranscriptEvent['kind'][] = [];
     const host = createHost(({ kind }) => events.push(kind)) as Record<string, (params?: unknown) => Promise<never>>;
     await host.open!({ file: { name: 'run.jsonl', path }, settings: SETTINGS });
-    const messages = async (): Promise<number> => ((await host.show!(sceneWith())) as { messages: number }).messages;
+    const messages = async (): Promise<number> => ((await host.show!(selectionWith())) as { messages: number }).messages;
     return { path, host, events, messages };
   }
 

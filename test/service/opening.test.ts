@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { memorySource } from '../../src/core/bytes';
+import { memorySource } from '../../src/core/source/bytes';
 import { openingOf } from '../../src/service/transcript/opening';
 import { session, sessionLine } from '../support/bodies';
 

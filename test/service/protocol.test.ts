@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { InputError } from '../../src/core/errors';
+import { InputError } from '../../src/core/common/errors';
 import { parseAmount } from '../../src/core/text/amount';
 import { formatIndices, parseIndices } from '../../src/core/text/index-list';
 import { checkedAnswer } from '../../src/service/checked-answer';

@@ -60,8 +60,8 @@ describe('jobs', () => {
     const [replaced, cancelled, other] = [jobs.start('a'), jobs.start('b'), jobs.start('c')];
     jobs.start('a');
     jobs.cancel('b');
-    await assert.rejects(replaced.breathe(), /cancelled/);
-    await assert.rejects(cancelled.breathe(), /cancelled/);
-    await assert.doesNotReject(other.breathe());
+    await assert.rejects(replaced.yieldToEventLoop(), /cancelled/);
+    await assert.rejects(cancelled.yieldToEventLoop(), /cancelled/);
+    await assert.doesNotReject(other.yieldToEventLoop());
   });
 });

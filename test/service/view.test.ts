@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { sum } from '../../src/core/numbers';
+import { sum } from '../../src/core/common/numbers';
 import type { DraftStep } from '../../src/core/compaction/draft';
 import { session, sessionLine, toolLoop } from '../support/bodies';
-import { example, sceneWith, shown } from './support';
+import { example, selectionWith, shown } from './support';
 
 const excerpt = (...indices: number[]): DraftStep => ({ kind: 'Excerpt', indices });
 const letters = (rows: { index: number; state: string }[]): string =>
@@ -118,15 +118,15 @@ describe('plans that come in', () => {
     const { service } = await shown(toolLoop(1));
     assert.equal(await service.snipLimit([0, 1]), 500);
     const limit = await service.snipLimit([1]);
-    const { preview } = await service.show(sceneWith({ draft: [{ kind: 'Snip', indices: [1], limit }] }));
+    const { preview } = await service.show(selectionWith({ draft: [{ kind: 'Snip', indices: [1], limit }] }));
     assert.equal(preview.firstChange, 1);
   });
 
   it('adopt exactly what a point of the frontier promises', async () => {
     const { service, view } = await shown(toolLoop(6));
-    const { frontier, contenders } = await service.tradeoffs({ budget: view.tokens - 2000, job: 'j' });
+    const { frontier, comparisons } = await service.tradeoffs({ budget: view.tokens - 2000, job: 'j' });
     assert.ok(frontier.length > 3);
-    const [, latest, cascade] = contenders;
+    const [, latest, cascade] = comparisons;
     assert.ok(latest!.preview.prefixTokens > cascade!.preview.prefixTokens);
     assert.deepEqual(
       latest!.newest.map(({ index, age }) => index + age),
@@ -134,7 +134,7 @@ describe('plans that come in', () => {
     );
     for (const { breaksAt, tokensFreed, prefixTokens } of frontier) {
       const { draft } = await service.propose({ planner: 'latest', tokens: 0, from: breaksAt, pins: [] });
-      const { preview } = await service.show(sceneWith({ draft }));
+      const { preview } = await service.show(selectionWith({ draft }));
       assert.deepEqual(
         [preview.firstChange, preview.tokensBefore - preview.tokensAfter, preview.prefixTokens],
         [breaksAt, tokensFreed, prefixTokens],
@@ -151,7 +151,7 @@ describe('other histories', () => {
     assert.equal(view.messages, 3);
     const [live, branch] = service.histories();
     assert.deepEqual([live?.label, branch?.label, branch?.ref], ['Main', 'Main, abandoned branch', { thread: 0, branch: 4 }]);
-    assert.equal((await service.show(sceneWith({ history: branch!.ref }))).messages, 4);
+    assert.equal((await service.show(selectionWith({ history: branch!.ref }))).messages, 4);
   });
 
   it('fall back to the live one when the file no longer holds them', async () => {
@@ -173,7 +173,7 @@ describe('other histories', () => {
         [38, 'compacted'],
       ],
     );
-    const view = await service.show(sceneWith({ history: { thread: 0, at: 37 }, draft: await service.recordedSteps(38) }));
+    const view = await service.show(selectionWith({ history: { thread: 0, at: 37 }, draft: await service.recordedSteps(38) }));
     assert.deepEqual(
       [view.tokens, view.totalBasis, view.preview.firstChange],
       [calls[2]?.prompt, 'measured', notable[2]?.miss?.divergesAt],
@@ -195,7 +195,7 @@ describe('trade-offs', () => {
   it('offer a deeper cut where a late break is not read from the cache anyway', async () => {
     const { service, view } = await shown(toolLoop(30));
     const budget = Math.round(view.tokens * 0.6);
-    const [, latest, , deeper] = (await service.tradeoffs({ budget, job: 'j' })).contenders;
+    const [, latest, , deeper] = (await service.tradeoffs({ budget, job: 'j' })).comparisons;
     assert.equal(deeper?.name, 'deeper');
     assert.ok(deeper.preview.tokensAfter <= budget && deeper.preview.cost!.nextRequest < latest!.preview.cost!.nextRequest);
   });

@@ -4,12 +4,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 // The tokenizer and the commands are loaded with import(), which needs the ES module hooks too.
 import 'tsx/esm';
-import { memorySource, toBytes } from '../../src/core/bytes';
+import { memorySource, toBytes } from '../../src/core/source/bytes';
 import { resultOf } from '../../src/core/compaction/execute';
 import type { Plan } from '../../src/core/compaction/step';
 import { readTranscript } from '../../src/core/formats/read';
 import type { Transcript } from '../../src/core/transcript/transcript';
-import { openWorkbench, type Workbench, type WorkbenchOptions } from '../../src/core/workbench';
+import { openAnalysis, type HistoryAnalysis, type AnalysisOptions } from '../../src/core/analysis/history-analysis';
 
 export type Json = Record<string, unknown>;
 
@@ -22,12 +22,12 @@ export function transcriptOf(input: unknown): Transcript {
 }
 
 /** Counted as characters ÷ 4, so that `filler` has exactly its size. */
-export function open(input: unknown, options: WorkbenchOptions = {}): Promise<Workbench> {
-  return openWorkbench(transcriptOf(input), { tokenizer: 'chars4', ...options });
+export function open(input: unknown, options: AnalysisOptions = {}): Promise<HistoryAnalysis> {
+  return openAnalysis(transcriptOf(input), { tokenizer: 'chars4', ...options });
 }
 
-export function openFile(path: string, options: WorkbenchOptions = {}): Promise<Workbench> {
-  return openWorkbench(transcriptOf(readFileSync(path)), options);
+export function openFile(path: string, options: AnalysisOptions = {}): Promise<HistoryAnalysis> {
+  return openAnalysis(transcriptOf(readFileSync(path)), options);
 }
 
 export const example = (name: string): string => join(__dirname, '..', '..', 'examples', name);
@@ -66,8 +66,8 @@ export const snip = (per_msg_limit: number, ...msg_idx: number[]): Plan[number] 
 export const drop = (count: number): Plan[number] => ({ DropOldest: { count } });
 
 /** The text of each part of each message that a plan leaves. */
-export function textsAfter(workbench: Workbench, plan: Plan): string[][] {
-  return resultOf(workbench.execute(plan)).map((item) => workbench.context.rewriter.partsOf(item).map((part) => part.text));
+export function textsAfter(analysis: HistoryAnalysis, plan: Plan): string[][] {
+  return resultOf(analysis.execute(plan)).map((item) => analysis.sized.rewriter.partsOf(item).map((part) => part.text));
 }
 
 export function assertNear(actual: number | null | undefined, expected: number, tolerance = 1e-9): void {

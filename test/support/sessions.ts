@@ -1,6 +1,6 @@
 // Sessions and request logs with the usage that a test dictates.
 import fc from 'fast-check';
-import { timelineOf, type Timeline } from '../../src/core/cache/timeline';
+import { timelineOf, type Timeline } from '../../src/core/cost/timeline';
 import { loadPrices } from '../../src/core/providers/prices';
 import { assistant, call, filler, type Json, result, SONNET, text, transcriptOf, user } from './histories';
 

@@ -13,7 +13,7 @@ import type { Alignment } from '../../core/alignment/model';
 import { type Side, sideOf } from '../../core/alignment/side';
 import { SHAPE_NAMES, SHAPES, type StoredHistory } from '../../core/alignment/stored-history';
 import { summaryOf } from '../../core/alignment/summary';
-import { InputError, type Warning } from '../../core/errors';
+import { InputError, type Warning } from '../../core/common/errors';
 import { formatCount, listSome, plural } from '../../core/text/format';
 import { speakerOf } from '../../core/transcript/message';
 import { FORMAT_NAMES, type Transcript } from '../../core/transcript/transcript';

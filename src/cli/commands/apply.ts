@@ -1,7 +1,7 @@
-import { InputError } from '../../core/errors';
+import { InputError } from '../../core/common/errors';
 import { applyPlan } from '../../core/export/apply';
 import type { Command } from '../command';
-import { PREVIEW, withWorkbench } from '../open-workbench';
+import { PREVIEW, withAnalysis } from '../open-analysis';
 import { required, text } from '../options';
 import { previewOutcome } from '../print-preview';
 import { PLAN, readPlan } from '../read-plan';
@@ -22,8 +22,8 @@ export const apply: Command = {
     const out = required(text(options, 'out'), 'out');
     if (out === '-') throw new InputError('--out must name a file, as the preview goes to standard output');
     const planFor = await readPlan(required(text(options, 'plan'), 'plan'));
-    return withWorkbench(invocation, (workbench, how) => {
-      const applied = applyPlan(workbench, planFor(workbench), { ...how, marker: options.marker === true });
+    return withAnalysis(invocation, (analysis, how) => {
+      const applied = applyPlan(analysis, planFor(analysis), { ...how, marker: options.marker === true });
       writeOutput(invocation, out, applied.text);
       return previewOutcome(applied.preview, [`Wrote ${out}${applied.preview.valid ? '' : ', although it is not valid'}.`], {
         out,

@@ -1,6 +1,6 @@
 import { type Backtest, runBacktest } from '../../core/backtest/backtest';
 import { type Clearing, contextManagementSetting, DEFAULT_CLEARING } from '../../core/backtest/clearing';
-import { formatPrice, REPLAY_CAVEAT } from '../../core/report/session';
+import { formatPrice, REPLAY_CAVEAT } from '../../core/words/session';
 import { formatCount, formatDollars, formatPercent, plural } from '../../core/text/format';
 import type { Command } from '../command';
 import { SESSION, withThread } from '../open-thread';

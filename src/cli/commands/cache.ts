@@ -1,6 +1,6 @@
-import { type DearMessage, dearestMessages } from '../../core/cache/dearest';
-import { type Call, timelineOf } from '../../core/cache/timeline';
-import { DEAREST_COLUMNS, dearestRows, describeTimeline, formatPrice, missesOf } from '../../core/report/session';
+import { type CostlyMessage, costliestMessages } from '../../core/cost/costliest';
+import { type PricedRequest, timelineOf } from '../../core/cost/timeline';
+import { COSTLIEST_COLUMNS, costliestRows, describeTimeline, formatPrice, missesOf } from '../../core/words/session';
 import { formatCount } from '../../core/text/format';
 import type { Command } from '../command';
 import { SESSION, withThread } from '../open-thread';
@@ -14,14 +14,14 @@ export const cache: Command = {
   run: (invocation) =>
     withThread(invocation, ({ transcript: { source }, thread, prices, model }) => {
       const timeline = timelineOf(source, thread, prices, model);
-      const dearest = dearestMessages(source, thread, prices, model);
+      const costliest = costliestMessages(source, thread, prices, model);
       return {
-        result: { ...timeline, dearest },
+        result: { ...timeline, dearest: costliest },
         // A terminal shows the end of a long output, so what matters most comes last.
         text: () =>
           paragraphs([
             requestTable(timeline.requests),
-            dearestTable(dearest),
+            costliestTable(costliest),
             ...missesOf(timeline).map(printMiss),
             lines(describeTimeline(timeline)),
           ]),
@@ -29,7 +29,7 @@ export const cache: Command = {
     }),
 };
 
-function requestTable(requests: Call[]): string {
+function requestTable(requests: PricedRequest[]): string {
   if (requests.length === 0) return '';
   const rows = requests.map((call, index) => [
     String(index),
@@ -42,7 +42,7 @@ function requestTable(requests: Call[]): string {
   return table([head, ...rows], [...head.keys()]);
 }
 
-function dearestTable(dearest: DearMessage[]): string {
-  if (dearest.length === 0) return '';
-  return `The dearest messages over the whole thread (estimated):\n${table([DEAREST_COLUMNS, ...dearestRows(dearest)], [0, 1, 2, 3])}`;
+function costliestTable(costliest: CostlyMessage[]): string {
+  if (costliest.length === 0) return '';
+  return `The costliest messages over the whole thread (estimated):\n${table([COSTLIEST_COLUMNS, ...costliestRows(costliest)], [0, 1, 2, 3])}`;
 }

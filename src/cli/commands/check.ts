@@ -1,7 +1,7 @@
-import { CAUSES } from '../../core/cache/miss';
-import { timelineOf } from '../../core/cache/timeline';
-import { InputError } from '../../core/errors';
-import { missesOf } from '../../core/report/session';
+import { CAUSES } from '../../core/misses/miss';
+import { timelineOf } from '../../core/cost/timeline';
+import { InputError } from '../../core/common/errors';
+import { missesOf } from '../../core/words/session';
 import { formatCount, plural } from '../../core/text/format';
 import type { Command } from '../command';
 import { SESSION, withThread } from '../open-thread';

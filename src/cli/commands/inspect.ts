@@ -1,5 +1,5 @@
-import { type Overview, overviewOf } from '../../core/overview';
-import { describeTotal } from '../../core/report/verdict';
+import { type Overview, overviewOf } from '../../core/analysis/overview';
+import { describeTotal } from '../../core/words/verdict';
 import { formatCount, oneLine, plural } from '../../core/text/format';
 import { FORMAT_NAMES } from '../../core/transcript/transcript';
 import type { Command } from '../command';

@@ -3,7 +3,7 @@ import { type Finding, findingsOf } from '../../core/checkpoint/findings';
 import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
 import { isAtPosition } from '../../core/checkpoint/position';
 import { readCheckpoint } from '../../core/checkpoint/read';
-import { inFile } from '../../core/errors';
+import { inFile } from '../../core/common/errors';
 import { formatCount, oneLine, plural } from '../../core/text/format';
 import { displayName } from '../../io/file-errors';
 import { readText } from '../../io/read-text';

@@ -1,9 +1,9 @@
-import { DEFAULT_KEEP_RECENT, DEFAULT_SNIP_LIMIT } from '../../core/compaction/latest';
+import { DEFAULT_KEEP_RECENT, DEFAULT_SNIP_LIMIT } from '../../core/planners/latest';
 import { type Plan, planToJson } from '../../core/compaction/step';
-import { InputError } from '../../core/errors';
-import { describeBudget } from '../../core/report/verdict';
+import { InputError } from '../../core/common/errors';
+import { describeBudget } from '../../core/words/verdict';
 import type { Command, Invocation, Option, Outcome } from '../command';
-import { PREVIEW, withWorkbench } from '../open-workbench';
+import { PREVIEW, withAnalysis } from '../open-analysis';
 import { choice, count, list, required, share, text, toCount } from '../options';
 import { previewOutcome } from '../print-preview';
 
@@ -48,20 +48,20 @@ function latest(invocation: Invocation): Promise<Outcome> {
     snipLimit: count(options, 'snip-limit'),
     pinned: list(options, 'pin').map((index) => toCount(index, 'pin')),
   };
-  return withWorkbench(invocation, (workbench, how) => {
-    const budget = toCount(asked, 'budget', 0, workbench.context.tokens);
-    const { plan, meetsBudget } = workbench.latest(limits).plan(budget);
+  return withAnalysis(invocation, (analysis, how) => {
+    const budget = toCount(asked, 'budget', 0, analysis.sized.tokens);
+    const { plan, meetsBudget } = analysis.latest(limits).plan(budget);
     const closing = [`${describeBudget(budget, meetsBudget)} ${printPlan(plan)}`];
-    const outcome = previewOutcome(workbench.preview(plan, how), closing, { budget, meetsBudget });
+    const outcome = previewOutcome(analysis.preview(plan, how), closing, { budget, meetsBudget });
     return { ...outcome, no: outcome.no === true || !meetsBudget };
   });
 }
 
 function cascade(invocation: Invocation): Promise<Outcome> {
   const window = required(count(invocation.options, 'window', 1), 'window');
-  return withWorkbench(invocation, (workbench, how) => {
-    const plan = workbench.cascade(window);
-    return previewOutcome(workbench.preview(plan, how), [printPlan(plan)], { window });
+  return withAnalysis(invocation, (analysis, how) => {
+    const plan = analysis.cascade(window);
+    return previewOutcome(analysis.preview(plan, how), [printPlan(plan)], { window });
   });
 }
 

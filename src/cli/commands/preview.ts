@@ -1,5 +1,5 @@
 import type { Command } from '../command';
-import { PREVIEW, withWorkbench } from '../open-workbench';
+import { PREVIEW, withAnalysis } from '../open-analysis';
 import { required, text } from '../options';
 import { previewOutcome } from '../print-preview';
 import { PLAN, readPlan } from '../read-plan';
@@ -10,6 +10,6 @@ export const preview: Command = {
   options: { ...PLAN, ...PREVIEW },
   async run(invocation) {
     const planFor = await readPlan(required(text(invocation.options, 'plan'), 'plan'));
-    return withWorkbench(invocation, (workbench, options) => previewOutcome(workbench.preview(planFor(workbench), options)));
+    return withAnalysis(invocation, (analysis, options) => previewOutcome(analysis.preview(planFor(analysis), options)));
   },
 };

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { markdownReport } from '../../core/report/markdown';
+import { markdownReport } from '../../core/words/markdown';
 import { displayName } from '../../io/file-errors';
 import type { Command } from '../command';
-import { PREVIEW, withWorkbench } from '../open-workbench';
+import { PREVIEW, withAnalysis } from '../open-analysis';
 import { text } from '../options';
 import { PLAN, readPlan } from '../read-plan';
 import { FORCE, writeOutput } from '../write-output';
@@ -21,10 +21,10 @@ export const report: Command = {
     const { operands, options } = invocation;
     const [plan, out = '-'] = [text(options, 'plan'), text(options, 'out')];
     const planFor = plan === undefined ? undefined : await readPlan(plan);
-    return withWorkbench(invocation, (workbench, how) => {
-      const preview = planFor && workbench.preview(planFor(workbench), how);
+    return withAnalysis(invocation, (analysis, how) => {
+      const preview = planFor && analysis.preview(planFor(analysis), how);
       const name = basename(displayName(operands[0] ?? '-'));
-      const markdown = markdownReport({ name, workbench, preview, includeText: options['include-text'] === true });
+      const markdown = markdownReport({ name, analysis, preview, includeText: options['include-text'] === true });
       if (out !== '-') writeOutput(invocation, out, markdown);
       return {
         result: { markdown },

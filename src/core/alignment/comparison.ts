@@ -1,4 +1,4 @@
-import { sum } from '../numbers';
+import { sum } from '../common/numbers';
 import { type ContentsReader, contentsReader } from './contents';
 import { type Difference, firstDifference } from './difference';
 import { type Identities, identitiesOf, NOT_STORED } from './identities';

@@ -1,20 +1,20 @@
 // What counts as a message's role and contents, as a JSON value that can be compared.
-import { InputError, inFile } from '../errors';
+import { InputError, inFile } from '../common/errors';
 import { withoutMarker } from '../formats/decode/blocks';
 import { roleName, roleOf } from '../formats/decode/message';
 import { parseScanned } from '../json/locate';
 import { asObject, isObject, nestsDeeper, tryParse, valueAt } from '../json/value';
-import { LIMITS } from '../limits';
+import { LIMITS } from '../common/limits';
 import { loadParts, readSpan } from '../transcript/body';
 import { type Message, type Part, type Source, speakerOf } from '../transcript/message';
 import type { Side } from './side';
 
-export interface Contents {
+export interface ComparableContents {
   role: string | undefined;
   contents: unknown[];
 }
 
-export type ContentsReader = (side: Side, message: Message) => Contents;
+export type ContentsReader = (side: Side, message: Message) => ComparableContents;
 
 /** Two Agent Framework files are compared in every field, as its store does. Other formats share only what a model is sent. */
 export function contentsReader(stored: Side, replay: Side): ContentsReader {
@@ -33,7 +33,7 @@ function valueOf(side: Side, source: Source): unknown {
   return valueAt(parseScanned(readSpan(side.source, source).bytes), source.shape.path);
 }
 
-function asWritten(side: Side, message: Message): Contents {
+function asWritten(side: Side, message: Message): ComparableContents {
   const value = asObject(message.sources[0] && valueOf(side, message.sources[0]));
   if (!Array.isArray(value.contents)) return asSent(side, message);
   return { role: roleOf(value) ?? roleName(value), contents: value.contents.map(respell) };
@@ -59,7 +59,7 @@ function snakeCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
-function asSent(side: Side, message: Message): Contents {
+function asSent(side: Side, message: Message): ComparableContents {
   const parts = loadParts(side.source, message);
   // A part keeps only the length of sealed reasoning and of a file's bytes, which would let two different ones pass as equal.
   const blocks = parts.some(({ kind, opaque }) => kind === 'other' || opaque) ? blocksOf(side, message) : [];

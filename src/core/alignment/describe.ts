@@ -1,5 +1,5 @@
 // The editor and the command line say the same things in the same words.
-import type { Warning } from '../errors';
+import type { Warning } from '../common/errors';
 import { formatCount, plural } from '../text/format';
 import type { Findings, NearestMiss, Reason, Stretch } from './model';
 import type { StoredHistory } from './stored-history';

@@ -1,5 +1,5 @@
 // What each replay message is, given the findings and the chosen shape.
-import { partitionPoint } from '../numbers';
+import { partitionPoint } from '../common/numbers';
 import type { Findings } from './model';
 import type { StoredHistory } from './stored-history';
 

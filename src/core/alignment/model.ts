@@ -1,4 +1,4 @@
-import type { Warning } from '../errors';
+import type { Warning } from '../common/errors';
 import type { Difference } from './difference';
 import type { StoredHistory } from './stored-history';
 

@@ -1,4 +1,4 @@
-import type { ByteSource } from '../bytes';
+import type { ByteSource } from '../source/bytes';
 import { profileOf } from '../providers/profile';
 import { estimate } from '../tokens/measure';
 import { historyOf } from '../transcript/history';

@@ -1,4 +1,4 @@
-import { inFile } from '../errors';
+import { inFile } from '../common/errors';
 import { oneLine } from '../text/format';
 import { loadParts } from '../transcript/body';
 import type { Message, Part } from '../transcript/message';

@@ -1,9 +1,9 @@
 // Replays a recorded thread under other compaction policies. It prices the recorded turns, and cannot know how the agent would have acted.
-import type { ByteSource } from '../bytes';
+import type { ByteSource } from '../source/bytes';
 import { sizedRequests } from '../cache/sized-requests';
-import { ratesFor, recordedInputCost } from '../cache/timeline';
+import { ratesFor, recordedInputCost } from '../cost/timeline';
 import { Rewriter } from '../compaction/rewrite';
-import { InputError } from '../errors';
+import { InputError } from '../common/errors';
 import { costOf, type PriceList, type Split } from '../providers/prices';
 import { profileOf } from '../providers/profile';
 import type { Thread } from '../transcript/transcript';

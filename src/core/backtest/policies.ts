@@ -1,9 +1,9 @@
-import { cascadeTarget, planCascade } from '../compaction/cascade';
-import type { Context } from '../compaction/context';
+import { cascadeTarget, planCascade } from '../planners/cascade';
+import type { SizedHistory } from '../compaction/sized-history';
 import { execute, resultOf } from '../compaction/execute';
-import { LatestPlanner } from '../compaction/latest';
+import { LatestPlanner } from '../planners/latest';
 import type { Plan } from '../compaction/step';
-import { earliest } from '../numbers';
+import { earliest } from '../common/numbers';
 import type { Item } from '../tokens/item';
 import { type Clearing, DEFAULT_CLEARING, ResultClearer } from './clearing';
 
@@ -22,7 +22,7 @@ export interface Pending {
   unchanged: number;
   tokens: number;
   /** A function, as building one takes a pass over the history. */
-  context: () => Context;
+  sized: () => SizedHistory;
 }
 
 export interface Policy {
@@ -36,13 +36,13 @@ export interface Policy {
 /** For one replay, as a policy may remember what it has done. */
 export function policiesFor(window: number, clearing: Clearing): Policy[] {
   const whenFull =
-    (planner: (context: Context) => Plan): Policy['compact'] =>
-    ({ tokens, context }) =>
-      tokens * 100 > window * 70 ? run(context(), planner) : undefined;
-  const latest = whenFull((context) => new LatestPlanner(context).plan(cascadeTarget(window)).plan);
+    (planner: (sized: SizedHistory) => Plan): Policy['compact'] =>
+    ({ tokens, sized }) =>
+      tokens * 100 > window * 70 ? run(sized(), planner) : undefined;
+  const latest = whenFull((sized) => new LatestPlanner(sized).plan(cascadeTarget(window)).plan);
   return [
     { name: 'none', label: 'No compaction', compact: () => undefined },
-    { name: 'cascade', label: 'cascade', compact: whenFull((context) => planCascade(context, window)) },
+    { name: 'cascade', label: 'cascade', compact: whenFull((sized) => planCascade(sized, window)) },
     { name: 'latest', label: 'latest', compact: latest },
     { name: 'latest-with-marker', label: 'latest, with a marker', marksBreak: true, compact: latest },
     { name: 'clear-tool-uses', label: 'Tool-result clearing', compact: clear(clearing) },
@@ -50,10 +50,10 @@ export function policiesFor(window: number, clearing: Clearing): Policy[] {
   ];
 }
 
-function run(context: Context, planner: (context: Context) => Plan): Compacted | undefined {
-  const plan = planner(context);
+function run(sized: SizedHistory, planner: (sized: SizedHistory) => Plan): Compacted | undefined {
+  const plan = planner(sized);
   if (plan.length === 0) return undefined;
-  const execution = execute(context, plan);
+  const execution = execute(sized, plan);
   const { firstChange } = execution;
   return firstChange === null ? undefined : { firstChange, rest: resultOf(execution).slice(firstChange) };
 }

@@ -1,6 +1,6 @@
 import { type CacheLayout, endMark, type Entry, lastIntactEntry, readable } from '../cache/layout';
 import type { SizedRequest } from '../cache/sized-requests';
-import { Context } from '../compaction/context';
+import { SizedHistory } from '../compaction/sized-history';
 import type { Rewriter } from '../compaction/rewrite';
 import type { Split } from '../providers/prices';
 import type { CacheRule } from '../providers/profile';
@@ -43,7 +43,7 @@ export class Simulation {
     const { request, before } = recorded.forecast;
     const { items } = this;
     const size = (): number => preambleTokens + Math.max(0, this.itemTokens + this.unaccounted);
-    this.compact(size(), () => new Context(items, size() - this.itemTokens, request.setup.dialect, rewriter));
+    this.compact(size(), () => new SizedHistory(items, size() - this.itemTokens, request.setup.dialect, rewriter));
     const tokens = size();
 
     const given = givenRead(recorded);
@@ -58,8 +58,8 @@ export class Simulation {
     return split;
   }
 
-  private compact(tokens: number, context: () => Context): void {
-    const compacted = this.policy.compact({ items: this.items, unchanged: this.unchanged, tokens, context });
+  private compact(tokens: number, sized: () => SizedHistory): void {
+    const compacted = this.policy.compact({ items: this.items, unchanged: this.unchanged, tokens, sized });
     if (!compacted) return;
     const before = this.itemTokens;
     this.replaceFrom(compacted.firstChange, compacted.rest);

@@ -1,5 +1,5 @@
 // Predicts each request's cache read from the earlier requests and its own prompt, never from its own cache figures.
-import { earliest } from '../numbers';
+import { earliest } from '../common/numbers';
 import { endsLong, hasExpired, lifetimeOf, secondsBetween } from '../providers/lifetime';
 import { type CacheRule, profileOf } from '../providers/profile';
 import type { Message } from '../transcript/message';

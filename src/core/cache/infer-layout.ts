@@ -1,6 +1,6 @@
 // Works out what the provider holds for a history, from its markers and recorded usage, and says what that assumes.
-import type { Context } from '../compaction/context';
-import { sum, sumBy } from '../numbers';
+import type { SizedHistory } from '../compaction/sized-history';
+import { sum, sumBy } from '../common/numbers';
 import { endsLong, lifetimeOf } from '../providers/lifetime';
 import type { CacheRule } from '../providers/profile';
 import { formatCount, formatDuration } from '../text/format';
@@ -20,18 +20,23 @@ type Placement = Omit<InferredLayout, 'rule' | 'long'>;
 
 interface Evidence {
   measured: Measured;
-  context: Context;
+  sized: SizedHistory;
   rule: CacheRule;
   learned: Learned | undefined;
   /** The entries that recorded requests left. Absent in a file without usage. */
   recorded: Entry[] | undefined;
 }
 
-export function inferLayout(measured: Measured, context: Context, rule: CacheRule, learned: Learned | undefined): InferredLayout {
+export function inferLayout(
+  measured: Measured,
+  sized: SizedHistory,
+  rule: CacheRule,
+  learned: Learned | undefined,
+): InferredLayout {
   const { history } = measured;
   const hasUsage = history.anchors.length > 0 || learned !== undefined;
-  const recorded = hasUsage ? liveAnchors(history).map(({ count }) => entryAt(context, count)) : undefined;
-  const placed = place({ measured, context, rule, learned, recorded });
+  const recorded = hasUsage ? liveAnchors(history).map(({ count }) => entryAt(sized, count)) : undefined;
+  const placed = place({ measured, sized, rule, learned, recorded });
   const long = endsLong(rule, history.prompt.markers, learned?.long === true);
   const assumptions = [describeRule(rule, long), ...placed.assumptions];
   if (rule.kind === 'blocks' && placed.entries.length > 1)
@@ -54,14 +59,14 @@ function place(evidence: Evidence): Placement {
 }
 
 /** A cache that needs no markers holds the whole of the last prompt that was sent. */
-function withoutMarkers({ context, recorded }: Evidence): Placement {
-  const sent = recorded ? (recorded.at(-1) ?? entryAt(context, 0)) : entryAt(context, context.items.length);
-  return { systemTokens: 0, entries: [sent], marks: [endMark(context.items)], assumptions: [] };
+function withoutMarkers({ sized, recorded }: Evidence): Placement {
+  const sent = recorded ? (recorded.at(-1) ?? entryAt(sized, 0)) : entryAt(sized, sized.items.length);
+  return { systemTokens: 0, entries: [sent], marks: [endMark(sized.items)], assumptions: [] };
 }
 
-function atOwnMarkers({ measured, context, rule, recorded }: Evidence, markers: Markers): Placement {
+function atOwnMarkers({ measured, sized, rule, recorded }: Evidence, markers: Markers): Placement {
   const { items, history } = measured;
-  const own = explicitMarkers(measured, context, markers);
+  const own = explicitMarkers(measured, sized, markers);
   const implicit = marksEnd(rule, markers);
   const systemTokens = rule.kind === 'messages' && implicit ? measured.preambleTokens : own.systemTokens;
   const marks = implicit ? [...own.marks, endMark(items)] : own.marks;
@@ -70,10 +75,10 @@ function atOwnMarkers({ measured, context, rule, recorded }: Evidence, markers: 
   // A marker in the newest input is one that the client moves forward. One that stands further back stays put.
   const lastReply = items.slice(0, -1).findLastIndex(({ message }) => message.role === 'assistant');
   const moves = last > 0 && last > lastReply;
-  const earlier = moves ? (recorded?.filter(({ end }) => end < last) ?? inputEnds(context, last - 1)) : [];
+  const earlier = moves ? (recorded?.filter(({ end }) => end < last) ?? inputEnds(sized, last - 1)) : [];
   // A log may end in a request that got no answer, and so wrote nothing.
   const unanswered = recorded !== undefined && history.anchors.at(-1)?.count !== items.length;
-  const entries = unanswered ? recorded : [...earlier, ...own.entries, ...(implicit ? [entryAt(context, items.length)] : [])];
+  const entries = unanswered ? recorded : [...earlier, ...own.entries, ...(implicit ? [entryAt(sized, items.length)] : [])];
   entries.sort((a, b) => a.end - b.end || a.tokens - b.tokens);
 
   const assumptions: string[] = [];
@@ -83,27 +88,27 @@ function atOwnMarkers({ measured, context, rule, recorded }: Evidence, markers: 
   return { systemTokens, entries, marks, assumptions };
 }
 
-function atUsualMarkers({ measured, context, rule, learned, recorded }: Evidence): Placement {
+function atUsualMarkers({ measured, sized, rule, learned, recorded }: Evidence): Placement {
   const { items, history, preambleTokens } = measured;
   const inferred = rule.kind === 'blocks' && !history.prompt.setup.complete ? learned?.system : undefined;
   const systemTokens = Math.min(inferred?.tokens ?? Infinity, preambleTokens);
-  const entries = recorded ?? [...inputEnds(context, items.length - 1), entryAt(context, items.length)];
+  const entries = recorded ?? [...inputEnds(sized, items.length - 1), entryAt(sized, items.length)];
   const assumptions = ['The file does not record markers. The client is taken to mark the system prompt and the newest message.'];
   const basis = systemTokens === inferred?.tokens ? inferred.basis : 'which is all that is counted of the preamble';
   if (inferred) assumptions.push(`The system entry is ${formatCount(systemTokens)} tokens, ${basis}.`);
   return { systemTokens, entries, marks: [endMark(items)], assumptions };
 }
 
-function entryAt(context: Context, end: number): Entry {
-  return { end, tokens: context.tokensBefore(end) };
+function entryAt(sized: SizedHistory, end: number): Entry {
+  return { end, tokens: sized.tokensBefore(end) };
 }
 
 /** An entry wherever a request would have ended, among the first `count` messages. */
-function inputEnds(context: Context, count: number): Entry[] {
-  const { items } = context;
+function inputEnds(sized: SizedHistory, count: number): Entry[] {
+  const { items } = sized;
   return items
     .slice(0, count)
-    .flatMap(({ message }, index) => (endsInput(message, items[index + 1]?.message) ? [entryAt(context, index + 1)] : []));
+    .flatMap(({ message }, index) => (endsInput(message, items[index + 1]?.message) ? [entryAt(sized, index + 1)] : []));
 }
 
 /** The requests whose entries are still there: every later one read them, and so kept them alive. */
@@ -133,7 +138,7 @@ function describeRule(rule: CacheRule, long: boolean): string {
 
 function explicitMarkers(
   { preamble, items, unlogged }: Measured,
-  context: Context,
+  sized: SizedHistory,
   { explicit }: Markers,
 ): Pick<CacheLayout, 'systemTokens' | 'entries' | 'marks'> {
   const own = { systemTokens: 0, entries: [] as Entry[], marks: [] as Mark[] };
@@ -143,7 +148,7 @@ function explicitMarkers(
     if (index < 0)
       own.systemTokens = unlogged + sumBy(preamble.slice(0, message), (item) => item.tokens) + upTo(preamble[message], part);
     else {
-      own.entries.push({ end: index + 1, tokens: context.tokensBefore(index) + upTo(items[index], part) });
+      own.entries.push({ end: index + 1, tokens: sized.tokensBefore(index) + upTo(items[index], part) });
       own.marks.push({ end: index + 1, parts: part + 1 });
     }
   }

@@ -1,5 +1,5 @@
 // What the provider holds for a history, and what it would serve of an edited one.
-import { partitionPoint, sum } from '../numbers';
+import { partitionPoint, sum } from '../common/numbers';
 import type { Split } from '../providers/prices';
 import type { CacheRule } from '../providers/profile';
 import type { Item } from '../tokens/item';

@@ -1,5 +1,5 @@
 // The messages of one request after another. Each move costs only what differs, where a history costs its whole length.
-import { partitionPoint } from '../numbers';
+import { partitionPoint } from '../common/numbers';
 import { withCleared } from '../transcript/history';
 import { isInstruction, type Message } from '../transcript/message';
 import { commonAncestor, type Request, type Turn, turnsTo } from '../transcript/transcript';

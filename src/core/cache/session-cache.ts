@@ -1,5 +1,5 @@
 // The provider's cache, for session logs, which show neither the preamble nor the markers.
-import { sum } from '../numbers';
+import { sum } from '../common/numbers';
 import { hasExpired, secondsBetween } from '../providers/lifetime';
 import type { CacheRule } from '../providers/profile';
 import { type Request, type Turn, turnsTo } from '../transcript/transcript';

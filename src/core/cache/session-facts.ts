@@ -1,4 +1,4 @@
-import { sumBy } from '../numbers';
+import { sumBy } from '../common/numbers';
 import { profileOf } from '../providers/profile';
 import rules from '../providers/rules.json';
 import { estimateItem } from '../tokens/estimate';

@@ -1,5 +1,5 @@
 // Sizes each request's messages as they come in, so that a whole thread takes one pass.
-import type { ByteSource } from '../bytes';
+import type { ByteSource } from '../source/bytes';
 import { profileOf } from '../providers/profile';
 import { scaleTo, shareGrowth } from '../tokens/anchor';
 import { applyClearing, estimateItem } from '../tokens/estimate';

@@ -1,6 +1,6 @@
 import { type NodeType, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
-import { InputError } from '../errors';
-import { LIMITS } from '../limits';
+import { InputError } from '../common/errors';
+import { LIMITS } from '../common/limits';
 import { pastLimit } from './limits';
 import type { Span } from './model';
 

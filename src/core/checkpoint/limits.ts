@@ -1,4 +1,4 @@
-import { InputError, type Place } from '../errors';
+import { InputError, type Place } from '../common/errors';
 import { formatCount } from '../text/format';
 
 /** Each is far above a real checkpoint, and low enough for a small heap. Size and nesting are in the common limits. */

@@ -1,4 +1,4 @@
-import { InputError, type Warning } from '../errors';
+import { InputError, type Warning } from '../common/errors';
 import { formatCount } from '../text/format';
 import { type JsonValue, member, type ParsedObject, parseObjectAt, placeOf } from './json-tree';
 import { CHECKPOINT_LIMITS, pastLimit, refuseFloods } from './limits';

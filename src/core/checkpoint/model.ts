@@ -1,4 +1,4 @@
-import type { Warning } from '../errors';
+import type { Warning } from '../common/errors';
 import type { DecodedKey } from './decode';
 
 /** A stretch of the checkpoint's text, in UTF-16 units. */

@@ -1,4 +1,4 @@
-import { InputError, type Warning } from '../errors';
+import { InputError, type Warning } from '../common/errors';
 import { decodeKey } from './decode';
 import { type JsonValue, member, placeOf } from './json-tree';
 import { CHECKPOINT_LIMITS, pastLimit } from './limits';

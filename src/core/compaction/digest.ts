@@ -1,4 +1,4 @@
-import { toBytes, toText } from '../bytes';
+import { toBytes, toText } from '../source/bytes';
 import { childrenOf } from '../json/locate';
 import { scanValue } from '../json/scan';
 import { isObject, type JsonObject, tryParse } from '../json/value';

@@ -1,10 +1,10 @@
-import type { Warning } from '../errors';
-import { earliest } from '../numbers';
-import type { StepEffect } from '../preview';
+import type { Warning } from '../common/errors';
+import { earliest } from '../common/numbers';
+import type { StepEffect } from '../analysis/preview';
 import { listSome } from '../text/format';
 import type { Item } from '../tokens/item';
-import { WarningLog } from '../warnings';
-import type { Context } from './context';
+import { WarningLog } from '../common/warnings';
+import type { SizedHistory } from './sized-history';
 import { checkPlan, type CompactionStep, indicesOf, invalidatesPrefixAt, type Plan, stepName } from './step';
 
 export interface Execution {
@@ -24,27 +24,27 @@ export interface Execution {
 export type Thinking = 'unbound' | 'remove' | 'keep';
 
 /** Runs the steps in order. The summary of a drop takes no index, so a plan means the same in every format. */
-export function execute(context: Context, plan: Plan, thinking: Thinking = 'unbound'): Execution {
-  checkPlan(plan, context.items.length);
+export function execute(sized: SizedHistory, plan: Plan, thinking: Thinking = 'unbound'): Execution {
+  checkPlan(plan, sized.items.length);
   const run: Execution = {
-    items: context.items.slice(),
+    items: sized.items.slice(),
     dropped: 0,
     summary: undefined,
     steps: [],
     firstChange: null,
     thinking: { first: null, messages: 0, tokens: 0, removed: thinking === 'remove' },
-    tokens: context.tokens,
+    tokens: sized.tokens,
     warnings: [],
   };
   const warnings = new WarningLog();
   plan.forEach((step, number) => {
     const name = stepName(step, number);
-    const effect = 'DropOldest' in step ? drop(context, run, step.DropOldest.count) : rewrite(context, run, step, name, warnings);
+    const effect = 'DropOldest' in step ? drop(sized, run, step.DropOldest.count) : rewrite(sized, run, step, name, warnings);
     run.steps.push({ invalidatesPrefixAt: invalidatesPrefixAt(step), ...effect });
     run.tokens -= effect.tokensFreed;
   });
   run.firstChange = earliest(run.steps.map((step) => step.breaksAt));
-  if (thinking !== 'unbound' && run.firstChange !== null) voidThinking(context, run, run.firstChange);
+  if (thinking !== 'unbound' && run.firstChange !== null) voidThinking(sized, run, run.firstChange);
   run.warnings = warnings.list();
   return run;
 }
@@ -56,15 +56,15 @@ export function resultOf({ items, dropped, summary }: Execution): Item[] {
 
 type Effect = Omit<StepEffect, 'invalidatesPrefixAt'>;
 
-function drop(context: Context, run: Execution, count: number): Effect {
+function drop(sized: SizedHistory, run: Execution, count: number): Effect {
   if (count === 0) return { breaksAt: null, tokensFreed: 0, messages: 0 };
   let tokensFreed = run.summary?.tokens ?? 0;
   for (const end = run.dropped + count; run.dropped < end; run.dropped++) tokensFreed += run.items[run.dropped]?.tokens ?? 0;
-  run.summary = context.summary(run.dropped);
+  run.summary = sized.summary(run.dropped);
   return { breaksAt: 0, tokensFreed: tokensFreed - run.summary.tokens, messages: count };
 }
 
-function rewrite(context: Context, run: Execution, step: CompactionStep, name: string, warnings: WarningLog): Effect {
+function rewrite(sized: SizedHistory, run: Execution, step: CompactionStep, name: string, warnings: WarningLog): Effect {
   const effect: Effect = { breaksAt: null, tokensFreed: 0, messages: 0 };
   const unchanged: number[] = [];
   let previous = -1;
@@ -73,7 +73,7 @@ function rewrite(context: Context, run: Execution, step: CompactionStep, name: s
     const before = run.items[index];
     if (listed === previous || !before) continue;
     previous = listed;
-    const after = 'Snip' in step ? context.rewriter.snip(before, step.Snip.per_msg_limit) : context.excerpt(before);
+    const after = 'Snip' in step ? sized.rewriter.snip(before, step.Snip.per_msg_limit) : sized.excerpt(before);
     if (after === before) unchanged.push(index);
     else {
       run.items[index] = after;
@@ -92,14 +92,14 @@ function rewrite(context: Context, run: Execution, step: CompactionStep, name: s
   return effect;
 }
 
-function voidThinking(context: Context, run: Execution, firstChange: number): void {
+function voidThinking(sized: SizedHistory, run: Execution, firstChange: number): void {
   const { thinking } = run;
   for (let index = Math.max(firstChange, run.dropped); index < run.items.length; index++) {
     const item = run.items[index];
     if (!item || item.message.role !== 'assistant') continue;
     // In the first changed message, thinking in front of the change is still good.
     const from = index === firstChange && run.dropped === 0 ? (item.texts?.findIndex((text) => text !== undefined) ?? 0) : 0;
-    const without = context.withoutThinking(item, from);
+    const without = sized.withoutThinking(item, from);
     if (without === item) continue;
     thinking.first ??= index;
     thinking.messages++;

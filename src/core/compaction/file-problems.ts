@@ -1,7 +1,7 @@
 // What was wrong with a history before any plan.
-import type { Problem } from '../preview';
+import type { Problem } from '../analysis/preview';
 import { isClientCall, isClientResult, isInstruction, type Message } from '../transcript/message';
-import type { Context } from './context';
+import type { SizedHistory } from './sized-history';
 import { hasResult } from './pairing';
 import { MOST_PROBLEMS } from './validity';
 
@@ -22,11 +22,11 @@ const FLAWS = {
 } satisfies Record<string, Flaw>;
 
 /** The first `accepted` messages were sent to the provider, or came from it. */
-export function problemsOfFile(context: Context, accepted = 0): Problem[] {
-  const awaitedFrom = firstAwaited(context);
+export function problemsOfFile(sized: SizedHistory, accepted = 0): Problem[] {
+  const awaitedFrom = firstAwaited(sized);
   const problems: Problem[] = [];
-  for (const [index, { message }] of context.items.entries()) {
-    const flaw = flawOf(context, message, index, index >= awaitedFrom, index < accepted);
+  for (const [index, { message }] of sized.items.entries()) {
+    const flaw = flawOf(sized, message, index, index >= awaitedFrom, index < accepted);
     if (flaw) problems.push({ code: flaw.code, index, message: `#${index} ${flaw.text}` });
     if (problems.length === MOST_PROBLEMS) break;
   }
@@ -34,34 +34,34 @@ export function problemsOfFile(context: Context, accepted = 0): Problem[] {
 }
 
 /** Calls from this index on are in the last reply, and still wait for their results. */
-function firstAwaited({ items, dialect }: Context): number {
+function firstAwaited({ items, dialect }: SizedHistory): number {
   const isReply = (index: number): boolean => items[index]?.message.role === 'assistant';
   // Anthropic takes all of a reply's results in one message. Elsewhere more may follow.
   const closesReply = (message: Message): boolean => dialect === 'anthropic' || !hasResult(message);
   return items.findLastIndex(({ message }, index) => !isReply(index) && (closesReply(message) || isReply(index + 1)));
 }
 
-function flawOf(context: Context, message: Message, index: number, awaited: boolean, accepted: boolean): Flaw | undefined {
-  const strict = context.dialect === 'anthropic';
+function flawOf(sized: SizedHistory, message: Message, index: number, awaited: boolean, accepted: boolean): Flaw | undefined {
+  const strict = sized.dialect === 'anthropic';
   const { parts, origin } = message;
   if (parts.length === 0) return strict && !isInstruction(message) ? FLAWS.noContent : undefined;
   // Models write blank blocks beside their others, and real sessions carry on with them.
   const mayBeBlank = !strict || origin === 'local' || (accepted && parts.some(({ blank }) => !blank));
   let afterText = false;
   for (const part of parts.slice(0, REACH)) {
-    const partner = context.pairing.partnerOf(part);
+    const partner = sized.pairing.partnerOf(part);
     if (isClientCall(part) && !partner && !awaited) return FLAWS.unanswered;
     if (part.blank && !mayBeBlank) return FLAWS.blankText;
     if (isClientResult(part)) {
       if (!partner) return FLAWS.orphan;
-      if (strict && (afterText || hasPromptBetween(context, partner.index, index))) return FLAWS.misplaced;
+      if (strict && (afterText || hasPromptBetween(sized, partner.index, index))) return FLAWS.misplaced;
     }
     afterText ||= part.kind === 'text';
   }
   return undefined;
 }
 
-function hasPromptBetween({ items }: Context, call: number, result: number): boolean {
+function hasPromptBetween({ items }: SizedHistory, call: number, result: number): boolean {
   return items
     .slice(call + 1, Math.min(result, call + REACH))
     .some(({ message }) => message.role === 'user' && !hasResult(message));

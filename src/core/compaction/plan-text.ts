@@ -1,6 +1,6 @@
 // Reads plans as JSON or as Rust Debug text. The two differ only in punctuation, so one grammar covers both.
-import { InputError } from '../errors';
-import { LIMITS } from '../limits';
+import { InputError } from '../common/errors';
+import { LIMITS } from '../common/limits';
 import { formatCount } from '../text/format';
 import type { CompactionStep, Plan, StepKind } from './step';
 

@@ -1,4 +1,4 @@
-import { apportion, sum } from '../numbers';
+import { apportion, sum } from '../common/numbers';
 import { countCodePoints, detach } from '../text/code-points';
 import { plural } from '../text/format';
 import { chars4Count, type Counter, ratioCounter } from '../tokens/counter';

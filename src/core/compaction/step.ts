@@ -1,5 +1,5 @@
-import { InputError } from '../errors';
-import { earliest } from '../numbers';
+import { InputError } from '../common/errors';
+import { earliest } from '../common/numbers';
 import { plural } from '../text/format';
 
 /** In the shape of deepstrike-core's enum, which is also the plan file's format. */

@@ -1,14 +1,14 @@
-import type { Fix, Problem } from '../preview';
-import type { Context } from './context';
+import type { Fix, Problem } from '../analysis/preview';
+import type { SizedHistory } from './sized-history';
 import type { Execution } from './execute';
 
 export const MOST_PROBLEMS = 50;
 
 /** What the plan breaks. Rewrites keep every envelope and leave a placeholder, so only drops and thinking can. */
-export function problemsOfPlan(context: Context, { dropped, thinking }: Execution): Problem[] {
-  const { items, pairing } = context;
+export function problemsOfPlan(sized: SizedHistory, { dropped, thinking }: Execution): Problem[] {
+  const { items, pairing } = sized;
   const problems: Problem[] = [];
-  const fix = pairing.isSafeDrop(dropped) ? undefined : nearestSafeDrop(context, dropped);
+  const fix = pairing.isSafeDrop(dropped) ? undefined : nearestSafeDrop(sized, dropped);
   for (let index = dropped; fix && index <= pairing.lastStranded(dropped) && problems.length < MOST_PROBLEMS; index++) {
     const call = items[index]?.message.parts
       .map((part) => (part.kind === 'result' ? pairing.partnerOf(part) : undefined))
@@ -28,12 +28,12 @@ export function problemsOfPlan(context: Context, { dropped, thinking }: Executio
       message: `#${dropped} is parted from the reasoning that led to it`,
       fix,
     });
-  if (dropped > 0 && dropped === items.length && context.dialect === 'deepstrike') {
+  if (dropped > 0 && dropped === items.length && sized.dialect === 'deepstrike') {
     problems.push({
       code: 'empty-history',
       index: dropped - 1,
       message: 'no message is left',
-      fix: nearestSafeDrop(context, dropped),
+      fix: nearestSafeDrop(sized, dropped),
     });
   }
   if (thinking.first !== null && !thinking.removed) {
@@ -48,8 +48,8 @@ export function problemsOfPlan(context: Context, { dropped, thinking }: Executio
 }
 
 /** Not a refusal everywhere: Claude accepts it, most other models on Bedrock do not. */
-export function assistantFirst(context: Context, { dropped }: Execution): Problem | undefined {
-  const opens = (dropped === 0 || context.dialect === 'deepstrike') && context.items[dropped]?.message.role === 'assistant';
+export function assistantFirst(sized: SizedHistory, { dropped }: Execution): Problem | undefined {
+  const opens = (dropped === 0 || sized.dialect === 'deepstrike') && sized.items[dropped]?.message.role === 'assistant';
   return opens
     ? {
         code: 'assistant-first',
@@ -60,7 +60,7 @@ export function assistantFirst(context: Context, { dropped }: Execution): Proble
 }
 
 /** Later if there is such a place, as that still frees what the drop was meant to. */
-function nearestSafeDrop({ items, pairing }: Context, count: number): Fix {
+function nearestSafeDrop({ items, pairing }: SizedHistory, count: number): Fix {
   let safe = count + 1;
   while (safe < items.length && !pairing.isSafeDrop(safe)) safe++;
   if (safe >= items.length) for (safe = count - 1; safe > 0 && !pairing.isSafeDrop(safe);) safe--;

@@ -1,8 +1,8 @@
 import type { Plan } from '../compaction/step';
-import type { Preview, PreviewOptions } from '../preview';
+import type { Preview, PreviewOptions } from '../analysis/preview';
 import { isLongTtl } from '../providers/lifetime';
 import type { PartInfo } from '../transcript/message';
-import type { Workbench } from '../workbench';
+import type { HistoryAnalysis } from '../analysis/history-analysis';
 import type { MessageMarking } from './edits';
 import { exportLog } from './log';
 import { exportRequest } from './request';
@@ -13,23 +13,23 @@ export interface ApplyOptions extends PreviewOptions {
 }
 
 /** The compacted transcript as JSON text, and the preview of the plan. */
-export function applyPlan(workbench: Workbench, plan: Plan, options: ApplyOptions = {}): { text: string; preview: Preview } {
-  const run = workbench.execute(plan, options);
-  const preview = workbench.preview(plan, options, run);
-  const mark = options.marker && preview.marker ? markingAt(workbench, preview.marker.index) : undefined;
+export function applyPlan(analysis: HistoryAnalysis, plan: Plan, options: ApplyOptions = {}): { text: string; preview: Preview } {
+  const run = analysis.execute(plan, options);
+  const preview = analysis.preview(plan, options, run);
+  const mark = options.marker && preview.marker ? markingAt(analysis, preview.marker.index) : undefined;
   if (options.marker && !mark)
     preview.warnings.push({
       code: 'no-marker',
       message: `no marker was added, as ${preview.marker ? 'this request has no place for one' : 'none would save more'}`,
     });
-  const { envelope } = workbench.measured.history.prompt;
-  return { text: `${envelope ? exportRequest(workbench, envelope, run, mark) : exportLog(workbench, run, mark)}\n`, preview };
+  const { envelope } = analysis.measured.history.prompt;
+  return { text: `${envelope ? exportRequest(analysis, envelope, run, mark) : exportLog(analysis, run, mark)}\n`, preview };
 }
 
-function markingAt({ context, layout, measured }: Workbench, index: number): MessageMarking | undefined {
+function markingAt({ sized, layout, measured }: HistoryAnalysis, index: number): MessageMarking | undefined {
   const { markers } = measured.history.prompt;
-  const part = context.items[index]?.message.parts.findLastIndex(canCarryMarker) ?? -1;
-  if (part < 0 || context.dialect === 'deepstrike' || context.dialect === 'agent-framework') return undefined;
+  const part = sized.items[index]?.message.parts.findLastIndex(canCarryMarker) ?? -1;
+  if (part < 0 || sized.dialect === 'deepstrike' || sized.dialect === 'agent-framework') return undefined;
   // A marker in the list can make way for the new one, but not one on the tools or the system prompt.
   const fixed = markers?.explicit.filter(({ message }) => message < measured.preamble.length).length ?? 0;
   if (fixed + (markers?.automatic === undefined ? 0 : 1) >= layout.rule.maxMarkers) return undefined;

@@ -1,4 +1,4 @@
-import { toText } from '../bytes';
+import { toText } from '../source/bytes';
 import { locate, type Located } from '../json/locate';
 import { tryParse } from '../json/value';
 import type { Item } from '../tokens/item';

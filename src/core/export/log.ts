@@ -1,5 +1,5 @@
 // Writes the message list of a log or checkpoint in its provider's shape.
-import { toBytes, toText } from '../bytes';
+import { toBytes, toText } from '../source/bytes';
 import { type Execution, resultOf } from '../compaction/execute';
 import { withChanges } from '../compaction/rewrite';
 import { KERNEL_MESSAGE } from '../formats/deepstrike-kernel';
@@ -9,28 +9,28 @@ import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/scan';
 import type { Item } from '../tokens/item';
 import { decodeSource, readSpan } from '../transcript/body';
 import type { Dialect } from '../transcript/transcript';
-import type { Workbench } from '../workbench';
+import type { HistoryAnalysis } from '../analysis/history-analysis';
 import { editsFor, isEmptied, type Marking, type MessageMarking, summaryJson } from './edits';
 import { kernelJson } from './kernel';
 
-export function exportLog(workbench: Workbench, run: Execution, mark?: MessageMarking): string {
-  const { measured, context, transcript } = workbench;
+export function exportLog(analysis: HistoryAnalysis, run: Execution, mark?: MessageMarking): string {
+  const { measured, sized, transcript } = analysis;
   const { setup, model } = measured.history.prompt;
   const instructions = setup.dialect === 'responses' ? measured.preamble.slice(0, setup.preamble.length) : [];
   const kept = resultOf(run)
-    .map((item) => withoutBlanks(item, context.dialect))
-    .filter((item) => !isEmptied(item) && !(item === run.summary && context.dialect === 'deepstrike'));
+    .map((item) => withoutBlanks(item, sized.dialect))
+    .filter((item) => !isEmptied(item) && !(item === run.summary && sized.dialect === 'deepstrike'));
   const messages = [
-    ...measured.preamble.slice(instructions.length).map((item) => messageJson(workbench, item)),
+    ...measured.preamble.slice(instructions.length).map((item) => messageJson(analysis, item)),
     ...kept.map((item) =>
       item === run.summary
-        ? summaryJson(item.texts?.[0] ?? '', context.dialect)
-        : messageJson(workbench, item, mark?.index === item.index ? mark : undefined),
+        ? summaryJson(item.texts?.[0] ?? '', sized.dialect)
+        : messageJson(analysis, item, mark?.index === item.index ? mark : undefined),
     ),
   ];
   const fields = {
     model,
-    instructions: instructions.map((item) => context.rewriter.partsOf(item)[0]?.text)[0],
+    instructions: instructions.map((item) => sized.rewriter.partsOf(item)[0]?.text)[0],
     preserved_refs: transcript.preserved.length > 0 ? transcript.preserved : undefined,
   };
   const head = Object.entries(fields).flatMap(([key, value]) =>
@@ -49,16 +49,16 @@ function withoutBlanks(item: Item, dialect: Dialect): Item {
   );
 }
 
-function messageJson({ measured, context }: Workbench, item: Item, marking?: Marking): string {
+function messageJson({ measured, sized }: HistoryAnalysis, item: Item, marking?: Marking): string {
   const { message } = item;
   // Also checks that the file still holds what was indexed.
-  const parts = context.rewriter.partsOf(item);
+  const parts = sized.rewriter.partsOf(item);
   const [opening] = message.sources;
   if (opening?.shape === KERNEL_MESSAGE) return kernelJson(item, parts, readSpan(measured.source, opening));
   let first = 0;
   const records = message.sources.map((source) => {
     const own = decodeSource(measured.source, source);
-    const edits = editsFor(item, own, first, [], context.dialect, marking);
+    const edits = editsFor(item, own, first, [], sized.dialect, marking);
     first += own.length;
     return editJson(locate(readSpan(measured.source, source), source.shape.path).bytes, edits);
   });

@@ -1,6 +1,6 @@
 // Edits a request body or message list in place, so that all else in it stays byte for byte.
 import type { Execution } from '../compaction/execute';
-import { type Body, decodeBody } from '../formats/body';
+import { type RequestBody, decodeBody } from '../formats/body';
 import { editJson, type JsonEdit } from '../json/edit';
 import { parseScanned } from '../json/locate';
 import { asList, asObject, type Path, valueAt } from '../json/value';
@@ -8,11 +8,11 @@ import type { Item } from '../tokens/item';
 import { readSpan } from '../transcript/body';
 import type { Part } from '../transcript/message';
 import type { Dialect, Envelope } from '../transcript/transcript';
-import type { Workbench } from '../workbench';
+import type { HistoryAnalysis } from '../analysis/history-analysis';
 import { editsFor, isEmptied, markedText, MARKER_KEYS, type Marking, type MessageMarking, summaryJson } from './edits';
 
 export function exportRequest(
-  { measured, context, layout }: Workbench,
+  { measured, sized, layout }: HistoryAnalysis,
   envelope: Envelope,
   run: Execution,
   mark?: MessageMarking,
@@ -23,11 +23,11 @@ export function exportRequest(
   const body = listPath.length === 0 ? decodeBody({ messages: value }, ['messages']) : decodeBody(asObject(value), listPath);
   const lead = body.list.length - run.items.length;
   const bare = typeof valueAt(value, listPath) === 'string';
-  const summary = run.summary && context.dialect !== 'deepstrike' ? (run.summary.texts?.[0] ?? '') : undefined;
+  const summary = run.summary && sized.dialect !== 'deepstrike' ? (run.summary.texts?.[0] ?? '') : undefined;
   if (bare && summary !== undefined) return editJson(bytes, [{ path: listPath, op: 'replace', json: JSON.stringify(summary) }]);
 
   const edits: JsonEdit[] =
-    summary === undefined ? [] : [{ path: listPath, op: 'prepend', before: lead, json: summaryJson(summary, context.dialect) }];
+    summary === undefined ? [] : [{ path: listPath, op: 'prepend', before: lead, json: summaryJson(summary, sized.dialect) }];
   run.items.forEach((item, index) => {
     const path: Path = bare ? listPath : [...listPath, lead + index];
     const marking = mark?.index === index ? mark : undefined;
@@ -35,8 +35,8 @@ export function exportRequest(
     if (!item.texts && !marking) return;
     const parts = body.list[lead + index]?.decoded.parts ?? [];
     // Of two replacements of one text, the first counts.
-    for (const edit of keptMarkers(item, parts, value, path, context.dialect)) edits.push(edit);
-    for (const edit of editsFor(item, parts, 0, path, context.dialect, marking)) edits.push(edit);
+    for (const edit of keptMarkers(item, parts, value, path, sized.dialect)) edits.push(edit);
+    for (const edit of editsFor(item, parts, 0, path, sized.dialect, marking)) edits.push(edit);
     if (item.texts && item.message.declaredTokens !== undefined)
       edits.push({ path: [...path, 'token_count'], op: 'replace', json: String(item.tokens) });
   });
@@ -50,7 +50,7 @@ export function exportRequest(
  * A request may carry only so many markers. This is the path, from the list on, of the block whose marker makes way for
  * one on message `index`. The list opens with `lead` instructions, which have no index.
  */
-function displacedMarker({ markers, preamble, list }: Body, lead: number, index: number, most: number): Path | undefined {
+function displacedMarker({ markers, preamble, list }: RequestBody, lead: number, index: number, most: number): Path | undefined {
   const { explicit = [], automatic } = markers ?? {};
   if (explicit.length + (automatic === undefined ? 0 : 1) < most) return undefined;
   const inHistory = explicit.map(({ message, part }) => ({ at: message - preamble.length, part })).filter(({ at }) => at >= lead);

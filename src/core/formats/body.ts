@@ -1,6 +1,6 @@
-import { InputError } from '../errors';
+import { InputError } from '../common/errors';
 import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, TOO_MANY_ITEMS, valueAt } from '../json/value';
-import { LIMITS } from '../limits';
+import { LIMITS } from '../common/limits';
 import type { Decoded, Shape } from '../transcript/message';
 import type { Dialect, Marker, Markers } from '../transcript/transcript';
 import { contentShape, isItem, MESSAGE, roleName, roleOf, TOOLS } from './decode/message';
@@ -34,7 +34,7 @@ export interface Piece {
 }
 
 /** One request body or stored list, decoded. */
-export interface Body {
+export interface RequestBody {
   dialect: Dialect;
   model: string | undefined;
   listPath: Path;
@@ -83,7 +83,7 @@ export function flawOf(value: unknown): string | undefined {
   return `${name === undefined ? 'a message has no role' : `the role "${name.slice(0, 40)}" is unknown`}, and is taken as "user"`;
 }
 
-export function decodeBody(document: JsonObject, listPath: Path): Body {
+export function decodeBody(document: JsonObject, listPath: Path): RequestBody {
   const signs = new DialectSigns();
   signs.body(document);
   const shapes: [string, Shape][] = [

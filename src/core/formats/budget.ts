@@ -1,5 +1,5 @@
-import { InputError } from '../errors';
-import { LIMITS } from '../limits';
+import { InputError } from '../common/errors';
+import { LIMITS } from '../common/limits';
 import { formatCount } from '../text/format';
 
 /** Bounds the memory and the work that one file can cause. Its size alone does not, as a tiny record may stand for much. */

@@ -6,11 +6,11 @@ import { oneLine } from '../text/format';
 import { type Decoded, indexMessage, isInstruction, type Message, type Shape } from '../transcript/message';
 import { addRequest, addTurn, newThread, type Request, type Turn, turnsTo } from '../transcript/transcript';
 import { isBilled, type Usage } from '../transcript/usage';
-import type { WarningLog } from '../warnings';
+import type { WarningLog } from '../common/warnings';
 import { looksLikeMessage } from './body';
 import type { IndexBudget } from './budget';
 import { contentShape, decodeMessage, MESSAGE } from './decode/message';
-import { CallCounter, type Contents, type FormatReader, type Reader } from './reader';
+import { CallCounter, type IndexedFile, type FormatReader, type Reader } from './reader';
 import { timeOf, tokenCount, UsageReader } from './usage';
 
 const ENVELOPES = new Set<unknown>(['session_meta', 'response_item', 'event_msg', 'turn_context']);
@@ -81,7 +81,7 @@ class CodexReader implements Reader {
     else if (payload.type === 'thread_rolled_back') this.rollBack(tokenCount(payload.num_turns) ?? 1);
   }
 
-  contents(): Contents {
+  contents(): IndexedFile {
     return { format: 'codex', title: this.title, threads: [this.thread], toolCalls: this.calls.count, preserved: [] };
   }
 

@@ -4,11 +4,11 @@ import { asList, asObject, asText, asTexts, isObject, type JsonObject, type Path
 import { oneLine } from '../text/format';
 import { type Decoded, indexMessage, type Part, type Shape } from '../transcript/message';
 import { addTurn, newThread } from '../transcript/transcript';
-import type { WarningLog } from '../warnings';
+import type { WarningLog } from '../common/warnings';
 import { flawOf } from './body';
 import { callPart, decodeContent, resultPart, textPart } from './decode/blocks';
 import { roleOf } from './decode/message';
-import { CallCounter, type Contents, type FormatReader, type Reader } from './reader';
+import { CallCounter, type IndexedFile, type FormatReader, type Reader } from './reader';
 import { tokenCount } from './usage';
 
 const PLACES: Path[] = [
@@ -28,7 +28,7 @@ function placeIn(value: JsonObject): Path | undefined {
 }
 
 class KernelReader implements Reader {
-  private latest: Contents = emptyContents();
+  private latest: IndexedFile = emptyContents();
   private checkpoints = 0;
 
   constructor(private readonly warnings: WarningLog) {}
@@ -62,12 +62,12 @@ class KernelReader implements Reader {
     };
   }
 
-  contents(): Contents {
+  contents(): IndexedFile {
     return this.latest;
   }
 }
 
-function emptyContents(): Contents {
+function emptyContents(): IndexedFile {
   return {
     format: 'deepstrike',
     threads: [newThread('Main', { dialect: 'deepstrike', preamble: [], complete: true })],

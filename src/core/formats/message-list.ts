@@ -5,7 +5,7 @@ import { addTurn, type Marker, newThread } from '../transcript/transcript';
 import { findMarkers, flawOf, looksLikeMessage } from './body';
 import { decodeMessage, MESSAGE } from './decode/message';
 import { DialectSigns, formatOf } from './dialect';
-import { CallCounter, type Contents, type FormatReader, type Reader, type ReaderContext } from './reader';
+import { CallCounter, type IndexedFile, type FormatReader, type Reader, type ReaderContext } from './reader';
 
 export const messageList: FormatReader = {
   recognises: looksLikeMessage,
@@ -40,7 +40,7 @@ class ListReader implements Reader {
     head.tip = addTurn(this.thread, head.tip, indexMessage(decoded, record, MESSAGE));
   }
 
-  contents(arrays: RecordSplitter['arrays']): Contents {
+  contents(arrays: RecordSplitter['arrays']): IndexedFile {
     const { head } = this.thread;
     const { dialect } = this.signs;
     head.setup = { ...head.setup, dialect };

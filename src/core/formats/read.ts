@@ -1,8 +1,8 @@
-import type { ByteSource } from '../bytes';
-import { InputError } from '../errors';
+import type { ByteSource } from '../source/bytes';
+import { InputError } from '../common/errors';
 import { type JsonRecord, RecordSplitter, type SplitOptions } from '../json/records';
 import type { Transcript } from '../transcript/transcript';
-import { WarningLog } from '../warnings';
+import { WarningLog } from '../common/warnings';
 import { IndexBudget } from './budget';
 import { claudeCode } from './claude-code/reader';
 import { codex } from './codex';

@@ -1,19 +1,19 @@
-import type { ByteSource } from '../bytes';
+import type { ByteSource } from '../source/bytes';
 import type { JsonRecord, RecordSplitter } from '../json/records';
 import type { Omission } from '../json/skim';
 import type { JsonObject } from '../json/value';
 import type { Message } from '../transcript/message';
 import type { Transcript } from '../transcript/transcript';
-import type { WarningLog } from '../warnings';
+import type { WarningLog } from '../common/warnings';
 import type { IndexBudget } from './budget';
 import { IdMap } from './id-map';
 
-export type Contents = Omit<Transcript, 'source' | 'warnings'>;
+export type IndexedFile = Omit<Transcript, 'source' | 'warnings'>;
 
 /** Builds the index of one file from its records. `contents` may be called again after more have come. */
 export interface Reader {
   push(record: JsonRecord): void;
-  contents(arrays: RecordSplitter['arrays']): Contents;
+  contents(arrays: RecordSplitter['arrays']): IndexedFile;
   /** A new record shows that earlier contents rested on a wrong guess, so the file has to be read afresh. */
   readonly isOutdated?: boolean;
 }

@@ -1,6 +1,6 @@
 // Says what a file is, when it is no transcript.
-import type { ByteSource } from '../bytes';
-import { InputError } from '../errors';
+import type { ByteSource } from '../source/bytes';
+import { InputError } from '../common/errors';
 import type { JsonRecord } from '../json/records';
 import { oneLine } from '../text/format';
 

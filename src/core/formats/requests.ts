@@ -8,12 +8,12 @@ import { hashText } from '../text/hash';
 import { indexMessage, type Message, type Part } from '../transcript/message';
 import { addRequest, addTurn, newThread, type Prompt, type Setup, type Turn } from '../transcript/transcript';
 import { isBilled } from '../transcript/usage';
-import type { WarningLog } from '../warnings';
-import { type Body, decodeBody, findList, type Piece } from './body';
+import type { WarningLog } from '../common/warnings';
+import { type RequestBody, decodeBody, findList, type Piece } from './body';
 import type { IndexBudget } from './budget';
 import { decodeMessage } from './decode/message';
 import { formatOf } from './dialect';
-import { CallCounter, type Contents, type FormatReader, type Reader } from './reader';
+import { CallCounter, type IndexedFile, type FormatReader, type Reader } from './reader';
 import { timeOf, UsageReader } from './usage';
 
 export const requests: FormatReader = {
@@ -65,7 +65,7 @@ class RequestReader implements Reader {
     else for (const { decoded } of body.list) this.sentCalls.add(decoded);
   }
 
-  contents(): Contents {
+  contents(): IndexedFile {
     const format = this.isLog ? 'request-log' : formatOf(this.thread.head.setup.dialect);
     return {
       format,
@@ -75,7 +75,7 @@ class RequestReader implements Reader {
     };
   }
 
-  private index(body: Body, document: Located): Prompt {
+  private index(body: RequestBody, document: Located): Prompt {
     const members = locateChildren(document);
     const list = locate(members.get(body.listPath[0] ?? '') ?? document, body.listPath.slice(1));
     let elements: Map<string | number, Located> | undefined;

@@ -1,7 +1,7 @@
 import { asList, asObject, asText, type JsonObject } from '../json/value';
-import { LIMITS } from '../limits';
+import { LIMITS } from '../common/limits';
 import type { Usage } from '../transcript/usage';
-import type { WarningLog } from '../warnings';
+import type { WarningLog } from '../common/warnings';
 
 /** Nothing unless the value is a believable count. Some writers put 64-bit numbers in strings. */
 export function tokenCount(value: unknown): number | undefined {

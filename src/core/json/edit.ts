@@ -1,4 +1,4 @@
-import { toText } from '../bytes';
+import { toText } from '../source/bytes';
 import { childrenOf } from './locate';
 import type { Path } from './value';
 

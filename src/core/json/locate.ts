@@ -1,5 +1,5 @@
-import { countLines, type Span, toText } from '../bytes';
-import { InputError } from '../errors';
+import { countLines, type Span, toText } from '../source/bytes';
+import { InputError } from '../common/errors';
 import { type Member, OPEN_OBJECT, scanValue, toStrictJson } from './scan';
 import { type Path, tryParse } from './value';
 

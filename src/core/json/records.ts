@@ -1,8 +1,8 @@
-import { type ByteSource, columnOf, countLines, LF, toExactText, toText } from '../bytes';
-import { InputError } from '../errors';
-import { LIMITS } from '../limits';
+import { type ByteSource, columnOf, countLines, LF, toExactText, toText } from '../source/bytes';
+import { InputError } from '../common/errors';
+import { LIMITS } from '../common/limits';
 import { formatBytes, oneLine } from '../text/format';
-import type { WarningLog } from '../warnings';
+import type { WarningLog } from '../common/warnings';
 import { type Located, parseScanned } from './locate';
 import {
   CLOSE_ARRAY,

@@ -1,7 +1,7 @@
 // Finds where JSON values begin and end, in bytes and without building them. No parser library gives byte offsets,
 // and those are what lets a reader keep an index and fetch bodies later. Comments, trailing commas and NaN are allowed.
-import { LF, toText } from '../bytes';
-import { LIMITS } from '../limits';
+import { LF, toText } from '../source/bytes';
+import { LIMITS } from '../common/limits';
 import { formatCount } from '../text/format';
 import { TOO_MANY_ITEMS } from './value';
 

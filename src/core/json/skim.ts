@@ -1,5 +1,5 @@
 // Parses a line without building its largest values. Checking their bytes takes a third of the time.
-import { toBytes, toExactText, toText } from '../bytes';
+import { toBytes, toExactText, toText } from '../source/bytes';
 import { scanNarrowString, scanValue } from './scan';
 import { asObject, isObject, type JsonObject, type Path, tryParse, valueAt } from './value';
 

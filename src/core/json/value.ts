@@ -1,5 +1,5 @@
-import { InputError } from '../errors';
-import { LIMITS } from '../limits';
+import { InputError } from '../common/errors';
+import { LIMITS } from '../common/limits';
 import { formatCount } from '../text/format';
 
 export type JsonObject = Record<string, unknown>;

@@ -1,5 +1,5 @@
-import { countLines, toBytes } from '../bytes';
-import { InputError } from '../errors';
+import { countLines, toBytes } from '../source/bytes';
+import { InputError } from '../common/errors';
 import { parseScanned } from '../json/locate';
 import { scanValue, skipBlank } from '../json/scan';
 import { isObject } from '../json/value';

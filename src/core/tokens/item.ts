@@ -1,4 +1,4 @@
-import { sum, sumBy } from '../numbers';
+import { sum, sumBy } from '../common/numbers';
 import type { Message } from '../transcript/message';
 
 /** A message with its size, and with whatever a plan has done to it. */

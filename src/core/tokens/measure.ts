@@ -1,6 +1,6 @@
-import type { ByteSource } from '../bytes';
-import { LIMITS } from '../limits';
-import { apportion, sum, sumBy } from '../numbers';
+import type { ByteSource } from '../source/bytes';
+import { LIMITS } from '../common/limits';
+import { apportion, sum, sumBy } from '../common/numbers';
 import { type Counting, profileOf } from '../providers/profile';
 import { CLEARED_TEXT, loadParts } from '../transcript/body';
 import { type History, historyOf } from '../transcript/history';

@@ -1,5 +1,5 @@
 import { countTokens, decode, encode } from 'gpt-tokenizer/encoding/o200k_base';
-import { sumBy } from '../numbers';
+import { sumBy } from '../common/numbers';
 import { firstCodePoints, lastCodePoints } from '../text/code-points';
 import type { Counter } from './counter';
 

@@ -1,5 +1,5 @@
-import type { ByteSource, Span } from '../bytes';
-import { InputError } from '../errors';
+import type { ByteSource, Span } from '../source/bytes';
+import { InputError } from '../common/errors';
 import { type Located, parseScanned } from '../json/locate';
 import { skim } from '../json/skim';
 import { valueAt } from '../json/value';

@@ -1,4 +1,4 @@
-import type { Span } from '../bytes';
+import type { Span } from '../source/bytes';
 import type { Omission } from '../json/skim';
 import type { Path } from '../json/value';
 import { countCodePoints, countWide } from '../text/code-points';

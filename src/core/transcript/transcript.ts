@@ -1,5 +1,5 @@
-import type { ByteSource, Span } from '../bytes';
-import type { Warning } from '../errors';
+import type { ByteSource, Span } from '../source/bytes';
+import type { Warning } from '../common/errors';
 import type { Path } from '../json/value';
 import type { Message } from './message';
 import type { Usage } from './usage';

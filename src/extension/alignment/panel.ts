@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { InputError, messageOf } from '../../core/errors';
+import { InputError, messageOf } from '../../core/common/errors';
 import type { AlignmentApi } from '../../io/alignment-host';
 import type { WorkerClient } from '../../io/worker-client';
 import {
   type BothSides,
-  type Overview,
+  type AlignmentOverview,
   type PageApi,
   type PageEvent,
   SCHEMAS,
@@ -21,7 +21,7 @@ const SETTLE_MS = 300;
 
 interface Reading {
   worker: WorkerClient<AlignmentApi>;
-  overview: Promise<Overview>;
+  overview: Promise<AlignmentOverview>;
 }
 
 /** One alignment view. It follows its two files, and its worker ends with it. */

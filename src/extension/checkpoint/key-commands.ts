@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { describeCacheReuse, describeSharedPrefix, previousAttempts } from '../../core/checkpoint/attempts';
 import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
-import { InputError } from '../../core/errors';
+import { InputError } from '../../core/common/errors';
 import { oneLine } from '../../core/text/format';
 import { distinctName } from '../file-names';
 import { addressOf, keyTitle, type KeyRef, promptUri } from './addresses';

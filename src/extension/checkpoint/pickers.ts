@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { describePosition } from '../../core/checkpoint/describe';
 import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
-import { InputError } from '../../core/errors';
+import { InputError } from '../../core/common/errors';
 import { oneLine } from '../../core/text/format';
 import { inert } from '../command';
 import { distinctName } from '../file-names';

@@ -10,12 +10,12 @@ import type { CheckpointFile } from './checkpoint-file';
 import { failureMarkdown, keyTooltip, runMarkdown } from './markdown';
 
 /** A row of the tree. A key's row is also a `KeyRef`, which is how the menus pass it to a command. */
-export interface Row {
+export interface KeyTreeRow {
   source: string;
   key?: string;
   item: vscode.TreeItem;
   tooltip?: () => vscode.MarkdownString;
-  children?: () => Row[];
+  children?: () => KeyTreeRow[];
 }
 
 export interface Layout {
@@ -46,7 +46,7 @@ const ICONS = {
 };
 
 /** The row of a file, or undefined if the filter leaves nothing of it. */
-export function fileRow({ uri, snapshot, error }: CheckpointFile, name: string, layout: Layout): Row | undefined {
+export function fileRow({ uri, snapshot, error }: CheckpointFile, name: string, layout: Layout): KeyTreeRow | undefined {
   const source = uri.toString();
   const checkpoint = snapshot?.checkpoint;
   const groups = checkpoint ? outline(checkpoint, layout.grouping, layout.filter) : [];
@@ -55,7 +55,7 @@ export function fileRow({ uri, snapshot, error }: CheckpointFile, name: string, 
   const item = treeItem(source, name, [state, checkpoint && describePosition(checkpoint)], Expanded);
   item.iconPath = error ? ICONS.warning : new vscode.ThemeIcon('history');
   item.contextValue = checkpoint && 'checkpoint';
-  const children = (): Row[] => [
+  const children = (): KeyTreeRow[] => [
     ...(error ? [noteRow(source, checkpoint ? 'Stale' : 'Unreadable', error.message, ICONS.warning)] : []),
     ...(checkpoint ? new CheckpointRows(source, checkpoint, layout).top(groups) : []),
   ];
@@ -76,7 +76,7 @@ class CheckpointRows {
     this.previous = previousAttempts(checkpoint);
   }
 
-  top(groups: OutlineGroup[]): Row[] {
+  top(groups: OutlineGroup[]): KeyTreeRow[] {
     const small = groups.reduce((sum, group) => sum + countKeys(group.keys), 0) <= SMALL;
     const notes = (this.findings.get(undefined) ?? []).map(({ code, message }) =>
       code === 'no-keys'
@@ -86,7 +86,7 @@ class CheckpointRows {
     return [...notes, ...this.capped(groups, (group) => this.group(group, small))];
   }
 
-  private group({ title, keys, failures }: OutlineGroup, small: boolean): Row {
+  private group({ title, keys, failures }: OutlineGroup, small: boolean): KeyTreeRow {
     const current = keys.some((key) => key.current);
     const counts = [
       keys.length > 0 && plural(countKeys(keys), 'key'),
@@ -100,14 +100,14 @@ class CheckpointRows {
       small || current ? Expanded : Collapsed,
     );
     item.iconPath = new vscode.ThemeIcon('layers');
-    const children = (): Row[] => [
+    const children = (): KeyTreeRow[] => [
       ...this.capped(keys, (key) => this.key(key)),
       ...this.capped(failures, (step) => this.failure(step)),
     ];
     return { source: this.source, item, children };
   }
 
-  private key({ prompt: { decoded, content }, current, retries }: OutlineKey): Row {
+  private key({ prompt: { decoded, content }, current, retries }: OutlineKey): KeyTreeRow {
     const { source, checkpoint } = this;
     const { key } = decoded;
     const problems = (this.findings.get(key) ?? []).map(({ code }) => code.replaceAll('-', ' '));
@@ -134,7 +134,7 @@ class CheckpointRows {
     };
   }
 
-  private failure(step: FailedStep): Row {
+  private failure(step: FailedStep): KeyTreeRow {
     const { source } = this;
     const index = this.checkpoint.failedSteps.indexOf(step);
     const item = treeItem(
@@ -148,7 +148,7 @@ class CheckpointRows {
     return { source, item, tooltip: () => failureMarkdown(step) };
   }
 
-  private capped<T>(values: T[], toRow: (value: T) => Row): Row[] {
+  private capped<T>(values: T[], toRow: (value: T) => KeyTreeRow): KeyTreeRow[] {
     const rest = values.length - MAX_CHILDREN;
     const more = rest > 0 ? [noteRow(this.source, `${formatCount(rest)} more`, 'Filter the keys to see them.', ICONS.info)] : [];
     return [...values.slice(0, MAX_CHILDREN).map(toRow), ...more];
@@ -163,7 +163,7 @@ function countKeys(keys: OutlineKey[]): number {
   return keys.reduce((sum, key) => sum + 1 + key.retries.length, 0);
 }
 
-function noteRow(source: string, label: string, detail: string, icon: vscode.ThemeIcon): Row {
+function noteRow(source: string, label: string, detail: string, icon: vscode.ThemeIcon): KeyTreeRow {
   return {
     source,
     item: Object.assign(treeItem(undefined, label, [detail], None), { iconPath: icon, tooltip: `${label}: ${detail}` }),

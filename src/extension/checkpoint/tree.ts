@@ -4,18 +4,18 @@ import { describeResume } from '../../core/checkpoint/position';
 import { inert } from '../command';
 import { distinctName } from '../file-names';
 import type { OpenCheckpoints } from './open-checkpoints';
-import { fileRow, type Layout, type Row } from './rows';
+import { fileRow, type Layout, type KeyTreeRow } from './rows';
 
 const VIEW = 'transcriptLens.scopeKeys';
 const GROUPING = 'scopeKeys.grouping';
 const INTRODUCED = 'scopeKeys.introduced';
 
 /** The "Scope Keys" view. */
-export class ScopeKeyTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+export class ScopeKeyTree implements vscode.TreeDataProvider<KeyTreeRow>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
 
-  private readonly view: vscode.TreeView<Row>;
+  private readonly view: vscode.TreeView<KeyTreeRow>;
   private readonly subscription: vscode.Disposable;
   private layout: Layout;
 
@@ -29,21 +29,21 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<Row>, vscode.Dispos
   }
 
   /** The selected rows while the view is in sight, so that a command from the keyboard can offer them first. */
-  get selection(): readonly Row[] {
+  get selection(): readonly KeyTreeRow[] {
     return this.view.visible ? this.view.selection : [];
   }
 
-  getChildren(parent?: Row): Row[] {
+  getChildren(parent?: KeyTreeRow): KeyTreeRow[] {
     if (parent) return parent.children?.() ?? [];
     const uris = this.open.files.map((file) => file.uri);
     return this.open.files.flatMap((file) => fileRow(file, distinctName(file.uri, uris), this.layout) ?? []);
   }
 
-  getTreeItem(row: Row): vscode.TreeItem {
+  getTreeItem(row: KeyTreeRow): vscode.TreeItem {
     return row.item;
   }
 
-  resolveTreeItem(item: vscode.TreeItem, row: Row): vscode.TreeItem {
+  resolveTreeItem(item: vscode.TreeItem, row: KeyTreeRow): vscode.TreeItem {
     item.tooltip ??= row.tooltip?.();
     return item;
   }

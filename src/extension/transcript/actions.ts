@@ -4,7 +4,7 @@ import { changeModel, chooseHistory, previewPlan } from './choices';
 import type { TranscriptDocument } from './document';
 import type { Scratch } from './scratch';
 import { openAsText } from './source';
-import { comparePlan, copyPlanAsRust, createReport, exportTranscript, savePlan } from './takeaway';
+import { comparePlan, copyPlanAsRust, createReport, exportTranscript, savePlan } from './export-commands';
 
 /** What both the commands and the page's buttons do. `file` takes the place of a file dialog. */
 export type Actions = Record<Action, (document: TranscriptDocument, file?: vscode.Uri) => unknown>;

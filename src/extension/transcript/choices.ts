@@ -1,7 +1,7 @@
 // The questions that the transcript editor asks in quick picks.
 import * as vscode from 'vscode';
-import { InputError } from '../../core/errors';
-import { type HistoryRef, keyOf } from '../../service/transcript/scene';
+import { InputError } from '../../core/common/errors';
+import { type HistoryRef, keyOf } from '../../service/transcript/selection';
 import { inert } from '../command';
 import { nameOf } from '../start-worker';
 import type { TranscriptDocument } from './document';
@@ -51,7 +51,7 @@ export async function changeModel(document: TranscriptDocument): Promise<void> {
 
 export async function chooseHistory(document: TranscriptDocument): Promise<void> {
   type Item = vscode.QuickPickItem & { ref?: HistoryRef; file?: vscode.Uri };
-  const shown = keyOf(document.state.scene.history);
+  const shown = keyOf(document.state.selection.history);
   const inFile = (await document.call('histories')).map(({ ref, label, description }): Item => {
     return { ref, label: inert(label), description: keyOf(ref) === shown ? `${description} · shown` : description };
   });

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { toPlan } from '../../core/compaction/draft';
-import { InputError, messageOf } from '../../core/errors';
+import { InputError, messageOf } from '../../core/common/errors';
 import { hashText } from '../../core/text/hash';
 import type { TranscriptApi } from '../../io/transcript-host';
-import type { Call } from '../../service/rpc';
+import type { RemoteCall } from '../../service/rpc';
 import type { State } from '../../service/transcript/protocol';
-import { type HistoryRef, keyOf, LIVE, type Scene } from '../../service/transcript/scene';
-import { NO_PLAN, type PlanState, SceneStore } from '../../service/transcript/scene-store';
+import { type HistoryRef, keyOf, LIVE, type ViewSelection } from '../../service/transcript/selection';
+import { NO_PLAN, type PlanState, SelectionStore } from '../../service/transcript/selection-store';
 import type { Proposal } from '../../service/transcript/service';
 import { nameOf } from '../start-worker';
 import { watchFile } from '../watch-file';
@@ -22,7 +22,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
   state: State;
   private readonly changed = new vscode.EventEmitter<State>();
   readonly onDidChange = this.changed.event;
-  private readonly store: SceneStore;
+  private readonly store: SelectionStore;
   private readonly subscriptions: vscode.Disposable;
   private reader!: Reader;
   /** Settles when the file has been read, or could not be. */
@@ -39,7 +39,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
     private readonly context: vscode.ExtensionContext,
     onDispose: () => void,
   ) {
-    this.store = new SceneStore(context.workspaceState.get(this.storageKey));
+    this.store = new SelectionStore(context.workspaceState.get(this.storageKey));
     this.planFile = planFileOf(uri);
     const counters = { revision: 0, contentRevision: 0, arrivedAt: 0 };
     this.state = {
@@ -61,7 +61,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
   }
 
   /** Waits for the file to be read. */
-  readonly call: Call<TranscriptApi> = async (method, ...params) => {
+  readonly call: RemoteCall<TranscriptApi> = async (method, ...params) => {
     await this.opened;
     if (this.state.status.kind === 'failed') throw new InputError(this.state.status.message);
     return this.reader.call(method, ...params);
@@ -90,7 +90,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
     if (this.state.status.kind === 'loading') this.reader.giveUp('reading was cancelled');
   }
 
-  edit(change: Partial<Pick<Scene, 'draft' | 'pins'>>): Promise<void> {
+  edit(change: Partial<Pick<ViewSelection, 'draft' | 'pins'>>): Promise<void> {
     return this.change(async () => {
       const plan = { ...this.store.planOf(), ...change };
       // A proposal follows its pins.
@@ -120,7 +120,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
     ).catch((error) => this.publish({ refusal: messageOf(error) }));
   }
 
-  choose(choices: Partial<Pick<Scene, 'history' | 'model' | 'cold' | 'keepThinking'>>): Promise<void> {
+  choose(choices: Partial<Pick<ViewSelection, 'history' | 'model' | 'cold' | 'keepThinking'>>): Promise<void> {
     const otherThread = choices.history !== undefined && choices.history.thread !== this.store.stored.history.thread;
     return this.change(() => this.store.choose(choices), {
       content: 'model' in choices || otherThread,
@@ -245,10 +245,10 @@ export class TranscriptDocument implements vscode.CustomDocument {
 
   private async show({ content = false, arrival = false }): Promise<void> {
     const { store, reader } = this;
-    let view = await reader.call('show', store.scene);
+    let view = await reader.call('show', store.selection);
     if (keyOf(view.history) !== keyOf(store.stored.history)) {
       store.choose({ history: view.history });
-      view = await reader.call('show', store.scene);
+      view = await reader.call('show', store.selection);
     }
     if (reader !== this.reader) return;
     const revision = this.state.revision + 1;
@@ -264,9 +264,9 @@ export class TranscriptDocument implements vscode.CustomDocument {
     void this.context.workspaceState.update(this.storageKey, store.isPristine ? undefined : store.stored);
   }
 
-  private planFacts(): Pick<State, 'scene' | 'origin' | 'canUndo' | 'canRedo'> {
+  private planFacts(): Pick<State, 'selection' | 'origin' | 'canUndo' | 'canRedo'> {
     const { store } = this;
-    return { scene: store.scene, origin: store.planOf().origin, canUndo: store.can('undo'), canRedo: store.can('redo') };
+    return { selection: store.selection, origin: store.planOf().origin, canUndo: store.can('undo'), canRedo: store.can('redo') };
   }
 
   private publish(change: Partial<State>): void {

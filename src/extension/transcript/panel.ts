@@ -9,7 +9,7 @@ import type { Actions } from './actions';
 import type { TranscriptDocument } from './document';
 import type { Scratch } from './scratch';
 import { openAsText, openMessageSource } from './source';
-import { copy } from './takeaway';
+import { copy } from './export-commands';
 
 /** Connects one page to its document. */
 export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocument, actions: Actions, scratch: Scratch): void {
@@ -31,7 +31,7 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     snipLimit: (indices) => call('snipLimit', indices),
     body: (query) => call('body', query),
     requests: (query) => call('requests', query),
-    dearest: () => call('dearest'),
+    costliest: () => call('costliest'),
     search: (query) => call('search', { ...query, job: `${id} search` }),
     tradeoffs: (query) => call('tradeoffs', { ...query, job: `${id} tradeoffs` }),
     replays: (query) => call('replays', { ...query, job: `${id} replays` }),

@@ -1,8 +1,8 @@
 import type * as vscode from 'vscode';
-import { InputError, messageOf } from '../../core/errors';
+import { InputError, messageOf } from '../../core/common/errors';
 import type { TranscriptApi, TranscriptEvent } from '../../io/transcript-host';
 import type { WorkerClient } from '../../io/worker-client';
-import type { Call } from '../../service/rpc';
+import type { RemoteCall } from '../../service/rpc';
 import type { Status } from '../../service/transcript/protocol';
 import { fileFor, nameOf, startWorker } from '../start-worker';
 import { readSettings } from './settings';
@@ -15,7 +15,7 @@ export interface ReaderListener {
 
 /** One reading of a file, in a worker of its own. A file that is replaced gets a new reader. */
 export class Reader {
-  readonly call: Call<TranscriptApi>;
+  readonly call: RemoteCall<TranscriptApi>;
   /** It was cancelled or it died, so reading again is for the user to ask. */
   givenUp = false;
   /** The size of the content as it is read. It is not the file's where that is packed or UTF-16. */

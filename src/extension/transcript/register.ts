@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { InputError } from '../../core/errors';
+import { InputError } from '../../core/common/errors';
 import { ACTIONS } from '../../service/transcript/protocol';
 import { command } from '../command';
 import { loadPage } from '../webview/page';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { asObject } from '../../core/json/value';
 import type { UserPrices } from '../../core/providers/prices';
-import type { Settings } from '../../service/transcript/scene';
+import type { Settings } from '../../service/transcript/selection';
 
 export const SETTING_NAMES = ['tokenizer', 'prices', 'planner'].map((name) => `transcriptLens.${name}`);
 

@@ -2,8 +2,8 @@
 import * as v from 'valibot';
 import type { Difference } from '../../core/alignment/difference';
 import type { Findings } from '../../core/alignment/model';
-import type { Warning } from '../../core/errors';
-import type { SourcePlace } from '../../core/source-place';
+import type { Warning } from '../../core/common/errors';
+import type { SourcePlace } from '../../core/source/place';
 import type { Role } from '../../core/transcript/message';
 import type { Format } from '../../core/transcript/transcript';
 import type { Schemas } from '../checked-answer';
@@ -11,7 +11,7 @@ import type { Schemas } from '../checked-answer';
 export type SideName = 'stored' | 'replay';
 export type BothSides<T> = Record<SideName, T>;
 
-export interface Overview {
+export interface AlignmentOverview {
   files: BothSides<{ format: Format; warnings: Warning[] }>;
   findings: Findings;
 }
@@ -27,13 +27,13 @@ export interface Cell {
   tokens: number;
 }
 
-export interface Row extends Partial<BothSides<Cell>> {
+export interface AlignedRow extends Partial<BothSides<Cell>> {
   equal: boolean;
   /** The first stored message that equals the replayed one. */
   storedAs?: number;
 }
 
-export interface Body {
+export interface AlignedBody {
   index: number;
   role: Role;
   place: SourcePlace;
@@ -43,21 +43,21 @@ export interface Body {
   cut: boolean;
 }
 
-export interface Detail extends Partial<BothSides<Body>> {
+export interface Detail extends Partial<BothSides<AlignedBody>> {
   equal: boolean;
   difference?: Difference;
 }
 
 /** Questions about two files that have been read. */
 export interface Queries {
-  rows(question: { first: Pair; count: number }): Row[];
+  rows(question: { first: Pair; count: number }): AlignedRow[];
   detail(pair: Pair): Detail;
 }
 
 export interface PageApi extends Queries {
   /** Their addresses are for the page to remember, so that it can be restored. */
   files(): BothSides<{ name: string; address: string }>;
-  overview(): Overview;
+  overview(): AlignmentOverview;
   swap(): void;
   readAgain(): void;
   showSource(place: { side: SideName } & SourcePlace): void;

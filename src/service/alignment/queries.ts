@@ -1,16 +1,16 @@
 import type { Comparison } from '../../core/alignment/comparison';
 import type { Side } from '../../core/alignment/side';
 import { labelOf, partsOf, summaryOf } from '../../core/alignment/summary';
-import { placeInSource } from '../../core/source-place';
+import { placeInSource } from '../../core/source/place';
 import { firstCodePoints } from '../../core/text/code-points';
 import { oneLine } from '../../core/text/format';
 import { speakerOf } from '../../core/transcript/message';
-import type { Body, Cell, Detail, Pair, Row } from './protocol';
+import type { AlignedBody, Cell, Detail, Pair, AlignedRow } from './protocol';
 
 const SUMMARY_LENGTH = 160;
 const BODY = { parts: 50, characters: 10_000 };
 
-export function rowsOf(comparison: Comparison, first: Pair, count: number): Row[] {
+export function rowsOf(comparison: Comparison, first: Pair, count: number): AlignedRow[] {
   return Array.from({ length: count }, (_, row) => {
     const [stored, replay] = [first.stored + row, first.replay + row];
     return {
@@ -43,7 +43,7 @@ function cellOf(side: Side, index: number): Cell | undefined {
   );
 }
 
-function bodyOf(side: Side, index: number): Body | undefined {
+function bodyOf(side: Side, index: number): AlignedBody | undefined {
   const message = side.messages[index];
   if (!message) return undefined;
   const whole = partsOf(side, message);

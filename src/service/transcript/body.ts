@@ -1,9 +1,9 @@
-import { InputError } from '../../core/errors';
+import { InputError } from '../../core/common/errors';
 import { oneLine } from '../../core/text/format';
 import { literalPattern } from '../../core/text/pattern';
 import type { Image, PartKind } from '../../core/transcript/message';
 import { readableJson } from './headline';
-import { itemAt, type Stage } from './stage';
+import { itemAt, type EvaluatedPlan } from './evaluated-plan';
 
 export interface BodyQuery {
   index: number;
@@ -42,7 +42,7 @@ export interface BodyPart {
   rewritten?: { clip: Clip; tokens: number } | null;
 }
 
-export interface Body {
+export interface MessageBody {
   parts: BodyPart[];
   /** Parts that did not fit. */
   moreParts: number;
@@ -59,10 +59,10 @@ const PAGE_IMAGE_BYTES = 16 << 20;
 /** Never SVG, which is a document. */
 const DRAWABLE = /^image\/(?:png|jpeg|gif|webp)$/;
 
-export function bodyOf({ workbench, run }: Stage, { index, raw, whole, query }: BodyQuery): Body {
-  const item = itemAt(workbench, index);
+export function bodyOf({ analysis, run }: EvaluatedPlan, { index, raw, whole, query }: BodyQuery): MessageBody {
+  const item = itemAt(analysis, index);
   if (!item) throw new InputError(`there is no message ${index}`);
-  const { rewriter, pairing } = workbench.context;
+  const { rewriter, pairing } = analysis.sized;
   const after = index >= run.dropped ? run.items[index] : undefined;
   const all = rewriter.partsOf(item);
   const limits = whole ? LIMITS.whole : LIMITS.folded;

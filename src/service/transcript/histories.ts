@@ -1,7 +1,7 @@
 // The histories that a file holds: each thread's live one, and the branches that were left or compacted away.
 import { plural } from '../../core/text/format';
 import type { Prompt, Thread, Transcript, Turn } from '../../core/transcript/transcript';
-import type { HistoryRef } from './scene';
+import type { HistoryRef } from './selection';
 
 export interface HistoryChoice {
   ref: HistoryRef;

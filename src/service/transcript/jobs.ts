@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors';
+import { InputError } from '../../core/common/errors';
 
 const SLICE_MS = 20;
 
@@ -6,7 +6,7 @@ const SLICE_MS = 20;
 export interface Job {
   readonly due: boolean;
   /** Throws if the job has been cancelled meanwhile. */
-  breathe(): Promise<void>;
+  yieldToEventLoop(): Promise<void>;
 }
 
 export class Jobs {
@@ -21,7 +21,7 @@ export class Jobs {
       get due() {
         return Date.now() > deadline;
       },
-      breathe: async () => {
+      yieldToEventLoop: async () => {
         await this.pause();
         if (this.current.get(name) !== job) throw new InputError('the work was cancelled');
         deadline = Date.now() + SLICE_MS;

@@ -1,8 +1,8 @@
 import { type DraftStep, toPlan } from '../../core/compaction/draft';
-import type { StepEffect } from '../../core/preview';
-import { InputError } from '../../core/errors';
-import type { Workbench } from '../../core/workbench';
-import type { Stage } from './stage';
+import type { StepEffect } from '../../core/analysis/preview';
+import { InputError } from '../../core/common/errors';
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
+import type { EvaluatedPlan } from './evaluated-plan';
 
 /** What one step does. Places are in tokens from the start of the prompt. */
 export interface Lane {
@@ -18,31 +18,31 @@ export interface Lane {
 const MOST_LANES = 200;
 const FINEST_SHARE = 1 / 300;
 
-export function lanesOf({ scene, workbench, run }: Stage): Lane[] {
-  const { context } = workbench;
+export function lanesOf({ selection, analysis, run }: EvaluatedPlan): Lane[] {
+  const { sized } = analysis;
   let running = 0;
-  return scene.draft.slice(0, MOST_LANES).map((step) => {
-    const effect = step.off ? alone(workbench, step) : run.steps[running++];
-    const breakTokens = context.tokensBefore(effect?.breaksAt ?? context.items.length);
-    return { effect, off: step.off === true, breakTokens, touched: effect ? touchedBy(workbench, step) : [] };
+  return selection.draft.slice(0, MOST_LANES).map((step) => {
+    const effect = step.off ? alone(analysis, step) : run.steps[running++];
+    const breakTokens = sized.tokensBefore(effect?.breaksAt ?? sized.items.length);
+    return { effect, off: step.off === true, breakTokens, touched: effect ? touchedBy(analysis, step) : [] };
   });
 }
 
-function alone(workbench: Workbench, step: DraftStep): StepEffect | undefined {
+function alone(analysis: HistoryAnalysis, step: DraftStep): StepEffect | undefined {
   try {
-    return workbench.execute(toPlan([{ ...step, off: false }])).steps[0];
+    return analysis.execute(toPlan([{ ...step, off: false }])).steps[0];
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
   }
 }
 
-function touchedBy({ context }: Workbench, step: DraftStep): Lane['touched'] {
-  if (step.kind === 'DropOldest') return step.upTo > 0 ? [[context.preambleTokens, context.tokensBefore(step.upTo)]] : [];
+function touchedBy({ sized }: HistoryAnalysis, step: DraftStep): Lane['touched'] {
+  if (step.kind === 'DropOldest') return step.upTo > 0 ? [[sized.preambleTokens, sized.tokensBefore(step.upTo)]] : [];
   const touched: Lane['touched'] = [];
   for (const index of Float64Array.from(step.indices).sort()) {
-    const [start, end, last] = [context.tokensBefore(index), context.tokensBefore(index + 1), touched.at(-1)];
-    if (last && start - last[1] < context.tokens * FINEST_SHARE) last[1] = end;
+    const [start, end, last] = [sized.tokensBefore(index), sized.tokensBefore(index + 1), touched.at(-1)];
+    if (last && start - last[1] < sized.tokens * FINEST_SHARE) last[1] = end;
     else touched.push([start, end]);
   }
   return touched;

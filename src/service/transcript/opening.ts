@@ -1,6 +1,6 @@
 // The first messages of a large file, to show while the rest of it is read.
-import type { ByteSource } from '../../core/bytes';
-import { InputError } from '../../core/errors';
+import type { ByteSource } from '../../core/source/bytes';
+import { InputError } from '../../core/common/errors';
 import { readTranscript } from '../../core/formats/read';
 import { loadParts } from '../../core/transcript/body';
 import { historyOf } from '../../core/transcript/history';

@@ -4,8 +4,8 @@ import type { Clearing } from '../../core/backtest/clearing';
 import type { Schemas } from '../checked-answer';
 import type { Params, Result } from '../rpc';
 import type { OpeningRow } from './opening';
-import { DRAFT, HISTORY, type HistoryRef, INDICES, type Scene, WHOLE } from './scene';
-import type { Origin } from './scene-store';
+import { DRAFT, HISTORY, type HistoryRef, INDICES, type ViewSelection, WHOLE } from './selection';
+import type { Origin } from './selection-store';
 import type { Proposal, TranscriptService } from './service';
 import type { View } from './view';
 
@@ -24,7 +24,7 @@ export interface State {
   status: Status;
   /** While a changed file is read again, the last one stays. */
   view?: View;
-  scene: Scene;
+  selection: ViewSelection;
   origin: Origin;
   canUndo: boolean;
   canRedo: boolean;
@@ -54,7 +54,7 @@ export const ACTIONS = [
 ] as const;
 export type Action = (typeof ACTIONS)[number];
 
-export const QUERIES = ['rows', 'locate', 'indicesBetween', 'indexAt', 'snipLimit', 'body', 'requests', 'dearest'] as const;
+export const QUERIES = ['rows', 'locate', 'indicesBetween', 'indexAt', 'snipLimit', 'body', 'requests', 'costliest'] as const;
 export const JOBS = ['search', 'tradeoffs', 'replays'] as const;
 export type JobName = (typeof JOBS)[number];
 
@@ -63,10 +63,10 @@ export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
 } & {
   state(): State;
   cancel(job: JobName | 'reading'): void;
-  edit(change: Partial<Pick<Scene, 'draft' | 'pins'>>): void;
+  edit(change: Partial<Pick<ViewSelection, 'draft' | 'pins'>>): void;
   move(move: 'undo' | 'redo'): void;
   propose(proposal: Proposal): void;
-  assume(change: Partial<Pick<Scene, 'cold' | 'keepThinking'>>): void;
+  assume(change: Partial<Pick<ViewSelection, 'cold' | 'keepThinking'>>): void;
   showHistory(history: HistoryRef): void;
   showRecordedSteps(request: number): void;
   dismissRefusal(): void;
@@ -101,7 +101,7 @@ export function pageSchemas(): Schemas<PageApi> {
     snipLimit: INDICES,
     body: v.object({ index, raw: v.boolean(), whole: v.boolean(), query: text }),
     requests: v.object({ count, from: v.optional(WHOLE) }),
-    dearest: nothing,
+    costliest: nothing,
     search: v.object({ query: v.pipe(text, v.nonEmpty()), filter }),
     tradeoffs: v.object({ budget: WHOLE }),
     replays: v.object({ window: v.optional(v.pipe(WHOLE, v.minValue(1))), clearing: v.optional(clearing) }),

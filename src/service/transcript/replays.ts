@@ -2,9 +2,9 @@ import { type Backtest, backtest } from '../../core/backtest/backtest';
 import type { Clearing } from '../../core/backtest/clearing';
 import { DEFAULT_CLEARING } from '../../core/backtest/clearing';
 import type { Thread } from '../../core/transcript/transcript';
-import type { Stage } from './stage';
+import type { EvaluatedPlan } from './evaluated-plan';
 import type { Job } from './jobs';
-import { thin } from './thin';
+import { downsample } from './downsample';
 
 export interface ReplayQuery {
   window?: number;
@@ -20,18 +20,18 @@ export interface Replays extends Backtest {
 const MOST_POINTS = 400;
 const USUAL_WINDOWS = [200_000, 1_000_000];
 
-export async function replaysOf({ workbench, scene }: Stage, query: ReplayQuery, job: Job): Promise<Replays> {
-  const { transcript, thread, prices } = workbench;
+export async function replaysOf({ analysis, selection }: EvaluatedPlan, query: ReplayQuery, job: Job): Promise<Replays> {
+  const { transcript, thread, prices } = analysis;
   const { window = tellingWindow(thread), clearing = DEFAULT_CLEARING } = query;
-  const work = backtest(transcript.source, thread, prices, { window, clearing, model: scene.model });
+  const work = backtest(transcript.source, thread, prices, { window, clearing, model: selection.model });
   let step = work.next();
-  for (; !step.done; step = work.next()) if (job.due) await job.breathe();
+  for (; !step.done; step = work.next()) if (job.due) await job.yieldToEventLoop();
   const { policies } = step.value;
-  const requests = thin([...(policies[0]?.tokens.keys() ?? [])], MOST_POINTS);
+  const requests = downsample([...(policies[0]?.tokens.keys() ?? [])], MOST_POINTS);
   const thinned = policies.map((policy) => ({
     ...policy,
-    tokens: thin(policy.tokens, MOST_POINTS),
-    costs: thin(policy.costs, MOST_POINTS),
+    tokens: downsample(policy.tokens, MOST_POINTS),
+    costs: downsample(policy.costs, MOST_POINTS),
   }));
   return { ...step.value, policies: thinned, requests, clearing };
 }

@@ -1,8 +1,8 @@
-import type { Call, Timeline } from '../../core/cache/timeline';
-import { describeTimeline } from '../../core/report/session';
+import type { PricedRequest, Timeline } from '../../core/cost/timeline';
+import { describeTimeline } from '../../core/words/session';
 import type { Thread } from '../../core/transcript/transcript';
 
-export interface NumberedCall extends Call {
+export interface NumberedCall extends PricedRequest {
   /** From 0. */
   number: number;
   /** How much smaller its prompt is than the one before, where no compaction explains that. */
@@ -27,12 +27,12 @@ const NOTABLE_SHRINK = 0.1;
 /** Without `from`, the stretch is the last one. */
 export function requestsOf(thread: Thread, timeline: Timeline, count: number, from = Infinity): Requests {
   const { requests } = timeline;
-  const numbered = (call: Call, number: number): NumberedCall => {
+  const numbered = (call: PricedRequest, number: number): NumberedCall => {
     const lost = (requests[number - 1]?.prompt ?? 0) - call.prompt;
     return { ...call, number, shrankBy: !call.compaction && lost > call.prompt * NOTABLE_SHRINK ? lost : undefined };
   };
   const notable = requests.map(numbered).filter(({ miss, compaction, shrankBy }) => miss ?? compaction ?? shrankBy);
-  const lost = ({ miss }: Call): number => miss?.lostTokens ?? 0;
+  const lost = ({ miss }: PricedRequest): number => miss?.lostTokens ?? 0;
   const start = Math.max(0, Math.min(from, requests.length - count));
   return {
     count: requests.length,

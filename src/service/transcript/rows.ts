@@ -1,10 +1,10 @@
-import { partitionPoint, sumBy } from '../../core/numbers';
+import { partitionPoint, sumBy } from '../../core/common/numbers';
 import { oneLine } from '../../core/text/format';
 import type { Item } from '../../core/tokens/item';
 import { type Message, type Origin, type Role, speakerOf } from '../../core/transcript/message';
 import type { Transcript } from '../../core/transcript/transcript';
 import { headlineOf } from './headline';
-import { changesTo, itemAt, type Stage, toolsOf } from './stage';
+import { changesTo, itemAt, type EvaluatedPlan, toolsOf } from './evaluated-plan';
 
 export interface Filter {
   role?: Role;
@@ -18,7 +18,7 @@ export type RowState = 'kept' | 'resent' | 'rewritten' | 'dropped';
 /** A line that is drawn across the list. */
 export type Rule = 'cacheEnd' | 'marker' | 'break' | 'summary';
 
-export interface Row {
+export interface MessageRowData {
   /** In the original numbering. The preamble's rows are negative. */
   index: number;
   role: Role | 'tools' | 'preamble';
@@ -44,21 +44,21 @@ export interface Row {
 
 export interface Page {
   total: number;
-  rows: Row[];
+  rows: MessageRowData[];
 }
 
 const REMEMBERED_HEADLINES = 2000;
 
-/** The rows of one stage, under any filter. */
+/** The rows of one evaluated plan, under any filter. */
 export class RowList {
   private readonly lists = new Map<string, Int32Array>();
   private readonly pinned: Set<number>;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly evaluated: EvaluatedPlan,
     private readonly headlines: Map<Message, string>,
   ) {
-    this.pinned = new Set([...stage.scene.pins, ...stage.workbench.preserved]);
+    this.pinned = new Set([...evaluated.selection.pins, ...evaluated.analysis.preserved]);
   }
 
   page(filter: Filter, from: number, count: number): Page {
@@ -75,7 +75,7 @@ export class RowList {
     const position = partitionPoint(list.length, (at) => (list[at] ?? 0) < index);
     return {
       position: Math.min(position, list.length - 1),
-      hidden: list[position] !== index && itemAt(this.stage.workbench, index) !== undefined,
+      hidden: list[position] !== index && itemAt(this.evaluated.analysis, index) !== undefined,
     };
   }
 
@@ -83,15 +83,15 @@ export class RowList {
     const key = JSON.stringify([role, tool, changed]);
     let list = this.lists.get(key);
     if (list) return list;
-    const { workbench, run } = this.stage;
-    const { preamble, items, unlogged } = workbench.measured;
+    const { analysis, run } = this.evaluated;
+    const { preamble, items, unlogged } = analysis.measured;
     if (!role && tool === undefined && !changed) {
       const first = -preamble.length - (unlogged > 0 ? 1 : 0);
       list = new Int32Array(items.length - first).map((_zero, at) => first + at);
     } else {
       const shown = (item: Item): boolean =>
         (!role || speakerOf(item.message) === role) &&
-        (tool === undefined || item.message.parts.some((part) => workbench.context.pairing.toolOf(part) === tool)) &&
+        (tool === undefined || item.message.parts.some((part) => analysis.sized.pairing.toolOf(part) === tool)) &&
         (!changed || item.index < run.dropped || run.items[item.index] !== item);
       list = Int32Array.from(items.filter(shown), ({ index }) => index);
     }
@@ -99,16 +99,16 @@ export class RowList {
     return list;
   }
 
-  private row(index: number, previous = -Infinity, next = Infinity): Row {
-    const { workbench, run, preview } = this.stage;
-    const { measured, context } = workbench;
+  private row(index: number, previous = -Infinity, next = Infinity): MessageRowData {
+    const { analysis, run, preview } = this.evaluated;
+    const { measured, sized } = analysis;
     const { firstChange, cachedMessages, cachedTokens, prefixTokens, marker } = preview;
-    const item = itemAt(workbench, index);
+    const item = itemAt(analysis, index);
     const after = index < 0 ? item : run.items[index];
     const tokens = item?.tokens ?? measured.unlogged;
     const start =
       index >= 0
-        ? context.tokensBefore(index)
+        ? sized.tokensBefore(index)
         : item
           ? measured.preambleTokens - sumBy(measured.preamble.slice(index), (it) => it.tokens)
           : 0;
@@ -126,9 +126,9 @@ export class RowList {
       index,
       role: !item ? 'preamble' : item.message.parts[0]?.kind === 'definition' ? 'tools' : speakerOf(item.message),
       origin: item?.message.origin,
-      headline: item ? this.headline(item) : describeUnlogged(workbench.transcript),
+      headline: item ? this.headline(item) : describeUnlogged(analysis.transcript),
       tools: item
-        ? toolsOf(workbench, item)
+        ? toolsOf(analysis, item)
             .slice(0, 4)
             .map((tool) => oneLine(tool, 40))
         : [],
@@ -141,7 +141,7 @@ export class RowList {
       changes: after && state === 'rewritten' ? changesTo(after) : '',
       cached: kept && start + tokens <= cachedTokens,
       pinned: this.pinned.has(index),
-      problem: [...preview.problems, ...workbench.existingProblems].find((problem) => problem.index === index)?.message,
+      problem: [...preview.problems, ...analysis.existingProblems].find((problem) => problem.index === index)?.message,
       above: rules.flatMap(([rule, at]) => (at !== false && previous < at && at <= index ? [rule] : [])),
       below: state === 'dropped' && next >= run.dropped ? ['summary'] : [],
     };
@@ -152,7 +152,7 @@ export class RowList {
     let headline = headlines.get(item.message);
     if (headline !== undefined) return headline;
     if (headlines.size >= REMEMBERED_HEADLINES) headlines.clear();
-    headlines.set(item.message, (headline = headlineOf(this.stage.workbench.context.rewriter.partsOf(item))));
+    headlines.set(item.message, (headline = headlineOf(this.evaluated.analysis.sized.rewriter.partsOf(item))));
     return headline;
   }
 }

@@ -1,12 +1,12 @@
-import { type ByteSource, toRoughText, toText } from '../../core/bytes';
+import { type ByteSource, toRoughText, toText } from '../../core/source/bytes';
 import { literalPattern } from '../../core/text/pattern';
 import { decodeSource, loadParts } from '../../core/transcript/body';
 import type { Message, Part, Source } from '../../core/transcript/message';
 import type { Turn } from '../../core/transcript/transcript';
-import type { Workbench } from '../../core/workbench';
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import { historiesOf, type HistoryChoice } from './histories';
 import type { Job } from './jobs';
-import { itemAt } from './stage';
+import { itemAt } from './evaluated-plan';
 
 export interface Found {
   /** Of the messages that match. */
@@ -22,15 +22,15 @@ const MOST_PLACES = 20;
 const WINDOW_BYTES = 1 << 18;
 
 /** Searches the given rows of the history that is shown, then the rest of the file. */
-export async function search(workbench: Workbench, rows: Iterable<number>, query: string, job: Job): Promise<Found> {
-  const { transcript, measured } = workbench;
+export async function search(analysis: HistoryAnalysis, rows: Iterable<number>, query: string, job: Job): Promise<Found> {
+  const { transcript, measured } = analysis;
   const matches = matcher(transcript.source, query);
   const found: Found = { indices: [], elsewhere: [], capped: true };
   let left = MOST_MATCHES;
   for (const index of rows) {
-    const item = itemAt(workbench, index);
+    const item = itemAt(analysis, index);
     if (item && matches(item.message) && found.indices.push(index) && --left === 0) return found;
-    if (job.due) await job.breathe();
+    if (job.due) await job.yieldToEventLoop();
   }
 
   const seen = new Set<Turn>();
@@ -46,7 +46,7 @@ export async function search(workbench: Workbench, rows: Iterable<number>, query
       if (message && matches(message)) left--;
       if (answer && matches(answer)) left--;
       if (left <= 0) break;
-      if (job.due) await job.breathe();
+      if (job.due) await job.yieldToEventLoop();
     }
     if (left < before) found.elsewhere.push({ ...choice, matches: before - left });
     if (left <= 0 || found.elsewhere.length === MOST_PLACES) return found;

@@ -1,14 +1,14 @@
 // Texts for the editor's own documents and diffs.
-import { toText } from '../../core/bytes';
+import { toText } from '../../core/source/bytes';
 import { resultOf } from '../../core/compaction/execute';
-import { InputError } from '../../core/errors';
+import { InputError } from '../../core/common/errors';
 import { firstDifferingLine, promptText } from '../../core/export/prompt-text';
-import { sumBy } from '../../core/numbers';
-import { placeInSource, type SourcePlace } from '../../core/source-place';
+import { sumBy } from '../../core/common/numbers';
+import { placeInSource, type SourcePlace } from '../../core/source/place';
 import type { Item } from '../../core/tokens/item';
 import { loadParts } from '../../core/transcript/body';
-import type { Workbench } from '../../core/workbench';
-import { itemAt, type Stage } from './stage';
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
+import { itemAt, type EvaluatedPlan } from './evaluated-plan';
 
 export interface Comparison {
   before: string;
@@ -20,43 +20,43 @@ export interface Comparison {
 /** The editor opens no larger document for an extension. */
 const MOST_CHARACTERS = 40_000_000;
 
-export function planComparison({ workbench, run }: Stage): Comparison {
-  return compare(textOf(workbench), textOf(workbench, resultOf(run)));
+export function planComparison({ analysis, run }: EvaluatedPlan): Comparison {
+  return compare(textOf(analysis), textOf(analysis, resultOf(run)));
 }
 
-export function requestComparison(before: Workbench, after: Workbench): Comparison {
+export function requestComparison(before: HistoryAnalysis, after: HistoryAnalysis): Comparison {
   return compare(textOf(before), textOf(after));
 }
 
-export function placeOf(workbench: Workbench, index: number): SourcePlace {
-  return placeInSource(workbench.measured.source, existing(workbench, index).message.sources[0] ?? { offset: 0, line: 1 });
+export function placeOf(analysis: HistoryAnalysis, index: number): SourcePlace {
+  return placeInSource(analysis.measured.source, existing(analysis, index).message.sources[0] ?? { offset: 0, line: 1 });
 }
 
 /** A message's own JSON, as it stands in the file. */
-export function recordsOf(workbench: Workbench, index: number): string {
-  const { source } = workbench.measured;
-  const { message } = existing(workbench, index);
+export function recordsOf(analysis: HistoryAnalysis, index: number): string {
+  const { source } = analysis.measured;
+  const { message } = existing(analysis, index);
   checkSize(sumBy(message.sources, ({ length }) => length));
   // Throws if the file no longer holds the message there.
   loadParts(source, message);
   return message.sources.map(({ offset, length }) => `${toText(source.read(offset, length))}\n`).join('');
 }
 
-export function messageText(workbench: Workbench, index: number): string {
-  const texts = workbench.context.rewriter.partsOf(existing(workbench, index)).map(({ text }) => text);
+export function messageText(analysis: HistoryAnalysis, index: number): string {
+  const texts = analysis.sized.rewriter.partsOf(existing(analysis, index)).map(({ text }) => text);
   checkSize(sumBy(texts, ({ length }) => length));
   return texts.join('\n\n');
 }
 
-function existing(workbench: Workbench, index: number): Item {
-  const item = itemAt(workbench, index);
+function existing(analysis: HistoryAnalysis, index: number): Item {
+  const item = itemAt(analysis, index);
   if (!item) throw new InputError(`there is no message ${index}`);
   return item;
 }
 
-function textOf({ measured, context }: Workbench, items: readonly Item[] = measured.items): string {
+function textOf({ measured, sized }: HistoryAnalysis, items: readonly Item[] = measured.items): string {
   checkSize(sumBy(items, ({ message }) => sumBy(message.parts, ({ chars }) => chars)));
-  return promptText(measured.history.prompt, measured.preamble, items, context.rewriter);
+  return promptText(measured.history.prompt, measured.preamble, items, sized.rewriter);
 }
 
 function checkSize(characters: number): void {

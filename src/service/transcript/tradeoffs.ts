@@ -1,15 +1,15 @@
 // The frontier of break points, and the planners side by side at one budget.
-import { windowFor } from '../../core/compaction/cascade';
+import { windowFor } from '../../core/planners/cascade';
 import type { Execution } from '../../core/compaction/execute';
-import type { FrontierPoint, LatestPlanner } from '../../core/compaction/latest';
+import type { FrontierPoint, LatestPlanner } from '../../core/planners/latest';
 import type { Plan } from '../../core/compaction/step';
 import { oneLine } from '../../core/text/format';
 import { speakerOf } from '../../core/transcript/message';
-import type { Preview } from '../../core/preview';
-import type { Workbench } from '../../core/workbench';
+import type { Preview } from '../../core/analysis/preview';
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import type { Job } from './jobs';
-import { changesTo, type Stage, toolsOf } from './stage';
-import { thin } from './thin';
+import { changesTo, type EvaluatedPlan, toolsOf } from './evaluated-plan';
+import { downsample } from './downsample';
 
 export interface Removal {
   index: number;
@@ -20,7 +20,7 @@ export interface Removal {
   tokensFreed: number;
 }
 
-export interface Contender {
+export interface PlanComparison {
   /** `deeper` is every rewrite from some break on: of those within the budget, the one with the cheapest next request. */
   name: 'current' | 'latest' | 'cascade' | 'deeper';
   preview: Pick<Preview, 'firstChange' | 'tokensBefore' | 'tokensAfter' | 'prefixTokens' | 'cachedTokens' | 'cost' | 'marker'>;
@@ -36,7 +36,7 @@ export interface Tradeoffs {
   budget: number;
   /** Ascending by break. */
   frontier: FrontierPoint[];
-  contenders: Contender[];
+  comparisons: PlanComparison[];
 }
 
 const MOST_POINTS = 300;
@@ -45,45 +45,57 @@ const PRICED_POINTS = 40;
 const WORTH_SHOWING = 0.97;
 const LISTED_REMOVALS = 4;
 
-export async function tradeoffsOf(stage: Stage, planner: LatestPlanner, budget: number, job: Job): Promise<Tradeoffs> {
-  const { workbench, scene } = stage;
-  const { context } = workbench;
+export async function tradeoffsOf(
+  evaluated: EvaluatedPlan,
+  planner: LatestPlanner,
+  budget: number,
+  job: Job,
+): Promise<Tradeoffs> {
+  const { analysis, selection } = evaluated;
+  const { sized } = analysis;
   // Sizing a rewrite reads the message. Doing that here, in slices, leaves little for the planners to block on.
-  for (const item of context.items) {
-    if (context.rewriter.hasLargeResult(item)) context.excerpt(item);
-    if (job.due) await job.breathe();
+  for (const item of sized.items) {
+    if (sized.rewriter.hasLargeResult(item)) sized.excerpt(item);
+    if (job.due) await job.yieldToEventLoop();
   }
-  const contender = (name: Contender['name'], plan: Plan): Contender => {
-    const run = workbench.execute(plan, scene);
-    const { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker, problems } = workbench.preview(
+  const comparison = (name: PlanComparison['name'], plan: Plan): PlanComparison => {
+    const run = analysis.execute(plan, selection);
+    const { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker, problems } = analysis.preview(
       plan,
-      scene,
+      selection,
       run,
     );
     const preview = { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker };
-    return { name, preview, problem: problems[0]?.message, ...removalsOf(workbench, run) };
+    return { name, preview, problem: problems[0]?.message, ...removalsOf(analysis, run) };
   };
   const frontier = planner.frontier().reverse();
-  const latest = contender('latest', planner.plan(budget).plan);
-  const price = ({ preview }: Contender): number => preview.cost?.nextRequest ?? Infinity;
+  const latest = comparison('latest', planner.plan(budget).plan);
+  const price = ({ preview }: PlanComparison): number => preview.cost?.nextRequest ?? Infinity;
   let cheapest = latest;
-  const enough = context.tokens > budget ? frontier.filter(({ tokensFreed }) => context.tokens - tokensFreed <= budget) : [];
-  for (const { breaksAt } of thin(enough, PRICED_POINTS)) {
-    const deeper = contender('deeper', planner.planFrom(breaksAt));
+  const enough = sized.tokens > budget ? frontier.filter(({ tokensFreed }) => sized.tokens - tokensFreed <= budget) : [];
+  for (const { breaksAt } of downsample(enough, PRICED_POINTS)) {
+    const deeper = comparison('deeper', planner.planFrom(breaksAt));
     if (price(deeper) < Math.min(price(cheapest), price(latest) * WORTH_SHOWING)) cheapest = deeper;
-    if (job.due) await job.breathe();
+    if (job.due) await job.yieldToEventLoop();
   }
-  const rivals = [latest, contender('cascade', cascadeAt(workbench, budget)), ...(cheapest === latest ? [] : [cheapest])];
-  return { budget, frontier: thin(frontier, MOST_POINTS), contenders: [contender('current', stage.preview.plan), ...rivals] };
+  const rivals = [latest, comparison('cascade', cascadeAt(analysis, budget)), ...(cheapest === latest ? [] : [cheapest])];
+  return {
+    budget,
+    frontier: downsample(frontier, MOST_POINTS),
+    comparisons: [comparison('current', evaluated.preview.plan), ...rivals],
+  };
 }
 
 /** With every stage allowed, as under full pressure; otherwise it would do nothing for most budgets. */
-export function cascadeAt(workbench: Workbench, budget: number): Plan {
-  return workbench.cascade(windowFor(budget), true);
+export function cascadeAt(analysis: HistoryAnalysis, budget: number): Plan {
+  return analysis.cascade(windowFor(budget), true);
 }
 
-function removalsOf(workbench: Workbench, { items, dropped }: Execution): Pick<Contender, 'rewritten' | 'dropped' | 'newest'> {
-  const originals = workbench.context.items;
+function removalsOf(
+  analysis: HistoryAnalysis,
+  { items, dropped }: Execution,
+): Pick<PlanComparison, 'rewritten' | 'dropped' | 'newest'> {
+  const originals = analysis.sized.items;
   const rewritten = items.filter((item, index) => index >= dropped && item !== originals[index]);
   const newest = rewritten
     .slice(-LISTED_REMOVALS)
@@ -91,7 +103,7 @@ function removalsOf(workbench: Workbench, { items, dropped }: Execution): Pick<C
     .map((item) => ({
       index: item.index,
       age: items.length - 1 - item.index,
-      what: oneLine(toolsOf(workbench, item).join(', '), 14) || speakerOf(item.message),
+      what: oneLine(toolsOf(analysis, item).join(', '), 14) || speakerOf(item.message),
       changes: changesTo(item),
       tokensFreed: (originals[item.index]?.tokens ?? 0) - item.tokens,
     }));

@@ -1,14 +1,14 @@
-import type { Expiry } from '../../core/cache/expiry';
-import type { Warning } from '../../core/errors';
+import type { Expiry } from '../../core/cost/expiry';
+import type { Warning } from '../../core/common/errors';
 import { RULES_DATE } from '../../core/providers/profile';
-import { describeSizes, describeTotal, type Verdict, verdictOf } from '../../core/report/verdict';
+import { describeSizes, describeTotal, type Verdict, verdictOf } from '../../core/words/verdict';
 import { FORMAT_NAMES } from '../../core/transcript/transcript';
-import type { Preview } from '../../core/preview';
-import { type Contents, contentsOf } from './contents';
+import type { Preview } from '../../core/analysis/preview';
+import { type Composition, compositionOf } from './composition';
 import { hasOtherHistories } from './histories';
 import { type Lane, lanesOf } from './lanes';
-import type { HistoryRef } from './scene';
-import type { Stage } from './stage';
+import type { HistoryRef } from './selection';
+import type { EvaluatedPlan } from './evaluated-plan';
 
 /** All that the editor draws at once. Rows and bodies are asked for as they come into sight. */
 export interface View {
@@ -29,7 +29,7 @@ export interface View {
   sizesBasis: string;
   rulesDate: string;
   bindsThinking: boolean;
-  contents: Contents;
+  contents: Composition;
   lanes: Lane[];
   preview: Omit<Preview, 'plan' | 'steps'>;
   verdict: Verdict;
@@ -39,16 +39,16 @@ export interface View {
   expiry?: Expiry;
 }
 
-export function viewOf(stage: Stage, expiry: Expiry | undefined): View {
-  const { scene, workbench, planError } = stage;
-  const { transcript, thread, measured } = workbench;
-  const { plan, steps, ...preview } = stage.preview;
+export function viewOf(evaluated: EvaluatedPlan, expiry: Expiry | undefined): View {
+  const { selection, analysis, planError } = evaluated;
+  const { transcript, thread, measured } = analysis;
+  const { plan, steps, ...preview } = evaluated.preview;
   return {
     format: FORMAT_NAMES[transcript.format],
     title: transcript.title,
     isSessionLog: !measured.history.prompt.setup.complete,
     warnings: transcript.warnings,
-    history: scene.history,
+    history: selection.history,
     thread: thread.label,
     hasOtherHistories: hasOtherHistories(transcript),
     requests: thread.requests.length,
@@ -57,21 +57,21 @@ export function viewOf(stage: Stage, expiry: Expiry | undefined): View {
     totalBasis: describeTotal(measured),
     sizesBasis: describeSizes(measured.method),
     rulesDate: RULES_DATE,
-    bindsThinking: workbench.profile.bindsThinking,
-    contents: contentsOf(workbench),
-    lanes: lanesOf(stage),
+    bindsThinking: analysis.profile.bindsThinking,
+    contents: compositionOf(analysis),
+    lanes: lanesOf(evaluated),
     preview,
-    verdict: verdictOf(stage.preview),
+    verdict: verdictOf(evaluated.preview),
     planError,
-    basis: basisOf(stage),
+    basis: basisOf(evaluated),
     expiry,
   };
 }
 
-export function basisOf({ scene, workbench }: Pick<Stage, 'scene' | 'workbench'>): number | undefined {
+export function basisOf({ selection, analysis }: Pick<EvaluatedPlan, 'selection' | 'analysis'>): number | undefined {
   let last = -1;
-  for (const step of scene.draft) {
+  for (const step of selection.draft) {
     for (const index of step.kind === 'DropOldest' ? [step.upTo - 1] : step.indices) last = Math.max(last, index);
   }
-  return workbench.measured.items[last]?.message.sources[0]?.line;
+  return analysis.measured.items[last]?.message.sources[0]?.line;
 }

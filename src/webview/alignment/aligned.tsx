@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { StoredHistory } from '../../core/alignment/stored-history';
 import { formatCount } from '../../core/text/format';
-import type { Overview } from '../../service/alignment/protocol';
+import type { AlignmentOverview } from '../../service/alignment/protocol';
 import { remember, useSavedState } from '../shared/host';
 import { PairDetail } from './pair-detail';
 import { PairList } from './pair-list';
@@ -16,7 +16,7 @@ export function forgetPlace(): void {
 }
 
 /** The user's choices, and all that is drawn from them. Rows are named by replay index, which may lie outside the replay. */
-export function Aligned({ overview }: { overview: Overview }): JSX.Element {
+export function Aligned({ overview }: { overview: AlignmentOverview }): JSX.Element {
   const { findings } = overview;
   const { occurrences, outcomes, nearestMiss, storedMessages, replayMessages } = findings;
   const [shape, setShape] = useSavedState<StoredHistory | undefined>('shape', undefined);

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Findings } from '../../core/alignment/model';
-import type { Body, Detail, Pair, SideName } from '../../service/alignment/protocol';
+import type { AlignedBody, Detail, Pair, SideName } from '../../service/alignment/protocol';
 import { useAnswer } from '../shared/use-answer';
 import { FieldDifference } from './field-difference';
 import { call } from './host';
@@ -32,7 +32,7 @@ function FirstDifference({ detail: { difference, equal } }: { detail: Detail }):
   );
 }
 
-function MessageBody({ side, body }: { side: SideName; body: Body }): JSX.Element {
+function MessageBody({ side, body }: { side: SideName; body: AlignedBody }): JSX.Element {
   const { index, role, messageId, place, parts, cut } = body;
   return (
     <article data-side={side}>

@@ -3,7 +3,7 @@ import { isDisputed, occurrenceOver, stateOf } from '../../core/alignment/marks'
 import type { Findings } from '../../core/alignment/model';
 import type { StoredHistory } from '../../core/alignment/stored-history';
 import { formatCount } from '../../core/text/format';
-import type { Cell, Row, SideName } from '../../service/alignment/protocol';
+import type { Cell, AlignedRow, SideName } from '../../service/alignment/protocol';
 import { SIDE_NAMES, STATE_NAMES } from './words';
 
 interface Props {
@@ -12,7 +12,7 @@ interface Props {
   /** In the replay, which the stored run may overhang. */
   index: number;
   /** Absent while it is being fetched. */
-  row: Row | undefined;
+  row: AlignedRow | undefined;
   place: { top: number; position: number; of: number };
   selected: boolean;
   onSelect: (row: number) => void;

@@ -3,7 +3,7 @@ import { describeMiss, describeVerdict, warningsOf } from '../../core/alignment/
 import type { Findings } from '../../core/alignment/model';
 import type { StoredHistory } from '../../core/alignment/stored-history';
 import { plural } from '../../core/text/format';
-import type { Overview } from '../../service/alignment/protocol';
+import type { AlignmentOverview } from '../../service/alignment/protocol';
 import { FieldDifference } from './field-difference';
 import { SIDES } from './words';
 
@@ -26,7 +26,7 @@ export function Verdict({ findings }: { findings: Findings }): JSX.Element {
 }
 
 /** The alignment's warnings, and those from reading each file. */
-export function Notes({ overview, shape }: { overview: Overview; shape: StoredHistory | undefined }): JSX.Element {
+export function Notes({ overview, shape }: { overview: AlignmentOverview; shape: StoredHistory | undefined }): JSX.Element {
   return (
     <div class="notes caution" aria-live="polite">
       {warningsOf(overview.findings, shape).map(({ code, message }) => (

@@ -1,5 +1,5 @@
 import { useCallback, useState } from 'preact/hooks';
-import { type Call, Caller, type Incoming } from '../../service/rpc';
+import { type RemoteCall, Caller, type Incoming } from '../../service/rpc';
 
 declare function acquireVsCodeApi(): {
   postMessage(message: unknown): void;
@@ -11,7 +11,7 @@ const editor = acquireVsCodeApi();
 const saved = editor.getState() ?? {};
 
 /** The page speaks first: a hidden page misses messages, so it asks for the current state when it loads. */
-export function connect<Api, Event>(onEvent: (event: Event) => void): Call<Api> {
+export function connect<Api, Event>(onEvent: (event: Event) => void): RemoteCall<Api> {
   const caller = new Caller<Api, Event>((question) => editor.postMessage(question), onEvent);
   window.addEventListener('message', ({ data }: MessageEvent<Incoming<Event>>) => {
     if (typeof data === 'object' && data) caller.receive(data);

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Warning } from '../../core/errors';
+import type { Warning } from '../../core/common/errors';
 import type { View } from '../../service/transcript/view';
 import { type Ready, tell } from './connection';
 

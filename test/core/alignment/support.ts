@@ -3,7 +3,7 @@ import { Comparison } from '../../../src/core/alignment/comparison';
 import type { Alignment } from '../../../src/core/alignment/model';
 import { sideOf } from '../../../src/core/alignment/side';
 import type { StoredHistory } from '../../../src/core/alignment/stored-history';
-import { memorySource, toBytes } from '../../../src/core/bytes';
+import { memorySource, toBytes } from '../../../src/core/source/bytes';
 import { readTranscript } from '../../../src/core/formats/read';
 import type { Transcript } from '../../../src/core/transcript/transcript';
 

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { accuracyOf } from '../../../src/core/cache/accuracy';
-import { dearestMessages } from '../../../src/core/cache/dearest';
-import { expiryOf } from '../../../src/core/cache/expiry';
+import { accuracyOf } from '../../../src/core/cost/accuracy';
+import { costliestMessages } from '../../../src/core/cost/costliest';
+import { expiryOf } from '../../../src/core/cost/expiry';
 import { forecastsOf } from '../../../src/core/cache/forecast';
 import { SentList } from '../../../src/core/cache/sent-list';
 import { sizedRequests } from '../../../src/core/cache/sized-requests';
-import { sumBy } from '../../../src/core/numbers';
+import { sumBy } from '../../../src/core/common/numbers';
 import { loadPrices } from '../../../src/core/providers/prices';
 import { historyOf } from '../../../src/core/transcript/history';
 import type { Thread } from '../../../src/core/transcript/transcript';
@@ -123,14 +123,14 @@ describe('one pass over the requests', () => {
   });
 });
 
-describe('the dearest messages', () => {
-  const dearest = async (session: Session, model?: string) => {
+describe('the costliest messages', () => {
+  const costliest = async (session: Session, model?: string) => {
     const { source, threads } = transcriptOf(String(session));
-    return dearestMessages(source, threads[0], await loadPrices(), model, 1000);
+    return costliestMessages(source, threads[0], await loadPrices(), model, 1000);
   };
 
   it('are priced as written once and read from then on', async () => {
-    const [first] = await dearest(new Session().ask().work(100).work(9000, { tool: 'grep' }).repeat(4, 100));
+    const [first] = await costliest(new Session().ask().work(100).work(9000, { tool: 'grep' }).repeat(4, 100));
     assert.ok(first);
     assert.deepEqual([first.index, first.request, first.role, first.tools, first.timesSent], [4, 5, 'tool', ['grep'], 4]);
     assertNear(first.cost, first.tokens * (3.75 + 3 * 0.3) * 1e-6);
@@ -139,9 +139,9 @@ describe('the dearest messages', () => {
   it('stop costing once they are cleared or compacted', async () => {
     const begun = (): Session => new Session().ask().work(9000).repeat(2, 100);
     const [[plain], [cleared], [compacted]] = await Promise.all([
-      dearest(begun()),
-      dearest(begun().clear('c0').work(100, { read: 12_000, prompt: 20_400 }).repeat(9, 100)),
-      dearest(begun().compact().work(100, { read: 12_000 }).repeat(9, 100)),
+      costliest(begun()),
+      costliest(begun().clear('c0').work(100, { read: 12_000, prompt: 20_400 }).repeat(9, 100)),
+      costliest(begun().compact().work(100, { read: 12_000 }).repeat(9, 100)),
     ]);
     assertNear(cleared?.cost, plain?.cost ?? NaN, 1e-3);
     assert.deepEqual(compacted, plain);
@@ -152,11 +152,11 @@ describe('the dearest messages', () => {
     const { inputCost } = await timeline(session);
     // The preamble is written in part at first and whole after the pause, and read eight times.
     const preamble = (12_000 * 0.3 + 8000 * 3.75 + 20_000 * 3.75 + 8 * 20_000 * 0.3) * 1e-6;
-    assertNear(sumBy(await dearest(session), ({ cost }) => cost ?? NaN) + preamble, inputCost ?? NaN, 1e-3);
+    assertNear(sumBy(await costliest(session), ({ cost }) => cost ?? NaN) + preamble, inputCost ?? NaN, 1e-3);
   });
 
   it('go by tokens sent where there is no price', async () => {
-    const [first] = await dearest(new Session().ask().work(2000).repeat(9, 100).work(9000).reply(), 'house-model');
+    const [first] = await costliest(new Session().ask().work(2000).repeat(9, 100).work(9000).reply(), 'house-model');
     assert.deepEqual([first?.index, first?.cost], [2, null]);
   });
 });

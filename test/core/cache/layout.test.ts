@@ -46,8 +46,8 @@ describe("Anthropic's cache", () => {
   });
 
   it('keeps only the system entry after a drop, and nothing when it is cold', async () => {
-    const workbench = await open(body(toolLoop(sizes(30)), { system, ...MARK }));
-    const [dropped, cold] = [workbench.preview([drop(3)]), workbench.preview([excerpt(6)], { cold: true })];
+    const analysis = await open(body(toolLoop(sizes(30)), { system, ...MARK }));
+    const [dropped, cold] = [analysis.preview([drop(3)]), analysis.preview([excerpt(6)], { cold: true })];
     assert.deepEqual([dropped.cachedTokens, dropped.marker, cold.cachedTokens, cold.marker], [2000, null, 0, null]);
   });
 

@@ -9,7 +9,7 @@ import type { Checkpoint } from '../../../src/core/checkpoint/model';
 import { outline } from '../../../src/core/checkpoint/outline';
 import { readCheckpoint } from '../../../src/core/checkpoint/read';
 import { PromptScopeKey } from '../../../src/core/checkpoint/scope-key';
-import { InputError } from '../../../src/core/errors';
+import { InputError } from '../../../src/core/common/errors';
 import { fixture, mutated, nearKey, SEED } from './support';
 
 // A long campaign raises this, and passes `--timeout 0` to mocha.

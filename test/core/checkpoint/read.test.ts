@@ -3,7 +3,7 @@ import { formatCheckpoint } from '../../../src/core/checkpoint/formatted';
 import { CHECKPOINT_LIMITS } from '../../../src/core/checkpoint/limits';
 import { mayBeCheckpoint, NotACheckpoint } from '../../../src/core/checkpoint/locate';
 import { readCheckpoint } from '../../../src/core/checkpoint/read';
-import { InputError } from '../../../src/core/errors';
+import { InputError } from '../../../src/core/common/errors';
 import { checkpointOf, fixture } from './support';
 
 const v3 = fixture('v3.json');

@@ -32,16 +32,16 @@ describe('invalidatesPrefixAt', () => {
 
 describe('Snip', () => {
   it('keeps 4H code points, then the longest ending that counts as T', async () => {
-    const workbench = await open(body([{ role: 'user', content: `${'🙂'.repeat(50)}${'z'.repeat(50)}` }]));
-    assert.deepEqual(textsAfter(workbench, [snip(5, 0)]), [[`${'🙂'.repeat(8)}… [… 20 tokens omitted …] …${'z'.repeat(15)}`]]);
-    assert.equal(workbench.preview([snip(5, 0)]).tokensAfter, 5);
+    const analysis = await open(body([{ role: 'user', content: `${'🙂'.repeat(50)}${'z'.repeat(50)}` }]));
+    assert.deepEqual(textsAfter(analysis, [snip(5, 0)]), [[`${'🙂'.repeat(8)}… [… 20 tokens omitted …] …${'z'.repeat(15)}`]]);
+    assert.equal(analysis.preview([snip(5, 0)]).tokensAfter, 5);
   });
 
   it('caps the text parts together, and touches nothing else', async () => {
-    const workbench = await open(body([assistant(thinking(300), text(100), text(100), call('c'), text(100))]));
-    const [parts] = textsAfter(workbench, [snip(4, 0)]);
+    const analysis = await open(body([assistant(thinking(300), text(100), text(100), call('c'), text(100))]));
+    const [parts] = textsAfter(analysis, [snip(4, 0)]);
     assert.deepEqual(parts, [filler(300), 'abc abc … [… 296 tokens omitted …] …', '', '{}', 'bc abc abc ']);
-    assert.equal(workbench.preview([snip(4, 0)]).tokensAfter, 305);
+    assert.equal(analysis.preview([snip(4, 0)]).tokensAfter, 305);
   });
 
   it('leaves a placeholder at a limit of 0', async () => {
@@ -49,12 +49,12 @@ describe('Snip', () => {
   });
 
   it('counts what is really there with a tokenizer', async () => {
-    const workbench = await open(
+    const analysis = await open(
       { model: 'gpt-4o', messages: [{ role: 'user', content: ' word'.repeat(400) }] },
       { tokenizer: 'auto' },
     );
-    const { sizes, tokensBefore, tokensAfter } = workbench.preview([snip(20, 0)]);
-    assert.deepEqual(textsAfter(workbench, [snip(20, 0)]), [
+    const { sizes, tokensBefore, tokensAfter } = analysis.preview([snip(20, 0)]);
+    assert.deepEqual(textsAfter(analysis, [snip(20, 0)]), [
       [`${' word'.repeat(10)}… [… 380 tokens omitted …] …${' word'.repeat(10)}`],
     ]);
     assert.equal(sizes, 'o200k');
@@ -89,8 +89,8 @@ describe('Excerpt', () => {
   });
 
   it('shortens each result of a message, and keeps its siblings', async () => {
-    const workbench = await open(body([assistant(call('a')), user(result('a', 3000), result('lost', 3000), text(900))]));
-    const [first, second, sibling] = textsAfter(workbench, [excerpt(1)])[1] ?? [];
+    const analysis = await open(body([assistant(call('a')), user(result('a', 3000), result('lost', 3000), text(900))]));
+    const [first, second, sibling] = textsAfter(analysis, [excerpt(1)])[1] ?? [];
     assert.match(first ?? '', /^\[tool result: a \| read \| 3000 tokens]/);
     assert.match(second ?? '', /^\[tool result: lost \| unknown \| 3000 tokens]/);
     assert.equal(sibling, filler(900));
@@ -107,7 +107,7 @@ describe('Excerpt', () => {
 
 describe('DropOldest', () => {
   it('puts a counted summary in front in an API format', async () => {
-    const workbench = await open(
+    const analysis = await open(
       body([
         user(text(50)),
         assistant({ type: 'text', text: 'I will look.' }, call('a', 'grep')),
@@ -115,7 +115,7 @@ describe('DropOldest', () => {
         assistant(text(7)),
       ]),
     );
-    const { summary, tokensAfter } = workbench.preview([drop(3)]);
+    const { summary, tokensAfter } = analysis.preview([drop(3)]);
     assert.equal(
       summary,
       '[Earlier history removed: 3 messages, 100 tokens.]\nTools used: grep.\nThe assistant last wrote: I will look.',
@@ -124,8 +124,8 @@ describe('DropOldest', () => {
   });
 
   it('shows the summary but does not count it for DeepStrike', async () => {
-    const workbench = await open([30, 12].map((token_count) => ({ role: 'user', content: 'x', token_count })));
-    const { summary, tokensAfter } = workbench.preview([drop(1)]);
+    const analysis = await open([30, 12].map((token_count) => ({ role: 'user', content: 'x', token_count })));
+    const { summary, tokensAfter } = analysis.preview([drop(1)]);
     assert.deepEqual([summary, tokensAfter], ['[Earlier history removed: 1 message, 30 tokens.]', 12]);
   });
 });
@@ -164,24 +164,24 @@ describe('a plan', () => {
   });
 
   it('is refused with the name of the step that does not fit', async () => {
-    const workbench = await open(body(toolLoop([900, 900])));
+    const analysis = await open(body(toolLoop([900, 900])));
     assert.throws(
-      () => workbench.preview([excerpt(5)]),
+      () => analysis.preview([excerpt(5)]),
       /step 1 \(Excerpt\): index 5 is past the end; the history has 5 messages/,
     );
     assert.throws(
-      () => workbench.preview([drop(3), snip(9, 2)]),
+      () => analysis.preview([drop(3), snip(9, 2)]),
       /step 2 \(Snip\): index 2 .* after the drop before it, the history has 2/,
     );
-    assert.throws(() => workbench.preview([drop(6)]), /step 1 \(DropOldest\): count 6 is too high/);
-    assert.throws(() => workbench.preview([excerpt(1.5)]), /an index must be a whole number from 0, but is 1.5/);
-    assert.throws(() => workbench.preview([snip(-1, 0)]), /per_msg_limit must be a whole number/);
+    assert.throws(() => analysis.preview([drop(6)]), /step 1 \(DropOldest\): count 6 is too high/);
+    assert.throws(() => analysis.preview([excerpt(1.5)]), /an index must be a whole number from 0, but is 1.5/);
+    assert.throws(() => analysis.preview([snip(-1, 0)]), /per_msg_limit must be a whole number/);
   });
 
   it('runs on an empty history', async () => {
-    const workbench = await open(body([]));
-    assert.equal(workbench.preview([drop(0), excerpt()]).invalidatesPrefixAt, null);
-    assert.deepEqual([workbench.latest().plan(0), workbench.cascade(1)], [{ plan: [], meetsBudget: true }, []]);
+    const analysis = await open(body([]));
+    assert.equal(analysis.preview([drop(0), excerpt()]).invalidatesPrefixAt, null);
+    assert.deepEqual([analysis.latest().plan(0), analysis.cascade(1)], [{ plan: [], meetsBudget: true }, []]);
   });
 });
 

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parsePlan } from '../../../src/core/compaction/plan-text';
 import { type Plan, planToJson, planToRust } from '../../../src/core/compaction/step';
-import { InputError } from '../../../src/core/errors';
-import { LIMITS } from '../../../src/core/limits';
+import { InputError } from '../../../src/core/common/errors';
+import { LIMITS } from '../../../src/core/common/limits';
 import { drop, excerpt, snip } from '../../support/histories';
 
 const PLAN = [excerpt(4, 6), drop(3)];

@@ -22,8 +22,8 @@ const flawsOf = async (input: unknown): Promise<string[]> =>
 
 describe('a drop', () => {
   it('is invalid where it parts a result from its call, and its fix is valid', async () => {
-    const workbench = await open(body(toolLoop([9, 9])));
-    assert.deepEqual(workbench.preview([drop(2)]).problems, [
+    const analysis = await open(body(toolLoop([9, 9])));
+    assert.deepEqual(analysis.preview([drop(2)]).problems, [
       {
         code: 'orphan-result',
         index: 2,
@@ -32,10 +32,10 @@ describe('a drop', () => {
       },
     ]);
     assert.deepEqual(
-      [0, 1, 2, 3, 4, 5].map((count) => workbench.preview([drop(count)]).valid),
+      [0, 1, 2, 3, 4, 5].map((count) => analysis.preview([drop(count)]).valid),
       [true, true, false, true, false, true],
     );
-    assert.deepEqual(workbench.preview([drop(4)]).problems[0]?.fix, { kind: 'moveDrop', count: 3 });
+    assert.deepEqual(analysis.preview([drop(4)]).problems[0]?.fix, { kind: 'moveDrop', count: 3 });
   });
 
   it('takes a reasoning item together with its parallel calls and their outputs', async () => {
@@ -46,19 +46,19 @@ describe('a drop', () => {
       ...['a', 'b'].map((call_id) => ({ type: 'function_call_output', call_id, output: 'ok' })),
       { role: 'user', content: 'more' },
     ];
-    const workbench = await open({ model: 'gpt-5.4', input });
+    const analysis = await open({ model: 'gpt-5.4', input });
     assert.deepEqual(
-      [1, 2, 3, 5, 6].map((count) => workbench.preview([drop(count)]).problems[0]?.code),
+      [1, 2, 3, 5, 6].map((count) => analysis.preview([drop(count)]).problems[0]?.code),
       [undefined, 'reasoning-parted', 'orphan-result', 'orphan-result', undefined],
     );
   });
 
   it('warns of an assistant-first history only where no summary leads it, and refuses an empty one', async () => {
     const messages = ['user', 'assistant'].map((role) => ({ role, content: 'x', token_count: 5 }));
-    const workbench = await open(messages);
-    const { valid, warnings } = workbench.preview([drop(1)]);
+    const analysis = await open(messages);
+    const { valid, warnings } = analysis.preview([drop(1)]);
     assert.deepEqual([valid, warnings.map(({ code }) => code)], [true, ['assistant-first']]);
-    assert.equal(workbench.preview([drop(2)]).problems[0]?.code, 'empty-history');
+    assert.equal(analysis.preview([drop(2)]).problems[0]?.code, 'empty-history');
     assert.deepEqual((await open(body(toolLoop([9])))).preview([drop(1)]).warnings, []);
   });
 });
@@ -97,13 +97,13 @@ describe('what a file already had wrong', () => {
   const blank: Json = { type: 'text', text: '\n\n' };
 
   it('is a warning, until a drop takes it away', async () => {
-    const workbench = await open(body([user(result('lost', 900)), assistant(text(5)), user(text(5))]));
-    const { valid, warnings } = workbench.preview([excerpt(0)]);
+    const analysis = await open(body([user(result('lost', 900)), assistant(text(5)), user(text(5))]));
+    const { valid, warnings } = analysis.preview([excerpt(0)]);
     assert.deepEqual(
       [valid, warnings.map(({ message }) => message)],
       [true, ['already in the file: #0 holds a result that answers no call']],
     );
-    assert.deepEqual(workbench.preview([drop(2)]).warnings, []);
+    assert.deepEqual(analysis.preview([drop(2)]).warnings, []);
   });
 
   it('is found by kind', async () => {

@@ -37,20 +37,20 @@ const markersIn = (json: string): number => json.match(/"cache_control"/g)?.leng
 
 /** Plans for three budgets, and reads each export back. */
 async function assertRoundTrips(path: string): Promise<void> {
-  const workbench = await openFile(path);
-  const { context, existingProblems } = workbench;
+  const analysis = await openFile(path);
+  const { sized, existingProblems } = analysis;
   for (const share of [0.9, 0.7, 0.4]) {
-    const budget = Math.floor(context.tokens * share);
-    const { plan, meetsBudget } = workbench.latest().plan(budget);
-    const { text: json, preview } = applyPlan(workbench, plan, { marker: true });
+    const budget = Math.floor(sized.tokens * share);
+    const { plan, meetsBudget } = analysis.latest().plan(budget);
+    const { text: json, preview } = applyPlan(analysis, plan, { marker: true });
     assert.deepEqual(preview.problems, []);
     assert.equal(preview.tokensAfter + preview.thinkingRemoved.tokens <= budget, meetsBudget);
 
     const back = await open(json);
-    const run = workbench.execute(plan);
-    const sent = resultOf(run).filter((item) => !isEmptied(item) && !(item === run.summary && context.dialect === 'deepstrike'));
+    const run = analysis.execute(plan);
+    const sent = resultOf(run).filter((item) => !isEmptied(item) && !(item === run.summary && sized.dialect === 'deepstrike'));
     const expected = sent.map((item) =>
-      context.rewriter.partsOf(item).flatMap((part, at) => (item.texts?.[at] === null ? [] : part.text)),
+      sized.rewriter.partsOf(item).flatMap((part, at) => (item.texts?.[at] === null ? [] : part.text)),
     );
     assert.deepEqual(back.transcript.warnings, []);
     assert.deepEqual(textsAfter(back, []).map(withoutBlanks), expected.map(withoutBlanks));
@@ -202,10 +202,10 @@ describe('the export of a session', () => {
 
 describe('a prompt as text', () => {
   it('first differs from its edited form at the rewritten result', async () => {
-    const workbench = await open(readFileSync(example('request.transcript.json')));
-    const { measured, context } = workbench;
+    const analysis = await open(readFileSync(example('request.transcript.json')));
+    const { measured, sized } = analysis;
     const textOf = (plan: Plan): string =>
-      promptText(measured.history.prompt, measured.preamble, resultOf(workbench.execute(plan)), context.rewriter);
+      promptText(measured.history.prompt, measured.preamble, resultOf(analysis.execute(plan)), sized.rewriter);
     const [before, after] = [textOf([]), textOf([excerpt(2)])];
     const line = firstDifferingLine(before, after);
     assert.deepEqual([after.split('\n')[line - 2], after.split('\n')[line]?.slice(0, 13)], ['━━ #2 tool ━━', '[tool result:']);

@@ -14,8 +14,8 @@ describe('the export of a kernel checkpoint', () => {
     return fc.assert(
       fc.asyncProperty(values, values, async (blocks, tool_calls) => {
         const text = await exported({ tool_calls, body: { form: 'structured', durable_content: { blocks } } });
-        const { transcript, context } = await open(JSON.parse(text));
-        assert.deepEqual([transcript.format, context.items.length, context.tokens], ['deepstrike', 1, 9]);
+        const { transcript, sized } = await open(JSON.parse(text));
+        assert.deepEqual([transcript.format, sized.items.length, sized.tokens], ['deepstrike', 1, 9]);
       }),
     );
   });

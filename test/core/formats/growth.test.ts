@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { sessionBytes } from '../../../bench/generate';
-import type { ByteSource } from '../../../src/core/bytes';
+import type { ByteSource } from '../../../src/core/source/bytes';
 import { TranscriptIndexer } from '../../../src/core/formats/read';
 import { checkGrowth } from '../../fuzz/checks';
 import { fixture, FIXTURES, jsonLines, meaningOf, read } from './support';

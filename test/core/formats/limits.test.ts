@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import type { ByteSource } from '../../../src/core/bytes';
+import type { ByteSource } from '../../../src/core/source/bytes';
 import { IdMap } from '../../../src/core/formats/id-map';
 import { readTranscript } from '../../../src/core/formats/read';
-import { LIMITS } from '../../../src/core/limits';
+import { LIMITS } from '../../../src/core/common/limits';
 import { codesOf, jsonLines, outline, partsAt, read, readRecords, totalsOf } from './support';
 
 const HELLO = '{"role":"user","content":"Hello"}\n';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { memorySource } from '../../../src/core/bytes';
+import { memorySource } from '../../../src/core/source/bytes';
 import { readTranscript } from '../../../src/core/formats/read';
 import type { SplitOptions } from '../../../src/core/json/records';
 import { loadParts } from '../../../src/core/transcript/body';

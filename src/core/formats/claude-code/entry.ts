@@ -2,7 +2,7 @@ import type { Message } from '../../transcript/message';
 import type { Request, Turn } from '../../transcript/transcript';
 
 /** One model call, which a log spreads over several lines. */
-export interface Call extends Pick<Request, 'usage' | 'model' | 'time' | 'stated'> {
+export interface LoggedCall extends Pick<Request, 'usage' | 'model' | 'time' | 'stated'> {
   reply: Turn | undefined;
   request: Request | undefined;
 }
@@ -25,7 +25,7 @@ export interface Entry {
   sidechain: boolean;
   agent: string | undefined;
   message: Message | undefined;
-  call: Call | undefined;
+  call: LoggedCall | undefined;
   /** Whether the call had any usage by this line. It may get more while the entry waits for its parent. */
   billed: boolean;
   /** The start of a prompt, to name a thread by. */

@@ -1,5 +1,5 @@
 // Puts the lines of one reply, or of its results, together.
-import type { ByteSource } from '../../bytes';
+import type { ByteSource } from '../../source/bytes';
 import { parseScanned } from '../../json/locate';
 import { textOf, valueAt } from '../../json/value';
 import type { Message, PartInfo, Source } from '../../transcript/message';

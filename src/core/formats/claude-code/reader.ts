@@ -6,9 +6,9 @@ import { indexMessage, type Origin, type Shape } from '../../transcript/message'
 import { isBilled, type Usage } from '../../transcript/usage';
 import { decodeContent } from '../decode/blocks';
 import { IdMap } from '../id-map';
-import { CallCounter, type Contents, type FormatReader, type Reader, type ReaderContext } from '../reader';
+import { CallCounter, type IndexedFile, type FormatReader, type Reader, type ReaderContext } from '../reader';
 import { timeOf, UsageReader } from '../usage';
-import type { Call, Entry } from './entry';
+import type { LoggedCall, Entry } from './entry';
 import { CLIENT_COPY, IMAGE_DATA, RESULT_TEXT } from './omissions';
 import { ReorderQueue } from './reorder';
 import { TurnTree } from './tree';
@@ -51,7 +51,7 @@ class ClaudeCodeReader implements Reader {
   private readonly queue: ReorderQueue;
   private readonly usage: UsageReader;
   private readonly toolCalls = new CallCounter();
-  private readonly calls = new IdMap<Call>();
+  private readonly calls = new IdMap<LoggedCall>();
   private title?: { text: string; rank: number };
   private model: string | undefined;
 
@@ -76,7 +76,7 @@ class ClaudeCodeReader implements Reader {
     if (entry.uuid !== undefined || entry.message) this.queue.push(entry);
   }
 
-  contents(): Contents {
+  contents(): IndexedFile {
     this.queue.flush();
     return {
       format: 'claude-code',
@@ -109,7 +109,7 @@ class ClaudeCodeReader implements Reader {
   }
 
   /** Every line of a reply repeats its usage, and only the output may still grow. */
-  private readCall(value: JsonObject, message: JsonObject, line: number): Call | undefined {
+  private readCall(value: JsonObject, message: JsonObject, line: number): LoggedCall | undefined {
     if (message.model === '<synthetic>') return undefined;
     const usage = this.usage.anthropic(asObject(message.usage), line);
     const key = asText(message.id) ?? asText(value.requestId) ?? asText(value.uuid);

@@ -12,7 +12,7 @@ import {
 } from '../../transcript/transcript';
 import { IdMap } from '../id-map';
 import type { ReaderContext } from '../reader';
-import type { Call, Compaction, Entry } from './entry';
+import type { LoggedCall, Compaction, Entry } from './entry';
 import { isRepeat, join } from './join';
 
 const SETUP: Setup = { dialect: 'anthropic', preamble: [], complete: false, joinsUsers: true };
@@ -129,7 +129,7 @@ export class TurnTree {
     return from.reply === reply ? owned(from) : { thread, turn: reply, reply, own: true };
   }
 
-  private count(call: Call, thread: Thread, tip: Turn | undefined, { billed, line }: Entry): void {
+  private count(call: LoggedCall, thread: Thread, tip: Turn | undefined, { billed, line }: Entry): void {
     const { usage, model, time } = call;
     if (!call.request && billed) {
       const previous = thread.requests.at(-1)?.tip;

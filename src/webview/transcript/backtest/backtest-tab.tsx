@@ -2,7 +2,7 @@ import './backtest.css';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PolicyResult } from '../../../core/backtest/backtest';
-import { formatPrice, REPLAY_CAVEAT } from '../../../core/report/session';
+import { formatPrice, REPLAY_CAVEAT } from '../../../core/words/session';
 import { formatCompact, formatCount, formatDollars, formatPercent } from '../../../core/text/format';
 import type { ReplayQuery, Replays } from '../../../service/transcript/replays';
 import { useSavedState } from '../../shared/host';

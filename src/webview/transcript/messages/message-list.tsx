@@ -3,15 +3,15 @@ import type { VirtualItem } from '@tanstack/virtual-core';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import type { Lane } from '../../../service/transcript/lanes';
-import type { Filter, Row } from '../../../service/transcript/rows';
+import type { Filter, MessageRowData } from '../../../service/transcript/rows';
 import type { Ready } from '../connection';
-import { reportSight } from '../sight';
+import { reportVisibleRange } from '../visible-range';
 import { MessageBody } from './message-body';
 import { MessageRow } from './message-row';
 import { RuleLine } from './rule-line';
 import { type Editing, useCursor } from './use-cursor';
 import { useFolds } from './use-folds';
-import { useRation } from './use-ration';
+import { useIncrementalRows } from './use-incremental-rows';
 import { ROW_HEIGHT, useRows } from './use-rows';
 import { useScrolling } from './use-scrolling';
 
@@ -56,16 +56,19 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
   const { list, total } = rows;
   const { startIndex = 0, endIndex = 0 } = list.range ?? {};
   const [first, last] = [rows.at(startIndex), rows.at(endIndex)];
-  useEffect(() => reportSight(first && last && { from: first.start, to: last.start + last.tokens }), [first?.start, last?.start]);
-  useEffect(() => () => reportSight(undefined), []);
+  useEffect(
+    () => reportVisibleRange(first && last && { from: first.start, to: last.start + last.tokens }),
+    [first?.start, last?.start],
+  );
+  useEffect(() => () => reportVisibleRange(undefined), []);
 
-  const items = useRation(
+  const items = useIncrementalRows(
     list.getVirtualItems().filter(({ index }) => rows.at(index)),
     startIndex,
   );
   const tabStop = items.some(({ index }) => index === cursor.position) ? cursor.position : startIndex;
   const brokenFrom = pointed?.effect && (pointed.effect.breaksAt ?? Infinity);
-  const draw = (row: Row, { index: position, start, size }: VirtualItem): JSX.Element => {
+  const draw = (row: MessageRowData, { index: position, start, size }: VirtualItem): JSX.Element => {
     const { index } = row;
     const open = row.line !== undefined && folds.isOpen(index);
     return (
@@ -121,7 +124,7 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
     return row ? [<Steady key={position} inputs={inputs} draw={() => draw(row, item)} />] : [];
   });
 
-  const classes = ['list', pointed?.effect && 'pointing', state.scene.draft.length > 0 && 'planned'];
+  const classes = ['list', pointed?.effect && 'pointing', state.selection.draft.length > 0 && 'planned'];
   return (
     <div
       class={classes.filter(Boolean).join(' ')}

@@ -1,19 +1,19 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount } from '../../../core/text/format';
-import type { Row } from '../../../service/transcript/rows';
+import type { MessageRowData } from '../../../service/transcript/rows';
 import { tell } from '../connection';
 import { IconButton } from '../parts/icon-button';
 import { Highlighted } from './highlighted';
-import type { Selection } from './selection';
+import type { RowSelection } from './row-selection';
 
 const ORIGINS = { client: 'added by the client', local: 'made locally', summary: 'summary' };
 
 interface Props {
-  row: Row;
+  row: MessageRowData;
   open: boolean;
   onToggle: () => void;
-  selection: Selection | undefined;
+  selection: RowSelection | undefined;
   /** Whether the step that is pointed at, if any is, would take it out of the cache. */
   broken: boolean | undefined;
   current: boolean;
@@ -109,7 +109,7 @@ export function MessageRow({
   );
 }
 
-function stateOf({ state, cached, changes }: Row): string {
+function stateOf({ state, cached, changes }: MessageRowData): string {
   if (state === 'kept') return cached ? 'kept, cached' : 'kept';
   return state === 'resent' ? 're-sent' : state === 'dropped' ? 'dropped' : changes;
 }

@@ -7,7 +7,7 @@ import type { Ready } from '../connection';
 import { Filters } from './filters';
 import { MessageList } from './message-list';
 import { SearchBox } from './search-box';
-import { useSelection } from './selection';
+import { useSelection } from './row-selection';
 import { StepButtons, useSteps } from './step-buttons';
 
 /** A transcript this short opens with its messages unfolded. */

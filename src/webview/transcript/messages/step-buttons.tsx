@@ -2,12 +2,12 @@ import type { JSX } from 'preact';
 import type { DraftStep } from '../../../core/compaction/draft';
 import { formatCount } from '../../../core/text/format';
 import { call, type Ready, tell } from '../connection';
-import type { Selection } from './selection';
+import type { RowSelection } from './row-selection';
 
 /** Each acts on the selection, or without one on the given message. */
 export type Steps = Record<'excerpt' | 'snip' | 'drop' | 'pin', (index?: number) => void> & { allPinned: boolean };
 
-export function useSteps({ scene: { draft, pins } }: Ready, selection: Selection): Steps {
+export function useSteps({ selection: { draft, pins } }: Ready, selection: RowSelection): Steps {
   const acting =
     (act: (indices: number[]) => void) =>
     (index?: number): void => {
@@ -37,7 +37,7 @@ export function useSteps({ scene: { draft, pins } }: Ready, selection: Selection
   };
 }
 
-export function StepButtons({ selection, steps }: { selection: Selection; steps: Steps }): JSX.Element {
+export function StepButtons({ selection, steps }: { selection: RowSelection; steps: Steps }): JSX.Element {
   const { size } = selection.indices;
   const buttons = [
     [steps.excerpt, 'Excerpt', 'Shorten the tool results in the selected messages (E)'],

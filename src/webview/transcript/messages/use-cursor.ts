@@ -1,12 +1,12 @@
 import type { RefObject } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Selection } from './selection';
+import type { RowSelection } from './row-selection';
 import type { Steps } from './step-buttons';
 import type { Folds } from './use-folds';
 import type { Rows } from './use-rows';
 
 export interface Editing {
-  selection: Selection;
+  selection: RowSelection;
   steps: Steps;
 }
 

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import type { HistoryRef } from '../../../service/transcript/scene';
+import type { HistoryRef } from '../../../service/transcript/selection';
 import { useSavedState } from '../../shared/host';
 
 export interface Folds {

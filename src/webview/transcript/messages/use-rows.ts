@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { Filter, Row } from '../../../service/transcript/rows';
+import type { Filter, MessageRowData } from '../../../service/transcript/rows';
 import { useAnswer } from '../../shared/use-answer';
 import { useVirtualList, type VirtualList } from '../../shared/use-virtual-list';
 import { call, type Ready } from '../connection';
@@ -15,7 +15,7 @@ interface Held {
   identity?: string;
   revision?: number;
   total: number;
-  rows: Map<number, Row>;
+  rows: Map<number, MessageRowData>;
 }
 
 export interface Rows {
@@ -24,7 +24,7 @@ export interface Rows {
   /** The total is that of the current filter and history, so positions can be trusted. */
   settled: boolean;
   error?: string;
-  at(position: number): Row | undefined;
+  at(position: number): MessageRowData | undefined;
 }
 
 /** The rows in sight, fetched a page at a time. `layout` names whatever else changes their heights. */
@@ -43,7 +43,7 @@ export function useRows(
 
   const { error } = useAnswer(async () => {
     const before = held.current;
-    const known = before.identity === identity && before.revision === revision ? before.rows : new Map<number, Row>();
+    const known = before.identity === identity && before.revision === revision ? before.rows : new Map<number, MessageRowData>();
     let [from, to] = [start, known.size > 0 ? Math.min(end, before.total) : end];
     while (from < to && known.has(from)) from++;
     while (from < to && known.has(to - 1)) to--;

@@ -4,7 +4,7 @@ import { useSavedState } from '../../shared/host';
 import { type Ready, tell } from '../connection';
 
 /** What the figures above it rest on, with the switches that change that. */
-export function Assumptions({ state: { view, scene } }: { state: Ready }): JSX.Element {
+export function Assumptions({ state: { view, selection } }: { state: Ready }): JSX.Element {
   const [open, setOpen] = useSavedState('assumptions', false);
   const { model, assumptions, cost } = view.preview;
   const idle = view.expiry && view.history.at === undefined ? (Date.now() - view.expiry.at) / 1000 : 0;
@@ -18,18 +18,18 @@ export function Assumptions({ state: { view, scene } }: { state: Ready }): JSX.E
         <span role="radiogroup" aria-label="The cache at the next request" class="strip switch">
           {[false, true].map((cold) => (
             <label key={cold} class="strip field">
-              <input type="radio" name="cache" checked={scene.cold === cold} onChange={() => tell('assume', { cold })} />
+              <input type="radio" name="cache" checked={selection.cold === cold} onChange={() => tell('assume', { cold })} />
               {cold ? 'cold' : 'cache warm'}
             </label>
           ))}
         </span>
-        {idle > 0 && !scene.cold && <span>(it expired {formatDuration(idle)} ago)</span>}
+        {idle > 0 && !selection.cold && <span>(it expired {formatDuration(idle)} ago)</span>}
         {view.bindsThinking && (
           <label class="strip field" title="An edit voids this model's later signed thinking">
             <input
               type="checkbox"
-              checked={!scene.keepThinking}
-              onChange={() => tell('assume', { keepThinking: !scene.keepThinking })}
+              checked={!selection.keepThinking}
+              onChange={() => tell('assume', { keepThinking: !selection.keepThinking })}
             />
             remove voided thinking
           </label>

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { cascadeTarget, windowFor } from '../../../core/compaction/cascade';
+import { cascadeTarget, windowFor } from '../../../core/planners/cascade';
 import { formatCount, formatPercent } from '../../../core/text/format';
 import type { Proposal } from '../../../service/transcript/service';
 import { call, type Ready } from '../connection';

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
 import { formatCompact, formatCount } from '../../../core/text/format';
-import type { Content } from '../../../service/transcript/contents';
+import type { Content } from '../../../service/transcript/composition';
 import type { View } from '../../../service/transcript/view';
 import { call } from '../connection';
 import { Navigation } from '../navigation';
-import { useSight } from '../sight';
+import { useVisibleRange } from '../visible-range';
 
 const NAMES: Record<Content, string> = {
   preamble: 'Preamble',
@@ -62,7 +62,7 @@ export function ContextBar({ view, lane }: Props): JSX.Element {
           ))}
         </svg>
         {broken !== undefined && <div class="break" style={{ width: percent(broken) }} />}
-        <SightMark percent={percent} />
+        <VisibleRangeMark percent={percent} />
       </div>
       {stretches.length > 0 && (
         <figcaption class="stretches">
@@ -80,9 +80,11 @@ export function ContextBar({ view, lane }: Props): JSX.Element {
   );
 }
 
-function SightMark({ percent }: { percent: (tokens: number) => string }): JSX.Element | null {
-  const sight = useSight();
-  return sight ? <div class="sight" style={{ left: percent(sight.from), width: percent(sight.to - sight.from) }} /> : null;
+function VisibleRangeMark({ percent }: { percent: (tokens: number) => string }): JSX.Element | null {
+  const visibleRange = useVisibleRange();
+  return visibleRange ? (
+    <div class="sight" style={{ left: percent(visibleRange.from), width: percent(visibleRange.to - visibleRange.from) }} />
+  ) : null;
 }
 
 function shapesOf({ contents, tokens }: View): Map<Content, string> {

@@ -9,13 +9,13 @@ import { MessageLink } from '../parts/message-link';
 import { StepForm } from './step-form';
 
 export function Lanes({
-  state: { scene, view, arrivedAt },
+  state: { selection, view, arrivedAt },
   onLane,
 }: {
   state: Ready;
   onLane: (lane: number | undefined) => void;
 }): JSX.Element {
-  const { draft } = scene;
+  const { draft } = selection;
   const list = useRef<HTMLOListElement>(null);
   const [editing, setEditing] = useState<number>();
   const [pointed, setPointed] = useState<number>();

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Cost } from '../../../core/preview';
+import type { Cost } from '../../../core/analysis/preview';
 import { formatCompact, formatDollars } from '../../../core/text/format';
 import { Chart, pathOf } from '../parts/chart';
 

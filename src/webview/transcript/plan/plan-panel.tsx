@@ -1,6 +1,6 @@
 import './plan.css';
 import type { JSX } from 'preact';
-import type { Origin } from '../../../service/transcript/scene-store';
+import type { Origin } from '../../../service/transcript/selection-store';
 import { useSavedState } from '../../shared/host';
 import { type Ready, tell } from '../connection';
 import { IconButton } from '../parts/icon-button';
@@ -21,18 +21,21 @@ interface Props {
 }
 
 export function PlanPanel({ state, budget, lane, onLane }: Props): JSX.Element {
-  const { view, scene, origin } = state;
+  const { view, selection, origin } = state;
   const [brief, setBrief] = useSavedState('brief', matchMedia(CRAMPED).matches);
   return (
     <section class={brief ? 'plan brief' : 'plan'} aria-label="Compaction plan">
       <div class="strip">
         <BudgetControls budget={budget} tokens={view.tokens} />
         <span class="strip plan-source">
-          {scene.draft.length > 0 && <span class="muted detail">{describeOrigin(origin)}</span>}
+          {selection.draft.length > 0 && <span class="muted detail">{describeOrigin(origin)}</span>}
           <button title="Preview a plan from a file or the clipboard" onClick={() => tell('act', 'previewPlan')}>
             Load…
           </button>
-          <button aria-disabled={scene.draft.length === 0} onClick={() => scene.draft.length > 0 && tell('edit', { draft: [] })}>
+          <button
+            aria-disabled={selection.draft.length === 0}
+            onClick={() => selection.draft.length > 0 && tell('edit', { draft: [] })}
+          >
             Clear
           </button>
           <span>
@@ -42,7 +45,7 @@ export function PlanPanel({ state, budget, lane, onLane }: Props): JSX.Element {
         </span>
       </div>
       <ContextBar view={view} lane={lane} />
-      {scene.draft.length > 0 && <Lanes state={state} onLane={onLane} />}
+      {selection.draft.length > 0 && <Lanes state={state} onLane={onLane} />}
       <Verdict state={state} brief={brief} onBrief={setBrief} />
     </section>
   );

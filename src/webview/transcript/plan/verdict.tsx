@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import { moveDrop } from '../../../core/compaction/draft';
-import type { Fix } from '../../../core/preview';
+import type { Fix } from '../../../core/analysis/preview';
 import { formatCount } from '../../../core/text/format';
 import type { Action } from '../../../service/transcript/protocol';
 import { type Ready, tell } from '../connection';
@@ -10,7 +10,7 @@ import { withLinks } from '../parts/message-link';
 import { Assumptions } from './assumptions';
 import { PayoffChart } from './payoff-chart';
 
-const TAKEAWAYS: [Action, string, string][] = [
+const EXPORT_COMMANDS: [Action, string, string][] = [
   ['comparePlan', 'Diff', 'Open before and after in the diff editor'],
   ['savePlan', 'Save…', 'Save the plan as JSON'],
   ['copyPlanAsRust', 'Copy as Rust', 'Copy the plan as a Rust expression'],
@@ -27,9 +27,9 @@ interface Props {
 }
 
 export function Verdict({ state, brief, onBrief }: Props): JSX.Element {
-  const { view, scene } = state;
+  const { view, selection } = state;
   const { verdict, preview } = view;
-  const planned = scene.draft.some((step) => !step.off) && !view.planError;
+  const planned = selection.draft.some((step) => !step.off) && !view.planError;
   const caveat = planned && budgetCaveat(state);
   const toggle = (
     <button class="link more" aria-expanded={!brief} onClick={() => onBrief(!brief)}>
@@ -66,7 +66,7 @@ export function Verdict({ state, brief, onBrief }: Props): JSX.Element {
         <Assumptions state={state} />
         {planned && (
           <div class="strip takeaways">
-            {TAKEAWAYS.map(([action, text, title]) => (
+            {EXPORT_COMMANDS.map(([action, text, title]) => (
               <button key={action} title={title} onClick={() => tell('act', action)}>
                 {text}
               </button>
@@ -78,26 +78,26 @@ export function Verdict({ state, brief, onBrief }: Props): JSX.Element {
   );
 }
 
-function budgetCaveat({ origin, scene, view: { preview } }: Ready): string | undefined {
+function budgetCaveat({ origin, selection, view: { preview } }: Ready): string | undefined {
   if (!('tokens' in origin)) return undefined;
   if (origin.kind === 'cascade')
     return origin.meetsBudget ? undefined : 'The cascade does not reach its target of 65% of the window.';
   if (!origin.meetsBudget)
     return 'The budget is out of reach, since the preamble, pinned and recent messages stay. This is the smallest valid result.';
   if (preview.tokensAfter > origin.tokens) return 'The prompt has outgrown the budget since this plan was proposed.';
-  const drops = scene.draft.some(({ kind }) => kind === 'DropOldest');
+  const drops = selection.draft.some(({ kind }) => kind === 'DropOldest');
   return drops
     ? 'Rewrites alone cannot reach this budget, so the oldest messages are dropped. A drop never passes a pinned one.'
     : undefined;
 }
 
 /** What to do about a prefix that stays unchanged and still is not read. */
-function MarkerAdvice({ state: { view, scene } }: { state: Ready }): JSX.Element | null {
+function MarkerAdvice({ state: { view, selection } }: { state: Ready }): JSX.Element | null {
   const { showTab } = useContext(Navigation);
   const { firstChange, prefixTokens, cachedTokens, tokensBefore } = view.preview;
   const { marker } = view.verdict;
   const wasted =
-    !scene.cold && firstChange !== null && firstChange > 0 && prefixTokens - cachedTokens > tokensBefore * WASTED_SHARE;
+    !selection.cold && firstChange !== null && firstChange > 0 && prefixTokens - cachedTokens > tokensBefore * WASTED_SHARE;
   if (!marker && !wasted) return null;
   return (
     <p class="detail">
@@ -112,8 +112,8 @@ function MarkerAdvice({ state: { view, scene } }: { state: Ready }): JSX.Element
   );
 }
 
-function emptyText({ origin, scene }: Ready): string {
-  if (scene.draft.length > 0) return 'No step is running.';
+function emptyText({ origin, selection }: Ready): string {
+  if (selection.draft.length > 0) return 'No step is running.';
   if (!('tokens' in origin))
     return 'No plan yet. Propose one for a budget, or select messages and choose a step, to see where it breaks the cache.';
   if (origin.kind === 'cascade') return `At a window of ${formatCount(origin.tokens)} tokens the cascade proposes nothing.`;
@@ -122,10 +122,12 @@ function emptyText({ origin, scene }: Ready): string {
     : 'The budget is out of reach: nothing outside the preamble, pinned and recent messages can be freed.';
 }
 
-function Problems({ state: { view, scene } }: { state: Ready }): JSX.Element {
+function Problems({ state: { view, selection } }: { state: Ready }): JSX.Element {
   const { problems, warnings } = view.preview;
   const mend = (fix: Fix): void =>
-    fix.kind === 'moveDrop' ? tell('edit', { draft: moveDrop(scene.draft, fix.count) }) : tell('assume', { keepThinking: false });
+    fix.kind === 'moveDrop'
+      ? tell('edit', { draft: moveDrop(selection.draft, fix.count) })
+      : tell('assume', { keepThinking: false });
   return (
     <>
       {problems.slice(0, LISTED_PROBLEMS).map(({ message, fix }, at) => (

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Expiry } from '../../../core/cache/expiry';
+import type { Expiry } from '../../../core/cost/expiry';
 import { formatCount, formatDollars, formatDuration } from '../../../core/text/format';
 import { Table } from '../parts/table';
 import { useSecondsUntil } from '../parts/use-seconds-until';

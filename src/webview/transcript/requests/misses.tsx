@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { describeCause, formatPrice } from '../../../core/report/session';
+import { describeCause, formatPrice } from '../../../core/words/session';
 import { formatCount } from '../../../core/text/format';
 import type { Requests } from '../../../service/transcript/requests';
 import { Table } from '../parts/table';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Reason } from '../../../core/cache/miss';
-import { describeCause, describeCompaction, formatPrice } from '../../../core/report/session';
+import type { Reason } from '../../../core/misses/miss';
+import { describeCause, describeCompaction, formatPrice } from '../../../core/words/session';
 import { formatCount, formatPercent, oneLine, plural } from '../../../core/text/format';
 import type { NumberedCall } from '../../../service/transcript/requests';
 import { call as ask, tell } from '../connection';

@@ -7,7 +7,7 @@ import { call, type Ready, tell } from '../connection';
 import { MessageList } from '../messages/message-list';
 import { Navigation } from '../navigation';
 import { Waiting } from '../parts/waiting';
-import { Dearest } from './dearest';
+import { Costliest } from './costliest';
 import { ExpiryCard } from './expiry-card';
 import { Misses } from './misses';
 import { RequestCard } from './request-card';
@@ -90,7 +90,7 @@ function Costs({ state }: { state: Ready }): JSX.Element {
   return (
     <>
       {state.view.expiry && <ExpiryCard expiry={state.view.expiry} />}
-      <Dearest state={state} />
+      <Costliest state={state} />
     </>
   );
 }

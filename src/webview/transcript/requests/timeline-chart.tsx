@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { describeCause, formatPrice } from '../../../core/report/session';
+import { describeCause, formatPrice } from '../../../core/words/session';
 import { formatCompact, formatCount } from '../../../core/text/format';
 import type { NumberedCall } from '../../../service/transcript/requests';
 import { Chart } from '../parts/chart';

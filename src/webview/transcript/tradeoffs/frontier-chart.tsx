@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FrontierPoint } from '../../../core/compaction/latest';
+import type { FrontierPoint } from '../../../core/planners/latest';
 import { formatCompact, formatCount } from '../../../core/text/format';
-import type { Contender, Tradeoffs } from '../../../service/transcript/tradeoffs';
+import type { PlanComparison, Tradeoffs } from '../../../service/transcript/tradeoffs';
 import { tell } from '../connection';
 import { Chart, pathOf, type Scales } from '../parts/chart';
 import { ChartTable } from '../parts/table';
 
 export function FrontierChart({
-  tradeoffs: { frontier, contenders, budget },
+  tradeoffs: { frontier, comparisons, budget },
   tokens,
 }: {
   tradeoffs: Tradeoffs;
@@ -18,7 +18,7 @@ export function FrontierChart({
   if (frontier.length === 0)
     return <p class="muted">No message outside the pinned and recent ones is large enough to excerpt or snip.</p>;
 
-  const marked = contenders.filter(
+  const marked = comparisons.filter(
     ({ name, preview }) => (name === 'current' || name === 'cascade') && preview.firstChange !== null,
   );
   const needed = tokens - budget;
@@ -66,12 +66,12 @@ export function FrontierChart({
                   </text>
                 </>
               )}
-              {marked.map((contender) => (
+              {marked.map((comparison) => (
                 <Mark
-                  key={contender.name}
-                  contender={contender}
+                  key={comparison.name}
+                  comparison={comparison}
                   scales={{ x, y }}
-                  flip={contender.preview.prefixTokens > tokens * (contender.name === 'current' ? 0.3 : 0.8)}
+                  flip={comparison.preview.prefixTokens > tokens * (comparison.name === 'current' ? 0.3 : 0.8)}
                 />
               ))}
               {point && <circle class="pointed" r={6} cx={x(point.prefixTokens)} cy={y(point.tokensFreed)} />}
@@ -99,7 +99,7 @@ export function FrontierChart({
   );
 }
 
-function freedBy({ preview }: Contender): number {
+function freedBy({ preview }: PlanComparison): number {
   return Math.max(0, preview.tokensBefore - preview.tokensAfter);
 }
 
@@ -107,10 +107,18 @@ function describe({ breaksAt, tokensFreed, prefixTokens }: FrontierPoint): strin
   return `A break at #${breaksAt} frees up to ${formatCount(tokensFreed)} tokens and leaves ${formatCount(prefixTokens)} unchanged.`;
 }
 
-function Mark({ contender, scales: { x, y }, flip }: { contender: Contender; scales: Scales; flip: boolean }): JSX.Element {
-  const current = contender.name === 'current';
+function Mark({
+  comparison,
+  scales: { x, y },
+  flip,
+}: {
+  comparison: PlanComparison;
+  scales: Scales;
+  flip: boolean;
+}): JSX.Element {
+  const current = comparison.name === 'current';
   return (
-    <g class={contender.name} transform={`translate(${x(contender.preview.prefixTokens)} ${y(freedBy(contender))})`}>
+    <g class={comparison.name} transform={`translate(${x(comparison.preview.prefixTokens)} ${y(freedBy(comparison))})`}>
       {current ? <circle class="filled" r={5} /> : <path class="filled" d="M0 -6L6 0L0 6L-6 0z" />}
       <text class="label" x={flip ? -8 : 8} y={current ? 17 : -6} text-anchor={flip ? 'end' : 'start'}>
         {current ? 'current plan' : 'cascade'}

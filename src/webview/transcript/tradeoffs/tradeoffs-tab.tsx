@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { formatCount } from '../../../core/text/format';
 import { type Ready, useJob } from '../connection';
 import { Waiting } from '../parts/waiting';
-import { Contenders } from './contenders';
+import { PlanComparisons } from './plan-comparisons';
 import { FrontierChart } from './frontier-chart';
 
 export function TradeoffsTab({ state, budget }: { state: Ready; budget: number }): JSX.Element {
@@ -15,9 +15,9 @@ export function TradeoffsTab({ state, budget }: { state: Ready; budget: number }
         <h2>What each break point can free</h2>
         <FrontierChart tradeoffs={value} tokens={state.view.tokens} />
       </section>
-      <section class="contenders">
+      <section class="comparisons">
         <h2>The planners at a budget of {formatCount(value.budget)} tokens</h2>
-        <Contenders tradeoffs={value} />
+        <PlanComparisons tradeoffs={value} />
       </section>
     </div>
   );

@@ -1,0 +1,26 @@
+import type { PreviewOptions } from '../core/analysis/preview';
+import { openAnalysis, type HistoryAnalysis } from '../core/analysis/history-analysis';
+import type { Invocation, Option, Outcome } from './command';
+import { withTranscript } from './open-transcript';
+import { HISTORY, historyOptions } from './options';
+import { PRICES, userPrices } from './prices';
+
+export const PREVIEW: Record<string, Option> = {
+  ...HISTORY,
+  cold: { help: 'take the cache to have expired' },
+  'keep-thinking': { help: 'leave signed thinking in place, even where the edit voids it' },
+  ...PRICES,
+};
+
+/** For the commands that work on one history. */
+export async function withAnalysis(
+  { operands: [path = '-'], options }: Invocation,
+  work: (analysis: HistoryAnalysis, options: PreviewOptions) => Outcome | Promise<Outcome>,
+): Promise<Outcome> {
+  const chosen = { ...historyOptions(options), prices: await userPrices(options) };
+  const how = { cold: options.cold === true, keepThinking: options['keep-thinking'] === true };
+  return withTranscript(path, async (transcript) => {
+    const outcome = await work(await openAnalysis(transcript, chosen), how);
+    return { ...outcome, warnings: [...transcript.warnings, ...outcome.warnings] };
+  });
+}

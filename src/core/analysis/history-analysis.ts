@@ -1,0 +1,123 @@
+// The core's front door for one history: the editor, the command line and the library all preview and plan through it.
+import { forecastsOf } from '../cache/forecast';
+import { inferLayout, type InferredLayout } from '../cache/infer-layout';
+import { cacheOutlook } from '../cost/outlook';
+import { planCascade } from '../planners/cascade';
+import { SizedHistory } from '../compaction/sized-history';
+import { execute, type Execution } from '../compaction/execute';
+import { problemsOfFile } from '../compaction/file-problems';
+import { LatestPlanner, type PlanLimits } from '../planners/latest';
+import { Rewriter } from '../compaction/rewrite';
+import { invalidatesPrefixAt, type Plan } from '../compaction/step';
+import { assistantFirst, problemsOfPlan } from '../compaction/validity';
+import { InputError } from '../common/errors';
+import { measureInThread } from './measure-in-thread';
+import type { Preview, PreviewOptions, Problem } from './preview';
+import { loadPrices, type PriceList, type UserPrices } from '../providers/prices';
+import { type Profile, profileOf } from '../providers/profile';
+import { promptOf, type Selection, threadOf } from '../transcript/select';
+import { plural } from '../text/format';
+import type { Measured, MeasureOptions } from '../tokens/measure';
+import { isRequest } from '../transcript/history';
+import type { Prompt, Thread, Transcript } from '../transcript/transcript';
+import { WarningLog } from '../common/warnings';
+
+export interface AnalysisOptions extends MeasureOptions, Selection {
+  prices?: UserPrices;
+}
+
+export async function openAnalysis(
+  transcript: Transcript,
+  options: AnalysisOptions = {},
+  prompt?: Prompt,
+): Promise<HistoryAnalysis> {
+  const thread = threadOf(transcript, options.thread);
+  const measured = await measureInThread(transcript.source, thread, prompt ?? promptOf(thread, options.at), options);
+  return new HistoryAnalysis(transcript, thread, measured, await loadPrices(options.prices), options.model);
+}
+
+export class HistoryAnalysis {
+  readonly sized: SizedHistory;
+  readonly model: string | undefined;
+  readonly profile: Profile;
+  readonly layout: InferredLayout;
+  private fileProblems?: Problem[];
+
+  constructor(
+    readonly transcript: Transcript,
+    readonly thread: Thread,
+    readonly measured: Measured,
+    readonly prices: PriceList,
+    /** Replaces the file's model. */
+    readonly modelOverride?: string,
+  ) {
+    const { prompt } = measured.history;
+    this.model = modelOverride ?? prompt.model;
+    this.profile = profileOf(this.model, prompt.setup.dialect);
+    this.sized = new SizedHistory(measured.items, measured.preambleTokens, prompt.setup.dialect, new Rewriter(measured));
+    const forecasts = forecastsOf(thread);
+    const learned = (isRequest(prompt) ? forecasts[thread.requests.indexOf(prompt)] : forecasts.at(-1))?.after;
+    this.layout = inferLayout(measured, this.sized, this.profile.cache, learned);
+  }
+
+  /** Messages that hold a result which the file asks to keep. */
+  get preserved(): number[] {
+    const ids = new Set(this.transcript.preserved);
+    return ids.size === 0
+      ? []
+      : this.sized.items
+          .filter(({ message }) => message.parts.some(({ kind, id }) => kind === 'result' && ids.has(id ?? '')))
+          .map(({ index }) => index);
+  }
+
+  latest(limits: PlanLimits = {}): LatestPlanner {
+    const pinned = [...(limits.pinned ?? [])];
+    const { length } = this.sized.items;
+    const outside = pinned.find((index) => index >= length);
+    if (outside !== undefined)
+      throw new InputError(`pin ${outside} is past the end; the history has ${plural(length, 'message')}`);
+    return new LatestPlanner(this.sized, { ...limits, pinned: [...pinned, ...this.preserved] });
+  }
+
+  cascade(window: number, allStages = false): Plan {
+    return planCascade(this.sized, window, this.transcript.preserved, allStages);
+  }
+
+  execute(plan: Plan, { keepThinking }: PreviewOptions = {}): Execution {
+    return execute(this.sized, plan, !this.profile.bindsThinking ? 'unbound' : keepThinking ? 'keep' : 'remove');
+  }
+
+  /** What the file already had wrong. */
+  get existingProblems(): Problem[] {
+    const sent = this.measured.history.anchors.at(-1)?.count;
+    return (this.fileProblems ??= problemsOfFile(this.sized, sent === undefined ? 0 : sent + 1));
+  }
+
+  preview(plan: Plan, options: PreviewOptions = {}, run = this.execute(plan, options)): Preview {
+    const { sized, layout } = this;
+    const { firstChange, thinking } = run;
+
+    const problems = problemsOfPlan(sized, run);
+    const inherited = new WarningLog();
+    for (const { code, index, message } of this.existingProblems)
+      if (index >= run.dropped) inherited.add(code, `already in the file: ${message}`);
+    const opening = assistantFirst(sized, run);
+    return {
+      plan,
+      steps: run.steps,
+      invalidatesPrefixAt: invalidatesPrefixAt(plan),
+      firstChange,
+      tokensBefore: sized.tokens,
+      tokensAfter: run.tokens,
+      ...cacheOutlook(sized, layout, run, (tokens) => this.prices(this.model, tokens), options.cold),
+      valid: problems.length === 0,
+      problems,
+      thinkingRemoved: thinking.removed ? { messages: thinking.messages, tokens: thinking.tokens } : { messages: 0, tokens: 0 },
+      summary: run.summary?.texts?.[0] ?? null,
+      model: this.model ?? null,
+      sizes: this.measured.method,
+      assumptions: [options.cold ? 'The cache is taken to be cold.' : 'The cache is taken to be warm.', ...layout.assumptions],
+      warnings: [...run.warnings, ...(opening ? [{ code: opening.code, message: opening.message }] : []), ...inherited.list()],
+    };
+  }
+}

@@ -1,0 +1,70 @@
+// What a preview says. These types are the library's too, so they mention nothing of the message model.
+import type { Plan } from '../compaction/step';
+import type { Warning } from '../common/errors';
+
+export interface PreviewOptions {
+  /** Nothing is cached when the next request is sent. */
+  cold?: boolean;
+  /** Leave signed thinking that the edit voids in place. */
+  keepThinking?: boolean;
+}
+
+export interface Preview {
+  plan: Plan;
+  steps: StepEffect[];
+  invalidatesPrefixAt: number | null;
+  /** The first message that really changes. The cache figures go by this. */
+  firstChange: number | null;
+  tokensBefore: number;
+  tokensAfter: number;
+  /** The preamble and the messages before the first change. */
+  prefixTokens: number;
+  /** The part of them that the provider would serve, and how many whole messages that covers. */
+  cachedTokens: number;
+  cachedMessages: number;
+  cachedTokensWithoutPlan: number;
+  /** The provider's rules are not modelled, and it may serve less. */
+  upperBound: boolean;
+  /** Where a cache marker would save more. */
+  marker: { index: number; cachedTokens: number; cost: Cost | null } | null;
+  valid: boolean;
+  problems: Problem[];
+  cost: Cost | null;
+  thinkingRemoved: { messages: number; tokens: number };
+  /** What stands in for dropped messages. */
+  summary: string | null;
+  model: string | null;
+  /** Where message sizes come from: the provider's recorded usage, a counter, or a calibrated estimate. */
+  sizes: 'usage' | 'chars4' | 'o200k' | 'estimate';
+  assumptions: string[];
+  warnings: Warning[];
+}
+
+export interface StepEffect {
+  /** As the crate reports it: in the step's own numbering, and counting messages that it leaves unchanged. */
+  invalidatesPrefixAt: number | null;
+  /** The first message that it really changes, in the original numbering. */
+  breaksAt: number | null;
+  tokensFreed: number;
+  /** How many messages it rewrites or drops. */
+  messages: number;
+}
+
+export type Fix = { kind: 'moveDrop'; count: number } | { kind: 'removeThinking' };
+
+/** A reason why a provider would refuse a request. `index` is in the original numbering. */
+export interface Problem {
+  code: string;
+  index: number;
+  message: string;
+  fix?: Fix;
+}
+
+/** In US dollars, for the prompt alone. */
+export interface Cost {
+  nextRequest: number;
+  nextRequestWithoutPlan: number;
+  savingPerRequest: number;
+  /** Counting the first edited request. Null if the edit never pays. */
+  breakEvenRequests: number | null;
+}

@@ -1,0 +1,117 @@
+import { listSome, oneLine, plural } from '../text/format';
+import { estimateItem, framingOf } from '../tokens/estimate';
+import { type Item, newItem, startsOf } from '../tokens/item';
+import { indexPart, type Message } from '../transcript/message';
+import type { Dialect } from '../transcript/transcript';
+import { Pairing } from './pairing';
+import { type Rewriter, withChanges } from './rewrite';
+
+const LISTED_TOOLS = 12;
+const QUOTED_CHARS = 200;
+
+/** A sized history that plans run on, with what is worth working out once for all of them. */
+export class SizedHistory {
+  /** Tokens in front of each message, the preamble included; the last entry is the total. */
+  readonly starts: Float64Array;
+  private paired?: Pairing;
+  private firstUses?: [name: string, index: number][];
+  private readonly summaries = new Map<number, Item>();
+  private readonly unthought = new WeakMap<Item, Item>();
+
+  constructor(
+    readonly items: readonly Item[],
+    readonly preambleTokens: number,
+    readonly dialect: Dialect,
+    readonly rewriter: Rewriter,
+  ) {
+    this.starts = startsOf(items, preambleTokens);
+  }
+
+  get pairing(): Pairing {
+    return (this.paired ??= new Pairing(this.items));
+  }
+
+  get tokens(): number {
+    return this.tokensBefore(this.items.length);
+  }
+
+  tokensBefore(index: number): number {
+    return this.starts[index] ?? 0;
+  }
+
+  excerpt(item: Item): Item {
+    return this.rewriter.excerpt(item, this.toolOf);
+  }
+
+  private readonly toolOf: Pairing['toolOf'] = (part) => this.pairing.toolOf(part);
+
+  /** Without the signed thinking from part `from` on. */
+  withoutThinking(item: Item, from = 0): Item {
+    const known = from === 0 ? this.unthought.get(item) : undefined;
+    if (known) return known;
+    const signed = item.message.parts.flatMap((part, at) =>
+      at >= from && part.kind === 'thinking' && part.opaque && item.texts?.[at] !== null ? [at] : [],
+    );
+    const result = withChanges(
+      item,
+      signed.map((at) => [at, null, 0]),
+    );
+    if (from === 0) this.unthought.set(item, result);
+    return result;
+  }
+
+  /** What stands in for the first `count` messages. DeepStrike keeps it outside the history, so there it has no tokens. */
+  summary(count: number): Item {
+    let summary = this.summaries.get(count);
+    if (summary) return summary;
+    const text = this.summaryText(count);
+    const message: Message = {
+      role: 'user',
+      parts: [indexPart({ kind: 'text', text, block: [] })],
+      sources: [],
+      origin: 'summary',
+    };
+    const { counter, counting, method } = this.rewriter.sizing;
+    if (this.dialect === 'deepstrike') summary = newItem(message, -1, [0], 0);
+    else
+      summary = counter
+        ? newItem(message, -1, [counter.count(text)], method === 'chars4' ? 0 : framingOf(message, counting))
+        : estimateItem(message, -1, counting);
+    summary.texts = [text];
+    this.summaries.set(count, summary);
+    return summary;
+  }
+
+  private summaryText(count: number): string {
+    const tools = this.toolsBefore(count);
+    const said = this.lastSaid(count);
+    return [
+      `[Earlier history removed: ${plural(count, 'message')}, ${plural(this.tokensBefore(count) - this.preambleTokens, 'token')}.]`,
+      tools.length > 0 && `Tools used: ${listSome(tools, LISTED_TOOLS)}.`,
+      said && `The assistant last wrote: ${said}`,
+    ]
+      .filter(Boolean)
+      .join('\n');
+  }
+
+  private toolsBefore(count: number): string[] {
+    if (!this.firstUses) {
+      const uses = new Map<string, number>();
+      this.items.forEach(({ message }, index) => {
+        for (const { kind, name } of message.parts) if (kind === 'call' && name && !uses.has(name)) uses.set(name, index);
+      });
+      this.firstUses = [...uses].map(([name, index]) => [oneLine(name, 60), index]);
+    }
+    return this.firstUses.filter(([, index]) => index < count).map(([name]) => name);
+  }
+
+  private lastSaid(count: number): string {
+    for (let index = count - 1; index >= 0; index--) {
+      const item = this.items[index];
+      const part =
+        item?.message.role === 'assistant' ? item.message.parts.findIndex(({ kind, blank }) => kind === 'text' && !blank) : -1;
+      if (item && part >= 0) return oneLine(this.rewriter.partsOf(item)[part]?.text ?? '', QUOTED_CHARS);
+    }
+    return '';
+  }
+}

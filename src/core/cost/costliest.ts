@@ -1,0 +1,99 @@
+import type { ByteSource } from '../source/bytes';
+import { partitionPoint } from '../common/numbers';
+import type { PriceList } from '../providers/prices';
+import type { Item } from '../tokens/item';
+import { type Role, speakerOf } from '../transcript/message';
+import type { Thread } from '../transcript/transcript';
+import { sizedRequests } from '../cache/sized-requests';
+import { ratesFor, unreadRate } from './timeline';
+
+/** What one message cost over a whole thread. Its size is a share of recorded usage, so both are estimates. */
+export interface CostlyMessage {
+  /** The last request that sent it, and its index there. */
+  request: number;
+  index: number;
+  line: number;
+  role: Role;
+  tools: string[];
+  tokens: number;
+  timesSent: number;
+  cost: number | null;
+}
+
+/** One message of the prompt. `rate` and `times` also apply to all that stand before it, and pass on to them when it goes. */
+interface Account {
+  item: Item;
+  /** The tokens of the messages in front of it. */
+  start: number;
+  tools: string[];
+  rate: number;
+  times: number;
+}
+
+export function costliestMessages(
+  source: ByteSource,
+  thread: Thread,
+  prices: PriceList,
+  model: string | undefined,
+  most = 10,
+): CostlyMessage[] {
+  const found = new Map<number, CostlyMessage>();
+  const accounts: Account[] = [];
+  const toolOfCall = new Map<string | undefined, string | undefined>();
+  let request = -1;
+  let priced = true;
+
+  const charge = (count: number, rate: number, times: number): void => {
+    const account = accounts[count - 1];
+    if (!account) return;
+    account.rate += rate;
+    account.times += times;
+  };
+  const closeFrom = (position: number): void => {
+    for (let account; accounts.length > position && (account = accounts.pop());) {
+      const { item, tools, rate, times } = account;
+      charge(accounts.length, rate, times);
+      const [first] = item.message.sources;
+      if (!first) continue;
+      const earlier = found.get(first.offset);
+      found.set(first.offset, {
+        request,
+        index: item.index,
+        line: first.line,
+        role: speakerOf(item.message),
+        tools,
+        tokens: Math.max(item.tokens, earlier?.tokens ?? 0),
+        timesSent: times + (earlier?.timesSent ?? 0),
+        cost: item.tokens * rate + (earlier?.cost ?? 0),
+      });
+    }
+  };
+  const open = (item: Item): void => {
+    const { parts } = item.message;
+    for (const { kind, id, name } of parts) if (kind === 'call') toolOfCall.set(id, name);
+    const tools = parts.flatMap(
+      ({ kind, id, name }) => (kind === 'call' ? name : kind === 'result' ? (toolOfCall.get(id) ?? name) : []) ?? [],
+    );
+    const last = accounts.at(-1);
+    accounts.push({ item, start: last ? last.start + last.item.tokens : 0, tools: [...new Set(tools)], rate: 0, times: 0 });
+  };
+
+  for (const { forecast, items, itemTokens, unchanged } of sizedRequests(source, thread)) {
+    closeFrom(unchanged);
+    request++;
+    items.slice(unchanged).forEach(open);
+    const rates = ratesFor(prices, forecast.request, model);
+    priced &&= rates !== undefined;
+    const { prompt, cacheRead } = forecast.request.usage;
+    // What was not read is the end of the prompt. A message counts as read if most of it was.
+    const readTokens = itemTokens - (prompt - cacheRead);
+    const read = partitionPoint(items.length, (at) => (accounts[at]?.start ?? 0) + (items[at]?.tokens ?? 0) / 2 <= readTokens);
+    const unread = rates ? unreadRate(forecast.request, rates) : 0;
+    charge(items.length, unread, 1);
+    charge(read, (rates?.cacheRead ?? 0) / 1e6 - unread, 0);
+  }
+  closeFrom(0);
+  const all = [...found.values()].map((message) => (priced ? message : { ...message, cost: null }));
+  const weight = ({ cost, tokens, timesSent }: CostlyMessage): number => cost ?? tokens * timesSent;
+  return all.sort((a, b) => weight(b) - weight(a)).slice(0, most);
+}

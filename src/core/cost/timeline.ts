@@ -1,0 +1,104 @@
+import type { ByteSource } from '../source/bytes';
+import { sumBy } from '../common/numbers';
+import { costOf, type PriceList, type Rates } from '../providers/prices';
+import { profileOf } from '../providers/profile';
+import type { Request, Thread } from '../transcript/transcript';
+import { forecastsOf } from '../cache/forecast';
+import { explainMiss, type Miss } from '../misses/miss';
+import { type RealCompaction, realCompaction } from '../misses/real-compaction';
+
+/** One model call. Costs are in US dollars, and null without a price. */
+export interface PricedRequest {
+  line: number;
+  time: number | undefined;
+  model: string | undefined;
+  prompt: number;
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /** The part of `cacheWrite` with the long lifetime. */
+  cacheWriteLong: number;
+  output: number;
+  predictedCacheRead: number;
+  cost: number | null;
+  inputCost: number | null;
+  /** Why nothing was cached, where that is no miss. */
+  note?: 'below-minimum';
+  miss?: Miss & { cost: number | null };
+  compaction?: RealCompaction;
+}
+
+export interface Timeline {
+  requests: PricedRequest[];
+  /** The share of all prompt tokens that was read from the cache. Null without requests. */
+  hitRate: number | null;
+  /** Null without requests, or if any has no price. */
+  cost: number | null;
+  inputCost: number | null;
+  /** What the misses cost beyond reading the same tokens. */
+  missCost: number | null;
+}
+
+export function ratesFor(prices: PriceList, { model, usage, time }: Request, override?: string): Rates | undefined {
+  return prices(override ?? model, usage.prompt, time);
+}
+
+export function recordedInputCost({ usage }: Request, rates: Rates): number {
+  const { cacheRead, cacheWrite, longWrite, input } = usage;
+  return (
+    costOf({ read: cacheRead, write: cacheWrite - longWrite, uncached: input }, rates, false) +
+    costOf({ read: 0, write: longWrite, uncached: 0 }, rates, true)
+  );
+}
+
+/** What a request paid, on average, for a token that it did not read. */
+export function unreadRate(request: Request, rates: Rates): number {
+  const { cacheRead, cacheWrite, input } = request.usage;
+  return cacheWrite + input === 0
+    ? rates.input / 1e6
+    : (recordedInputCost(request, rates) - (cacheRead * rates.cacheRead) / 1e6) / (cacheWrite + input);
+}
+
+/** `model` replaces the recorded one for prices only. */
+export function timelineOf(source: ByteSource, thread: Thread, prices: PriceList, model?: string): Timeline {
+  const forecasts = forecastsOf(thread);
+  const requests = forecasts.map((forecast, index): PricedRequest => {
+    const { request } = forecast;
+    const { prompt, input, cacheRead, cacheWrite, longWrite, output } = request.usage;
+    const rates = ratesFor(prices, request, model);
+    const inputCost = rates ? recordedInputCost(request, rates) : null;
+    const cost = rates && inputCost !== null ? inputCost + (output * rates.output) / 1e6 : null;
+    const call: PricedRequest = {
+      line: request.line,
+      time: request.time,
+      model: request.model,
+      prompt,
+      input,
+      cacheRead,
+      cacheWrite,
+      cacheWriteLong: longWrite,
+      output,
+      predictedCacheRead: forecast.predicted,
+      cost,
+      inputCost,
+    };
+    const miss = explainMiss(source, forecast);
+    if (miss)
+      call.miss = { ...miss, cost: rates ? miss.repaidTokens * (unreadRate(request, rates) - rates.cacheRead / 1e6) : null };
+    else if (cacheRead + cacheWrite === 0 && prompt < profileOf(request.model, request.setup.dialect).cache.minimum)
+      call.note = 'below-minimum';
+    if (forecast.change === 'clearing' || forecast.change === 'compaction')
+      call.compaction = realCompaction(forecast, rates, forecasts.length - index);
+    return call;
+  });
+  const total = (cost: (call: PricedRequest) => number | null): number | null =>
+    requests.length === 0 || requests.some((call) => cost(call) === null) ? null : sumBy(requests, (call) => cost(call) ?? 0);
+  const sent = sumBy(requests, (call) => call.input + call.cacheRead + call.cacheWrite);
+  return {
+    requests,
+    hitRate: sent === 0 ? null : sumBy(requests, (call) => call.cacheRead) / sent,
+    cost: total((call) => call.cost),
+    inputCost: total((call) => call.inputCost),
+    missCost: total((call) => (call.miss ? call.miss.cost : 0)),
+  };
+}

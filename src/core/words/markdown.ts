@@ -1,0 +1,128 @@
+// A report to paste into an issue. Every string passes through `inert` on its way in, whoever wrote it.
+import { costliestMessages } from '../cost/costliest';
+import { type Timeline, timelineOf } from '../cost/timeline';
+import { RULES_DATE } from '../providers/profile';
+import { formatCount, oneLine, plural } from '../text/format';
+import { FORMAT_NAMES } from '../transcript/transcript';
+import type { Preview } from '../analysis/preview';
+import type { HistoryAnalysis } from '../analysis/history-analysis';
+import { inert, markdownTable } from './inert';
+import {
+  COSTLIEST_COLUMNS,
+  costliestRows,
+  describeCause,
+  describeCompaction,
+  describeTimeline,
+  formatPrice,
+  type MissedCall,
+  missesOf,
+} from './session';
+import { STEP_COLUMNS, stepRows } from './steps';
+import { describeAssumptions, describeFix, describeTotal, verdictOf } from './verdict';
+
+export interface ReportOptions {
+  /** The file's name. */
+  name: string;
+  analysis: HistoryAnalysis;
+  preview?: Preview;
+  /** Quote the text around each difference, the session's title and a drop's summary. */
+  includeText?: boolean;
+}
+
+const LISTED_MISSES = 100;
+
+type Line = string | false | null | undefined;
+
+export function markdownReport({ name, analysis, preview, includeText = false }: ReportOptions): string {
+  const { transcript, thread, prices, modelOverride } = analysis;
+  const timeline = timelineOf(transcript.source, thread, prices, modelOverride);
+  const blocks = [
+    `# Cache report: ${inert(oneLine(name, 200))}`,
+    bullets(facts(analysis, includeText)),
+    ...(preview ? planSection(preview, includeText) : []),
+    '## Requests',
+    bullets(describeTimeline(timeline)),
+    ...missSection(timeline, includeText),
+    ...costliestSection(analysis),
+    ...warningSection(analysis, preview),
+    `Made by Transcript Lens, with the cache rules of ${RULES_DATE}.${includeText ? '' : ' Message text is left out.'}`,
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function facts({ transcript, thread, measured, model }: HistoryAnalysis, includeText: boolean): Line[] {
+  const { threads, format, title } = transcript;
+  return [
+    includeText && title && `Title: ${title}`,
+    `Format: ${FORMAT_NAMES[format]}`,
+    `Model: ${oneLine(model ?? 'not recorded', 100)}`,
+    threads.length > 1 && `Thread: ${threads.indexOf(thread)} of ${threads.length}, counted from 0`,
+    `History: ${plural(measured.items.length, 'message')}, ${plural(measured.tokens, 'token')} (${describeTotal(measured)})`,
+  ];
+}
+
+function planSection(preview: Preview, includeText: boolean): string[] {
+  const { size, thinking, cache, cost, marker, validity } = verdictOf(preview);
+  const fix = preview.problems[0]?.fix;
+  const summary = includeText && preview.summary && `In place of the dropped messages: ${preview.summary}`;
+  return [
+    '## The plan',
+    preview.plan.length === 0 ? 'It has no steps.' : markdownTable(STEP_COLUMNS, stepRows(preview), [0, 2, 3]),
+    bullets([size, thinking, cache, cost, marker, validity, fix && describeFix(fix), summary]),
+    '### Assumptions',
+    bullets(describeAssumptions(preview)),
+  ];
+}
+
+function missSection(timeline: Timeline, includeText: boolean): string[] {
+  const all = missesOf(timeline);
+  if (all.length === 0) return [];
+  const listed = all
+    .toSorted((a, b) => b.miss.repaidTokens - a.miss.repaidTokens)
+    .slice(0, LISTED_MISSES)
+    .sort((a, b) => a.index - b.index);
+  const rows = listed.map((call) => [
+    String(call.index),
+    String(call.line),
+    describeCause(call.miss),
+    formatCount(call.miss.lostTokens),
+    formatCount(call.miss.repaidTokens),
+    formatPrice(call.miss.cost),
+    explain(call, includeText),
+  ]);
+  return [
+    '## Misses',
+    ...(listed.length < all.length ? [`These are the ${listed.length} largest of ${formatCount(all.length)}.`] : []),
+    markdownTable(['Request', 'Line', 'Cause', 'Tokens lost', 'Sent again', 'Extra cost', 'Why'], rows, [0, 1, 3, 4, 5]),
+  ];
+}
+
+function explain({ miss: { detail, quote, others }, compaction }: MissedCall, includeText: boolean): string {
+  return [
+    detail,
+    includeText && quote && `Before: “${quote.before}” After: “${quote.after}”`,
+    ...others.map((other) => `Also ${describeCause(other)}: ${other.detail}`),
+    compaction && describeCompaction(compaction),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function costliestSection({ transcript, thread, prices, modelOverride }: HistoryAnalysis): string[] {
+  const rows = costliestRows(costliestMessages(transcript.source, thread, prices, modelOverride));
+  return rows.length === 0 ? [] : ['## The costliest messages (estimated)', markdownTable(COSTLIEST_COLUMNS, rows, [0, 1, 2, 3])];
+}
+
+/** A reader's warning may quote the file, so only the kinds are named. */
+function warningSection({ transcript }: HistoryAnalysis, preview: Preview | undefined): string[] {
+  const kinds = [...new Set(transcript.warnings.map(({ code }) => code))];
+  const notes = [
+    ...(kinds.length > 0 ? [`Reading the file gave warnings: ${kinds.join(', ')}.`] : []),
+    ...(preview?.warnings.map(({ message }) => message) ?? []),
+  ];
+  return notes.length === 0 ? [] : ['## Warnings', bullets(notes)];
+}
+
+function bullets(lines: Line[]): string {
+  return lines.flatMap((line) => (line ? [`- ${inert(line)}`] : [])).join('\n');
+}

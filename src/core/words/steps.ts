@@ -1,0 +1,27 @@
+import { type CompactionStep, indicesOf, kindOf } from '../compaction/step';
+import { formatCount, listSome, plural } from '../text/format';
+import type { Preview } from '../analysis/preview';
+
+const LISTED_INDICES = 6;
+
+export const STEP_COLUMNS = ['Step', 'What it does', 'Breaks at', 'Tokens freed'];
+
+/** One row for each step, under `STEP_COLUMNS`. */
+export function stepRows({ plan, steps }: Preview): string[][] {
+  return plan.map((step, position) => {
+    const { breaksAt = null, tokensFreed = 0 } = steps[position] ?? {};
+    return [
+      String(position + 1),
+      describeStep(step),
+      breaksAt === null ? 'prefix-safe' : `#${breaksAt}`,
+      formatCount(tokensFreed),
+    ];
+  });
+}
+
+function describeStep(step: CompactionStep): string {
+  if ('DropOldest' in step) return `DropOldest ${plural(step.DropOldest.count, 'message')}`;
+  const indices = [...new Set(indicesOf(step))].sort((a, b) => a - b);
+  const limit = 'Snip' in step ? ` to ${plural(step.Snip.per_msg_limit, 'token')}` : '';
+  return `${kindOf(step)} ${listSome(indices, LISTED_INDICES) || 'nothing'}${limit}`;
+}

@@ -1,0 +1,106 @@
+// A preview in plain sentences. They quote no message text.
+import type { Cost, Fix, Preview } from '../analysis/preview';
+import { formatCount, formatDollars, formatPercent, plural } from '../text/format';
+import type { Measured, Method } from '../tokens/measure';
+
+export interface Verdict {
+  size: string;
+  cache: string;
+  cost: string;
+  /** Absent where no marker would save more. */
+  marker?: string;
+  thinking?: string;
+  validity: string;
+}
+
+const METHODS: Record<Method, string> = {
+  usage: 'estimated from recorded usage',
+  chars4: 'estimated as characters ÷ 4',
+  o200k: 'counted with o200k, framing estimated',
+  estimate: 'estimated',
+};
+
+/** Where a history's total comes from. */
+export function describeTotal({
+  method,
+  tokens,
+  measuredTokens,
+}: Pick<Measured, 'method' | 'tokens' | 'measuredTokens'>): string {
+  if (measuredTokens === 0) return METHODS[method];
+  return measuredTokens === tokens ? 'measured' : `${formatCount(measuredTokens)} measured, the rest estimated`;
+}
+
+/** Where the sizes of single messages come from, and so every figure of a plan. */
+export function describeSizes(method: Method): string {
+  return METHODS[method];
+}
+
+export function verdictOf(preview: Preview): Verdict {
+  const { tokensBefore, tokensAfter, thinkingRemoved, problems } = preview;
+  const freed = tokensBefore - tokensAfter;
+  return {
+    size: `${freed < 0 ? 'Adds' : 'Frees'} ${plural(Math.abs(freed), 'token')}: ${formatCount(tokensBefore)} → ${formatCount(tokensAfter)}.`,
+    cache: cacheSentence(preview),
+    cost: costSentence(preview),
+    marker: markerSentence(preview),
+    thinking:
+      thinkingRemoved.messages > 0
+        ? `The edit voids signed thinking in ${plural(thinkingRemoved.messages, 'later message')}, which is removed too (${plural(thinkingRemoved.tokens, 'token')}).`
+        : undefined,
+    validity: problems[0]
+      ? `The provider would refuse the result: ${problems[0].message}.`
+      : 'The plan leaves the request valid.',
+  };
+}
+
+export function describeFix(fix: Fix): string {
+  return fix.kind === 'moveDrop'
+    ? `To mend it, drop ${plural(fix.count, 'message')} in all.`
+    : 'To mend it, let the later thinking be removed.';
+}
+
+export function describeBudget(budget: number, met: boolean): string {
+  const named = `budget of ${plural(budget, 'token')}`;
+  return met ? `The ${named} is met.` : `The ${named} is out of reach; this is the smallest valid result.`;
+}
+
+export function describeAssumptions({ sizes, assumptions }: Preview): string[] {
+  return [`Message sizes are ${describeSizes(sizes)}.`, ...assumptions];
+}
+
+function cacheSentence({ firstChange, prefixTokens, cachedTokens, tokensBefore, upperBound }: Preview): string {
+  if (firstChange === null) return 'Prefix-safe: no message changes.';
+  if (prefixTokens === 0) return `The break is at #${firstChange}, with nothing before it to read from the cache.`;
+  const prefix = `${formatCount(prefixTokens)} tokens (${formatPercent(prefixTokens / tokensBefore)}) before #${firstChange} stay unchanged`;
+  if (cachedTokens === 0) return `${prefix}, but none would be read from the cache.`;
+  const share = upperBound
+    ? `at most ${formatCount(cachedTokens)}`
+    : cachedTokens === prefixTokens
+      ? 'all'
+      : formatCount(cachedTokens);
+  return `${prefix}; ${share} of them would be read from the cache.`;
+}
+
+function costSentence({ cost, model, firstChange }: Preview): string {
+  if (!cost) return model === null ? 'No price: the file names no model.' : 'No price is known for this model.';
+  return firstChange === null ? `The next request costs ${formatDollars(cost.nextRequest)}.` : describeCost(cost);
+}
+
+export function describeCost({ nextRequest, nextRequestWithoutPlan, savingPerRequest, breakEvenRequests }: Cost): string {
+  const next = `The next request costs ${formatDollars(nextRequest)} instead of ${formatDollars(nextRequestWithoutPlan)}`;
+  if (breakEvenRequests === null) return `${next}, and later ones save nothing, so it never pays off.`;
+  return `${next}, and each later one saves ${formatDollars(savingPerRequest)}, so ${paysOff(breakEvenRequests)}.`;
+}
+
+function paysOff(requests: number): string {
+  return `it pays off ${requests === 1 ? 'at once' : `after ${formatCount(requests)} requests`}`;
+}
+
+function markerSentence({ marker }: Preview): string | undefined {
+  if (!marker) return undefined;
+  const read = `With a cache marker on #${marker.index}, ${formatCount(marker.cachedTokens)} tokens would be read`;
+  if (!marker.cost) return `${read}.`;
+  const { nextRequest, breakEvenRequests: requests } = marker.cost;
+  const outlook = requests === null ? '' : `, and ${paysOff(requests)}`;
+  return `${read}: the next request costs ${formatDollars(nextRequest)}${outlook}.`;
+}

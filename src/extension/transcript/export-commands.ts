@@ -1,0 +1,100 @@
+// Ways to take a plan or its result out of the editor.
+import * as vscode from 'vscode';
+import { toPlan } from '../../core/compaction/draft';
+import { type Plan, planToJson, planToRust } from '../../core/compaction/step';
+import { InputError } from '../../core/common/errors';
+import { formatCount } from '../../core/text/format';
+import { writeAtomically } from '../../io/write-file';
+import { inert } from '../command';
+import { nameOf } from '../start-worker';
+import type { TranscriptDocument } from './document';
+import { besideTranscript, planFileOf } from './plan-file';
+import type { Scratch } from './scratch';
+
+const NOTICE_MS = 4000;
+
+export async function savePlan(document: TranscriptDocument, given?: vscode.Uri): Promise<void> {
+  const text = planToJson(await planOf(document));
+  const target = await targetOf(document, 'Save Plan', planFileOf(document.uri), given);
+  if (!target) return;
+  if (target.scheme === 'file') writeAtomically(target.fsPath, text, { source: document.uri.fsPath, overwrite: true });
+  else await vscode.workspace.fs.writeFile(target, Buffer.from(text));
+  tell(`Saved ${nameOf(target)}`);
+}
+
+export async function copyPlanAsRust(document: TranscriptDocument): Promise<void> {
+  await copy(planToRust(await planOf(document)), 'the plan as Rust');
+}
+
+export async function copy(text: string, what: string): Promise<void> {
+  await vscode.env.clipboard.writeText(text);
+  tell(`Copied ${what}`);
+}
+
+export async function comparePlan(document: TranscriptDocument, scratch: Scratch): Promise<void> {
+  await planOf(document);
+  await scratch.compare(`${document.state.name}: before ↔ after the plan`, await document.call('comparePlan'));
+}
+
+export async function exportTranscript(document: TranscriptDocument, given?: vscode.Uri): Promise<void> {
+  await planOf(document);
+  const title = 'Export Compacted Transcript';
+  const suggested = given ? undefined : document.state.view?.preview.marker;
+  const choices = suggested && [
+    {
+      label: `With a cache marker on #${suggested.index}`,
+      description: `${formatCount(suggested.cachedTokens)} tokens are read from the cache`,
+      marker: true,
+    },
+    { label: 'With the markers as they are', marker: false },
+  ];
+  const marker = choices ? (await vscode.window.showQuickPick(choices, { title }))?.marker : false;
+  if (marker === undefined) return;
+  const usual = besideTranscript(document.uri, '.compacted.transcript.json');
+  const target = await targetOf(
+    document,
+    title,
+    usual.with({ path: usual.path.replace(/\.transcript(\.compacted\.[^/]*)$/, '$1') }),
+    given,
+  );
+  if (!target) return;
+  if (target.scheme === 'file') await document.call('exportTo', { path: target.fsPath, marker });
+  else await vscode.workspace.fs.writeFile(target, Buffer.from(await document.call('compacted', marker)));
+  void vscode.window.showInformationMessage(inert(`Wrote ${nameOf(target)}.`), 'Open').then((open) => {
+    if (open) void vscode.commands.executeCommand('transcriptLens.open', target);
+  });
+}
+
+export async function createReport(document: TranscriptDocument, scratch: Scratch): Promise<void> {
+  const choices = [
+    { label: 'Without message text', description: 'figures, causes and tool names only', includeText: false },
+    { label: 'With message text', description: 'quotes from the transcript too', includeText: true },
+  ];
+  const picked = await vscode.window.showQuickPick(choices, { title: 'Create Markdown Report' });
+  if (!picked) return;
+  const content = await document.call('report', { name: document.state.name, includeText: picked.includeText });
+  await scratch.show(nameOf(besideTranscript(document.uri, '.report.md')), content);
+}
+
+async function planOf(document: TranscriptDocument): Promise<Plan> {
+  await document.opened;
+  const plan = toPlan(document.state.selection.draft);
+  if (plan.length === 0) throw new InputError('There is no plan yet. Set a budget, or select messages and choose a step.');
+  return plan;
+}
+
+/** The dialog itself asks before it replaces a file. */
+async function targetOf(
+  { uri }: TranscriptDocument,
+  title: string,
+  defaultUri: vscode.Uri,
+  given?: vscode.Uri,
+): Promise<vscode.Uri | undefined> {
+  const target = given ?? (await vscode.window.showSaveDialog({ title, defaultUri }));
+  if (target?.toString() !== uri.toString()) return target;
+  throw new InputError('this is the transcript itself, which is never changed; choose another name', { file: nameOf(uri) });
+}
+
+function tell(message: string): void {
+  vscode.window.setStatusBarMessage(inert(message), NOTICE_MS);
+}

@@ -1,0 +1,47 @@
+import { toPlan } from '../../core/compaction/draft';
+import type { Execution } from '../../core/compaction/execute';
+import type { Plan } from '../../core/compaction/step';
+import { InputError } from '../../core/common/errors';
+import type { Item } from '../../core/tokens/item';
+import type { Preview } from '../../core/analysis/preview';
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
+import type { ViewSelection } from './selection';
+
+/** The selected history with its plan carried out. */
+export interface EvaluatedPlan {
+  selection: ViewSelection;
+  analysis: HistoryAnalysis;
+  run: Execution;
+  preview: Preview;
+  /** Why the steps could not run. The history is then shown without them. */
+  planError?: string;
+}
+
+export function evaluatePlan(analysis: HistoryAnalysis, selection: ViewSelection): EvaluatedPlan {
+  const evaluated = (plan: Plan): EvaluatedPlan => {
+    const run = analysis.execute(plan, selection);
+    return { selection, analysis, run, preview: analysis.preview(plan, selection, run) };
+  };
+  try {
+    return evaluated(toPlan(selection.draft));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { ...evaluated([]), planError: error.message };
+  }
+}
+
+/** Negative indices count back through the preamble. */
+export function itemAt({ measured: { preamble, items } }: HistoryAnalysis, index: number): Item | undefined {
+  return index < 0 ? preamble[preamble.length + index] : items[index];
+}
+
+/** What a plan has done to a message, in a word or two. Empty if nothing. */
+export function changesTo({ message, texts }: Item): string {
+  const words = { result: 'excerpted', text: 'snipped', thinking: 'thinking removed' } as Record<string, string>;
+  const done = message.parts.flatMap(({ kind }, at) => (texts?.[at] === undefined ? [] : (words[kind] ?? [])));
+  return [...new Set(done)].join(', ');
+}
+
+export function toolsOf({ sized }: HistoryAnalysis, { message }: Item): string[] {
+  return [...new Set(message.parts.flatMap((part) => sized.pairing.toolOf(part) ?? []))];
+}

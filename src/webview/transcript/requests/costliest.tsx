@@ -1,0 +1,42 @@
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { CostlyMessage } from '../../../core/cost/costliest';
+import { formatPrice } from '../../../core/words/session';
+import { formatCount, oneLine } from '../../../core/text/format';
+import { useAnswer } from '../../shared/use-answer';
+import { call, type Ready } from '../connection';
+import { Navigation } from '../navigation';
+import { Table } from '../parts/table';
+
+export function Costliest({ state: { view, contentRevision } }: { state: Ready }): JSX.Element {
+  const { reveal } = useContext(Navigation);
+  const { value, error } = useAnswer(() => call('costliest'), [contentRevision]);
+  const show = ({ request, index }: CostlyMessage): void =>
+    void call('showHistory', { thread: view.history.thread, at: request }).then(() => reveal({ index, expand: true }));
+  const rows = value?.map((message) => [
+    <button class="link" onClick={() => show(message)}>
+      #{message.index} {oneLine(message.tools.join(', '), 50) || message.role}
+      {message.tools.length > 0 && (message.role === 'tool' ? ' result' : ' call')}
+    </button>,
+    formatCount(message.tokens),
+    formatCount(message.timesSent),
+    formatPrice(message.cost),
+  ]);
+  return (
+    <div class="block">
+      <h2>
+        Messages that cost most over the session <span class="muted plain">(estimated)</span>
+      </h2>
+      {rows ? (
+        <Table
+          label="Costliest messages"
+          columns={['Message', 'Largest size', 'Times sent', 'Cost']}
+          numbers={[1, 2, 3]}
+          rows={rows}
+        />
+      ) : (
+        <p class="muted">{error ?? 'Adding up…'}</p>
+      )}
+    </div>
+  );
+}

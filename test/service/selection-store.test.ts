@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import { NO_PLAN, type PlanState, SelectionStore } from '../../src/service/transcript/selection-store';
+
+const plan = (index: number, origin: PlanState['origin'] = { kind: 'edited' }): PlanState => ({
+  ...NO_PLAN,
+  draft: [{ kind: 'Excerpt', indices: [index] }],
+  origin,
+});
+
+describe('the selection store', () => {
+  it('undoes and redoes, and forgets the redo after a new edit', () => {
+    const store = new SelectionStore(undefined);
+    store.setPlan(plan(1));
+    store.setPlan(plan(2));
+    store.move('undo');
+    assert.deepEqual(store.planOf(), plan(1));
+    store.move('redo');
+    assert.deepEqual(store.planOf(), plan(2));
+    store.move('undo');
+    store.setPlan(plan(3));
+    assert.equal(store.can('redo'), false);
+  });
+
+  it('undoes a whole drag of the slider at once', () => {
+    const store = new SelectionStore(undefined);
+    store.setPlan(plan(1));
+    for (const tokens of [9, 8, 7]) store.setPlan(plan(tokens, { kind: 'latest', tokens, meetsBudget: true }));
+    store.move('undo');
+    assert.deepEqual(store.planOf(), plan(1));
+  });
+
+  it('keeps a plan for each history', () => {
+    const store = new SelectionStore(undefined);
+    store.setPlan(plan(1));
+    store.choose({ history: { thread: 0, at: 4 } });
+    assert.deepEqual([store.selection.draft, store.can('undo')], [[], false]);
+    store.choose({ history: { thread: 0 } });
+    assert.deepEqual(store.selection.draft, plan(1).draft);
+  });
+
+  it('opens what version 1 stored, whole', () => {
+    const stored = {
+      version: 1,
+      history: { thread: 1, at: 2 },
+      model: 'my-model',
+      cold: true,
+      keepThinking: true,
+      planFile: '123',
+      plans: {
+        '0': {
+          draft: [{ kind: 'Snip', indices: [3], limit: 40, off: true }],
+          pins: [],
+          origin: { kind: 'beside', name: 'a.plan.json' },
+        },
+        '1 at 2': {
+          draft: [
+            { kind: 'Excerpt', indices: [5] },
+            { kind: 'DropOldest', upTo: 2 },
+          ],
+          pins: [7],
+          origin: { kind: 'latest', tokens: 900, meetsBudget: false },
+          basis: 12,
+        },
+      },
+    };
+    const store = new SelectionStore(structuredClone(stored));
+    assert.deepEqual(store.stored, stored);
+    assert.deepEqual(store.selection.pins, [7]);
+  });
+
+  it('starts afresh from anything else', () => {
+    for (const saved of [undefined, null, 'text', { version: 1, plans: 5 }])
+      assert.equal(new SelectionStore(saved).isPristine, true);
+  });
+});
