@@ -8,6 +8,8 @@ import { createProfile } from './lib/profile.mjs';
 import { run } from './lib/programs.mjs';
 import { packageExtension } from './lib/vsix.mjs';
 
+/** The browser keeps the editor's state, and so the plans, by address. A port that changed would lose them. */
+const PORT = Number(process.env.PORT ?? 8417);
 const SESSION = 'session.transcript.jsonl';
 
 try {
@@ -34,7 +36,10 @@ async function serve() {
   const vsix = await packageExtension();
   // Other users of this machine can reach loopback too, and the editor has a terminal.
   const password = randomBytes(12).toString('hex');
-  const { host, exited } = await startCodeServer({ profile: createProfile(join(CACHE, 'served')), vsix, password });
+  const profile = createProfile(join(CACHE, 'served'));
+  const { host, exited } = await startCodeServer({ profile, vsix, password, port: PORT }).catch((error) => {
+    throw /EADDRINUSE/.test(error.message) ? new Error(`Port ${PORT} is in use. Set PORT to use another.`) : error;
+  });
   console.log(`
 VS Code is running. Open the address in a browser and start with ${SESSION}. Ctrl+C stops it.
 

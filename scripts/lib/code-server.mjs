@@ -6,10 +6,10 @@ import { findCodeServer } from './code-server-install.mjs';
 import { run } from './programs.mjs';
 
 /**
- * Starts code-server on a free loopback port with the given profile, and with `vsix` installed if there is one.
- * @param {{ profile: { folder: string, userData: string, extensions: string }, vsix?: string, password?: string, env?: object }} options
+ * Starts code-server on loopback, at `port` or a free one, with the given profile, and with `vsix` installed if there is one.
+ * @param {{ profile: { folder: string, userData: string, extensions: string }, vsix?: string, password?: string, port?: number, env?: object }} options
  */
-export async function startCodeServer({ profile, vsix, password, env: variables }) {
+export async function startCodeServer({ profile, vsix, password, port = 0, env: variables }) {
   const config = join(profile.folder, 'code-server.yaml');
   writeFileSync(config, password ? `auth: password\npassword: "${password}"\n` : 'auth: none\n', { mode: 0o600 });
   const places = ['--config', config, '--user-data-dir', profile.userData, '--extensions-dir', profile.extensions];
@@ -31,7 +31,7 @@ export async function startCodeServer({ profile, vsix, password, env: variables 
   };
   if (vsix) await run([program, ...args, '--install-extension', vsix, '--force'], { env, quiet: true });
 
-  const serving = ['--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-proxy'];
+  const serving = ['--bind-addr', `127.0.0.1:${port}`, '--disable-telemetry', '--disable-update-check', '--disable-proxy'];
   // Detached, it leads a process group, so one signal reaches the extension hosts that it starts too.
   const child = spawn(program, [...args, ...serving], { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
   const exited = once(child, 'exit');

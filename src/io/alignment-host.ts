@@ -9,7 +9,7 @@ import { type Input, inputFromBytes, openInput } from './input';
 type File = { name: string; path: string } | { name: string; bytes: Uint8Array };
 
 export interface AlignmentApi extends Queries {
-  /** Called once. The files close when the worker ends. */
+  /** Called once. */
   open(files: BothSides<File>): Promise<AlignmentOverview>;
 }
 
@@ -40,7 +40,7 @@ export function createHost(): AlignmentApi {
 }
 
 async function read(file: File): Promise<Opened> {
-  const input = await ('path' in file ? openInput(file.path) : inputFromBytes(file.bytes, file.name));
+  const input = await ('path' in file ? openInput(file.path, { closeWhenIdle: true }) : inputFromBytes(file.bytes, file.name));
   const transcript = inFile(file.name, () => readTranscript(input.source));
   return { input, side: sideOf(transcript, file.name), warnings: transcript.warnings };
 }

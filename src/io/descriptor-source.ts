@@ -9,23 +9,21 @@ const KEPT_BYTES = 16 << 20;
 /** Positional reads from an open file. */
 export class DescriptorSource implements ByteSource {
   private spare = Buffer.alloc(0);
-  /** The system hands a closed descriptor's number to the next file, which we must neither read nor close. */
-  private closed = false;
 
   constructor(
-    protected readonly descriptor: number,
+    protected held: number | undefined,
     public size: number,
   ) {}
 
   read(offset: number, length: number, borrow = false): Uint8Array {
-    this.checkOpen();
+    const descriptor = this.descriptor();
     const lend = borrow && length <= KEPT_BYTES;
     // Pages that are never written cost nothing, so the buffer is made once and at its full size.
     if (lend && this.spare.length < length) this.spare = Buffer.allocUnsafe(Math.min(KEPT_BYTES, Math.max(length, this.size)));
     const bytes = lend ? this.spare.subarray(0, length) : Buffer.allocUnsafe(length);
     try {
       for (let done = 0; done < length;) {
-        const count = readSync(this.descriptor, bytes, done, length - done, offset + done);
+        const count = readSync(descriptor, bytes, done, length - done, offset + done);
         if (count === 0) throw new InputError('the file has become shorter since it was opened');
         done += count;
       }
@@ -35,12 +33,14 @@ export class DescriptorSource implements ByteSource {
     return bytes;
   }
 
-  protected checkOpen(): void {
-    if (this.closed) throw new InputError('the file has been closed');
+  close(): void {
+    if (this.held !== undefined) closeSync(this.held);
+    // The system hands a closed descriptor's number to the next file, which we must neither read nor close.
+    this.held = undefined;
   }
 
-  close(): void {
-    if (!this.closed) closeSync(this.descriptor);
-    this.closed = true;
+  protected descriptor(): number {
+    if (this.held === undefined) throw new InputError('the file has been closed');
+    return this.held;
   }
 }

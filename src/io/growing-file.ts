@@ -1,6 +1,7 @@
-import { fstatSync, type Stats } from 'node:fs';
+import { fstatSync, openSync, type Stats } from 'node:fs';
 import { InputError } from '../core/common/errors';
 import { DescriptorSource } from './descriptor-source';
+import { causeOf } from './file-errors';
 
 const PROBE_BYTES = 4096;
 const SETTLE_MS = 20;
@@ -10,6 +11,8 @@ export class GrowingFile extends DescriptorSource {
   /** Both ends of what has been read. If they still stand in a longer file, it was appended to and not rewritten. */
   private ends: Buffer;
   private rewritten = false;
+  /** Set while the file is only open when it is being read. */
+  private reopenAt?: string;
 
   /** `seen` is the last state in which the file was found intact. */
   constructor(
@@ -27,16 +30,16 @@ export class GrowingFile extends DescriptorSource {
   }
 
   isIntact(): boolean {
-    this.checkOpen();
+    const descriptor = this.descriptor();
     if (this.rewritten) return false;
-    let now = fstatSync(this.descriptor);
+    let now = fstatSync(descriptor);
     if (isUntouched(this.seen, now)) return true;
     if (now.size === this.seen.size) {
       // A write sets the time before the size, so for a moment an append looks like a rewrite.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, SETTLE_MS);
-      now = fstatSync(this.descriptor);
+      now = fstatSync(descriptor);
     }
-    this.rewritten = now.size <= this.seen.size || !this.probe().equals(this.ends);
+    this.rewritten = now.ino !== this.seen.ino || now.size <= this.seen.size || !this.probe().equals(this.ends);
     this.seen = now;
     return !this.rewritten;
   }
@@ -44,6 +47,29 @@ export class GrowingFile extends DescriptorSource {
   growTo(size: number): void {
     this.size = size;
     this.ends = this.probe();
+  }
+
+  /** From now on the file is closed between turns of the event loop, since Windows cannot rename over an open one. */
+  closeWhenIdle(path: string): void {
+    this.reopenAt = path;
+    setImmediate(() => super.close());
+  }
+
+  override close(): void {
+    this.reopenAt = undefined;
+    super.close();
+  }
+
+  protected override descriptor(): number {
+    if (this.held === undefined && this.reopenAt !== undefined) {
+      try {
+        this.held = openSync(this.reopenAt, 'r');
+      } catch (error) {
+        throw new InputError(causeOf(error));
+      }
+      this.closeWhenIdle(this.reopenAt);
+    }
+    return super.descriptor();
   }
 
   private probe(): Buffer {

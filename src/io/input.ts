@@ -18,12 +18,17 @@ export interface Input {
   close(): void;
 }
 
+export interface InputOptions {
+  /** For a file that stays on show: it is not held open, so reading fails once it has been moved or replaced. */
+  closeWhenIdle?: boolean;
+}
+
 /** `-` is standard input. Plain UTF-8 is read in place; anything else is converted first. */
-export async function openInput(path: string): Promise<Input> {
+export async function openInput(path: string, options: InputOptions = {}): Promise<Input> {
   try {
     if (path === '-') return { ...(await spool(process.stdin)), refresh: () => 'same' };
     const stats = statSync(path);
-    const plain = stats.isFile() ? openPlain(path) : undefined;
+    const plain = stats.isFile() ? openPlain(path, options) : undefined;
     if (plain) return plain;
     const refresh = (): 'same' | 'replaced' => (stats.isFile() && !isUntouched(stats, statOf(path)) ? 'replaced' : 'same');
     return { ...(await spool(createReadStream(path, { highWaterMark: 1 << 20 }))), refresh };
@@ -41,7 +46,7 @@ export async function inputFromBytes(bytes: Uint8Array, name: string): Promise<I
   }
 }
 
-function openPlain(path: string): Input | undefined {
+function openPlain(path: string, { closeWhenIdle }: InputOptions): Input | undefined {
   const descriptor = openSync(path, 'r');
   let input: Input | undefined;
   try {
@@ -50,6 +55,7 @@ function openPlain(path: string): Input | undefined {
     const file = new GrowingFile(descriptor, stats);
     if (sniffEncoding(file.read(0, Math.min(HEAD_BYTES, file.size))) === 'utf-8')
       input = { source: file, refresh: () => follow(file, stats.ino, path), close: () => file.close() };
+    if (input && closeWhenIdle) file.closeWhenIdle(path);
     return input;
   } finally {
     if (!input) closeSync(descriptor);

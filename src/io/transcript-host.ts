@@ -2,6 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { InputError, nameFile } from '../core/common/errors';
 import { TranscriptIndexer } from '../core/formats/read';
+import type { Handlers } from '../service/checked-answer';
 import { Jobs } from '../service/transcript/jobs';
 import { openingOf } from '../service/transcript/opening';
 import type { Progress } from '../service/transcript/protocol';
@@ -25,20 +26,54 @@ export type TranscriptApi = Omit<TranscriptService, 'update'> & {
 
 const PROGRESS_MS = 100;
 
-export function createHost(emit: (event: TranscriptEvent) => void): object {
+export function createHost(emit: (event: TranscriptEvent) => void): Handlers<TranscriptApi> {
   let opened: OpenTranscript | undefined;
-  const open = async ({ file, settings }: Parameters<TranscriptApi['open']>[0]): Promise<number> => {
-    const input = 'path' in file ? await openInput(file.path) : await inputFromBytes(file.bytes, file.name);
-    opened = new OpenTranscript(file, input, settings, emit);
-    return input.source.size;
+  const transcript = (): OpenTranscript => {
+    if (!opened) throw new InputError('the file has not been read');
+    return opened;
   };
-  const others = [...Object.getOwnPropertyNames(TranscriptService.prototype), 'refresh', 'configure', 'exportTo'];
-  return { ...Object.fromEntries(others.map((method) => [method, (params: never) => opened?.answer(method, params)])), open };
+  const service = (): TranscriptService => transcript().checkedService();
+  return {
+    async open({ file, settings }) {
+      const input =
+        'path' in file ? await openInput(file.path, { closeWhenIdle: true }) : await inputFromBytes(file.bytes, file.name);
+      opened = new OpenTranscript(file, input, settings, emit);
+      return input.source.size;
+    },
+    refresh: () => transcript().refresh(),
+    configure: (settings) => transcript().service.update({ settings }),
+    exportTo: (params) => transcript().exportTo(params),
+    show: (selection) => service().show(selection),
+    readPlan: (plan) => service().readPlan(plan),
+    basis: (plan) => service().basis(plan),
+    propose: (proposal) => service().propose(proposal),
+    snipLimit: (indices) => service().snipLimit(indices),
+    recordedSteps: (request) => service().recordedSteps(request),
+    rows: (query) => service().rows(query),
+    locate: (query) => service().locate(query),
+    indicesBetween: (query) => service().indicesBetween(query),
+    indexAt: (tokens) => service().indexAt(tokens),
+    body: (query) => service().body(query),
+    search: (query) => service().search(query),
+    tradeoffs: (query) => service().tradeoffs(query),
+    replays: (query) => service().replays(query),
+    cancel: (job) => service().cancel(job),
+    requests: (query) => service().requests(query),
+    costliest: () => service().costliest(),
+    histories: () => service().histories(),
+    models: () => service().models(),
+    comparePlan: () => service().comparePlan(),
+    compareRequests: (request) => service().compareRequests(request),
+    place: (index) => service().place(index),
+    text: (query) => service().text(query),
+    compacted: (marker) => service().compacted(marker),
+    report: (options) => service().report(options),
+  };
 }
 
 class OpenTranscript {
   private readonly indexer: TranscriptIndexer;
-  private readonly service: TranscriptService;
+  readonly service: TranscriptService;
   /** Seen on the disk, and not yet dealt with. */
   private change: FileChange = 'same';
 
@@ -63,15 +98,12 @@ class OpenTranscript {
     }
   }
 
-  async answer(method: string, params: never): Promise<unknown> {
-    if (method === 'refresh') return this.refresh();
-    if (method === 'configure') return this.service.update({ settings: params });
-    // A watcher may be late or silent, and offsets into a rewritten file would show other messages.
+  /** A watcher may be late or silent, and a rewritten file would show other messages. So each question looks first. */
+  checkedService(): TranscriptService {
     this.look();
     if (this.change !== 'same') this.emit({ kind: 'changed' });
     if (this.change === 'replaced') throw new InputError('the file has changed since it was read', { file: this.file.name });
-    if (method === 'exportTo') return this.exportTo(params);
-    return (this.service as unknown as Record<string, (params: never) => unknown>)[method]?.(params);
+    return this.service;
   }
 
   private look(): void {
@@ -84,7 +116,7 @@ class OpenTranscript {
     }
   }
 
-  private refresh(): FileChange {
+  refresh(): FileChange {
     this.look();
     const { change } = this;
     if (change !== 'grown') return change;
@@ -97,8 +129,8 @@ class OpenTranscript {
     return change;
   }
 
-  private async exportTo({ path, marker }: Parameters<TranscriptApi['exportTo']>[0]): Promise<void> {
+  async exportTo({ path, marker }: Parameters<TranscriptApi['exportTo']>[0]): Promise<void> {
     const source = 'path' in this.file ? this.file.path : '';
-    writeAtomically(path, await this.service.compacted(marker), { source, overwrite: true });
+    writeAtomically(path, await this.checkedService().compacted(marker), { source, overwrite: true });
   }
 }

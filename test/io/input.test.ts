@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, renameSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, renameSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { toText } from '../../src/core/source/bytes';
 import { readTranscript, TranscriptIndexer } from '../../src/core/formats/read';
 import { LIMITS } from '../../src/core/common/limits';
-import { type Input, inputFromBytes, openInput } from '../../src/io/input';
+import { type Input, inputFromBytes, type InputOptions, openInput } from '../../src/io/input';
 import { outline } from '../core/formats/support';
 import { scratchFolder } from './support';
 
@@ -18,11 +19,11 @@ describe('an input file', () => {
   const opened: Input[] = [];
   afterEach(() => opened.splice(0).forEach((input) => input.close()));
 
-  async function open(content: string | Uint8Array): Promise<Input> {
+  async function open(content: string | Uint8Array, options?: InputOptions): Promise<Input> {
     writeFileSync(at('run'), content);
     // File times are coarse, so a change straight after this one might not show.
     utimesSync(at('run'), 1000, 1000);
-    const input = await openInput(at('run'));
+    const input = await openInput(at('run'), options);
     opened.push(input);
     return input;
   }
@@ -108,6 +109,33 @@ describe('an input file', () => {
     assert.deepEqual([input.refresh(), outline(transcript)], ['replaced', ['user: one']]);
     rmSync(at('run'));
     assert.throws(() => input.refresh(), /run: no such file or folder/);
+  });
+
+  it('is not held open while it is idle, and is still read and followed', async () => {
+    // The system hands out the lowest number that is free.
+    const firstFree = (): number => {
+      const descriptor = openSync(__filename, 'r');
+      closeSync(descriptor);
+      return descriptor;
+    };
+    const before = firstFree();
+    const input = await open(line('one'), { closeWhenIdle: true });
+    assert.notEqual(firstFree(), before);
+    await setImmediate();
+    assert.equal(firstFree(), before);
+    appendFileSync(at('run'), line('two'));
+    assert.deepEqual([input.refresh(), textOf(input)], ['grown', line('one') + line('two')]);
+    await setImmediate();
+    assert.equal(firstFree(), before);
+  });
+
+  it('gives no text of another file that took its name while it was idle', async () => {
+    const input = await open(line('one'), { closeWhenIdle: true });
+    await setImmediate();
+    writeFileSync(at('new'), line('one') + line('two'));
+    renameSync(at('new'), at('run'));
+    assert.throws(() => textOf(input), /the file has changed/);
+    assert.equal(input.refresh(), 'replaced');
   });
 
   it('is opened afresh after any change, if it was converted or had been empty', async () => {

@@ -19,20 +19,20 @@ describe('an open transcript', () => {
     const path = join(folder, 'run.jsonl');
     writeFileSync(path, content);
     const events: TranscriptEvent['kind'][] = [];
-    const host = createHost(({ kind }) => events.push(kind)) as Record<string, (params?: unknown) => Promise<never>>;
-    await host.open!({ file: { name: 'run.jsonl', path }, settings: SETTINGS });
-    const messages = async (): Promise<number> => ((await host.show!(selectionWith())) as { messages: number }).messages;
+    const host = createHost(({ kind }) => events.push(kind));
+    await host.open({ file: { name: 'run.jsonl', path }, settings: SETTINGS });
+    const messages = async (): Promise<number> => (await host.show(selectionWith())).messages;
     return { path, host, events, messages };
   }
 
   it('follows a line that is written in two pieces', async () => {
     const { path, host, messages } = await open(session(2));
     const line = sessionLine(2, 'more');
-    assert.equal(await host.refresh!(), 'same');
+    assert.equal(await host.refresh(undefined), 'same');
     appendFileSync(path, line.slice(0, 40));
-    assert.deepEqual([await host.refresh!(), await messages()], ['grown', 2]);
+    assert.deepEqual([await host.refresh(undefined), await messages()], ['grown', 2]);
     appendFileSync(path, line.slice(40));
-    assert.deepEqual([await host.refresh!(), await messages()], ['grown', 3]);
+    assert.deepEqual([await host.refresh(undefined), await messages()], ['grown', 3]);
   });
 
   it('does not lose growth that a question saw first', async () => {
@@ -40,7 +40,7 @@ describe('an open transcript', () => {
     appendFileSync(path, sessionLine(2, 'more'));
     assert.equal(await messages(), 2);
     assert.ok(events.includes('changed'));
-    assert.deepEqual([await host.refresh!(), await messages()], ['grown', 3]);
+    assert.deepEqual([await host.refresh(undefined), await messages()], ['grown', 3]);
   });
 
   it('gives no text from a file that was rewritten, cut or deleted, even before a watcher reports it', async () => {
@@ -52,15 +52,18 @@ describe('an open transcript', () => {
     for (const change of changes) {
       const { path, host } = await open(session(4));
       change(path);
-      await assert.rejects(host.body!({ index: 0, raw: false, whole: false, query: '' }), /run\.jsonl: the file has changed/);
-      assert.equal(await host.refresh!(), 'replaced');
+      await assert.rejects(
+        async () => host.body({ index: 0, raw: false, whole: false, query: '' }),
+        /run\.jsonl: the file has changed/,
+      );
+      assert.equal(await host.refresh(undefined), 'replaced');
     }
   });
 
   it('never exports over its own file', async () => {
     const content = session(4);
     const { path, host } = await open(content);
-    await assert.rejects(host.exportTo!({ path, marker: false }), /the transcript itself/);
+    await assert.rejects(async () => host.exportTo({ path, marker: false }), /the transcript itself/);
     assert.equal(readFileSync(path, 'utf8'), content);
   });
 });

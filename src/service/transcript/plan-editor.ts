@@ -1,0 +1,74 @@
+// Every way to change a document's plans. It keeps them in the store, and asks the service for what needs the file.
+import { toPlan } from '../../core/compaction/draft';
+import { hashText } from '../../core/text/hash';
+import type { RemoteCall } from '../rpc';
+import { type HistoryRef, LIVE, type ViewSelection } from './selection';
+import { NO_PLAN, type PlanState, type SelectionStore } from './selection-store';
+import type { Proposal, TranscriptService } from './service';
+
+export type PlanningApi = Pick<TranscriptService, 'propose' | 'readPlan' | 'recordedSteps' | 'basis'>;
+export type PlanChange = Partial<Pick<ViewSelection, 'draft' | 'pins'>>;
+
+export class PlanEditor {
+  constructor(
+    private readonly store: SelectionStore,
+    private readonly call: RemoteCall<PlanningApi>,
+  ) {}
+
+  async edit({ draft, pins = this.store.planOf().pins }: PlanChange): Promise<void> {
+    if (draft) await this.setPlan({ draft, pins, origin: { kind: 'edited' } });
+    else if (!(await this.proposeAgain(pins))) this.store.setPlan({ ...this.store.planOf(), pins });
+  }
+
+  async propose(proposal: Proposal, pins = this.store.planOf().pins): Promise<void> {
+    const { planner, tokens, from } = proposal;
+    const { draft, meetsBudget } = await this.call('propose', { ...proposal, pins });
+    await this.setPlan({
+      draft,
+      pins,
+      origin:
+        planner === 'cascadeAtBudget' || from !== undefined
+          ? { kind: 'adopted', budget: tokens }
+          : { kind: planner, tokens, meetsBudget },
+    });
+  }
+
+  /** A proposal follows its pins and the settings. False if no planner made the plan. */
+  async proposeAgain(pins = this.store.planOf().pins): Promise<boolean> {
+    const { origin } = this.store.planOf();
+    if (origin.kind === 'latest') await this.propose({ planner: 'latest', tokens: origin.tokens }, pins);
+    return origin.kind === 'latest';
+  }
+
+  /** Throws if the plan cannot be used, and the last good one stays. */
+  async load(text: string, name: string): Promise<void> {
+    const draft = await this.call('readPlan', { text, name, history: this.store.stored.history });
+    await this.setPlan({ ...this.store.planOf(), draft, origin: { kind: 'loaded', name } });
+  }
+
+  /** Takes in the plan file beside the transcript, whose `text` is absent if there is none. True if it brought a new plan. */
+  async takePlanFile(text: string | undefined, name: string): Promise<boolean> {
+    const { store } = this;
+    const hash = text === undefined ? undefined : String(hashText(text));
+    if (hash === store.stored.planFile) return false;
+    const plan = store.planOf(LIVE);
+    const draft = text === undefined ? undefined : await this.call('readPlan', { text, name, history: LIVE });
+    // Saving writes this file too. Taking that back in would lose the steps that are switched off.
+    const isNew = draft !== undefined && JSON.stringify(toPlan(draft)) !== JSON.stringify(toPlan(plan.draft));
+    if (isNew) await this.setPlan({ ...plan, draft, origin: { kind: 'beside', name } }, LIVE);
+    else if (!draft && plan.origin.kind === 'beside') store.setPlan({ ...NO_PLAN, pins: plan.pins }, LIVE);
+    store.choose({ planFile: hash });
+    return isNew;
+  }
+
+  /** Moves to the request before a real compaction, with that compaction as the plan. */
+  async showRecordedSteps(request: number): Promise<void> {
+    const draft = await this.call('recordedSteps', request);
+    this.store.choose({ history: { thread: this.store.stored.history.thread, at: request - 1 } });
+    await this.setPlan({ draft, pins: [], origin: { kind: 'recorded', name: `request ${request}` } });
+  }
+
+  private async setPlan(plan: PlanState, history: HistoryRef = this.store.stored.history): Promise<void> {
+    this.store.setPlan({ ...plan, basis: await this.call('basis', { history, draft: plan.draft }) }, history);
+  }
+}
