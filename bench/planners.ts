@@ -60,9 +60,9 @@ function timeAnalysis(analysis: HistoryAnalysis): Map<string, number> {
   time('Re-plan with cascade, and preview', ROUNDS, (round) =>
     analysis.preview(analysis.cascade(Math.floor(sized.tokens / 2) + round)),
   );
-  time('Once: explain every miss', 1, () => timelineOf(transcript.source, thread, prices));
-  time('Once: find the costliest messages', 1, () => costliestMessages(transcript.source, thread, prices, undefined));
-  time('Once: backtest all policies', 1, () => runBacktest(transcript.source, thread, prices, { window: 200_000 }));
+  time('Once: explain every miss', 1, () => timelineOf(thread, prices));
+  time('Once: find the costliest messages', 1, () => costliestMessages(thread, prices, undefined));
+  time('Once: backtest all policies', 1, () => runBacktest(thread, prices, { window: 200_000 }));
   return times;
 }
 

@@ -58,7 +58,7 @@ function predictions(samples: Sample[]): string {
     const { transcript, prices, profile } = analysis;
     transcript.threads.forEach((thread, index) => {
       const group = `${profile.cache.provider}: ${FORMAT_NAMES[transcript.format]}${index > 0 ? ', subagents' : ''}`;
-      groups.set(group, [...(groups.get(group) ?? []), timelineOf(transcript.source, thread, prices).requests]);
+      groups.set(group, [...(groups.get(group) ?? []), timelineOf(thread, prices).requests]);
     });
   }
   const rows = [...groups.keys()].sort().map((group) => {
@@ -86,7 +86,7 @@ function backtests(samples: Sample[]): [errors: string, policies: string] {
     name,
     format: FORMAT_NAMES[transcript.format],
     requests: thread.requests.length,
-    ...runBacktest(transcript.source, thread, prices, { window: WINDOW }),
+    ...runBacktest(thread, prices, { window: WINDOW }),
   }));
   const errors = replays.map(({ name, format, requests, policies, recordedInputCost: recorded }) => {
     const replayed = policies[0]?.cost ?? null;

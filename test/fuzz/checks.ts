@@ -108,8 +108,8 @@ export async function checkTranscript(bytes: Uint8Array, random: Random): Promis
   const thread = random.below(transcript.threads.length);
   const analysis = await openAnalysis(transcript, { thread, tokenizer: random.chance(0.8) ? 'auto' : random.pick(TOKENIZERS) });
   checkSizes(analysis.measured);
-  for (const request of analysis.thread.requests) checkSizes(await measure(transcript.source, request));
-  checkFigures(timelineOf(transcript.source, analysis.thread, analysis.prices));
+  for (const request of analysis.thread.requests) checkSizes(await measure(request));
+  checkFigures(timelineOf(analysis.thread, analysis.prices));
   const { text, preview } = applyPlan(analysis, planFor(analysis, random), { marker: random.chance(0.3) });
   checkFigures(preview);
   assert.ok(typeof parseScanned(Buffer.from(text)) === 'object', 'the export is not JSON');

@@ -118,8 +118,8 @@ export function logged(request: Json, [read, write, input = 0]: number[], second
 }
 
 export async function timeline(input: Session | string | Uint8Array, model?: string): Promise<Timeline> {
-  const { source, threads } = transcriptOf(input instanceof Session ? String(input) : input);
-  return timelineOf(source, threads[0], await loadPrices(), model);
+  const { threads } = transcriptOf(input instanceof Session ? String(input) : input);
+  return timelineOf(threads[0], await loadPrices(), model);
 }
 
 /** Sessions made of the given kinds of event, in any order. */

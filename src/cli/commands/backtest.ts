@@ -22,8 +22,8 @@ export const backtest: Command = {
   run(invocation) {
     const window = required(count(invocation.options, 'window', 1), 'window');
     const clearing = clearingOptions(invocation.options);
-    return withThread(invocation, ({ transcript, thread, prices, model }) => {
-      const result = runBacktest(transcript.source, thread, prices, { window, clearing, model });
+    return withThread(invocation, ({ thread, prices, model }) => {
+      const result = runBacktest(thread, prices, { window, clearing, model });
       const clearingSetting = contextManagementSetting(clearing);
       return {
         result: { ...result, clearingSetting },

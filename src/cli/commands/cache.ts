@@ -12,9 +12,9 @@ export const cache: Command = {
   operands: ['FILE'],
   options: SESSION,
   run: (invocation) =>
-    withThread(invocation, ({ transcript: { source }, thread, prices, model }) => {
-      const timeline = timelineOf(source, thread, prices, model);
-      const costliest = costliestMessages(source, thread, prices, model);
+    withThread(invocation, ({ thread, prices, model }) => {
+      const timeline = timelineOf(thread, prices, model);
+      const costliest = costliestMessages(thread, prices, model);
       return {
         result: { ...timeline, dearest: costliest },
         // A terminal shows the end of a long output, so what matters most comes last.

@@ -29,8 +29,8 @@ export const check: Command = {
     const { options } = invocation;
     const [leastRate, mostMisses] = [share(options, 'min-hit-rate'), count(options, 'max-misses')];
     const ignored = list(options, 'ignore').map((cause) => toChoice(cause, 'ignore', CAUSES));
-    return withThread(invocation, ({ transcript, thread, prices, model }) => {
-      const timeline = timelineOf(transcript.source, thread, prices, model);
+    return withThread(invocation, ({ thread, prices, model }) => {
+      const timeline = timelineOf(thread, prices, model);
       const { hitRate, requests } = timeline;
       if (hitRate === null) throw new InputError('the file records no model calls with a prompt, so there is nothing to check');
       const all = missesOf(timeline);

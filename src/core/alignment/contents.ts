@@ -2,11 +2,11 @@
 import { InputError, inFile } from '../common/errors';
 import { withoutMarker } from '../formats/decode/blocks';
 import { roleName, roleOf } from '../formats/decode/message';
-import { parseScanned } from '../json/locate';
 import { asObject, isObject, nestsDeeper, tryParse, valueAt } from '../json/value';
 import { LIMITS } from '../common/limits';
-import { loadParts, readSpan } from '../transcript/body';
-import { type Message, type Part, type Source, speakerOf } from '../transcript/message';
+import { valueOf } from '../store/store';
+import { loadParts } from '../transcript/body';
+import { type Message, type MessageRef, type Part, speakerOf } from '../transcript/message';
 import type { Side } from './side';
 
 export interface ComparableContents {
@@ -21,21 +21,21 @@ export function contentsReader(stored: Side, replay: Side): ContentsReader {
   const read = stored.format === 'agent-framework' && replay.format === 'agent-framework' ? asWritten : asSent;
   return (side, message) =>
     inFile(side.name, () => {
-      const contents = read(side, message);
+      const contents = read(message);
       if (!nestsDeeper(contents, 2 * LIMITS.nesting)) return contents;
       throw new InputError(`a message nests deeper than the limit of ${LIMITS.nesting} levels`, {
-        line: message.sources[0]?.line,
+        line: message.refs[0]?.line,
       });
     });
 }
 
-function valueOf(side: Side, source: Source): unknown {
-  return valueAt(parseScanned(readSpan(side.source, source).bytes), source.shape.path);
+function messageAt(ref: MessageRef): unknown {
+  return valueAt(valueOf(ref), ref.decoder.path);
 }
 
-function asWritten(side: Side, message: Message): ComparableContents {
-  const value = asObject(message.sources[0] && valueOf(side, message.sources[0]));
-  if (!Array.isArray(value.contents)) return asSent(side, message);
+function asWritten(message: Message): ComparableContents {
+  const value = asObject(message.refs[0] && messageAt(message.refs[0]));
+  if (!Array.isArray(value.contents)) return asSent(message);
   return { role: roleOf(value) ?? roleName(value), contents: value.contents.map(respell) };
 }
 
@@ -59,17 +59,17 @@ function snakeCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
-function asSent(side: Side, message: Message): ComparableContents {
-  const parts = loadParts(side.source, message);
+function asSent(message: Message): ComparableContents {
+  const parts = loadParts(message);
   // A part keeps only the length of sealed reasoning and of a file's bytes, which would let two different ones pass as equal.
-  const blocks = parts.some(({ kind, opaque }) => kind === 'other' || opaque) ? blocksOf(side, message) : [];
+  const blocks = parts.some(({ kind, opaque }) => kind === 'other' || opaque) ? blocksOf(message) : [];
   return { role: speakerOf(message), contents: parts.map((part, index) => sentPart(part, blocks[index])) };
 }
 
-function blocksOf(side: Side, { sources }: Message): unknown[] {
-  return sources.flatMap((source) => {
-    const value = valueOf(side, source);
-    return source.shape.decode(value).parts.map(({ block }) => valueAt(value, block));
+function blocksOf({ refs }: Message): unknown[] {
+  return refs.flatMap((ref) => {
+    const value = messageAt(ref);
+    return ref.decoder.decode(value).parts.map(({ block }) => valueAt(value, block));
   });
 }
 

@@ -1,4 +1,3 @@
-import type { ByteSource } from '../source/bytes';
 import { profileOf } from '../providers/profile';
 import { estimate } from '../tokens/measure';
 import { historyOf } from '../transcript/history';
@@ -10,15 +9,14 @@ export interface Side {
   /** For errors and warnings. */
   name: string;
   format: Format;
-  source: ByteSource;
   messages: Message[];
   /** An estimate for each message. */
   tokens: number[];
 }
 
 /** A system message in the list is stored and replayed like any other, so here it leaves the preamble and has an index. */
-export function sideOf({ format, source, threads }: Transcript, name: string, prompt = threads[0].head): Side {
-  const { preamble, items } = estimate(source, historyOf(prompt), profileOf(prompt.model, prompt.setup.dialect).counting);
+export function sideOf({ format, threads }: Transcript, name: string, prompt = threads[0].head): Side {
+  const { preamble, items } = estimate(historyOf(prompt), profileOf(prompt.model, prompt.setup.dialect).counting);
   const listed = [...preamble.slice(prompt.setup.preamble.length), ...items];
-  return { name, format, source, messages: listed.map((item) => item.message), tokens: listed.map((item) => item.tokens) };
+  return { name, format, messages: listed.map((item) => item.message), tokens: listed.map((item) => item.tokens) };
 }

@@ -4,8 +4,8 @@ import { loadParts } from '../transcript/body';
 import type { Message, Part } from '../transcript/message';
 import type { Side } from './side';
 
-export function partsOf({ name, source }: Side, message: Message): Part[] {
-  return inFile(name, () => loadParts(source, message));
+export function partsOf({ name }: Side, message: Message): Part[] {
+  return inFile(name, () => loadParts(message));
 }
 
 /** What kind of part it is, where its text does not say. */

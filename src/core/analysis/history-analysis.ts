@@ -32,7 +32,7 @@ export async function openAnalysis(
   prompt?: Prompt,
 ): Promise<HistoryAnalysis> {
   const thread = threadOf(transcript, options.thread);
-  const measured = await measureInThread(transcript.source, thread, prompt ?? promptOf(thread, options.at), options);
+  const measured = await measureInThread(thread, prompt ?? promptOf(thread, options.at), options);
   return new HistoryAnalysis(transcript, thread, measured, await loadPrices(options.prices), options.model);
 }
 

@@ -1,4 +1,3 @@
-import type { ByteSource } from '../source/bytes';
 import { forecastsOf } from '../cache/forecast';
 import { profileOf } from '../providers/profile';
 import rules from '../providers/rules.json';
@@ -10,18 +9,13 @@ import type { Prompt, Thread } from '../transcript/transcript';
  * Only usage shows a session's unlogged preamble. A history that no request has sent yet, as after a compaction or a
  * rewind to the start, still has one, so it takes that of the thread's latest request.
  */
-export async function measureInThread(
-  source: ByteSource,
-  thread: Thread,
-  prompt: Prompt,
-  options?: MeasureOptions,
-): Promise<Measured> {
+export async function measureInThread(thread: Thread, prompt: Prompt, options?: MeasureOptions): Promise<Measured> {
   const automatic = (options?.tokenizer ?? 'auto') === 'auto';
   const latest = thread.requests.at(-1);
-  if (!automatic || !latest || prompt.setup.complete || hasBeenSent(prompt)) return measure(source, prompt, options);
+  if (!automatic || !latest || prompt.setup.complete || hasBeenSent(prompt)) return measure(prompt, options);
   const { counting } = profileOf(latest.model, latest.setup.dialect);
-  const measured = estimate(source, historyOf(prompt), counting);
-  const remainder = estimate(source, historyOf(latest), counting).unlogged;
+  const measured = estimate(historyOf(prompt), counting);
+  const remainder = estimate(historyOf(latest), counting).unlogged;
   // A larger remainder includes history from another file, which is gone now. The system entry is the part that is known to stay.
   const unlogged =
     remainder <= rules.sessionLogs.largestPreamble ? remainder : (forecastsOf(thread).at(-1)?.after.system.tokens ?? 0);

@@ -24,7 +24,7 @@ export interface Overview {
 export async function overviewOf(transcript: Transcript, options: MeasureOptions & Selection = {}): Promise<Overview> {
   const thread = threadOf(transcript, options.thread);
   const prompt = promptOf(thread, options.at);
-  const measured = await measureInThread(transcript.source, thread, prompt, options);
+  const measured = await measureInThread(thread, prompt, options);
   const { items, tokens, preambleTokens, measuredTokens, method } = measured;
   const calls = transcript.threads.flatMap(({ requests }) => requests);
   return {

@@ -1,5 +1,4 @@
 // Replays a recorded thread under other compaction policies. It prices the recorded turns, and cannot know how the agent would have acted.
-import type { ByteSource } from '../source/bytes';
 import { sizedRequests } from '../cache/sized-requests';
 import { ratesFor, recordedInputCost } from '../cost/timeline';
 import { Rewriter } from '../compaction/rewrite';
@@ -71,7 +70,6 @@ class Ledger {
 
 /** Yields after each request, so that a caller can stay responsive or give up. */
 export function* backtest(
-  source: ByteSource,
   thread: Thread,
   prices: PriceList,
   { window, clearing = DEFAULT_CLEARING, model }: BacktestOptions,
@@ -87,7 +85,7 @@ export function* backtest(
   let realCost: number | null = 0;
   let realCompactions = 0;
 
-  for (const sized of sizedRequests(source, thread)) {
+  for (const sized of sizedRequests(thread)) {
     const { forecast } = sized;
     const { request, after, change } = forecast;
     const price = (split: Split, tokens: number): number | null => {
@@ -101,7 +99,7 @@ export function* backtest(
     realCost = rates && realCost !== null ? realCost + recordedInputCost(request, rates) : null;
 
     feed.advance(sized);
-    rewriter ??= new Rewriter({ source, method: 'usage', counter: undefined, counting });
+    rewriter ??= new Rewriter({ method: 'usage', counter: undefined, counting });
     for (const { simulation, ledger } of replays)
       ledger.add(simulation.send(sized, cache, feed.preambleTokens, rewriter), simulation.compactions, price);
     yield;

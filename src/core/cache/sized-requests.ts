@@ -1,5 +1,4 @@
 // Sizes each request's messages as they come in, so that a whole thread takes one pass.
-import type { ByteSource } from '../source/bytes';
 import { profileOf } from '../providers/profile';
 import { scaleTo, shareGrowth } from '../tokens/anchor';
 import { applyClearing, estimateItem } from '../tokens/estimate';
@@ -23,7 +22,7 @@ export interface SizedRequest {
   drift: number;
 }
 
-export function* sizedRequests(source: ByteSource, thread: Thread): Generator<SizedRequest> {
+export function* sizedRequests(thread: Thread): Generator<SizedRequest> {
   const sent = new SentList();
   const items: Item[] = [];
   let [itemTokens, preambleTokens, unaccounted] = [0, 0, 0];
@@ -47,7 +46,7 @@ export function* sizedRequests(source: ByteSource, thread: Thread): Generator<Si
     const growth = prompt - preambleTokens - itemTokens - unaccounted;
     let drift = 0;
     if (shared === 0 || !previous) {
-      preambleTokens = Math.min(prompt, estimate(source, historyOf(request), counting).preambleTokens);
+      preambleTokens = Math.min(prompt, estimate(historyOf(request), counting).preambleTokens);
       unaccounted = 0;
       scaleTo(added, prompt - preambleTokens);
     } else if (!samePreamble(previous.setup, request.setup))

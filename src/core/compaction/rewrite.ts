@@ -15,7 +15,7 @@ const MEDIUM_RESULT = 2000;
 /** Snips at other limits are forgotten, or a slider would fill the memory with them. */
 const REMEMBERED_LIMITS = 3;
 
-export type Sizing = Pick<Measured, 'source' | 'method' | 'counter' | 'counting'>;
+export type Sizing = Pick<Measured, 'method' | 'counter' | 'counting'>;
 type Change = [part: number, text: string | null, tokens: number];
 
 interface Cut {
@@ -60,9 +60,7 @@ export class Rewriter {
   /** By part, as in the message's index. A removed part is there with empty text. */
   partsOf({ message, texts }: Item): Part[] {
     const parts =
-      message.sources.length === 0
-        ? message.parts.map(({ kind }): Part => ({ kind, text: '', block: [] }))
-        : loadParts(this.sizing.source, message);
+      message.refs.length === 0 ? message.parts.map(({ kind }): Part => ({ kind, text: '', block: [] })) : loadParts(message);
     return parts.map((part, index) =>
       texts?.[index] === undefined ? part : { ...part, text: texts[index] ?? '', images: undefined },
     );

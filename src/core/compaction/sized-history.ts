@@ -66,9 +66,10 @@ export class SizedHistory {
     if (summary) return summary;
     const text = this.summaryText(count);
     const message: Message = {
+      id: `summary of ${count}`,
       role: 'user',
       parts: [indexPart({ kind: 'text', text, block: [] })],
-      sources: [],
+      refs: [],
       origin: 'summary',
     };
     const { counter, counting, method } = this.rewriter.sizing;

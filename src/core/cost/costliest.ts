@@ -1,8 +1,7 @@
-import type { ByteSource } from '../source/bytes';
 import { partitionPoint } from '../common/numbers';
 import type { PriceList } from '../providers/prices';
 import type { Item } from '../tokens/item';
-import { type Role, speakerOf } from '../transcript/message';
+import { type MessageId, type Role, speakerOf } from '../transcript/message';
 import type { Thread } from '../transcript/transcript';
 import { sizedRequests } from '../cache/sized-requests';
 import { ratesFor, unreadRate } from './timeline';
@@ -30,14 +29,8 @@ interface Account {
   times: number;
 }
 
-export function costliestMessages(
-  source: ByteSource,
-  thread: Thread,
-  prices: PriceList,
-  model: string | undefined,
-  most = 10,
-): CostlyMessage[] {
-  const found = new Map<number, CostlyMessage>();
+export function costliestMessages(thread: Thread, prices: PriceList, model: string | undefined, most = 10): CostlyMessage[] {
+  const found = new Map<MessageId, CostlyMessage>();
   const accounts: Account[] = [];
   const toolOfCall = new Map<string | undefined, string | undefined>();
   let request = -1;
@@ -53,10 +46,10 @@ export function costliestMessages(
     for (let account; accounts.length > position && (account = accounts.pop());) {
       const { item, tools, rate, times } = account;
       charge(accounts.length, rate, times);
-      const [first] = item.message.sources;
+      const [first] = item.message.refs;
       if (!first) continue;
-      const earlier = found.get(first.offset);
-      found.set(first.offset, {
+      const earlier = found.get(item.message.id);
+      found.set(item.message.id, {
         request,
         index: item.index,
         line: first.line,
@@ -78,7 +71,7 @@ export function costliestMessages(
     accounts.push({ item, start: last ? last.start + last.item.tokens : 0, tools: [...new Set(tools)], rate: 0, times: 0 });
   };
 
-  for (const { forecast, items, itemTokens, unchanged } of sizedRequests(source, thread)) {
+  for (const { forecast, items, itemTokens, unchanged } of sizedRequests(thread)) {
     closeFrom(unchanged);
     request++;
     items.slice(unchanged).forEach(open);

@@ -1,4 +1,3 @@
-import type { ByteSource } from '../source/bytes';
 import { sumBy } from '../common/numbers';
 import { costOf, type PriceList, type Rates } from '../providers/prices';
 import { profileOf } from '../providers/profile';
@@ -60,7 +59,7 @@ export function unreadRate(request: Request, rates: Rates): number {
 }
 
 /** `model` replaces the recorded one for prices only. */
-export function timelineOf(source: ByteSource, thread: Thread, prices: PriceList, model?: string): Timeline {
+export function timelineOf(thread: Thread, prices: PriceList, model?: string): Timeline {
   const forecasts = forecastsOf(thread);
   const requests = forecasts.map((forecast, index): PricedRequest => {
     const { request } = forecast;
@@ -82,7 +81,7 @@ export function timelineOf(source: ByteSource, thread: Thread, prices: PriceList
       cost,
       inputCost,
     };
-    const miss = explainMiss(source, forecast);
+    const miss = explainMiss(forecast);
     if (miss)
       call.miss = { ...miss, cost: rates ? miss.repaidTokens * (unreadRate(request, rates) - rates.cacheRead / 1e6) : null };
     else if (cacheRead + cacheWrite === 0 && prompt < profileOf(request.model, request.setup.dialect).cache.minimum)

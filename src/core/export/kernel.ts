@@ -1,11 +1,11 @@
 import { toText } from '../source/bytes';
-import { locate, type Located } from '../json/locate';
+import { bytesAt } from '../json/locate';
 import { tryParse } from '../json/value';
 import type { Item } from '../tokens/item';
 import type { Part } from '../transcript/message';
 
 /** A kernel checkpoint's message, as DeepStrike writes it in a message list. */
-export function kernelJson({ message, texts, tokens }: Item, all: Part[], record: Located): string {
+export function kernelJson({ message, texts, tokens }: Item, all: Part[], record: Uint8Array): string {
   const kept = all.filter((_part, at) => texts?.[at] !== null);
   const blocks = kept.filter(({ kind }) => kind !== 'call');
   const calls = kept.filter(({ kind }) => kind === 'call');
@@ -18,12 +18,12 @@ export function kernelJson({ message, texts, tokens }: Item, all: Part[], record
   return `{"role":"${message.role}","content":${content}${toolCalls},"token_count":${tokens}}`;
 }
 
-function blockJson({ kind, text, id, isError = false, images: [image] = [], block }: Part, record: Located): string {
+function blockJson({ kind, text, id, isError = false, images: [image] = [], block }: Part, record: Uint8Array): string {
   if (kind === 'result') return JSON.stringify({ type: 'tool_result', call_id: id, output: text, is_error: isError });
   if (kind === 'image')
     return JSON.stringify({ type: 'image', url: image?.url, data: image?.base64, media_type: image?.mediaType });
   // Such a part's text is only for showing: it leaves out a file's bytes.
-  return kind === 'other' ? toText(locate(record, block).bytes) : JSON.stringify({ type: 'text', text });
+  return kind === 'other' ? toText(bytesAt(record, block)) : JSON.stringify({ type: 'text', text });
 }
 
 /** Arguments that are JSON are passed on as written, so that large numbers survive. */

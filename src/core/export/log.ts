@@ -4,10 +4,11 @@ import { type Execution, resultOf } from '../compaction/execute';
 import { withChanges } from '../compaction/rewrite';
 import { KERNEL_MESSAGE } from '../formats/deepstrike-kernel';
 import { editJson } from '../json/edit';
-import { childrenOf, locate } from '../json/locate';
+import { bytesAt, childrenOf } from '../json/locate';
 import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/scan';
 import type { Item } from '../tokens/item';
-import { decodeSource, readSpan } from '../transcript/body';
+import { jsonOf } from '../store/store';
+import { decodeRef } from '../transcript/body';
 import type { Dialect } from '../transcript/transcript';
 import type { HistoryAnalysis } from '../analysis/history-analysis';
 import { editsFor, isEmptied, type Marking, type MessageMarking, summaryJson } from './edits';
@@ -53,14 +54,15 @@ function messageJson({ measured, sized }: HistoryAnalysis, item: Item, marking?:
   const { message } = item;
   // Also checks that the file still holds what was indexed.
   const parts = sized.rewriter.partsOf(item);
-  const [opening] = message.sources;
-  if (opening?.shape === KERNEL_MESSAGE) return kernelJson(item, parts, readSpan(measured.source, opening));
+  const [opening] = message.refs;
+  if (opening?.decoder === KERNEL_MESSAGE) return kernelJson(item, parts, jsonOf(opening));
   let first = 0;
-  const records = message.sources.map((source) => {
-    const own = decodeSource(measured.source, source);
+  const records = message.refs.map((ref) => {
+    const json = jsonOf(ref);
+    const own = decodeRef(ref, json);
     const edits = editsFor(item, own, first, [], sized.dialect, marking);
     first += own.length;
-    return editJson(locate(readSpan(measured.source, source), source.shape.path).bytes, edits);
+    return editJson(bytesAt(json, ref.decoder.path), edits);
   });
   const [record = ''] = records;
   if (measured.history.prompt.setup.joinsUsers)

@@ -5,19 +5,19 @@ import { editJson, type JsonEdit } from '../json/edit';
 import { parseScanned } from '../json/locate';
 import { asList, asObject, type Path, valueAt } from '../json/value';
 import type { Item } from '../tokens/item';
-import { readSpan } from '../transcript/body';
+import { jsonOf } from '../store/store';
 import type { Part } from '../transcript/message';
 import type { Dialect, Envelope } from '../transcript/transcript';
 import type { HistoryAnalysis } from '../analysis/history-analysis';
 import { editsFor, isEmptied, markedText, MARKER_KEYS, type Marking, type MessageMarking, summaryJson } from './edits';
 
 export function exportRequest(
-  { measured, sized, layout }: HistoryAnalysis,
+  { sized, layout }: HistoryAnalysis,
   envelope: Envelope,
   run: Execution,
   mark?: MessageMarking,
 ): string {
-  const { bytes } = readSpan(measured.source, envelope);
+  const bytes = jsonOf(envelope.ref);
   const { listPath } = envelope;
   const value = parseScanned(bytes);
   const body = listPath.length === 0 ? decodeBody({ messages: value }, ['messages']) : decodeBody(asObject(value), listPath);

@@ -1,13 +1,13 @@
 import { InputError } from '../common/errors';
 import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, TOO_MANY_ITEMS, valueAt } from '../json/value';
 import { LIMITS } from '../common/limits';
-import type { Decoded, Shape } from '../transcript/message';
+import type { Decoded, Decoder } from '../transcript/message';
 import type { Dialect, Marker, Markers } from '../transcript/transcript';
-import { contentShape, isItem, MESSAGE, roleName, roleOf, TOOLS } from './decode/message';
+import { contentDecoder, isItem, MESSAGE, roleName, roleOf, TOOLS } from './decode/message';
 import { DialectSigns } from './dialect';
 
-const SYSTEM = contentShape('system');
-const USER_TEXT = contentShape('user');
+const SYSTEM = contentDecoder('system');
+const USER_TEXT = contentDecoder('user');
 /** A change to any of these voids the cached messages. */
 const SETTINGS = [
   'tool_choice',
@@ -27,7 +27,7 @@ const SETTINGS = [
 /** A message of a body, and the key under which it stands. */
 export interface Piece {
   key: string | number;
-  shape: Shape;
+  decoder: Decoder;
   decoded: Decoded;
   /** Why it is not quite a message. */
   flaw?: string;
@@ -86,24 +86,24 @@ export function flawOf(value: unknown): string | undefined {
 export function decodeBody(document: JsonObject, listPath: Path): RequestBody {
   const signs = new DialectSigns();
   signs.body(document);
-  const shapes: [string, Shape][] = [
+  const decoders: [string, Decoder][] = [
     ['tools', TOOLS],
     ['system', SYSTEM],
     ['instructions', SYSTEM],
   ];
-  const preamble = shapes
-    .map(([key, shape]): Piece => ({ key, shape, decoded: shape.decode(document[key]) }))
+  const preamble = decoders
+    .map(([key, decoder]): Piece => ({ key, decoder, decoded: decoder.decode(document[key]) }))
     .filter(({ decoded }) => decoded.parts.length > 0);
   const values = valueAt(document, listPath);
   let items = 0;
   const list = asList(values).map((value, key): Piece => {
     signs.message(asObject(value), key);
-    const shape = isObject(value) ? MESSAGE : USER_TEXT;
-    const decoded = shape.decode(value);
+    const decoder = isObject(value) ? MESSAGE : USER_TEXT;
+    const decoded = decoder.decode(value);
     if ((items += 1 + decoded.parts.length) > LIMITS.listItems) throw new InputError(TOO_MANY_ITEMS);
-    return { key, shape, decoded, flaw: flawOf(value) };
+    return { key, decoder, decoded, flaw: flawOf(value) };
   });
-  if (typeof values === 'string') list.push({ key: 'input', shape: USER_TEXT, decoded: USER_TEXT.decode(values) });
+  if (typeof values === 'string') list.push({ key: 'input', decoder: USER_TEXT, decoded: USER_TEXT.decode(values) });
   const dialect = listPath.length > 1 && list.length === 0 ? 'agent-framework' : signs.dialect;
   const settings = Object.fromEntries(
     SETTINGS.filter((key) => document[key] !== undefined).map((key) => [key, textOf(document[key])]),

@@ -3,29 +3,30 @@ import type { JsonRecord } from '../json/records';
 import { asList, asObject, asText, isObject, type JsonObject } from '../json/value';
 import { detach } from '../text/code-points';
 import { oneLine } from '../text/format';
-import { type Decoded, indexMessage, isInstruction, type Message, type Shape } from '../transcript/message';
+import { type Decoded, isInstruction, type Message, type Decoder } from '../transcript/message';
+import type { MessageIndex } from '../transcript/message-index';
 import { addRequest, addTurn, newThread, type Request, type Turn, turnsTo } from '../transcript/transcript';
 import { isBilled, type Usage } from '../transcript/usage';
 import type { WarningLog } from '../common/warnings';
 import { looksLikeMessage } from './body';
 import type { IndexBudget } from './budget';
-import { contentShape, decodeMessage, MESSAGE } from './decode/message';
+import { contentDecoder, decodeMessage, MESSAGE } from './decode/message';
 import { CallCounter, type IndexedFile, type FormatReader, type Reader } from './reader';
 import { timeOf, tokenCount, UsageReader } from './usage';
 
 const ENVELOPES = new Set<unknown>(['session_meta', 'response_item', 'event_msg', 'turn_context']);
 const TURN_STARTS = new Set<unknown>(['task_started', 'turn_started']);
-const ITEM: Shape = { path: ['payload'], decode: decodeMessage };
-const SUMMARY = contentShape('user', ['payload', 'message']);
-const INSTRUCTIONS = contentShape('system', ['payload', 'base_instructions', 'text']);
-const OLD_INSTRUCTIONS = contentShape('system', ['instructions']);
+const ITEM: Decoder = { path: ['payload'], decode: decodeMessage };
+const SUMMARY = contentDecoder('user', ['payload', 'message']);
+const INSTRUCTIONS = contentDecoder('system', ['payload', 'base_instructions', 'text']);
+const OLD_INSTRUCTIONS = contentDecoder('system', ['instructions']);
 const CLIENT_TEXT = /^\s*(?:<[a-z_ ]+>|# AGENTS\.md)/;
 const FIGURES = ['input', 'cacheRead', 'cacheWrite', 'output'] as const;
 
 export const codex: FormatReader = {
   recognises: (value) =>
     (isObject(value.payload) && ENVELOPES.has(value.type)) || isOldHeader(value) || value.record_type === 'state',
-  create: ({ warnings, budget }) => new CodexReader(warnings, budget),
+  create: ({ warnings, budget, messages }) => new CodexReader(warnings, budget, messages),
 };
 
 function isOldHeader(value: JsonObject): boolean {
@@ -62,6 +63,7 @@ class CodexReader implements Reader {
   constructor(
     warnings: WarningLog,
     private readonly budget: IndexBudget,
+    private readonly messages: MessageIndex,
   ) {
     this.usage = new UsageReader(warnings);
   }
@@ -92,8 +94,9 @@ class CodexReader implements Reader {
     this.readInstructions(record, INSTRUCTIONS, asObject(payload.base_instructions).text);
   }
 
-  private readInstructions(record: JsonRecord, shape: Shape, text: unknown): void {
-    if (asText(text)) this.head.setup = { ...this.head.setup, preamble: [indexMessage(shape.decode(text), record, shape)] };
+  private readInstructions(record: JsonRecord, decoder: Decoder, text: unknown): void {
+    if (asText(text))
+      this.head.setup = { ...this.head.setup, preamble: [this.messages.addAt(decoder.decode(text), record, decoder)] };
   }
 
   private readTurn(payload: JsonObject): void {
@@ -106,10 +109,10 @@ class CodexReader implements Reader {
     if (turn === undefined || fork === undefined || turn >= fork) this.copying = false;
   }
 
-  private readItem(record: JsonRecord, shape: Shape, item: JsonObject): void {
+  private readItem(record: JsonRecord, decoder: Decoder, item: JsonObject): void {
     if (!isSent(item)) return;
-    const decoded = shape.decode(item);
-    const message = this.mark(indexMessage(decoded, record, shape), decoded);
+    const decoded = decoder.decode(item);
+    const message = this.mark(this.messages.addAt(decoded, record, decoder), decoded);
     if (message.role === 'assistant') this.start ??= { tip: this.head.tip, time: timeOf(record.value.timestamp) };
     else if (message.role === 'user' && !message.origin) this.start = undefined;
     this.calls.add(message);
@@ -137,7 +140,7 @@ class CodexReader implements Reader {
       messages = items.flatMap((item, index): Message | [] => {
         if (!isSent(item)) return [];
         const decoded = decodeMessage(item);
-        const message = indexMessage(decoded, spans.get(index) ?? record, MESSAGE);
+        const message = this.messages.addAt(decoded, spans.get(index) ?? record, MESSAGE);
         const isSummary = asText(payload.message) && decoded.parts[0]?.text === payload.message;
         return isSummary ? { ...message, origin: 'summary' } : this.mark(message, decoded);
       });
@@ -146,7 +149,7 @@ class CodexReader implements Reader {
         message && (message.role === 'user' || isInstruction(message)) && message.origin !== 'summary' ? [message] : [],
       );
       if (asText(payload.message))
-        messages.push({ ...indexMessage(SUMMARY.decode(payload.message), record, SUMMARY), origin: 'summary' });
+        messages.push({ ...this.messages.addAt(SUMMARY.decode(payload.message), record, SUMMARY), origin: 'summary' });
     }
     this.head.tip = this.start = undefined;
     const root = this.append(undefined);

@@ -2,7 +2,8 @@ import { locate, locateChildren } from '../json/locate';
 import type { JsonRecord } from '../json/records';
 import { asList, asObject, asText, asTexts, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
 import { oneLine } from '../text/format';
-import { type Decoded, indexMessage, type Part, type Shape } from '../transcript/message';
+import type { Decoded, Decoder, Part } from '../transcript/message';
+import type { MessageIndex } from '../transcript/message-index';
 import { addTurn, newThread } from '../transcript/transcript';
 import type { WarningLog } from '../common/warnings';
 import { flawOf } from './body';
@@ -16,11 +17,11 @@ const PLACES: Path[] = [
   ['checkpoint', 'logical_state', 'context_vm'],
 ];
 
-export const KERNEL_MESSAGE: Shape = { path: [], decode: decodeKernelMessage };
+export const KERNEL_MESSAGE: Decoder = { path: [], decode: decodeKernelMessage };
 
 export const deepstrikeKernel: FormatReader = {
   recognises: (value) => placeIn(value) !== undefined,
-  create: ({ warnings }) => new KernelReader(warnings),
+  create: ({ warnings, messages }) => new KernelReader(warnings, messages),
 };
 
 function placeIn(value: JsonObject): Path | undefined {
@@ -31,7 +32,10 @@ class KernelReader implements Reader {
   private latest: IndexedFile = emptyContents();
   private checkpoints = 0;
 
-  constructor(private readonly warnings: WarningLog) {}
+  constructor(
+    private readonly warnings: WarningLog,
+    private readonly messages: MessageIndex,
+  ) {}
 
   push(record: JsonRecord): void {
     const place = placeIn(record.value);
@@ -45,9 +49,9 @@ class KernelReader implements Reader {
     const [thread] = contents.threads;
     const calls = new CallCounter();
     values.forEach((value, index) => {
-      const message = indexMessage(decodeKernelMessage(value), spans?.get(index) ?? record, KERNEL_MESSAGE);
+      const message = this.messages.addAt(decodeKernelMessage(value), spans?.get(index) ?? record, KERNEL_MESSAGE);
       const flaw = flawOf(asList(state.messages)[index]);
-      if (flaw) this.warnings.add('odd-message', flaw, message.sources[0]?.line);
+      if (flaw) this.warnings.add('odd-message', flaw, message.refs[0]?.line);
       calls.add(message);
       if (value.partition === 'system') thread.head.setup.preamble.push(message);
       else thread.head.tip = addTurn(thread, thread.head.tip, message);

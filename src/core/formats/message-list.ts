@@ -1,6 +1,5 @@
 // A bare array of messages, or one message a line.
 import type { JsonRecord, RecordSplitter } from '../json/records';
-import { indexMessage } from '../transcript/message';
 import { addTurn, type Marker, newThread } from '../transcript/transcript';
 import { findMarkers, flawOf, looksLikeMessage } from './body';
 import { decodeMessage, MESSAGE } from './decode/message';
@@ -37,7 +36,7 @@ class ListReader implements Reader {
     this.signs.message(value, index);
     this.calls.add(decoded);
     for (const marker of findMarkers({}, [{ decoded }])?.explicit ?? []) this.markers.push({ ...marker, message: index });
-    head.tip = addTurn(this.thread, head.tip, indexMessage(decoded, record, MESSAGE));
+    head.tip = addTurn(this.thread, head.tip, this.context.messages.addAt(decoded, record, MESSAGE));
   }
 
   contents(arrays: RecordSplitter['arrays']): IndexedFile {
@@ -47,7 +46,7 @@ class ListReader implements Reader {
     if (this.markers.length > 0) head.markers = { explicit: this.markers };
     const [array, ...others] = arrays;
     const holdsAll = array?.whole && others.length === 0 && !this.skipped && array.members === (head.tip?.depth ?? 0);
-    head.envelope = holdsAll ? { offset: array.offset, length: array.length, line: array.line, listPath: [] } : undefined;
+    head.envelope = holdsAll ? { ref: this.context.messages.file.ref(array), listPath: [] } : undefined;
     return { format: formatOf(dialect), threads: [this.thread], toolCalls: this.calls.count, preserved: [] };
   }
 }

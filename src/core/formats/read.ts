@@ -1,6 +1,7 @@
 import type { ByteSource } from '../source/bytes';
 import { InputError } from '../common/errors';
 import { type JsonRecord, RecordSplitter, type SplitOptions } from '../json/records';
+import { MessageIndex } from '../transcript/message-index';
 import type { Transcript } from '../transcript/transcript';
 import { WarningLog } from '../common/warnings';
 import { IndexBudget } from './budget';
@@ -47,8 +48,8 @@ class Pass {
   private held: JsonRecord[] = [];
   private refusal?: InputError;
 
-  constructor(source: ByteSource) {
-    this.context = { source, warnings: new WarningLog(), budget: new IndexBudget() };
+  constructor(private readonly source: ByteSource) {
+    this.context = { messages: new MessageIndex(source), warnings: new WarningLog(), budget: new IndexBudget() };
     this.splitter = new RecordSplitter(source, this.context.warnings, (record) =>
       this.reader ? this.push(this.reader, record) : this.detect(record),
     );
@@ -64,7 +65,7 @@ class Pass {
 
   read(options: SplitOptions = {}): Transcript {
     const { splitter, context } = this;
-    if (splitter.offset === 0) refuseArchive(context.source);
+    if (splitter.offset === 0) refuseArchive(this.source);
     const onProgress = (done: number): void => {
       if (!this.reader && done > UNRECOGNISED.bytes) throw this.notATranscript();
       options.onProgress?.(done);
@@ -76,7 +77,7 @@ class Pass {
     if (!reader) throw this.notATranscript();
     const contents = reader.contents(splitter.arrays);
     if (this.refusal && !contents.threads[0].head.tip) throw this.refusal;
-    return { ...contents, source: context.source, warnings: context.warnings.list() };
+    return { ...contents, warnings: context.warnings.list() };
   }
 
   private detect(record: JsonRecord): void {
@@ -105,7 +106,7 @@ class Pass {
   }
 
   private notATranscript(): InputError {
-    return this.splitter.firstFault ?? notATranscript(this.held[0], this.context.source.size);
+    return this.splitter.firstFault ?? notATranscript(this.held[0], this.source.size);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { ByteSource } from '../source/bytes';
+import type { MessageIndex } from '../transcript/message-index';
 import type { JsonRecord, RecordSplitter } from '../json/records';
 import type { Omission } from '../json/skim';
 import type { JsonObject } from '../json/value';
@@ -8,7 +8,7 @@ import type { WarningLog } from '../common/warnings';
 import type { IndexBudget } from './budget';
 import { IdMap } from './id-map';
 
-export type IndexedFile = Omit<Transcript, 'source' | 'warnings'>;
+export type IndexedFile = Omit<Transcript, 'warnings'>;
 
 /** Builds the index of one file from its records. `contents` may be called again after more have come. */
 export interface Reader {
@@ -19,7 +19,7 @@ export interface Reader {
 }
 
 export interface ReaderContext {
-  source: ByteSource;
+  messages: MessageIndex;
   warnings: WarningLog;
   budget: IndexBudget;
 }

@@ -5,7 +5,8 @@ import { asList, asObject, asText, asTexts, isObject, type JsonObject, textOf } 
 import { endsLong } from '../providers/lifetime';
 import { profileOf } from '../providers/profile';
 import { hashText } from '../text/hash';
-import { indexMessage, type Message, type Part } from '../transcript/message';
+import type { Message, Part } from '../transcript/message';
+import type { MessageIndex } from '../transcript/message-index';
 import { addRequest, addTurn, newThread, type Prompt, type Setup, type Turn } from '../transcript/transcript';
 import { isBilled } from '../transcript/usage';
 import type { WarningLog } from '../common/warnings';
@@ -18,7 +19,7 @@ import { timeOf, UsageReader } from './usage';
 
 export const requests: FormatReader = {
   recognises: (value) => findList(isObject(value.request) ? value.request : value) !== undefined,
-  create: ({ warnings, budget }) => new RequestReader(warnings, budget),
+  create: ({ warnings, budget, messages }) => new RequestReader(warnings, budget, messages),
 };
 
 class RequestReader implements Reader {
@@ -37,6 +38,7 @@ class RequestReader implements Reader {
   constructor(
     private readonly warnings: WarningLog,
     private readonly budget: IndexBudget,
+    private readonly messages: MessageIndex,
   ) {
     this.usage = new UsageReader(warnings);
   }
@@ -82,7 +84,7 @@ class RequestReader implements Reader {
     const build = (piece: Piece, hashes: number[]): Message => {
       const span = (typeof piece.key === 'string' ? members : (elements ??= locateChildren(list))).get(piece.key) ?? list;
       this.budget.spend(1 + hashes.length);
-      const message = indexMessage(piece.decoded, span, piece.shape);
+      const message = this.messages.addAt(piece.decoded, span, piece.decoder);
       message.parts.forEach((part, index) => (part.hash = hashes[index]));
       if (piece.flaw) this.warnings.add('odd-message', piece.flaw, span.line);
       return message;
@@ -100,8 +102,13 @@ class RequestReader implements Reader {
       tip = remember(this.turns, chain, () => addTurn(this.thread, tip, build(piece, hashes)));
     }
     const setup: Setup = { dialect: body.dialect, preamble, complete: body.complete, settings: body.settings };
-    const { offset, length, line } = document;
-    return { tip, setup, model: body.model, markers: body.markers, envelope: { offset, length, line, listPath: body.listPath } };
+    return {
+      tip,
+      setup,
+      model: body.model,
+      markers: body.markers,
+      envelope: { ref: this.messages.file.ref(document), listPath: body.listPath },
+    };
   }
 
   private respond(prompt: Prompt, { value, line }: JsonRecord): void {

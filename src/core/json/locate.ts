@@ -51,3 +51,8 @@ export function locate(parent: Located, path: Path): Located {
   }
   return inner;
 }
+
+/** The JSON of a value inside another, as it was written. */
+export function bytesAt(bytes: Uint8Array, path: Path): Uint8Array {
+  return locate({ offset: 0, length: bytes.length, line: 1, bytes }, path).bytes;
+}

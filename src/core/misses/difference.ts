@@ -1,5 +1,4 @@
 // The first place where two logged requests differ, in the order in which the provider caches them.
-import type { ByteSource } from '../source/bytes';
 import { sortedJson, tryParse } from '../json/value';
 import { listSome, oneLine } from '../text/format';
 import { loadParts } from '../transcript/body';
@@ -28,16 +27,16 @@ const TIMESTAMP = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?|\b\d\d?
 const ID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b[a-z]{2,8}[_-](?=[a-z]*\d)[a-z\d]{6,}\b|\b(?=[a-f]*\d)[\da-f]{7,}\b/gi;
 
 /** Every section that differs, earliest first. Appended messages are no difference. */
-export function differences(source: ByteSource, previous: Request, request: Request): Difference[] {
+export function differences(previous: Request, request: Request): Difference[] {
   const [before, after] = [sectionsOf(previous), sectionsOf(request)];
   const changed = [...new Set([previous, request].flatMap(({ setup }) => Object.keys(setup.settings ?? {})))].filter(
     (name) => previous.setup.settings?.[name] !== request.setup.settings?.[name],
   );
   const found: (Difference | undefined)[] = [
-    toolsDifference(source, before.tools, after.tools),
-    blocksDifference(source, 'system', before.system, after.system),
+    toolsDifference(before.tools, after.tools),
+    blocksDifference('system', before.system, after.system),
     changed.length > 0 ? { section: 'settings', summary: `the setting ${changed.join(', ')} changed` } : undefined,
-    blocksDifference(source, 'messages', before.messages, after.messages),
+    blocksDifference('messages', before.messages, after.messages),
   ];
   return found.filter((difference) => difference !== undefined);
 }
@@ -59,7 +58,7 @@ function firstMismatch(before: Block[], after: Block[]): number {
   return index >= 0 || before.length === after.length ? index : before.length;
 }
 
-function toolsDifference(source: ByteSource, before: Block[], after: Block[]): Difference | undefined {
+function toolsDifference(before: Block[], after: Block[]): Difference | undefined {
   const at = firstMismatch(before, after);
   if (at < 0) return undefined;
   const namesOf = (blocks: Block[]): Set<string> => new Set(blocks.map(({ part }) => oneLine(part.name ?? '?', 60)));
@@ -73,27 +72,22 @@ function toolsDifference(source: ByteSource, before: Block[], after: Block[]): D
   if (membership.length > 0 || !a || !b)
     return { section: 'tools', summary: `the tools differ from tool ${at} on: ${membership.join('; ') || 'one is repeated'}` };
   if (a.part.name !== b.part.name) return { section: 'tools', summary: `the same tools are in another order from tool ${at} on` };
-  return { section: 'tools', ...compare(source, `tool ${at} (${oneLine(b.part.name ?? '?', 60)})`, a, b) };
+  return { section: 'tools', ...compare(`tool ${at} (${oneLine(b.part.name ?? '?', 60)})`, a, b) };
 }
 
-function blocksDifference(
-  source: ByteSource,
-  section: 'system' | 'messages',
-  before: Block[],
-  after: Block[],
-): Difference | undefined {
+function blocksDifference(section: 'system' | 'messages', before: Block[], after: Block[]): Difference | undefined {
   const at = firstMismatch(before, after);
   const [a, b] = [before[at], after[at]];
   if (at < 0 || (section === 'messages' && !a)) return undefined;
   const index = section === 'messages' ? Math.min(a?.index ?? Infinity, b?.index ?? Infinity) : undefined;
   const place = index === undefined ? `system block ${at}` : `message #${index}`;
   return a && b
-    ? { section, index, ...compare(source, place, a, b) }
+    ? { section, index, ...compare(place, a, b) }
     : { section, index, summary: `${place} was ${a ? 'removed' : 'added'}` };
 }
 
-function compare(source: ByteSource, place: string, a: Block, b: Block): Pick<Difference, 'summary' | 'quote'> {
-  const [before = '', after = ''] = [a, b].map(({ message, at }) => loadParts(source, message)[at]?.text);
+function compare(place: string, a: Block, b: Block): Pick<Difference, 'summary' | 'quote'> {
+  const [before = '', after = ''] = [a, b].map(({ message, at }) => loadParts(message)[at]?.text);
   if (before === after)
     return { summary: `${place} differs in ${a.part.id === b.part.id ? 'its role, kind or attachments' : 'a call id'}` };
   let at = 0;

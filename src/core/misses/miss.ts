@@ -1,4 +1,3 @@
-import type { ByteSource } from '../source/bytes';
 import { profileOf } from '../providers/profile';
 import { formatCount, formatDuration, plural } from '../text/format';
 import { commonAncestor, type Request } from '../transcript/transcript';
@@ -56,7 +55,7 @@ const SECTIONS: Record<Difference['section'], Cause> = {
 };
 
 /** Nothing unless the request read clearly less than it could have. */
-export function explainMiss(source: ByteSource, forecast: Forecast): Miss | undefined {
+export function explainMiss(forecast: Forecast): Miss | undefined {
   const { request, previous, change } = forecast;
   if (!previous) return undefined;
   const { cacheRead, prompt } = request.usage;
@@ -74,7 +73,7 @@ export function explainMiss(source: ByteSource, forecast: Forecast): Miss | unde
   const small = lostTokens < LEAST_TOKENS && !statedReason(request);
   if (small && (!logged || cacheRead > 0)) return undefined;
 
-  const found = logged ? differences(source, previous, request) : [];
+  const found = logged ? differences(previous, request) : [];
   const divergesAt = logged ? found.find(({ section }) => section === 'messages')?.index : forecast.divergesAt;
   const [first = unknown(forecast), ...others] = reasons(forecast, previous, found, divergesAt);
   if (small && first.cause === 'unknown') return undefined;

@@ -1,4 +1,3 @@
-import type { ByteSource } from '../source/bytes';
 import { LIMITS } from '../common/limits';
 import { apportion, sum, sumBy } from '../common/numbers';
 import { type Counting, profileOf } from '../providers/profile';
@@ -19,7 +18,6 @@ export type Method = 'usage' | 'chars4' | 'o200k' | 'estimate';
 
 /** A history with its sizes. */
 export interface Measured {
-  source: ByteSource;
   history: History;
   preamble: Item[];
   items: Item[];
@@ -41,11 +39,7 @@ export interface MeasureOptions {
   model?: string;
 }
 
-export async function measure(
-  source: ByteSource,
-  prompt: Prompt,
-  { tokenizer = 'auto', model }: MeasureOptions = {},
-): Promise<Measured> {
+export async function measure(prompt: Prompt, { tokenizer = 'auto', model }: MeasureOptions = {}): Promise<Measured> {
   const history = historyOf(prompt);
   const { dialect } = prompt.setup;
   const hasUsage = history.anchors.length > 0;
@@ -53,15 +47,15 @@ export async function measure(
   const { counting, hasTokenizer } = profileOf(hasUsage ? prompt.model : (model ?? prompt.model), dialect);
   const automatic = dialect === 'deepstrike' ? 'chars4' : hasTokenizer && !hasUsage && isShort(history) ? 'o200k' : 'estimate';
   const method = tokenizer === 'auto' ? automatic : tokenizer;
-  if (method === 'estimate') return estimate(source, history, counting);
+  if (method === 'estimate') return estimate(history, counting);
 
   const counter = method === 'chars4' ? CHARS4 : (await import('./o200k')).O200K;
   const size = (message: Message, index: number): Item =>
     method === 'chars4'
       ? byChars4(message, index, counting, dialect === 'deepstrike')
-      : byTokenizer(source, message, index, counting, counter);
+      : byTokenizer(message, index, counting, counter);
   const sized = { preamble: history.preamble.map(size), items: history.messages.map(size), unlogged: 0, measuredTokens: 0 };
-  return total({ source, history, ...sized, method, counting, counter });
+  return total({ history, ...sized, method, counting, counter });
 }
 
 function isShort({ preamble, messages }: History): boolean {
@@ -69,13 +63,13 @@ function isShort({ preamble, messages }: History): boolean {
 }
 
 /** Anchored on usage where the history has any. It reads no message bodies. */
-export function estimate(source: ByteSource, history: History, counting: Counting): Measured {
+export function estimate(history: History, counting: Counting): Measured {
   const size = (message: Message, index: number): Item => estimateItem(message, index, counting);
   const [preamble, items] = [history.preamble.map(size), history.messages.map(size)];
   const fit = fitToUsage(history, preamble, items, counting);
   if (!fit) for (const item of items) applyClearing(item, counting);
   const sized = { preamble, items, unlogged: fit?.unlogged ?? 0, measuredTokens: fit?.measured ?? 0 };
-  return total({ source, history, ...sized, method: fit ? 'usage' : 'estimate', counting, counter: undefined });
+  return total({ history, ...sized, method: fit ? 'usage' : 'estimate', counting, counter: undefined });
 }
 
 function total(measured: Omit<Measured, 'preambleTokens' | 'tokens'>): Measured {
@@ -100,8 +94,8 @@ function byChars4(message: Message, index: number, counting: Counting, freeCalls
     : newItem(message, index, apportion(declaredTokens, sizes), 0);
 }
 
-function byTokenizer(source: ByteSource, message: Message, index: number, counting: Counting, counter: Counter): Item {
-  const parts = loadParts(source, message);
+function byTokenizer(message: Message, index: number, counting: Counting, counter: Counter): Item {
+  const parts = loadParts(message);
   const sizes = message.parts.map(
     (part, at) => counter.count(parts[at]?.text ?? '') + (part.cleared ? 0 : unseenIn(part, counting)),
   );

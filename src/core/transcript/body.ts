@@ -1,33 +1,28 @@
-import type { ByteSource, Span } from '../source/bytes';
+import { jsonOf } from '../store/store';
 import { InputError } from '../common/errors';
-import { type Located, parseScanned } from '../json/locate';
+import { parseScanned } from '../json/locate';
 import { skim } from '../json/skim';
 import { valueAt } from '../json/value';
 import { countCodePoints } from '../text/code-points';
-import type { Message, Part, Source } from './message';
+import type { Message, MessageRef, Part } from './message';
 
 /** What Claude Code leaves in place of a result that it has cleared. */
 export const CLEARED_TEXT = '[Old tool result content cleared]';
 
-export function readSpan(bytes: ByteSource, { offset, length, line }: Span): Located {
-  return { offset, length, line, bytes: bytes.read(offset, length) };
+export function decodeRef(ref: MessageRef, json = jsonOf(ref)): Part[] {
+  const { decoder } = ref;
+  return decoder.decode(valueAt(skim(json, decoder.omissions ?? []) ?? parseScanned(json), decoder.path)).parts;
 }
 
-export function decodeSource(bytes: ByteSource, source: Source): Part[] {
-  const { shape } = source;
-  const json = bytes.read(source.offset, source.length);
-  return shape.decode(valueAt(skim(json, shape.omissions ?? []) ?? parseScanned(json), shape.path)).parts;
-}
-
-/** A message's content as the model saw it. It is checked against the index, so stale offsets never show another text. */
-export function loadParts(bytes: ByteSource, message: Message): Part[] {
-  const parts = message.sources.flatMap((source) => decodeSource(bytes, source));
+/** A message's content as the model saw it. It is checked against the index, so a stale reference never shows another text. */
+export function loadParts(message: Message): Part[] {
+  const parts = message.refs.flatMap((ref) => decodeRef(ref));
   const intact =
     parts.length === message.parts.length &&
     message.parts.every((info, index) => {
       const part = parts[index];
       return part?.kind === info.kind && part.id === info.id && countCodePoints(part.text) === info.chars;
     });
-  if (!intact) throw new InputError('the file has changed since it was read', { line: message.sources[0]?.line });
+  if (!intact) throw new InputError('the file has changed since it was read', { line: message.refs[0]?.line });
   return parts.map((part, index) => (message.parts[index]?.cleared ? { ...part, text: CLEARED_TEXT, images: undefined } : part));
 }

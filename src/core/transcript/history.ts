@@ -40,9 +40,9 @@ export function historyOf(prompt: Prompt): History {
     else if (!prompt.setup.joinsUsers || message.role !== 'user' || previous?.role !== 'user') messages.push(message);
     else {
       if (previous !== joined)
-        messages[messages.length - 1] = joined = { ...previous, parts: [...previous.parts], sources: [...previous.sources] };
+        messages[messages.length - 1] = joined = { ...previous, parts: [...previous.parts], refs: [...previous.refs] };
       for (const part of message.parts) joined.parts.push(part);
-      for (const source of message.sources) joined.sources.push(source);
+      for (const ref of message.refs) joined.refs.push(ref);
       if (joined.origin === 'client') joined.origin = message.origin;
       if (anchors.at(-1)?.count === messages.length) anchors.pop();
     }
@@ -66,7 +66,7 @@ export function historyOf(prompt: Prompt): History {
 function requestAt(turn: Turn, prompt: Prompt): Request | undefined {
   if (!isRequest(prompt)) return turn.sent;
   if (turn === prompt.tip) return prompt;
-  return turn.sent && turn.sent.line <= prompt.line ? turn.sent : undefined;
+  return turn.sent && (turn.sent.number ?? -1) <= (prompt.number ?? -1) ? turn.sent : undefined;
 }
 
 export function withCleared(message: Message, ids: ReadonlySet<string>): Message {

@@ -1,4 +1,4 @@
-import type { Span } from '../source/bytes';
+import type { Ref } from '../store/store';
 import type { Omission } from '../json/skim';
 import type { Path } from '../json/value';
 import { countCodePoints, countWide } from '../text/code-points';
@@ -66,40 +66,34 @@ export interface Decoded {
   messageId?: string;
 }
 
-/** How to get from the JSON at a span to a message. */
-export interface Shape {
+/** How to get from a stored JSON value to a message. */
+export interface Decoder {
   path: Path;
   /** What need not be parsed to decode it. */
   omissions?: readonly Omission[];
   decode(value: unknown): Decoded;
 }
 
-export interface Source extends Span {
-  shape: Shape;
+export interface MessageRef extends Ref {
+  readonly decoder: Decoder;
 }
+
+/** Unique in a transcript. It stays the same in copies of a message, in a replay, and when the file grows or is read again. */
+export type MessageId = number | string;
 
 /** Who made a message, where its role does not say. */
 export type Origin = 'client' | 'local' | 'summary';
 
-/** A message without its content, which `loadParts` fetches from the sources. */
+/** A message without its content, which `loadParts` fetches by the references. */
 export interface Message {
+  id: MessageId;
   role: Role;
   parts: PartInfo[];
-  sources: Source[];
+  /** One for each record that holds some of its parts. */
+  refs: MessageRef[];
   origin?: Origin;
   declaredTokens?: number;
   messageId?: string;
-}
-
-export function indexMessage(
-  { role, parts, declaredTokens, messageId }: Decoded,
-  { offset, length, line }: Span,
-  shape: Shape,
-): Message {
-  const message: Message = { role, parts: parts.map(indexPart), sources: [{ offset, length, line, shape }] };
-  if (declaredTokens !== undefined) message.declaredTokens = declaredTokens;
-  if (messageId !== undefined) message.messageId = messageId;
-  return message;
 }
 
 export function indexPart(part: Part): PartInfo {

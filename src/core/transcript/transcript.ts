@@ -1,4 +1,4 @@
-import type { ByteSource, Span } from '../source/bytes';
+import type { Ref } from '../store/store';
 import type { Warning } from '../common/errors';
 import type { Path } from '../json/value';
 import type { Message } from './message';
@@ -68,7 +68,8 @@ export interface Markers {
 }
 
 /** The JSON value that holds a whole request or list, so that an export can edit it in place. */
-export interface Envelope extends Span {
+export interface Envelope {
+  ref: Ref;
   listPath: Path;
 }
 
@@ -87,6 +88,8 @@ export interface Request extends Prompt {
   /** Milliseconds since 1970. */
   time: number | undefined;
   line: number;
+  /** Its place in its thread, from 0. Absent for a call that was paid for in another file, which came before all of them. */
+  number?: number;
   /** The provider's own reason for a miss. */
   stated?: string;
 }
@@ -103,7 +106,6 @@ export interface Thread {
 
 export interface Transcript {
   format: Format;
-  source: ByteSource;
   title?: string;
   /** The main thread comes first. */
   threads: [Thread, ...Thread[]];
@@ -125,7 +127,7 @@ export function addTurn(thread: Thread, parent: Turn | undefined, message: Messa
 }
 
 export function addRequest(thread: Thread, request: Request): void {
-  thread.requests.push(request);
+  request.number = thread.requests.push(request) - 1;
   if (request.tip) request.tip.sent = request;
 }
 

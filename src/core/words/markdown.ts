@@ -34,8 +34,8 @@ const LISTED_MISSES = 100;
 type Line = string | false | null | undefined;
 
 export function markdownReport({ name, analysis, preview, includeText = false }: ReportOptions): string {
-  const { transcript, thread, prices, modelOverride } = analysis;
-  const timeline = timelineOf(transcript.source, thread, prices, modelOverride);
+  const { thread, prices, modelOverride } = analysis;
+  const timeline = timelineOf(thread, prices, modelOverride);
   const blocks = [
     `# Cache report: ${inert(oneLine(name, 200))}`,
     bullets(facts(analysis, includeText)),
@@ -108,8 +108,8 @@ function explain({ miss: { detail, quote, others }, compaction }: MissedCall, in
     .join(' ');
 }
 
-function costliestSection({ transcript, thread, prices, modelOverride }: HistoryAnalysis): string[] {
-  const rows = costliestRows(costliestMessages(transcript.source, thread, prices, modelOverride));
+function costliestSection({ thread, prices, modelOverride }: HistoryAnalysis): string[] {
+  const rows = costliestRows(costliestMessages(thread, prices, modelOverride));
   return rows.length === 0 ? [] : ['## The costliest messages (estimated)', markdownTable(COSTLIEST_COLUMNS, rows, [0, 1, 2, 3])];
 }
 

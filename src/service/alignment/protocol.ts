@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import type { Difference } from '../../core/alignment/difference';
 import type { Findings } from '../../core/alignment/model';
 import type { Warning } from '../../core/common/errors';
-import type { SourcePlace } from '../../core/source/place';
+import type { SourcePlace } from '../../core/store/store';
 import type { Role } from '../../core/transcript/message';
 import type { Format } from '../../core/transcript/transcript';
 import type { Schemas } from '../checked-answer';

@@ -1,7 +1,7 @@
 import type { Comparison } from '../../core/alignment/comparison';
 import type { Side } from '../../core/alignment/side';
 import { labelOf, partsOf, summaryOf } from '../../core/alignment/summary';
-import { placeInSource } from '../../core/source/place';
+import { placeOf } from '../../core/store/store';
 import { firstCodePoints } from '../../core/text/code-points';
 import { oneLine } from '../../core/text/format';
 import { speakerOf } from '../../core/transcript/message';
@@ -53,7 +53,7 @@ function bodyOf(side: Side, index: number): AlignedBody | undefined {
   return {
     index,
     role: speakerOf(message),
-    place: placeInSource(side.source, message.sources[0] ?? { offset: 0, line: 1 }),
+    place: placeOf(message.refs[0]),
     messageId: message.messageId && oneLine(message.messageId, 100),
     parts,
     cut: whole.some(({ text }, at) => text !== parts[at]?.text),

@@ -51,7 +51,7 @@ function promptTo({ head }: Thread, leaf: Turn): Prompt {
 function lineOf(leaf: Turn): number | undefined {
   let turn: Turn | undefined = leaf;
   while (turn && !turn.message) turn = turn.parent;
-  return (turn?.answer ?? turn?.message)?.sources.at(-1)?.line;
+  return (turn?.answer ?? turn?.message)?.refs.at(-1)?.line;
 }
 
 function replacedTurns({ leaves }: Thread): Set<Turn> {

@@ -21,9 +21,9 @@ const MOST_POINTS = 400;
 const USUAL_WINDOWS = [200_000, 1_000_000];
 
 export async function replaysOf({ analysis, selection }: EvaluatedPlan, query: ReplayQuery, job: Job): Promise<Replays> {
-  const { transcript, thread, prices } = analysis;
+  const { thread, prices } = analysis;
   const { window = tellingWindow(thread), clearing = DEFAULT_CLEARING } = query;
-  const work = backtest(transcript.source, thread, prices, { window, clearing, model: selection.model });
+  const work = backtest(thread, prices, { window, clearing, model: selection.model });
   let step = work.next();
   for (; !step.done; step = work.next()) if (job.due) await job.yieldToEventLoop();
   const { policies } = step.value;

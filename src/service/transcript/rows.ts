@@ -133,7 +133,7 @@ export class RowList {
             .map((tool) => oneLine(tool, 40))
         : [],
       failed: item?.message.parts.some(({ isError }) => isError) ?? false,
-      line: item?.message.sources[0]?.line,
+      line: item?.message.refs[0]?.line,
       start,
       tokens,
       tokensAfter: state === 'dropped' ? 0 : (after?.tokens ?? tokens),

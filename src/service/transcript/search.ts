@@ -1,7 +1,7 @@
-import { type ByteSource, toRoughText, toText } from '../../core/source/bytes';
+import { toRoughText, toText } from '../../core/source/bytes';
 import { literalPattern } from '../../core/text/pattern';
-import { decodeSource, loadParts } from '../../core/transcript/body';
-import type { Message, Part, Source } from '../../core/transcript/message';
+import { decodeRef, loadParts } from '../../core/transcript/body';
+import type { Message, MessageRef, Part } from '../../core/transcript/message';
 import type { Turn } from '../../core/transcript/transcript';
 import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import { historiesOf, type HistoryChoice } from './histories';
@@ -19,12 +19,11 @@ export interface Found {
 
 const MOST_MATCHES = 1000;
 const MOST_PLACES = 20;
-const WINDOW_BYTES = 1 << 18;
 
 /** Searches the given rows of the history that is shown, then the rest of the file. */
 export async function search(analysis: HistoryAnalysis, rows: Iterable<number>, query: string, job: Job): Promise<Found> {
   const { transcript, measured } = analysis;
-  const matches = matcher(transcript.source, query);
+  const matches = matcher(query);
   const found: Found = { indices: [], elsewhere: [], capped: true };
   let left = MOST_MATCHES;
   for (const index of rows) {
@@ -55,33 +54,19 @@ export async function search(analysis: HistoryAnalysis, rows: Iterable<number>, 
 }
 
 /** Parsing is most of the cost, so a message is only parsed if its JSON holds a piece of the query that no writer escapes. */
-function matcher(source: ByteSource, query: string): (message: Message) => boolean {
+function matcher(query: string): (message: Message) => boolean {
   const pattern = literalPattern(query);
   const [piece = ''] = query.split(/[^\w .-]+/).sort((a, b) => b.length - a.length);
   const wide = /[^\0-\x7f]/.exec(query)?.[0];
   const [hint, decode] =
     piece.length >= 3 || !wide ? [literalPattern(piece), toRoughText] : [new RegExp(`${wide}|\\\\u`, 'i'), toText];
-  const nearby = windowed(source);
   const holds = (parts: Part[]): boolean => parts.some(({ text }) => pattern.test(text));
-  const mayMatch = (span: Source): boolean =>
-    hint.test(decode(nearby.read(span.offset, span.length))) && holds(decodeSource(nearby, span));
+  const mayMatch = (ref: MessageRef): boolean => {
+    const json = ref.store.json(ref, true);
+    return hint.test(decode(json)) && holds(decodeRef(ref, json));
+  };
   return (message) =>
     message.parts.some(({ name, id }) => (name !== undefined && pattern.test(name)) || id === query) ||
     // The file still holds what the client has cleared, so the last word is with the message as it is shown.
-    (message.sources.some(mayMatch) && holds(loadParts(nearby, message)));
-}
-
-/** Messages come in about the file's order, so one read serves many of them. */
-function windowed(source: ByteSource): ByteSource {
-  let [start, bytes]: [number, Uint8Array] = [0, new Uint8Array()];
-  return {
-    size: source.size,
-    read(offset, length) {
-      if (offset < start || offset + length > start + bytes.length) {
-        start = offset;
-        bytes = source.read(offset, Math.max(length, Math.min(WINDOW_BYTES, source.size - offset)));
-      }
-      return bytes.subarray(offset - start, offset - start + length);
-    },
-  };
+    (message.refs.some(mayMatch) && holds(loadParts(message)));
 }

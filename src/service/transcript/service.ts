@@ -13,7 +13,7 @@ import { applyPlan } from '../../core/export/apply';
 import { partitionPoint } from '../../core/common/numbers';
 import { pricedModels } from '../../core/providers/models';
 import { markdownReport } from '../../core/words/markdown';
-import type { SourcePlace } from '../../core/source/place';
+import type { SourcePlace } from '../../core/store/store';
 import type { Message } from '../../core/transcript/message';
 import type { Transcript } from '../../core/transcript/transcript';
 import { openAnalysis, type HistoryAnalysis } from '../../core/analysis/history-analysis';
@@ -26,7 +26,7 @@ import { type Filter, type Page, RowList } from './rows';
 import { type HistoryRef, keyOf, LIVE, type ViewSelection, type Settings } from './selection';
 import { type Found, search } from './search';
 import { type EvaluatedPlan, evaluatePlan } from './evaluated-plan';
-import { type Comparison, messageText, placeOf, planComparison, recordsOf, requestComparison } from './texts';
+import { type Comparison, messageText, placeOfMessage, planComparison, recordsOf, requestComparison } from './texts';
 import { cascadeAt, type Tradeoffs, tradeoffsOf } from './tradeoffs';
 import { basisOf, type View, viewOf } from './view';
 
@@ -168,7 +168,7 @@ export class TranscriptService {
 
   async costliest(): Promise<CostlyMessage[]> {
     const { analysis, selection } = await this.evaluated();
-    return costliestMessages(this.transcript.source, analysis.thread, analysis.prices, selection.model);
+    return costliestMessages(analysis.thread, analysis.prices, selection.model);
   }
 
   histories(): HistoryChoice[] {
@@ -190,7 +190,7 @@ export class TranscriptService {
   }
 
   async place(index: number): Promise<SourcePlace> {
-    return placeOf((await this.evaluated()).analysis, index);
+    return placeOfMessage((await this.evaluated()).analysis, index);
   }
 
   async text({ index, json }: { index: number; json: boolean }): Promise<string> {
@@ -236,11 +236,7 @@ export class TranscriptService {
     const evaluated = await this.evaluated();
     const live = await this.live(evaluated);
     let timeline = this.timelines.get(live);
-    if (!timeline)
-      this.timelines.set(
-        live,
-        (timeline = timelineOf(this.transcript.source, live.thread, live.prices, evaluated.selection.model)),
-      );
+    if (!timeline) this.timelines.set(live, (timeline = timelineOf(live.thread, live.prices, evaluated.selection.model)));
     return timeline;
   }
 

@@ -4,7 +4,7 @@ import { resultOf } from '../../core/compaction/execute';
 import { InputError } from '../../core/common/errors';
 import { firstDifferingLine, promptText } from '../../core/export/prompt-text';
 import { sumBy } from '../../core/common/numbers';
-import { placeInSource, type SourcePlace } from '../../core/source/place';
+import { jsonOf, placeOf, type SourcePlace } from '../../core/store/store';
 import type { Item } from '../../core/tokens/item';
 import { loadParts } from '../../core/transcript/body';
 import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
@@ -28,18 +28,17 @@ export function requestComparison(before: HistoryAnalysis, after: HistoryAnalysi
   return compare(textOf(before), textOf(after));
 }
 
-export function placeOf(analysis: HistoryAnalysis, index: number): SourcePlace {
-  return placeInSource(analysis.measured.source, existing(analysis, index).message.sources[0] ?? { offset: 0, line: 1 });
+export function placeOfMessage(analysis: HistoryAnalysis, index: number): SourcePlace {
+  return placeOf(existing(analysis, index).message.refs[0]);
 }
 
 /** A message's own JSON, as it stands in the file. */
 export function recordsOf(analysis: HistoryAnalysis, index: number): string {
-  const { source } = analysis.measured;
   const { message } = existing(analysis, index);
-  checkSize(sumBy(message.sources, ({ length }) => length));
+  checkSize(sumBy(message.refs, (ref) => ref.store.sizeOf(ref)));
   // Throws if the file no longer holds the message there.
-  loadParts(source, message);
-  return message.sources.map(({ offset, length }) => `${toText(source.read(offset, length))}\n`).join('');
+  loadParts(message);
+  return message.refs.map((ref) => `${toText(jsonOf(ref))}\n`).join('');
 }
 
 export function messageText(analysis: HistoryAnalysis, index: number): string {

@@ -73,5 +73,5 @@ export function basisOf({ selection, analysis }: Pick<EvaluatedPlan, 'selection'
   for (const step of selection.draft) {
     for (const index of step.kind === 'DropOldest' ? [step.upTo - 1] : step.indices) last = Math.max(last, index);
   }
-  return analysis.measured.items[last]?.message.sources[0]?.line;
+  return analysis.measured.items[last]?.message.refs[0]?.line;
 }

@@ -11,8 +11,8 @@ import { eventfulSessions, Session, sessionsOf } from '../../support/sessions';
 let prices: PriceList;
 
 function replay(input: unknown, window: number, clearing: Partial<Clearing> = {}, model?: string) {
-  const { source, threads } = transcriptOf(input instanceof Session ? String(input) : input);
-  const found = runBacktest(source, threads[0], prices, { window, clearing: { ...DEFAULT_CLEARING, ...clearing }, model });
+  const { threads } = transcriptOf(input instanceof Session ? String(input) : input);
+  const found = runBacktest(threads[0], prices, { window, clearing: { ...DEFAULT_CLEARING, ...clearing }, model });
   const policy = (name: string): PolicyResult => found.policies.find((result) => result.name === name) ?? assert.fail(name);
   return { ...found, policy };
 }

@@ -108,8 +108,8 @@ describe('one pass over the requests', () => {
       for (const request of transcriptOf(session).threads[0].requests) {
         sent.moveTo(request);
         assert.deepEqual(
-          sent.entries.flatMap(({ message, index }) => message.sources.map(({ line }) => [index, line])),
-          historyOf(request).messages.flatMap(({ sources }, index) => sources.map(({ line }) => [index, line])),
+          sent.entries.flatMap(({ message, index }) => message.refs.map(({ line }) => [index, line])),
+          historyOf(request).messages.flatMap(({ refs }, index) => refs.map(({ line }) => [index, line])),
         );
       }
     });
@@ -117,16 +117,16 @@ describe('one pass over the requests', () => {
   });
 
   it('sizes each message by what it added to the next request', () => {
-    const { source, threads } = transcriptOf(String(new Session().ask().work(3000).work(700).reply()));
-    const sizes = Array.from(sizedRequests(source, threads[0]), ({ itemTokens, preambleTokens }) => itemTokens + preambleTokens);
+    const { threads } = transcriptOf(String(new Session().ask().work(3000).work(700).reply()));
+    const sizes = Array.from(sizedRequests(threads[0]), ({ itemTokens, preambleTokens }) => itemTokens + preambleTokens);
     assert.deepEqual(sizes, [20_100, 23_100, 23_800]);
   });
 });
 
 describe('the costliest messages', () => {
   const costliest = async (session: Session, model?: string) => {
-    const { source, threads } = transcriptOf(String(session));
-    return costliestMessages(source, threads[0], await loadPrices(), model, 1000);
+    const { threads } = transcriptOf(String(session));
+    return costliestMessages(threads[0], await loadPrices(), model, 1000);
   };
 
   it('are priced as written once and read from then on', async () => {

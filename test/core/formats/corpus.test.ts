@@ -26,9 +26,9 @@ describeCorpus('real transcripts', (corpus) => {
 
     if (answer.requests === undefined) continue;
     it(`${name} has the provider's size at every request`, async () => {
-      const { source, threads } = read(bytes);
+      const { threads } = read(bytes);
       for (const request of threads.flatMap(({ requests }) => requests).filter(({ tip }) => tip)) {
-        const { tokens, items } = await measure(source, request);
+        const { tokens, items } = await measure(request);
         assert.equal(tokens, request.usage.prompt, `line ${request.line}`);
         assert.ok(items.every(({ sizes, extra }) => [...sizes, extra].every((size) => Number.isInteger(size) && size >= 0)));
       }

@@ -44,20 +44,20 @@ export function totalsOf({ format, threads, toolCalls }: Transcript): {
 
 /** Each message on a line: texts as they are, and other parts by kind and id. */
 export function outline(transcript: Transcript, prompt: Prompt = transcript.threads[0].head): string[] {
-  return historyOf(prompt).messages.map((message) => lineOf(transcript, message));
+  return historyOf(prompt).messages.map((message) => lineOf(message));
 }
 
 export function preambleOf(transcript: Transcript): string[] {
-  return historyOf(transcript.threads[0].head).preamble.map((message) => lineOf(transcript, message));
+  return historyOf(transcript.threads[0].head).preamble.map((message) => lineOf(message));
 }
 
 export function partsAt(transcript: Transcript, index: number): Part[] {
-  return loadParts(transcript.source, historyOf(transcript.threads[0].head).messages.at(index) as Message);
+  return loadParts(historyOf(transcript.threads[0].head).messages.at(index) as Message);
 }
 
-function lineOf({ source }: Transcript, message: Message): string {
+function lineOf(message: Message): string {
   const label = ({ kind, text, id, name }: Part): string => (kind === 'text' ? text : `[${[kind, id ?? name].join(' ').trim()}]`);
-  return `${message.role}: ${loadParts(source, message).map(label).join(' ')}`;
+  return `${message.role}: ${loadParts(message).map(label).join(' ')}`;
 }
 
 /** Everything that a reading means, without where things stand in the file. */
@@ -67,7 +67,7 @@ export function meaningOf(transcript: Transcript): unknown {
     const contents = [...preamble, ...messages].map((message) => ({
       role: message.role,
       origin: message.origin,
-      parts: loadParts(transcript.source, message).map(({ kind, id, name, text, images }) => [kind, id, name, text, images]),
+      parts: loadParts(message).map(({ kind, id, name, text, images }) => [kind, id, name, text, images]),
     }));
     const sizes = anchors.map(({ count, request }) => [count, request.usage.prompt]);
     return { model: prompt.model, dialect: prompt.setup.dialect, markers: prompt.markers, contents, sizes };

@@ -7,8 +7,8 @@ import { measure, type Measured, type MeasureOptions } from '../../../src/core/t
 import type { Transcript } from '../../../src/core/transcript/transcript';
 import { fixture, read, readRecords } from '../formats/support';
 
-function sized({ source, threads }: Transcript, options?: MeasureOptions): Promise<Measured> {
-  return measure(source, threads[0].head, options);
+function sized({ threads }: Transcript, options?: MeasureOptions): Promise<Measured> {
+  return measure(threads[0].head, options);
 }
 
 const tokensOf = ({ items }: Measured): number[] => items.map(({ tokens }) => tokens);
@@ -71,9 +71,9 @@ describe('sizes from recorded usage', () => {
       clears: fc.boolean(),
     });
     const property = fc.asyncProperty(fc.array(round, { minLength: 1, maxLength: 6 }), async (rounds) => {
-      const { source, threads } = session(...rounds);
+      const { threads } = session(...rounds);
       for (const request of threads[0].requests) {
-        const { tokens, items, unlogged } = await measure(source, request);
+        const { tokens, items, unlogged } = await measure(request);
         assert.equal(tokens, request.usage.prompt);
         assert.ok([unlogged, ...items.flatMap(({ sizes, extra }) => [...sizes, extra])].every((size) => size >= 0));
       }

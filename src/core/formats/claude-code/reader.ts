@@ -2,7 +2,7 @@ import type { JsonRecord } from '../../json/records';
 import { asObject, asText, asTexts, isObject, type JsonObject } from '../../json/value';
 import { detach } from '../../text/code-points';
 import { oneLine } from '../../text/format';
-import { indexMessage, type Origin, type Shape } from '../../transcript/message';
+import type { Decoder, Origin } from '../../transcript/message';
 import { isBilled, type Usage } from '../../transcript/usage';
 import { decodeContent } from '../decode/blocks';
 import { IdMap } from '../id-map';
@@ -13,17 +13,17 @@ import { CLIENT_COPY, IMAGE_DATA, RESULT_TEXT } from './omissions';
 import { ReorderQueue } from './reorder';
 import { TurnTree } from './tree';
 
-function shapes(path: Shape['path']): Record<'user' | 'assistant', Shape> {
-  const shape = (role: 'user' | 'assistant'): Shape => ({
+function decoders(path: Decoder['path']): Record<'user' | 'assistant', Decoder> {
+  const decoder = (role: 'user' | 'assistant'): Decoder => ({
     path,
     omissions: [CLIENT_COPY],
     decode: (value) => ({ role, parts: decodeContent(asObject(value).content, ['content']) }),
   });
-  return { user: shape('user'), assistant: shape('assistant') };
+  return { user: decoder('user'), assistant: decoder('assistant') };
 }
 
-const PLAIN = shapes(['message']);
-const WRAPPED = shapes(['data', 'message', 'message']);
+const PLAIN = decoders(['message']);
+const WRAPPED = decoders(['data', 'message', 'message']);
 /** A later kind replaces an earlier one. */
 const TITLES = new Map<unknown, [rank: number, field: string]>([
   ['summary', [1, 'summary']],
@@ -94,7 +94,7 @@ class ClaudeCodeReader implements Reader {
       return this.context.warnings.add('odd-message', `skipped a record of type "${role}" that holds no message`, record.line);
     const decoded = kinds[role].decode(value.message);
     this.context.budget.spend(decoded.parts.length);
-    const message = (entry.message = indexMessage(decoded, record, kinds[role]));
+    const message = (entry.message = this.context.messages.addAt(decoded, record, kinds[role]));
     const origin = originOf(value, value.message);
     if (origin) message.origin = origin;
     if (role === 'assistant') {

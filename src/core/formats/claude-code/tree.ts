@@ -117,7 +117,7 @@ export class TurnTree {
     const { call } = entry;
     const known = call?.reply;
     const continued = known && (from.reply === known || from.turn === known.parent) ? known : undefined;
-    if (continued?.message && !isRepeat(this.context.source, continued.message, message)) join(continued.message, message);
+    if (continued?.message && !isRepeat(continued.message, message)) join(continued.message, message);
     const reply = continued ?? addTurn(thread, from.turn, message);
     if (call) {
       // A history that was written again under new uuids still has the sizes that its calls measured.
@@ -145,7 +145,7 @@ export class TurnTree {
     if (!reply || !message.parts.some(isClientResult))
       return { thread: from.thread, turn: addTurn(from.thread, from.turn, message), reply, own: true };
     if (!reply.answer) reply.answer = message;
-    else if (!isRepeat(this.context.source, reply.answer, message)) join(reply.answer, message);
+    else if (!isRepeat(reply.answer, message)) join(reply.answer, message);
     return owned(from);
   }
 

@@ -1,5 +1,5 @@
 import { asList, asObject, asText, isObject, type JsonObject, textOf } from '../../json/value';
-import type { Decoded, Part, Role, Shape } from '../../transcript/message';
+import type { Decoded, Part, Role, Decoder } from '../../transcript/message';
 import { tokenCount } from '../usage';
 import { callPart, decodeContent, otherPart, resultPart, textPart, thinkingPart, withMarker, withoutMarker } from './blocks';
 
@@ -97,14 +97,14 @@ function decodeItem(item: JsonObject): Decoded {
   };
 }
 
-export const MESSAGE: Shape = { path: [], decode: decodeMessage };
+export const MESSAGE: Decoder = { path: [], decode: decodeMessage };
 
 /** A bare string or list of blocks that stands for a message. */
-export function contentShape(role: Role, path: Shape['path'] = []): Shape {
+export function contentDecoder(role: Role, path: Decoder['path'] = []): Decoder {
   return { path, decode: (value) => ({ role, parts: decodeContent(value, []) }) };
 }
 
-export const TOOLS: Shape = {
+export const TOOLS: Decoder = {
   path: [],
   decode: (value) => ({
     role: 'system',

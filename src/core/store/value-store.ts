@@ -1,0 +1,19 @@
+// For a value that stands nowhere in the file as JSON, such as one from YAML or from a log of patches. It is kept in memory.
+import { toBytes } from '../source/bytes';
+import type { MessageStore, Ref } from './store';
+
+interface ValueRef extends Ref {
+  bytes: Uint8Array;
+}
+
+const store: MessageStore = {
+  json: ({ bytes }: ValueRef) => bytes,
+  sizeOf: ({ bytes }: ValueRef) => bytes.length,
+  placeOf: ({ line }) => ({ line }),
+};
+
+/** It takes a copy, so the value may change afterwards. */
+export function valueRef(value: unknown, line: number): Ref {
+  const ref: ValueRef = { store, line, bytes: toBytes(JSON.stringify(value ?? null)) };
+  return ref;
+}
