@@ -15,12 +15,15 @@ const EXPECTED = 'expected Excerpt, Snip or DropOldest';
 const COLOURS = /\u001b\[[\d;]*m/g;
 const BLANK = /[\s\ufeff]+|\/\/.*|\/\*[^]*?(?:\*\/|$)/y;
 const TOKEN = /\\?"[^"\\\n]*\\?"|'[^'\n]*'|[-+]?\d[\w.+-]*|vec\s*!|[A-Za-z_]\w*|::|[^]/y;
-/** A step in JSON or in Rust. Its name may be misspelt, if its first field gives it away. */
-const NAME = String.raw`(?:Excerpt|Snip|DropOldest|\w{1,40}(?=\W{1,80}(?:msg_idx|per_msg_limit|count)\b))`;
+/** A step's name may be misspelt, if its first field gives it away. Many other structs begin with a count. */
+const NAME = String.raw`(?:Excerpt|Snip|\w{0,20}(?:Drop|Oldest)\w{0,20}(?=\W{1,80}count\b)|DropOldest|\w{1,40}(?=\W{1,80}(?:msg_idx|per_msg_limit)\b))`;
+/** In JSON or in Rust. */
 const STEP = String.raw`(?:\{\s*\\?["']?${NAME}\\?["']?\s*:\s*\{|\b(?:\w{1,40}::){0,8}${NAME}\s*\{)`;
-const PLAN_START = new RegExp(String.raw`(?:vec!\s*)?\[\s*(?:${STEP}|\{\s*"\w{1,40}"\s*:\s*\{|[A-Z]\w{0,40}\s*\{)|${STEP}`, 'g');
-const EMPTY_AT_END = /(?:^|[\s=:!])\[\s*\]\s*[,;]?$/;
-const NAMED_EMPTY = /\b(?:plan|steps)"?\s?[:=]\s?\[\]/;
+const PLAN_START = new RegExp(String.raw`(?:(?:vec!\s*)?\[\s*)?${STEP}`, 'g');
+const LIST_OF_STRUCTS = /\[\s*(?:\{\s*"\w{1,40}"\s*:\s*\{|[A-Z]\w{0,40}\s*\{)/g;
+/** An empty list is a plan only if it stands alone or is called one. */
+const ONLY_EMPTY = /^(?:```\w*\s+)?(?:vec!\s*)?\[\s*\][,;]?(?:\s+```)?$/;
+const NAMED_EMPTY = /(?:plan|\bsteps)\\?"?\s{0,9}[:=]\s{0,9}(?:vec!)?\[\s{0,9}\]/i;
 const LONGEST_PREFIX = 200;
 
 /** One step or a list, with any log text around it. Errors name the step, the place and the cause. */
@@ -47,23 +50,24 @@ class PlanParser {
   plan(): Plan {
     this.seek(0);
     if (this.token === '') throw new InputError('the plan is empty; write [] for a plan without steps');
-    // Where nothing looks like a plan, reading from the start names the first thing that is wrong.
-    if (this.findPlan()) this.backToList();
-    else if (EMPTY_AT_END.test(this.visible.trimEnd().slice(-200)) || NAMED_EMPTY.test(this.visible)) return [];
+    if (this.find(PLAN_START)) this.backToList();
+    else if (ONLY_EMPTY.test(this.visible.trim()) || NAMED_EMPTY.test(this.visible)) return [];
+    // Nothing looks like a plan. Reading the likeliest place, or else the start, names the first thing that is wrong.
+    else this.find(LIST_OF_STRUCTS);
     const listed = this.startsList();
     if (listed) this.list();
-    else this.step();
+    else this.firstBareStep();
     // Bare steps may follow each other. A list is a whole plan, and which of two was meant is not ours to guess.
-    while (this.findPlan()) {
+    while (this.find(PLAN_START)) {
       if (listed || this.startsList()) this.fail('a second plan starts here; keep only one', false);
       this.step();
     }
     return this.steps;
   }
 
-  private findPlan(): boolean {
-    PLAN_START.lastIndex = this.at;
-    const match = PLAN_START.exec(this.visible);
+  private find(pattern: RegExp): boolean {
+    pattern.lastIndex = this.at;
+    const match = pattern.exec(this.visible);
     if (match) this.seek(match.index);
     return match !== null;
   }
@@ -75,6 +79,16 @@ class PlanParser {
     for (let [at, depth] = [before.length - 1, 0]; at >= 0; at--) {
       if (before[at] === ']') depth++;
       else if (before[at] === '[' && depth-- === 0) return this.seek(at);
+    }
+  }
+
+  /** A bracket that closes nothing shows that the step is what is left of a longer list. */
+  private firstBareStep(): void {
+    this.step();
+    let depth = 0;
+    for (const { 0: bracket, index } of this.visible.matchAll(/[[\]{}]/g)) {
+      depth += bracket === '[' || bracket === '{' ? 1 : -1;
+      if (depth < 0) this.failAt(index, `this "${bracket}" closes nothing, so the start of the plan is missing`, false);
     }
   }
 

@@ -94,6 +94,13 @@ export class Workbench {
     return this.page.locator('.pane', { has: header }).locator('.monaco-list-row');
   }
 
+  /** Shows the side bar of the activity bar's item whose name starts so. */
+  async showSideBar(name: string): Promise<Locator> {
+    const item = this.page.locator('.activitybar .action-item', { has: this.page.locator(`a[aria-label^="${name}"]`) });
+    if ((await item.getAttribute('aria-expanded')) !== 'true') await item.click();
+    return this.page.locator('.part.sidebar');
+  }
+
   /** Points at text in the editor or a tree until a hover holds `expected`, and returns all its text. Hovers fill in stages. */
   hoverText(target: Locator, expected: string | RegExp): Promise<string> {
     const hover = this.page.locator('.monaco-hover:visible', { hasText: expected }).first();

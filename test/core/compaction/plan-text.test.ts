@@ -33,6 +33,8 @@ describe('parsePlan', () => {
       '// [DropOldest { count: 9 }]\n[{"Excerpt": {"msg_idx": [4, /* big */ 6,],},}, {"DropOldest": {"count": 3}},]',
     'a log prefix': `2026-11-17T08:44:09Z [INFO] agent{id=[7]}: https://example.com/run plan=${DEBUG} elapsed=3ms`,
     'a coloured log line': `\u001b[32m INFO\u001b[0m \u001b[3mplan\u001b[0m=${DEBUG}`,
+    'other structs in the log line': `INFO tools=[ToolCall { id: "a" }] usage=Usage { count: 18 } plan=${DEBUG} then=[Stats { count: 2 }]`,
+    'other objects in a JSON log line': `{"calls":[{"Read":{"count":1}}],"usage":{"count":18},"plan":${JSON_TEXT}}`,
     'a title above': `Proposed plan [v2]:\n\n${JSON_TEXT}`,
     'a Markdown fence': `\`\`\`json\n${JSON_TEXT}\n\`\`\``,
     'the output of plan --json': JSON.stringify(
@@ -63,7 +65,14 @@ describe('parsePlan', () => {
   it('reads one step, fields in any order, and an empty plan', () => {
     assert.deepEqual(parsePlan('Snip { per_msg_limit: 1_000, msg_idx: [] }'), [snip(1000)]);
     assert.deepEqual(parsePlan('{"DropOldest":{"count":0}}'), [drop(0)]);
-    for (const text of ['[]', 'vec![]', 'INFO plan: []', JSON.stringify({ plan: [], valid: true, warnings: [] }, null, 2)])
+    for (const text of [
+      '[]',
+      'vec![]',
+      'INFO plan: []',
+      'let plan = vec![];',
+      'tools=[ToolCall { id: 1 }] compaction_plan=[] ms=3',
+      JSON.stringify({ plan: [], valid: true, warnings: [] }, null, 2),
+    ])
       assert.deepEqual(parsePlan(text), []);
   });
 
@@ -82,6 +91,11 @@ describe('parsePlan', () => {
     ['{"Excerpt":{"__proto__":[4]}}', /unknown field "__proto__"/],
     ['[Excerpt { msg_idx: [4, ', /step 1 \(Excerpt\): .*the text ends/],
     [`${DEBUG}\n${DEBUG}`, /^line 2, column 1: a second plan starts here/],
+    ['WARN agent: compaction failed, preserved_refs=[]', /unknown step "WARN"/],
+    ['INFO plan=[Summarize { count: 2 }]', /unknown step "Summarize"/],
+    ['Excerpt { msg_idx: [1] }\nDropOldst { count: 2 }', /step 2: unknown step "DropOldst"/],
+    ['msg_idx: [2], per_msg_limit: 40 }, DropOldest { count: 2 }]', /column 33: .*the start of the plan is missing/],
+    ['{"Snip":{"msg_idx":[2],"per_msg_limit":40}},{"DropOldest":{"count":2}}]', /the start of the plan is missing/],
     ['[4, 6]', /step 1: expected Excerpt, Snip or DropOldest, but found 4/],
     ['[5, DropOldest { count: 1 }]', /step 1: expected Excerpt, Snip or DropOldest, but found 5/],
     ['["Excerpt", {"DropOldest": {"count": 1}}]', /step 1 \(Excerpt\): expected "{"/],
