@@ -1,0 +1,104 @@
+// What was written against a release keeps working, and what was stored with it opens whole. The fixtures were made by that
+// release and never change.
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import ts from 'typescript';
+import manifest from '../package.json';
+import * as library from '../src';
+import 'tsx/esm';
+import { COMMANDS } from '../src/cli/commands';
+import { run } from '../src/cli/run';
+import { SelectionStore } from '../src/service/transcript/selection-store';
+import surface from './fixtures/release-0.1.0/surface.json';
+import workspaceState from './fixtures/release-0.1.0/workspace-state.json';
+
+const frozen = (name) => join(__dirname, 'fixtures/release-0.1.0', name);
+const missing = (released, present) => released.filter((name) => !present.includes(name));
+const rounded = (value) =>
+  JSON.parse(JSON.stringify(value, (_key, field) => (typeof field === 'number' ? +field.toFixed(9) : field)));
+
+/** The type of each field, by its path. */
+function fieldsOf(value, path = '', found = {}) {
+  if (Array.isArray(value)) for (const member of value) fieldsOf(member, `${path}[]`, found);
+  else if (value && typeof value === 'object')
+    for (const key in value) fieldsOf(value[key], path ? `${path}.${key}` : key, found);
+  else if (value !== null) found[path] = typeof value;
+  return found;
+}
+
+/** Later releases may add fields, so only those of `released` are compared. */
+function limitedTo(released, value) {
+  if (!released || !value || typeof released !== 'object') return value;
+  if (Array.isArray(value)) return value.map((member, at) => limitedTo(released[at], member));
+  return Object.fromEntries(Object.keys(released).map((key) => [key, limitedTo(released[key], value[key])]));
+}
+
+describe('the promises of 0.1.0', () => {
+  it('keeps every command and flag', async () => {
+    for (const [name, flags] of Object.entries(surface.flags)) {
+      const { options } = await COMMANDS.get(name)();
+      const present = Object.entries(options).map(([flag, { value }]) => (value ? `${flag}=` : flag));
+      assert.deepEqual(missing(flags, present), [], name);
+    }
+  });
+
+  for (const { line, exit, values, fields } of surface.runs) {
+    it(`keeps the exit status, fields and answer of: ${line}`, async () => {
+      const args = line.split(' ').map((word) => (existsSync(frozen(word)) ? frozen(word) : word));
+      const { status, stdout, stderr } = await run([...args, '--json'], '0');
+      assert.equal(status, exit, stderr);
+      const result = JSON.parse(stdout || '{}');
+      assert.deepEqual(limitedTo(fields, fieldsOf(result)), fields);
+      assert.deepEqual(rounded(limitedTo(values, result)), rounded(values));
+    });
+  }
+
+  it('keeps every export and exported type', () => {
+    assert.deepEqual(missing(surface.exports, Object.keys(library)), []);
+    const entry = join(__dirname, '../src/index.ts');
+    const program = ts.createProgram([entry], { noResolve: true, noLib: true, types: [] });
+    const checker = program.getTypeChecker();
+    const names = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry))).map(({ name }) => name);
+    assert.deepEqual(missing(surface.types, names), []);
+  });
+
+  it("keeps the editor's command, view and setting ids, and the settings' defaults", () => {
+    const { commands, views, customEditors, configuration } = manifest.contributes;
+    assert.deepEqual(
+      missing(
+        surface.commands,
+        commands.map(({ command }) => command),
+      ),
+      [],
+    );
+    assert.deepEqual(
+      missing(
+        surface.views,
+        Object.values(views)
+          .flat()
+          .map(({ id }) => id),
+      ),
+      [],
+    );
+    assert.deepEqual(
+      missing(
+        surface.editors,
+        customEditors.map(({ viewType }) => viewType),
+      ),
+      [],
+    );
+    assert.deepEqual(limitedTo(surface.settings, configuration.properties), surface.settings);
+  });
+
+  it('opens a plan file whole', () => {
+    const text = readFileSync(frozen('plan.json'), 'utf8');
+    assert.deepEqual(library.parsePlan(text), JSON.parse(text));
+  });
+
+  it("opens the editor's stored workspace state whole", () => {
+    const { version, ...content } = workspaceState;
+    assert.equal(version, 1);
+    assert.deepEqual(limitedTo(content, new SelectionStore(workspaceState).stored), content);
+  });
+});
