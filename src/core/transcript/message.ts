@@ -2,6 +2,7 @@ import type { Ref } from '../store/store';
 import type { Omission } from '../json/skim';
 import type { Path } from '../json/value';
 import { countCodePoints, countWide } from '../text/code-points';
+import { fileOfCall } from './call-file';
 
 export type Role = 'system' | 'developer' | 'user' | 'assistant' | 'tool';
 export type PartKind = 'text' | 'thinking' | 'call' | 'result' | 'image' | 'definition' | 'other';
@@ -50,6 +51,8 @@ export interface PartInfo extends PartFacts {
   chars: number;
   wide?: number;
   images?: ImageSize[];
+  /** Of a call: the file or folder that it names, as written. */
+  file?: string;
   /** Text of nothing but white space. */
   blank?: boolean;
   /** The client emptied this result, though the file still holds its text. */
@@ -106,6 +109,7 @@ export function indexPart(part: Part): PartInfo {
   if (part.opaque) info.opaque = part.opaque;
   if (part.loadsTools) info.loadsTools = true;
   if (part.images) info.images = part.images.map(({ width, height, detail }) => ({ width, height, detail }));
+  if (kind === 'call') info.file = fileOfCall(text);
   if (kind === 'text' && !/\S/.test(text)) info.blank = true;
   return info;
 }
