@@ -1,5 +1,7 @@
 import { type Backtest, runBacktest } from '../../core/backtest/backtest';
 import { type Clearing, contextManagementSetting, DEFAULT_CLEARING } from '../../core/backtest/clearing';
+import { unpricedIn } from '../../core/cost/bill';
+import { billWarnings } from '../../core/words/bill';
 import { formatPrice, REPLAY_CAVEAT } from '../../core/words/session';
 import { formatCount, formatDollars, formatPercent, plural } from '../../core/text/format';
 import type { Command } from '../command';
@@ -27,6 +29,7 @@ export const backtest: Command = {
       const clearingSetting = contextManagementSetting(clearing);
       return {
         result: { ...result, clearingSetting },
+        warnings: billWarnings(unpricedIn(prices, thread.requests, model)),
         text: () =>
           paragraphs([
             `${plural(thread.requests.length, 'request')} in a window of ${plural(window, 'token')}. Costs are estimates, for the prompts alone.`,

@@ -1,6 +1,7 @@
 import { type CostlyMessage, costliestMessages } from '../../core/cost/costliest';
 import { type PricedRequest, timelineOf } from '../../core/cost/timeline';
 import { COSTLIEST_COLUMNS, costliestRows, describeTimeline, formatPrice, missesOf } from '../../core/words/session';
+import { billWarnings } from '../../core/words/bill';
 import { formatCount } from '../../core/text/format';
 import type { Command } from '../command';
 import { SESSION, withThread } from '../open-thread';
@@ -17,6 +18,7 @@ export const cache: Command = {
       const costliest = costliestMessages(thread, prices, model);
       return {
         result: { ...timeline, dearest: costliest },
+        warnings: billWarnings(timeline.unpriced),
         // A terminal shows the end of a long output, so what matters most comes last.
         text: () =>
           paragraphs([

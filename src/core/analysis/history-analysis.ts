@@ -13,7 +13,7 @@ import { assistantFirst, problemsOfPlan } from '../compaction/validity';
 import { InputError } from '../common/errors';
 import { measureInThread } from './measure-in-thread';
 import type { Preview, PreviewOptions, Problem } from './preview';
-import { loadPrices, type PriceList, type UserPrices } from '../providers/prices';
+import { loadPrices, type PriceList, type Rates, type UserPrices } from '../providers/prices';
 import { type Profile, profileOf } from '../providers/profile';
 import { promptOf, type Selection, threadOf } from '../transcript/select';
 import { plural } from '../text/format';
@@ -87,6 +87,12 @@ export class HistoryAnalysis {
     return execute(this.sized, plan, !this.profile.bindsThinking ? 'unbound' : keepThinking ? 'keep' : 'remove');
   }
 
+  /** The next request is taken to be served like the last one, unless it is for another model. */
+  ratesAt(promptTokens: number): Rates | undefined {
+    const last = this.measured.history.anchors.at(-1)?.request;
+    return this.prices(this.model, promptTokens, undefined, last?.model === this.model ? last?.usage.terms : undefined);
+  }
+
   /** What the file already had wrong. */
   get existingProblems(): Problem[] {
     const sent = this.measured.history.anchors.at(-1)?.count;
@@ -109,7 +115,7 @@ export class HistoryAnalysis {
       firstChange,
       tokensBefore: sized.tokens,
       tokensAfter: run.tokens,
-      ...cacheOutlook(sized, layout, run, (tokens) => this.prices(this.model, tokens), options.cold),
+      ...cacheOutlook(sized, layout, run, (tokens) => this.ratesAt(tokens), options.cold),
       valid: problems.length === 0,
       problems,
       thinkingRemoved: thinking.removed ? { messages: thinking.messages, tokens: thinking.tokens } : { messages: 0, tokens: 0 },

@@ -1,6 +1,6 @@
 // Replays a recorded thread under other compaction policies. It prices the recorded turns, and cannot know how the agent would have acted.
 import { sizedRequests } from '../cache/sized-requests';
-import { ratesFor, recordedInputCost } from '../cost/timeline';
+import { billOf, promptCost, ratesFor } from '../cost/bill';
 import { Rewriter } from '../compaction/rewrite';
 import { InputError } from '../common/errors';
 import { costOf, type PriceList, type Split } from '../providers/prices';
@@ -89,14 +89,14 @@ export function* backtest(
     const { forecast } = sized;
     const { request, after, change } = forecast;
     const price = (split: Split, tokens: number): number | null => {
-      const rates = prices(model ?? request.model, tokens, request.time);
+      const rates = ratesFor(prices, request, model, tokens);
       return rates ? costOf(split, rates, after.long) : null;
     };
     const { cache, counting } = profileOf(request.model, request.setup.dialect);
     if (change === 'clearing' || change === 'compaction') realCompactions++;
     recorded.add(splitLike(request, cache, request.usage.prompt, expectedRead(forecast)), realCompactions, price);
-    const rates = ratesFor(prices, request, model);
-    realCost = rates && realCost !== null ? realCost + recordedInputCost(request, rates) : null;
+    const bill = billOf(prices, request, model);
+    realCost = bill && realCost !== null ? realCost + promptCost(bill) : null;
 
     feed.advance(sized);
     rewriter ??= new Rewriter({ method: 'usage', counter: undefined, counting });

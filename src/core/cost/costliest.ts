@@ -4,7 +4,7 @@ import type { Item } from '../tokens/item';
 import { type MessageId, type Role, speakerOf } from '../transcript/message';
 import type { Thread } from '../transcript/transcript';
 import { sizedRequests } from '../cache/sized-requests';
-import { ratesFor, unreadRate } from './timeline';
+import { ratesFor, unreadRate } from './bill';
 
 /** What one message cost over a whole thread. Its size is a share of recorded usage, so both are estimates. */
 export interface CostlyMessage {

@@ -1,10 +1,11 @@
 import { sumBy } from '../common/numbers';
-import { costOf, type PriceList, type Rates } from '../providers/prices';
+import type { PriceList } from '../providers/prices';
 import { profileOf } from '../providers/profile';
-import type { Request, Thread } from '../transcript/transcript';
+import type { Thread } from '../transcript/transcript';
 import { forecastsOf } from '../cache/forecast';
 import { explainMiss, type Miss } from '../misses/miss';
 import { type RealCompaction, realCompaction } from '../misses/real-compaction';
+import { billOf, promptCost, ratesFor, unpricedIn, type UnpricedUse, unreadRate } from './bill';
 
 /** One model call. Costs are in US dollars, and null without a price. */
 export interface PricedRequest {
@@ -36,26 +37,8 @@ export interface Timeline {
   inputCost: number | null;
   /** What the misses cost beyond reading the same tokens. */
   missCost: number | null;
-}
-
-export function ratesFor(prices: PriceList, { model, usage, time }: Request, override?: string): Rates | undefined {
-  return prices(override ?? model, usage.prompt, time);
-}
-
-export function recordedInputCost({ usage }: Request, rates: Rates): number {
-  const { cacheRead, cacheWrite, longWrite, input } = usage;
-  return (
-    costOf({ read: cacheRead, write: cacheWrite - longWrite, uncached: input }, rates, false) +
-    costOf({ read: 0, write: longWrite, uncached: 0 }, rates, true)
-  );
-}
-
-/** What a request paid, on average, for a token that it did not read. */
-export function unreadRate(request: Request, rates: Rates): number {
-  const { cacheRead, cacheWrite, input } = request.usage;
-  return cacheWrite + input === 0
-    ? rates.input / 1e6
-    : (recordedInputCost(request, rates) - (cacheRead * rates.cacheRead) / 1e6) / (cacheWrite + input);
+  /** What the costs leave out. */
+  unpriced?: UnpricedUse[];
 }
 
 /** `model` replaces the recorded one for prices only. */
@@ -65,8 +48,7 @@ export function timelineOf(thread: Thread, prices: PriceList, model?: string): T
     const { request } = forecast;
     const { prompt, input, cacheRead, cacheWrite, longWrite, output } = request.usage;
     const rates = ratesFor(prices, request, model);
-    const inputCost = rates ? recordedInputCost(request, rates) : null;
-    const cost = rates && inputCost !== null ? inputCost + (output * rates.output) / 1e6 : null;
+    const bill = billOf(prices, request, model);
     const call: PricedRequest = {
       line: request.line,
       time: request.time,
@@ -78,8 +60,8 @@ export function timelineOf(thread: Thread, prices: PriceList, model?: string): T
       cacheWriteLong: longWrite,
       output,
       predictedCacheRead: forecast.predicted,
-      cost,
-      inputCost,
+      cost: bill?.total ?? null,
+      inputCost: bill ? promptCost(bill) : null,
     };
     const miss = explainMiss(forecast);
     if (miss)
@@ -93,11 +75,13 @@ export function timelineOf(thread: Thread, prices: PriceList, model?: string): T
   const total = (cost: (call: PricedRequest) => number | null): number | null =>
     requests.length === 0 || requests.some((call) => cost(call) === null) ? null : sumBy(requests, (call) => cost(call) ?? 0);
   const sent = sumBy(requests, (call) => call.input + call.cacheRead + call.cacheWrite);
+  const unpriced = unpricedIn(prices, thread.requests, model);
   return {
     requests,
     hitRate: sent === 0 ? null : sumBy(requests, (call) => call.cacheRead) / sent,
     cost: total((call) => call.cost),
     inputCost: total((call) => call.inputCost),
     missCost: total((call) => (call.miss ? call.miss.cost : 0)),
+    ...(unpriced.length > 0 && { unpriced }),
   };
 }

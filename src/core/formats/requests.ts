@@ -1,21 +1,22 @@
 // Request bodies, stored message lists, and request logs, which are many bodies with their responses.
 import { locate, locateChildren, type Located } from '../json/locate';
 import type { JsonRecord } from '../json/records';
-import { asList, asObject, asText, asTexts, isObject, type JsonObject, textOf } from '../json/value';
-import { endsLong } from '../providers/lifetime';
+import { asObject, asText, asTexts, isObject, type JsonObject, textOf } from '../json/value';
+import { endsLong, isLongTtl } from '../providers/lifetime';
 import { profileOf } from '../providers/profile';
 import { hashText } from '../text/hash';
 import type { Message, Part } from '../transcript/message';
 import type { MessageIndex } from '../transcript/message-index';
 import { addRequest, addTurn, newThread, type Prompt, type Setup, type Turn } from '../transcript/transcript';
-import { isBilled } from '../transcript/usage';
+import { isBilled, type Usage } from '../transcript/usage';
 import type { WarningLog } from '../common/warnings';
 import { type RequestBody, decodeBody, findList, type Piece } from './body';
 import type { IndexBudget } from './budget';
 import { decodeMessage } from './decode/message';
 import { formatOf } from './dialect';
 import { CallCounter, type IndexedFile, type FormatReader, type Reader } from './reader';
-import { timeOf, UsageReader } from './usage';
+import { readResponse } from './response';
+import { timeOf } from './usage';
 
 export const requests: FormatReader = {
   recognises: (value) => findList(isObject(value.request) ? value.request : value) !== undefined,
@@ -24,10 +25,9 @@ export const requests: FormatReader = {
 
 class RequestReader implements Reader {
   private readonly thread = newThread('Main', { dialect: 'chat', preamble: [], complete: true });
-  private readonly usage: UsageReader;
   private readonly sentCalls = new CallCounter();
   private readonly answeredCalls = new CallCounter();
-  private readonly responseIds = new Set<string>();
+  private readonly responses = new Map<string, Set<string>>();
   // By the hash of everything up to them, so that requests share what they have in common.
   private readonly turns = new Map<number, Turn>();
   private readonly instructions = new Map<number, Message>();
@@ -39,9 +39,7 @@ class RequestReader implements Reader {
     private readonly warnings: WarningLog,
     private readonly budget: IndexBudget,
     private readonly messages: MessageIndex,
-  ) {
-    this.usage = new UsageReader(warnings);
-  }
+  ) {}
 
   push(record: JsonRecord): void {
     const { value, line } = record;
@@ -63,7 +61,7 @@ class RequestReader implements Reader {
       this.warnings.add('history-on-server', 'the earlier history is on the server, so this request shows only its end', line);
     const prompt = this.index(body, logged ? locate(record, ['request']) : record);
     this.thread.head = prompt;
-    if (logged) this.respond(prompt, record);
+    if (logged) this.respond(prompt, document, record);
     else for (const { decoded } of body.list) this.sentCalls.add(decoded);
   }
 
@@ -111,39 +109,41 @@ class RequestReader implements Reader {
     };
   }
 
-  private respond(prompt: Prompt, { value, line }: JsonRecord): void {
+  private respond(prompt: Prompt, request: JsonObject, { value, line }: JsonRecord): void {
     const response = asObject(value.response);
-    const id = asText(response.id);
-    if (id !== undefined && this.responseIds.has(id)) return;
-    const outputs = [...asList(response.output), ...asList(response.choices).map((choice) => asObject(choice).message)];
-    for (const output of response.content ? [response] : outputs) this.answeredCalls.add(decodeMessage(output));
-    const figures = asObject(response.usage);
-    const anthropic = isAnthropic(response, figures);
-    const usage = anthropic ? this.usage.anthropic(figures, line) : this.usage.openai(figures, line);
-    if (!isBilled(usage))
+    const time = timeOf(value.timestamp);
+    const model = prompt.model ?? asText(request.modelId);
+    const facts = readResponse(response, { request, model, line }, this.warnings);
+    const { id, usage } = facts;
+    // A relay may give every response one id, so a repeat is also the same request with the same usage.
+    const twins = id === undefined ? undefined : (this.responses.get(id) ?? new Set());
+    const identity = `${prompt.tip?.message?.id} ${JSON.stringify(usage)}`;
+    if (twins?.has(identity)) return;
+    for (const output of facts.outputs) this.answeredCalls.add(decodeMessage(output));
+    if (!isBilled(usage)) {
+      const reason = value.response === undefined ? 'no-response' : response.error ? 'failed' : 'no-usage';
+      (this.thread.unmetered ??= []).push({ ...prompt, time, line, reason, position: this.thread.requests.length });
       return this.warnings.add('no-usage', 'the response has no usage, so it is not counted as a request', line);
-    if (id !== undefined) this.responseIds.add(id);
-
-    // The response names the model that really served the call.
-    prompt.model = asText(response.model) ?? prompt.model;
-    if (anthropic && prompt.setup.dialect === 'chat') prompt.setup.dialect = 'anthropic';
-    const stated = asText(
-      asObject(asObject(response.diagnostics).cache_miss_reason).type ?? asObject(response.prompt_cache_diagnostics).reason,
-    );
-    // Some gateways leave out how a write divides by lifetime. Long markers come first, so a long last one settles it.
-    if (anthropic && !isObject(figures.cache_creation)) {
-      const { cache } = profileOf(prompt.model, prompt.setup.dialect);
-      if (endsLong(cache, prompt.markers, false)) usage.longWrite = usage.cacheWrite;
     }
-    addRequest(this.thread, { ...prompt, usage, time: timeOf(value.timestamp), line, stated });
-  }
-}
+    if (id !== undefined && twins) this.responses.set(id, twins.add(identity));
 
-function isAnthropic(response: JsonObject, usage: JsonObject): boolean {
-  return (
-    usage.prompt_tokens === undefined &&
-    (response.type === 'message' || 'cache_read_input_tokens' in usage || 'cache_creation_input_tokens' in usage)
-  );
+    prompt.model = facts.model;
+    if (facts.isAnthropic && prompt.setup.dialect === 'chat') prompt.setup.dialect = 'anthropic';
+    if (!facts.statesLifetimes) this.settleLifetimes(prompt, usage, line);
+    addRequest(this.thread, { ...prompt, ...facts.cache, usage, time, line });
+  }
+
+  /** Some gateways leave out how a write divides by lifetime. Long markers come first, so a long last one settles it. */
+  private settleLifetimes({ model, setup, markers }: Prompt, usage: Usage, line: number): void {
+    const { cache } = profileOf(model, setup.dialect);
+    if (endsLong(cache, markers, false)) usage.longWrite = usage.cacheWrite;
+    else if (usage.cacheWrite > 0 && usage.cacheRead === 0 && markers?.explicit.some(({ ttl }) => isLongTtl(cache, ttl)))
+      this.warnings.add(
+        'unpriced',
+        'the markers ask for two cache lifetimes, and the usage does not say how much each wrote; all is priced at the shorter one',
+        line,
+      );
+  }
 }
 
 /** Markers are left out, as clients move them with each call, and a string equals one text block. */

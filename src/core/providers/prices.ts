@@ -1,5 +1,8 @@
-import type { ModelPrice } from '@pydantic/genai-prices';
-import { plainModelName, profileOf } from './profile';
+import type { ModelPrice, PriceContext } from '@pydantic/genai-prices';
+import type { Terms } from '../transcript/usage';
+import { parseModelId, plainModelName } from './model-name';
+import { factorOf, type Modifier, modifiersOf } from './modifiers';
+import { profileOf, RULES_DATE } from './profile';
 import rules from './rules.json';
 
 /** US dollars per million tokens. */
@@ -15,8 +18,20 @@ export interface Rates {
 /** By model name. What is left out comes from the bundled price, or follows from `input`. */
 export type UserPrices = Record<string, Partial<Rates>>;
 
-/** Prices vary with the prompt's size and the date. Nothing means that no price is known. */
-export type PriceList = (model: string | undefined, promptTokens: number, time?: number) => Rates | undefined;
+export interface ServedRates extends Rates {
+  /** What the rates leave out, because its price is not known. */
+  unpriced?: Modifier[];
+}
+
+/** Prices vary with the prompt's size, the date and how the call is served. Nothing means that no price is known. */
+export type PriceList = (
+  model: string | undefined,
+  promptTokens: number,
+  time?: number,
+  terms?: Terms,
+) => ServedRates | undefined;
+
+type RatesBySize = (promptTokens: number) => ServedRates | undefined;
 
 /** How a prompt's tokens are billed. */
 export interface Split {
@@ -33,22 +48,47 @@ const HALF_HOUR = 1_800_000;
 export async function loadPrices(user: UserPrices = {}): Promise<PriceList> {
   const { calcPrice } = await import('@pydantic/genai-prices');
   const own = new Map(Object.entries(user).map(([name, rates]) => [plainModelName(name), validRates(rates)]));
-  const known = new Map<string, (promptTokens: number) => Rates | undefined>();
+  const known = new Map<string, RatesBySize>();
 
-  const resolve = (model: string, time: number): ((promptTokens: number) => Rates | undefined) => {
-    const name = plainModelName(model);
-    const bundled = calcPrice({}, name, { timestamp: new Date(time) })?.model_price;
-    const override = validRates(OVERRIDES.find(({ pattern }) => pattern.test(name)));
-    const mine = own.get(name) ?? own.get(name.replace(/-(?:\d{8}|\d{4}-\d\d-\d\d)$/, '')) ?? {};
-    return (promptTokens) => complete(model, { ...(bundled && fromBundled(bundled, promptTokens)), ...override }, mine);
+  /** The bundled data lists tiers only from a recent date, so their ratio to the list price is taken at that of our rules. */
+  const tierFactor = (name: string, tier: string): number | undefined => {
+    const inputPrice = (priceContext?: PriceContext): number | undefined => {
+      const prices = calcPrice({}, name, { timestamp: new Date(RULES_DATE), priceContext })?.model_price;
+      return prices && fromBundled(prices, 0).input;
+    };
+    const [standard, served] = [inputPrice(), inputPrice(tier === 'batch' ? { processing: tier } : { service_tier: tier })];
+    return standard && served && served !== standard ? served / standard : undefined;
   };
 
-  return (model, promptTokens, time = Date.now()) => {
+  const resolve = (model: string, time: number, terms: Terms | undefined): RatesBySize => {
+    const { name, bedrockId, terms: named } = parseModelId(model);
+    const timestamp = new Date(time);
+    const listed = calcPrice({}, name, { timestamp });
+    const onBedrock = listed || !bedrockId ? undefined : calcPrice({}, bedrockId, { timestamp, providerId: 'aws' });
+    const bundled = (listed ?? onBedrock)?.model_price;
+    const override = validRates(OVERRIDES.find(({ pattern }) => pattern.test(name)));
+    const mine = own.get(name) ?? own.get(name.replace(/-(?:\d{8}|\d{4}-\d\d-\d\d)$/, '')) ?? {};
+    // A price for this very id already holds what the id says.
+    const modifiers = modifiersOf(onBedrock || mine.input !== undefined ? undefined : named, terms);
+    const factors = modifiers.map(
+      (modifier) => (modifier.term === 'tier' ? tierFactor(name, modifier.value) : undefined) ?? factorOf(name, modifier),
+    );
+    const factor = factors.reduce<number>((product, each) => product * (each ?? 1), 1);
+    const unpriced = modifiers.filter((_, index) => factors[index] === undefined);
+    return (promptTokens) => {
+      const rates = complete(model, { ...(bundled && fromBundled(bundled, promptTokens)), ...override }, mine);
+      if (!rates || modifiers.length === 0) return rates;
+      for (const field of RATE_FIELDS) rates[field] *= factor;
+      return unpriced.length > 0 ? { ...rates, unpriced } : rates;
+    };
+  };
+
+  return (model, promptTokens, time = Date.now(), terms = undefined) => {
     if (model === undefined) return undefined;
     // Prices change on a date or at a time of day, never within a half hour.
-    const key = `${Math.floor(time / HALF_HOUR)} ${model}`;
+    const key = `${Math.floor(time / HALF_HOUR)} ${terms ? JSON.stringify(terms) : ''} ${model}`;
     let rates = known.get(key);
-    if (!rates) known.set(key, (rates = resolve(model, time)));
+    if (!rates) known.set(key, (rates = resolve(model, time, terms)));
     return rates(promptTokens);
   };
 }

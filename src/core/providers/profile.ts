@@ -1,4 +1,5 @@
 import type { Dialect } from '../transcript/transcript';
+import { plainModelName } from './model-name';
 import rules from './rules.json';
 
 export const RULES_DATE: string = rules.asOf;
@@ -60,18 +61,6 @@ const CACHES = rules.caches as Record<string, Partial<CacheRule>>;
 const COUNTINGS: Record<string, Counting> = rules.counting;
 const MODELS = (rules.models as ModelRule[]).map((rule) => ({ ...rule, pattern: new RegExp(rule.match) }));
 const NO_MODEL = 'claude-sonnet-4-6';
-
-/** Strips what gateways and clouds add to a model's name. */
-export function plainModelName(model: string): string {
-  const name = model
-    .slice(0, 200)
-    .trim()
-    .toLowerCase()
-    .replace(/^.*\//, '')
-    .replace(/\[.*\]$/, '');
-  const claude = /claude.*/.exec(name)?.[0];
-  return claude ? claude.replace(/(?:-v\d+(?::\d+)?|@.*)$/, '').replace(/(\d)\.(\d)/g, '$1-$2') : name.replace(/^openai[.:]/, '');
-}
 
 const profiles = new Map<string, Profile>();
 

@@ -92,12 +92,31 @@ export interface Request extends Prompt {
   number?: number;
   /** The provider's own reason for a miss. */
   stated?: string;
+  /** Who served it, behind a gateway that has several providers. */
+  upstream?: string;
+  /** What the server cut from the prompt before the model saw it. */
+  appliedEdits?: AppliedEdit[];
+  /** The file's own name for the conversation that it belongs to. */
+  conversation?: string;
+}
+
+export interface AppliedEdit {
+  type: string;
+  clearedTokens?: number;
+}
+
+/** A logged call without usage. Its prompt is known, but not what it read or cost. */
+export interface UnmeteredCall extends Prompt, Pick<Request, 'time' | 'line' | 'conversation'> {
+  reason: 'no-response' | 'no-usage' | 'failed';
+  /** How many of its thread's requests came before it. */
+  position: number;
 }
 
 /** One conversation with a cache of its own: the main one, or a subagent's. */
 export interface Thread {
   label: string;
   requests: Request[];
+  unmetered?: UnmeteredCall[];
   /** The live history. */
   head: Prompt;
   /** Turns that nothing follows. All but the head's end a branch that was left or replaced. */

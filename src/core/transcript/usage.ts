@@ -8,6 +8,49 @@ export interface Usage {
   longWrite: number;
   /** The prompt's size. It is less than the three inputs together when a call had several passes. */
   prompt: number;
+  /** How the call was served, where that is not the standard way. */
+  terms?: Terms;
+  /** Work that the provider added to the call. The figures above include it. */
+  passes?: Pass[];
+  /** What is billed apart from text tokens, by name: three searches are `{ web_search: 3 }`. */
+  extras?: Record<string, number>;
+}
+
+/** Each is the provider's own word, in lower case, such as `fast`, `flex` or `us`. */
+export interface Terms {
+  speed?: string;
+  tier?: string;
+  region?: string;
+}
+
+/** An advisor's answer, a summary made on the server, or an attempt before a fallback. */
+export interface Pass {
+  /** Absent if it is the call's own. */
+  model?: string;
+  usage: Usage;
+}
+
+export const TOKEN_FIELDS = ['input', 'cacheRead', 'cacheWrite', 'output', 'longWrite'] as const;
+
+/** The figures of the call's own model on the call's own prompt. */
+export function withoutPasses(usage: Usage): Usage {
+  if (!usage.passes) return usage;
+  const own = { ...usage, passes: undefined };
+  for (const pass of usage.passes) for (const field of TOKEN_FIELDS) own[field] = Math.max(0, own[field] - pass.usage[field]);
+  return own;
+}
+
+/** For logs that repeat a call's usage while it grows. */
+export function keepLargest(kept: Usage, seen: Usage): void {
+  kept.input = Math.max(kept.input, seen.input);
+  kept.cacheRead = Math.max(kept.cacheRead, seen.cacheRead);
+  kept.cacheWrite = Math.max(kept.cacheWrite, seen.cacheWrite);
+  kept.output = Math.max(kept.output, seen.output);
+  kept.longWrite = Math.max(kept.longWrite, seen.longWrite);
+  kept.prompt = Math.max(kept.prompt, seen.prompt);
+  if (seen.terms) kept.terms = seen.terms;
+  if (seen.passes) kept.passes = seen.passes;
+  if (seen.extras) kept.extras = seen.extras;
 }
 
 export type UsageTotals = Pick<Usage, 'input' | 'cacheRead' | 'cacheWrite' | 'output'>;

@@ -6,6 +6,7 @@ import { formatCount, oneLine, plural } from '../text/format';
 import { FORMAT_NAMES } from '../transcript/transcript';
 import type { Preview } from '../analysis/preview';
 import type { HistoryAnalysis } from '../analysis/history-analysis';
+import { describeUnpriced } from './bill';
 import { inert, markdownTable } from './inert';
 import {
   COSTLIEST_COLUMNS,
@@ -41,7 +42,7 @@ export function markdownReport({ name, analysis, preview, includeText = false }:
     bullets(facts(analysis, includeText)),
     ...(preview ? planSection(preview, includeText) : []),
     '## Requests',
-    bullets(describeTimeline(timeline)),
+    bullets([...describeTimeline(timeline), ...describeUnpriced(timeline.unpriced)]),
     ...missSection(timeline, includeText),
     ...costliestSection(analysis),
     ...warningSection(analysis, preview),

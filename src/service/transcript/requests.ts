@@ -1,4 +1,5 @@
 import type { PricedRequest, Timeline } from '../../core/cost/timeline';
+import { describeUnpriced } from '../../core/words/bill';
 import { describeTimeline } from '../../core/words/session';
 import type { Thread } from '../../core/transcript/transcript';
 
@@ -36,7 +37,7 @@ export function requestsOf(thread: Thread, timeline: Timeline, count: number, fr
   const start = Math.max(0, Math.min(from, requests.length - count));
   return {
     count: requests.length,
-    summary: describeTimeline(timeline),
+    summary: [...describeTimeline(timeline), ...describeUnpriced(timeline.unpriced)],
     logged: thread.head.setup.complete,
     notable: notable
       .toSorted((a, b) => lost(b) - lost(a))

@@ -117,7 +117,9 @@ describe('Claude Code sessions', () => {
     it('adds compaction and advisor passes, and takes the prompt from the last message pass', () => {
       const pass = (type: string, input_tokens: number): Fields => ({ type, input_tokens, output_tokens: 1 });
       const iterations = [pass('compaction', 9000), pass('message', 400), pass('advisor_message', 70), pass('message', 500)];
-      assert.deepEqual(requestWith({ usage: { input_tokens: 900, output_tokens: 2, iterations } })?.usage, {
+      const { passes, ...figures } = requestWith({ usage: { input_tokens: 900, output_tokens: 2, iterations } })?.usage ?? {};
+      assert.equal(passes?.length, 2);
+      assert.deepEqual(figures, {
         input: 9970,
         cacheRead: 0,
         cacheWrite: 0,

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { loadPrices, type PriceList } from '../../../src/core/providers/prices';
-import { plainModelName, profileOf } from '../../../src/core/providers/profile';
+import { plainModelName } from '../../../src/core/providers/model-name';
+import { profileOf } from '../../../src/core/providers/profile';
 import { parsePrices } from '../../../src/core/providers/user-prices';
 import { assertNear, SONNET } from '../../support/histories';
 import { Session, timeline } from '../../support/sessions';
@@ -83,6 +84,9 @@ describe('a model name', () => {
       'eu.anthropic.claude-opus-4-5-v1:0',
       'claude-opus-4-5@20251101',
       'Claude-Opus-4-5[1m]',
+      'anthropic/claude-4.5-opus',
+      'anthropic/claude-opus-4.5:thinking',
+      'arn:aws:bedrock:eu-west-1:1:inference-profile%2Feu.anthropic.claude-opus-4-5-v1%3A0',
     ])
       assert.equal(plainModelName(name), 'claude-opus-4-5');
   });

@@ -3,7 +3,7 @@ import { asObject, asText, asTexts, isObject, type JsonObject } from '../../json
 import { detach } from '../../text/code-points';
 import { oneLine } from '../../text/format';
 import type { Decoder, Origin } from '../../transcript/message';
-import { isBilled, type Usage } from '../../transcript/usage';
+import { isBilled, keepLargest } from '../../transcript/usage';
 import { decodeContent } from '../decode/blocks';
 import { IdMap } from '../id-map';
 import { CallCounter, type IndexedFile, type FormatReader, type Reader, type ReaderContext } from '../reader';
@@ -187,13 +187,4 @@ function readBoundary(entry: Entry, value: JsonObject): void {
       anchor: asText(listed.anchorUuid ?? segment.anchorUuid),
     };
   }
-}
-
-function keepLargest(kept: Usage, seen: Usage): void {
-  kept.input = Math.max(kept.input, seen.input);
-  kept.cacheRead = Math.max(kept.cacheRead, seen.cacheRead);
-  kept.cacheWrite = Math.max(kept.cacheWrite, seen.cacheWrite);
-  kept.output = Math.max(kept.output, seen.output);
-  kept.longWrite = Math.max(kept.longWrite, seen.longWrite);
-  kept.prompt = Math.max(kept.prompt, seen.prompt);
 }

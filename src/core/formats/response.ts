@@ -1,0 +1,95 @@
+// What a model's response says of its call, whichever API it comes from.
+import type { WarningLog } from '../common/warnings';
+import { asList, asObject, asText, type JsonObject } from '../json/value';
+import { parseModelId } from '../providers/model-name';
+import type { AppliedEdit, Request } from '../transcript/transcript';
+import type { Usage } from '../transcript/usage';
+import { addExtra, isAnthropicUsage, statedLongWrite, termsOf, tokenCount, UsageReader } from './usage';
+
+export type CacheFacts = Pick<Request, 'stated' | 'upstream' | 'appliedEdits'>;
+
+export interface ResponseFacts {
+  id: string | undefined;
+  /** The one that really served the call. */
+  model: string | undefined;
+  usage: Usage;
+  /** Whether the usage says how long its writes live. */
+  statesLifetimes: boolean;
+  isAnthropic: boolean;
+  /** The messages or items that the model wrote. */
+  outputs: unknown[];
+  cache: CacheFacts;
+}
+
+/** OpenAI's own tools that are billed by use, by the type of their output item. */
+const HOSTED_TOOLS = ['web_search', 'file_search', 'code_interpreter', 'image_generation'];
+
+/** `request` and `model` are what was asked for. They count only where the response does not say what was served. */
+export function readResponse(
+  response: JsonObject,
+  { request, model, line }: { request: JsonObject; model: string | undefined; line: number },
+  warnings: WarningLog,
+): ResponseFacts {
+  const figures = asObject(response.usage ?? response.usageMetadata ?? response.usage_metadata);
+  const isAnthropic = isAnthropicUsage(figures) || (response.type === 'message' && figures.prompt_tokens === undefined);
+  const reader = new UsageReader(warnings);
+  const usage = isAnthropic ? reader.anthropic(figures, line) : reader.any(figures, line);
+  addTerms(usage, response, figures, request, model);
+  addHostedTools(usage, response);
+  return {
+    id: asText(response.id ?? response.responseId),
+    model: asText(response.model ?? response.modelVersion) ?? model,
+    usage,
+    statesLifetimes: statedLongWrite(figures) !== undefined,
+    isAnthropic,
+    outputs: outputsOf(response),
+    cache: cacheFactsOf(response),
+  };
+}
+
+/** What a response shows of why its request read as much as it did. */
+export function cacheFactsOf(response: JsonObject): CacheFacts {
+  const edits = asList(asObject(response.context_management).applied_edits)
+    .map(asObject)
+    .map((edit): AppliedEdit => ({ type: asText(edit.type) ?? 'unknown', clearedTokens: tokenCount(edit.cleared_input_tokens) }));
+  return {
+    stated: asText(
+      asObject(asObject(response.diagnostics).cache_miss_reason).type ?? asObject(response.prompt_cache_diagnostics).reason,
+    ),
+    upstream: asText(response.provider),
+    appliedEdits: edits.length > 0 ? edits : undefined,
+  };
+}
+
+function addTerms(usage: Usage, response: JsonObject, figures: JsonObject, request: JsonObject, model: string | undefined): void {
+  const tierIn = (body: JsonObject): unknown => body.service_tier ?? asObject(body.serviceTier).type;
+  // Behind a regional id, the response names the bare model.
+  const served = asText(response.model) ?? model;
+  const region = model !== undefined && served !== model ? parseModelId(model).terms.region : undefined;
+  const terms = termsOf({
+    speed: figures.speed ?? request.speed,
+    tier: usage.terms?.tier ?? figures.service_tier ?? tierIn(response) ?? tierIn(request),
+    region: usage.terms?.region ?? region ?? figures.inference_geo ?? request.inference_geo,
+  });
+  if (terms) usage.terms = terms;
+}
+
+function addHostedTools(usage: Usage, response: JsonObject): void {
+  // Opening a page that a search found is free.
+  const items = asList(response.output)
+    .map(asObject)
+    .filter(({ action }) => (asObject(action).type ?? 'search') === 'search');
+  for (const tool of HOSTED_TOOLS) addExtra(usage, tool, items.filter(({ type }) => type === `${tool}_call`).length);
+  const grounding = asObject(asObject(asList(response.candidates)[0]).groundingMetadata);
+  addExtra(usage, 'web_search', new Set(asList(grounding.webSearchQueries).filter(Boolean)).size);
+}
+
+function outputsOf(response: JsonObject): unknown[] {
+  if (response.content) return [response];
+  return [
+    ...asList(response.output),
+    asObject(response.output).message,
+    ...asList(response.choices).map((choice) => asObject(choice).message),
+    ...asList(response.candidates).map((candidate) => asObject(candidate).content),
+  ].filter(Boolean);
+}
