@@ -7,6 +7,8 @@ import { costliestMessages } from '../src/core/cost/costliest';
 import { timelineOf } from '../src/core/cost/timeline';
 import { readTranscript } from '../src/core/formats/read';
 import { openAnalysis, type HistoryAnalysis } from '../src/core/analysis/history-analysis';
+import { PLANNERS } from '../src/core/planners';
+import { Rewrites } from '../src/core/planners/rewrites';
 import { openInput } from '../src/io/input';
 import { writeSession } from './generate';
 import { type Scaling, scalingTable, SIZES, timesOf } from './scaling';
@@ -47,19 +49,18 @@ function timeAnalysis(analysis: HistoryAnalysis): Map<string, number> {
   const time = (work: string, rounds: number, run: (round: number) => unknown): void =>
     void times.set(work, timesOf(run, rounds)[rounds >> 1] ?? NaN);
 
-  time('Once: size every rewrite', 1, () => analysis.latest().frontier());
-  const everything = analysis.latest().planFrom(0);
+  time('Once: size every rewrite', 1, () => new Rewrites(analysis.planning()).frontier());
+  const everything = new Rewrites(analysis.planning()).planFrom(0);
   time('Preview a plan that rewrites all it may', ROUNDS, () => analysis.preview(everything));
-  for (const percent of [90, 50, 10]) {
-    // A new planner and a new budget in each round, as when a pin changes or the slider moves.
-    time(`Re-plan with latest to ${percent}%, and preview`, ROUNDS, (round) => {
-      const { plan, meetsBudget } = analysis.latest().plan(Math.floor((sized.tokens * (percent + round / ROUNDS)) / 100));
-      if (!meetsBudget || !analysis.preview(plan).valid) throw new Error('The plan is wrong');
-    });
-  }
-  time('Re-plan with cascade, and preview', ROUNDS, (round) =>
-    analysis.preview(analysis.cascade(Math.floor(sized.tokens / 2) + round)),
-  );
+  for (const planner of PLANNERS)
+    for (const percent of [90, 50, 10]) {
+      // A new context and a new budget in each round, as when a pin changes or the slider moves.
+      time(`Re-plan with ${planner.id} to ${percent}%, and preview`, ROUNDS, (round) => {
+        const budget = Math.floor((sized.tokens * (percent + round / ROUNDS)) / 100);
+        if (analysis.preview(planner.plan(analysis.planning(), budget).plan).firstChange === null)
+          throw new Error('The plan is empty');
+      });
+    }
   time('Once: explain every miss', 1, () => timelineOf(thread, prices));
   time('Once: find the costliest messages', 1, () => costliestMessages(thread, prices, undefined));
   time('Once: backtest all policies', 1, () => runBacktest(thread, prices, { window: 200_000 }));

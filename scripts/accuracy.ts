@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { runBacktest } from '../src/core/backtest/backtest';
 import { accuracyOf } from '../src/core/cost/accuracy';
 import { type PricedRequest, timelineOf } from '../src/core/cost/timeline';
-import { windowFor } from '../src/core/planners/cascade';
+import { PLANNERS } from '../src/core/planners';
 import { InputError } from '../src/core/common/errors';
 import { readTranscript } from '../src/core/formats/read';
 import { sumBy } from '../src/core/common/numbers';
@@ -114,19 +114,18 @@ function backtests(samples: Sample[]): [errors: string, policies: string] {
 function planners(samples: Sample[]): string {
   const benches = samples.map(({ analysis }) => analysis).filter(({ sized }) => sized.tokens >= LEAST_PLANNED_TOKENS);
   const rows = BUDGETS.flatMap((share) => {
-    const runs = benches.map((analysis) => {
-      const budget = Math.floor((analysis.sized.tokens * share) / 100);
-      const plans = { latest: analysis.latest().plan(budget).plan, cascade: analysis.cascade(windowFor(budget), true) };
-      return { budget, latest: analysis.preview(plans.latest), cascade: analysis.preview(plans.cascade) };
-    });
-    return (['latest', 'cascade'] as const).map((planner) => {
+    return PLANNERS.map((planner) => {
+      const runs = benches.map((analysis) => {
+        const budget = Math.floor((analysis.sized.tokens * share) / 100);
+        return { budget, preview: analysis.preview(planner.plan(analysis.planning(), budget).plan) };
+      });
       const count = (holds: (preview: Preview, budget: number) => boolean): string =>
-        `${sumBy(runs, (run) => Number(holds(run[planner], run.budget)))} of ${runs.length}`;
+        `${sumBy(runs, (run) => Number(holds(run.preview, run.budget)))} of ${runs.length}`;
       const kept = (tokens: (preview: Preview) => number): string =>
-        percent(median(runs.map((run) => tokens(run[planner]) / run[planner].tokensBefore)));
+        percent(median(runs.map((run) => tokens(run.preview) / run.preview.tokensBefore)));
       return [
         `${share}%`,
-        planner,
+        planner.id,
         count((preview, budget) => preview.tokensAfter <= budget),
         count((preview) => preview.valid),
         kept((preview) => preview.tokensAfter),

@@ -5,8 +5,8 @@ import type { Alignment } from './core/alignment/model';
 import { type Side, sideOf } from './core/alignment/side';
 import { SHAPES, type StoredHistory } from './core/alignment/stored-history';
 import { memorySource, toBytes } from './core/source/bytes';
-import { cascadeTarget } from './core/planners/cascade';
-import { DEFAULT_KEEP_RECENT, DEFAULT_SNIP_LIMIT } from './core/planners/latest';
+import { DEFAULT_PLANNER, type PlannerId, plannerOf } from './core/planners';
+import { DEFAULT_KEEP_RECENT, DEFAULT_SNIP_LIMIT } from './core/planners/planner';
 import { parsePlan } from './core/compaction/plan-text';
 import type { Plan } from './core/compaction/step';
 import { InputError, type Warning } from './core/common/errors';
@@ -50,10 +50,10 @@ export interface ReadOptions {
   prices?: UserPrices;
 }
 
-/** The plan that meets `budget` with the latest break, or deepstrike-core's own plan for a context `window`. */
+/** A budget for a planner, or a context `window` for deepstrike-core's own policy. */
 export type Goal =
-  | { planner?: 'latest'; budget: number; keepRecent?: number; snipLimit?: number; pinned?: readonly number[] }
-  | { planner: 'cascade'; window: number };
+  | { planner?: PlannerId; budget: number; keepRecent?: number; snipLimit?: number; pinned?: readonly number[] }
+  | { planner: PlannerId; window: number; pinned?: readonly number[] };
 
 const analyses = new WeakMap<Transcript, HistoryAnalysis>();
 
@@ -93,18 +93,19 @@ export function previewPlan(transcript: Transcript, plan: Plan | string, options
 /** For the cascade, the budget is its target: 65% of the window. */
 export function proposePlan(transcript: Transcript, goal: Goal, options?: PreviewOptions): Preview & { meetsBudget: boolean } {
   const analysis = analysisOf(transcript);
-  if (goal.planner === 'cascade') {
-    const preview = analysis.preview(analysis.cascade(whole(goal.window, 'window')), options);
-    return { ...preview, meetsBudget: preview.tokensAfter <= cascadeTarget(goal.window) };
-  }
-  const { budget, keepRecent = DEFAULT_KEEP_RECENT, snipLimit = DEFAULT_SNIP_LIMIT, pinned = [] } = goal;
-  const { plan, meetsBudget } = analysis
-    .latest({
-      keepRecent: whole(keepRecent, 'keepRecent'),
-      snipLimit: whole(snipLimit, 'snipLimit'),
-      pinned: pinned.map((pin) => whole(pin, 'a pin')),
-    })
-    .plan(whole(budget, 'budget'));
+  const planner = plannerOf(goal.planner ?? DEFAULT_PLANNER);
+  const given: Partial<Extract<Goal, { budget: number }>> & { window?: number } = goal;
+  const { budget, window, keepRecent = DEFAULT_KEEP_RECENT, snipLimit = DEFAULT_SNIP_LIMIT, pinned = [] } = given;
+  const limits = {
+    keepRecent: whole(keepRecent, 'keepRecent'),
+    snipLimit: whole(snipLimit, 'snipLimit'),
+    pinned: pinned.map((pin) => whole(pin, 'a pin')),
+  };
+  const context = analysis.planning(limits, options);
+  const { plan, meetsBudget } =
+    planner.byWindow && (window !== undefined || budget === undefined)
+      ? planner.byWindow.plan(context, whole(window, 'window'))
+      : planner.plan(context, whole(budget, 'budget'));
   return { ...analysis.preview(plan, options), meetsBudget };
 }
 
@@ -138,7 +139,8 @@ function checked(plan: Plan | string): Plan {
   return parsePlan(typeof plan === 'string' ? plan : JSON.stringify(plan ?? null));
 }
 
-function whole(value: number, name: string): number {
-  if (!Number.isSafeInteger(value) || value < 0) throw new InputError(`${name} must be a whole number from 0, but is ${value}`);
+function whole(value: number | undefined, name: string): number {
+  if (value === undefined || !Number.isSafeInteger(value) || value < 0)
+    throw new InputError(`${name} must be a whole number from 0, but is ${value}`);
   return value;
 }

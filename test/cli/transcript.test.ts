@@ -317,7 +317,7 @@ describe('the commands on a transcript', () => {
       [/--budget must be a whole number from 0, but is "1.5"/, ['plan', LOG, '--budget', '1.5']],
       [/--budget must be from 0 to 1, or from 0% to 100%/, ['plan', LOG, '--budget', '120%']],
       [/--window is for --planner cascade/, ['plan', LOG, '--window', '5']],
-      [/--pin is for --planner latest/, ['plan', LOG, '--planner', 'cascade', '--window', '5', '--pin', '1']],
+      [/--budget is for --planner .*latest/, ['plan', LOG, '--planner', 'cascade', '--window', '5', '--budget', '1']],
       [/pin 99 is past the end/, ['plan', LOG, '--budget', '5', '--pin', '99']],
       [/--out is missing/, ['apply', LOG, '--plan', '[]']],
       [/--out must name a file/, ['apply', LOG, '--plan', '[]', '--out', '-']],

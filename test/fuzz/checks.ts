@@ -1,4 +1,5 @@
 // What must hold for any input. Each check throws on a finding; a clear `InputError` is no finding.
+import { PLANNERS, planWith } from '../../src/core/planners';
 import assert from 'node:assert/strict';
 import { isUtf8 } from 'node:buffer';
 // The tokenizer is loaded with import(), which needs the ES module hooks too.
@@ -121,9 +122,10 @@ function planFor(analysis: HistoryAnalysis, random: Random): Plan {
   const { items, tokens } = analysis.measured;
   const some = (): number[] => items.flatMap(({ index }) => (random.chance(0.5) ? [index] : []));
   return random.pick<() => Plan>([
-    () => analysis.latest({ keepRecent: random.below(3) }).plan(random.below(tokens + 1)).plan,
-    () => analysis.cascade(1 + random.below(tokens * 1.3)),
-    () => buildPlan({ snip: some(), limit: random.below(9), excerpt: some(), drop: random.below(items.length + 1) }),
+    ...PLANNERS.map(
+      (planner) => () =>
+        planWith(planner, analysis.planning({ keepRecent: random.below(3) }), 1 + random.below(tokens * 1.3)).plan,
+    ),
   ])();
 }
 

@@ -196,7 +196,7 @@ describe('trade-offs', () => {
     const { service, view } = await shown(toolLoop(30));
     const budget = Math.round(view.tokens * 0.6);
     const [, latest, , deeper] = (await service.tradeoffs({ budget, job: 'j' })).comparisons;
-    assert.equal(deeper?.name, 'deeper');
+    assert.equal(deeper?.name, 'cheapest');
     assert.ok(deeper.preview.tokensAfter <= budget && deeper.preview.cost!.nextRequest < latest!.preview.cost!.nextRequest);
   });
 });

@@ -65,9 +65,9 @@ export class Session {
   }
 
   /** A request whose reply calls a tool. The call and its result add `tokens` to the next request. */
-  work(tokens: number, { tool = 'read', blocks = [], ...reply }: Reply & { tool?: string } = {}): this {
+  work(tokens: number, { tool = 'read', input = {}, blocks = [], ...reply }: Reply & { tool?: string; input?: Json } = {}): this {
     const id = `c${this.calls++}`;
-    this.reply({ ...reply, blocks: [...blocks, call(id, tool)] });
+    this.reply({ ...reply, blocks: [...blocks, { ...call(id, tool), input }] });
     this.size += tokens;
     return this.add({ type: 'user', message: user(result(id, filler(tokens, 'ab '))) });
   }

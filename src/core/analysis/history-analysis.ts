@@ -2,11 +2,11 @@
 import { forecastsOf } from '../cache/forecast';
 import { inferLayout, type InferredLayout } from '../cache/infer-layout';
 import { cacheOutlook } from '../cost/outlook';
-import { planCascade } from '../planners/cascade';
 import { SizedHistory } from '../compaction/sized-history';
 import { execute, type Execution } from '../compaction/execute';
 import { problemsOfFile } from '../compaction/file-problems';
-import { LatestPlanner, type PlanLimits } from '../planners/latest';
+import { type PlanLimits, type PlanningContext, planningContext, protectedIn } from '../planners/planner';
+import { promptCosts } from './prompt-costs';
 import { Rewriter } from '../compaction/rewrite';
 import { invalidatesPrefixAt, type Plan } from '../compaction/step';
 import { assistantFirst, problemsOfPlan } from '../compaction/validity';
@@ -62,25 +62,19 @@ export class HistoryAnalysis {
 
   /** Messages that hold a result which the file asks to keep. */
   get preserved(): number[] {
-    const ids = new Set(this.transcript.preserved);
-    return ids.size === 0
-      ? []
-      : this.sized.items
-          .filter(({ message }) => message.parts.some(({ kind, id }) => kind === 'result' && ids.has(id ?? '')))
-          .map(({ index }) => index);
+    return [...protectedIn(this.planning())];
   }
 
-  latest(limits: PlanLimits = {}): LatestPlanner {
+  /** What a planner is given. */
+  planning(limits: PlanLimits = {}, { cold = false }: PreviewOptions = {}): PlanningContext {
+    const { sized, layout } = this;
     const pinned = [...(limits.pinned ?? [])];
-    const { length } = this.sized.items;
+    const { length } = sized.items;
     const outside = pinned.find((index) => index >= length);
     if (outside !== undefined)
       throw new InputError(`pin ${outside} is past the end; the history has ${plural(length, 'message')}`);
-    return new LatestPlanner(this.sized, { ...limits, pinned: [...pinned, ...this.preserved] });
-  }
-
-  cascade(window: number, allStages = false): Plan {
-    return planCascade(this.sized, window, this.transcript.preserved, allStages);
+    const costs = promptCosts(sized, layout, this.ratesAt(sized.tokens), cold);
+    return planningContext(sized, costs, { ...limits, pinned }, this.transcript.preserved);
   }
 
   execute(plan: Plan, { keepThinking }: PreviewOptions = {}): Execution {

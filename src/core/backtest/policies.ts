@@ -1,13 +1,15 @@
-import { cascadeTarget, planCascade } from '../planners/cascade';
+import { tokenRates } from '../analysis/prompt-costs';
 import type { SizedHistory } from '../compaction/sized-history';
 import { execute, resultOf } from '../compaction/execute';
-import { LatestPlanner } from '../planners/latest';
-import type { Plan } from '../compaction/step';
+import { PLANNERS } from '../planners';
+import { planningContext, type StandingRule } from '../planners/planner';
 import { earliest } from '../common/numbers';
 import type { Item } from '../tokens/item';
 import { type Clearing, DEFAULT_CLEARING, ResultClearer } from './clearing';
 
 const MASKING: Clearing = { ...DEFAULT_CLEARING, trigger: 0, keep: 10 };
+/** Callers of 0.1.0 may find a policy by its place, so newer ones follow these. */
+const RELEASED_ORDER = ['none', 'cascade', 'latest', 'latest-with-marker', 'clear-tool-uses', 'observation-masking'];
 
 export interface Compacted {
   firstChange: number;
@@ -35,27 +37,26 @@ export interface Policy {
 
 /** For one replay, as a policy may remember what it has done. */
 export function policiesFor(window: number, clearing: Clearing): Policy[] {
-  const whenFull =
-    (planner: (sized: SizedHistory) => Plan): Policy['compact'] =>
-    ({ tokens, sized }) =>
-      tokens * 100 > window * 70 ? run(sized(), planner) : undefined;
-  const latest = whenFull((sized) => new LatestPlanner(sized).plan(cascadeTarget(window)).plan);
-  return [
+  const policies: Policy[] = [
     { name: 'none', label: 'No compaction', compact: () => undefined },
-    { name: 'cascade', label: 'cascade', compact: whenFull((sized) => planCascade(sized, window)) },
-    { name: 'latest', label: 'latest', compact: latest },
-    { name: 'latest-with-marker', label: 'latest, with a marker', marksBreak: true, compact: latest },
+    ...PLANNERS.flatMap(({ standing }) => standing).map((rule) => ({ ...rule, compact: planned(rule, window) })),
     { name: 'clear-tool-uses', label: 'Tool-result clearing', compact: clear(clearing) },
     { name: 'observation-masking', label: 'Observation masking', compact: clear(MASKING) },
   ];
+  const place = ({ name }: Policy): number =>
+    RELEASED_ORDER.includes(name) ? RELEASED_ORDER.indexOf(name) : RELEASED_ORDER.length;
+  return policies.sort((a, b) => place(a) - place(b));
 }
 
-function run(sized: SizedHistory, planner: (sized: SizedHistory) => Plan): Compacted | undefined {
-  const plan = planner(sized);
-  if (plan.length === 0) return undefined;
-  const execution = execute(sized, plan);
-  const { firstChange } = execution;
-  return firstChange === null ? undefined : { firstChange, rest: resultOf(execution).slice(firstChange) };
+function planned(rule: StandingRule, window: number): Policy['compact'] {
+  return ({ tokens, sized }) => {
+    const costs = { ...tokenRates(undefined, false), cachedTokens: () => 0 };
+    const plan = rule.plan(tokens, window, () => planningContext(sized(), costs));
+    if (plan.length === 0) return undefined;
+    const execution = execute(sized(), plan);
+    const { firstChange } = execution;
+    return firstChange === null ? undefined : { firstChange, rest: resultOf(execution).slice(firstChange) };
+  };
 }
 
 function clear(clearing: Clearing): Policy['compact'] {

@@ -1,29 +1,31 @@
 // deepstrike-core's own policy, reproduced exactly, even where its plan is invalid.
-import type { Item } from '../tokens/item';
-import type { SizedHistory } from '../compaction/sized-history';
+import { earliest } from '../common/numbers';
+import { execute } from '../compaction/execute';
 import { hasResult } from '../compaction/pairing';
 import { textTokens } from '../compaction/rewrite';
-import { buildPlan, type Plan } from '../compaction/step';
+import { buildPlan } from '../compaction/step';
+import type { Item } from '../tokens/item';
+import type { Planned, Planner, PlanningContext } from './planner';
+import { targetFor, whenFull, windowFor } from './when-full';
 
-const TARGET_PERCENT = 65;
 const KEPT_RECENT = 4;
 
-/** The window at which the cascade aims at `budget`. */
-export function windowFor(budget: number): number {
-  return Math.ceil((budget * 100) / TARGET_PERCENT);
-}
+export const cascade: Planner<'cascade'> = {
+  id: 'cascade',
+  label: 'Cascade',
+  summary: "DeepStrike's own policy for a context window: it snips, then excerpts every result, then drops the oldest messages.",
+  // Held to a budget, it runs as under full pressure. Otherwise it would do nothing for most budgets.
+  plan: (context, budget) => plan(context, windowFor(budget), true),
+  byWindow: { budgetFor: targetFor, windowFor, plan },
+  standing: [{ name: 'cascade', label: 'Cascade', plan: whenFull(plan) }],
+};
 
-export function cascadeTarget(window: number): number {
-  return Math.floor((window * TARGET_PERCENT) / 100);
-}
-
-/** `allStages` runs it as if under full pressure, to compare it with another planner at one budget. */
-export function planCascade(sized: SizedHistory, window: number, preserved: readonly string[] = [], allStages = false): Plan {
+/** The crate has no pins. Here a pinned message is passed over, and a drop ends in front of it. */
+function plan({ sized, pinned, preserved }: PlanningContext, window: number, allStages = false): Planned {
   const items = sized.items.slice();
-  const target = cascadeTarget(window);
+  const target = targetFor(window);
   const limit = Math.max(50, Math.floor(window / 20));
   const spared = items.length >= 6 ? 2 : 0;
-  const kept = new Set(preserved);
   let running = sized.tokens;
 
   const allowed = (percent: number): boolean => (allStages || sized.tokens * 100 > window * percent) && running > target;
@@ -32,7 +34,7 @@ export function planCascade(sized: SizedHistory, window: number, preserved: read
     const chosen: number[] = [];
     items.forEach((item, index) => {
       // In a replay it meets its own earlier rewrites, which the crate would not pick again.
-      const after = index < spared || item.texts ? item : rewrite(item);
+      const after = index < spared || item.texts || pinned.has(index) ? item : rewrite(item);
       if (after === item) return;
       running -= Math.max(0, item.tokens - after.tokens);
       items[index] = after;
@@ -41,13 +43,16 @@ export function planCascade(sized: SizedHistory, window: number, preserved: read
     return chosen;
   };
   const isLarge = (item: Item): boolean =>
-    sized.rewriter.hasLargeResult(item) && !item.message.parts.some((part) => part.kind === 'result' && kept.has(part.id ?? ''));
+    sized.rewriter.hasLargeResult(item) &&
+    !item.message.parts.some((part) => part.kind === 'result' && preserved.has(part.id ?? ''));
 
   const snip = stage(70, (item) =>
     !hasResult(item.message) && textTokens(item) > limit ? sized.rewriter.snip(item, limit) : item,
   );
   const excerpt = stage(80, (item) => (isLarge(item) ? sized.excerpt(item) : item));
+  const mostDropped = Math.min(items.length - KEPT_RECENT, earliest(pinned) ?? Infinity);
   let drop = 0;
-  if (allowed(90)) while (running > target && drop < items.length - KEPT_RECENT) running -= items[drop++]?.tokens ?? 0;
-  return buildPlan({ snip, limit, excerpt, drop });
+  if (allowed(90)) while (running > target && drop < mostDropped) running -= items[drop++]?.tokens ?? 0;
+  const steps = buildPlan({ snip, limit, excerpt, drop });
+  return { plan: steps, meetsBudget: execute(sized, steps).tokens <= target };
 }

@@ -21,23 +21,20 @@ export class PlanEditor {
   }
 
   async propose(proposal: Proposal, pins = this.store.planOf().pins): Promise<void> {
-    const { planner, tokens, from } = proposal;
+    const { planner, tokens, asBudget, from } = proposal;
     const { draft, meetsBudget } = await this.call('propose', { ...proposal, pins });
     await this.setPlan({
       draft,
       pins,
-      origin:
-        planner === 'cascadeAtBudget' || from !== undefined
-          ? { kind: 'adopted', budget: tokens }
-          : { kind: planner, tokens, meetsBudget },
+      origin: asBudget || from !== undefined ? { kind: 'adopted', budget: tokens } : { kind: planner, tokens, meetsBudget },
     });
   }
 
   /** A proposal follows its pins and the settings. False if no planner made the plan. */
   async proposeAgain(pins = this.store.planOf().pins): Promise<boolean> {
     const { origin } = this.store.planOf();
-    if (origin.kind === 'latest') await this.propose({ planner: 'latest', tokens: origin.tokens }, pins);
-    return origin.kind === 'latest';
+    if ('tokens' in origin) await this.propose({ planner: origin.kind, tokens: origin.tokens }, pins);
+    return 'tokens' in origin;
   }
 
   /** Throws if the plan cannot be used, and the last good one stays. */

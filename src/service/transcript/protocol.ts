@@ -1,5 +1,6 @@
 // What passes between the transcript page and the extension host.
 import * as v from 'valibot';
+import { PLANNER_IDS } from '../../core/planners';
 import type { Clearing } from '../../core/backtest/clearing';
 import type { Schemas } from '../checked-answer';
 import type { Params, Result } from '../rpc';
@@ -109,7 +110,12 @@ export function pageSchemas(): Schemas<PageApi> {
     cancel: v.picklist([...JOBS, 'reading']),
     edit: v.object({ draft: v.optional(DRAFT), pins: v.optional(INDICES) }),
     move: v.picklist(['undo', 'redo']),
-    propose: v.object({ planner: v.picklist(['latest', 'cascade', 'cascadeAtBudget']), tokens: WHOLE, from: v.optional(WHOLE) }),
+    propose: v.object({
+      planner: v.picklist(PLANNER_IDS),
+      tokens: WHOLE,
+      asBudget: v.optional(v.boolean()),
+      from: v.optional(WHOLE),
+    }),
     assume: v.object({ cold: flag, keepThinking: flag }),
     showHistory: HISTORY,
     showRecordedSteps: v.pipe(WHOLE, v.minValue(1)),

@@ -1,11 +1,12 @@
 // One document's selection, with a plan for each of its histories, undo, and the form in which it is stored.
 import * as v from 'valibot';
+import { PLANNER_IDS } from '../../core/planners';
 import { DRAFT, HISTORY, type HistoryRef, INDICES, keyOf, LIVE, type ViewSelection, WHOLE } from './selection';
 
 const UNDO_DEPTH = 100;
 
 const ORIGIN = v.variant('kind', [
-  v.object({ kind: v.picklist(['latest', 'cascade']), tokens: WHOLE, meetsBudget: v.boolean() }),
+  v.object({ kind: v.picklist(PLANNER_IDS), tokens: WHOLE, meetsBudget: v.boolean() }),
   v.object({ kind: v.picklist(['beside', 'loaded', 'recorded']), name: v.string() }),
   v.object({ kind: v.literal('adopted'), budget: WHOLE }),
   v.object({ kind: v.literal('edited') }),

@@ -2,12 +2,12 @@
 import { type CostlyMessage, costliestMessages } from '../../core/cost/costliest';
 import { expiryOf } from '../../core/cost/expiry';
 import { type Timeline, timelineOf } from '../../core/cost/timeline';
-import { cascadeTarget } from '../../core/planners/cascade';
+import { type PlannerId, plannerOf, planWith } from '../../core/planners';
 import { type DraftStep, toDraft } from '../../core/compaction/draft';
-import { DEFAULT_SNIP_LIMIT, type LatestPlanner } from '../../core/planners/latest';
+import { DEFAULT_SNIP_LIMIT, type PlanningContext } from '../../core/planners/planner';
+import { Rewrites } from '../../core/planners/rewrites';
 import { parsePlan } from '../../core/compaction/plan-text';
 import { textTokens } from '../../core/compaction/rewrite';
-import type { Plan } from '../../core/compaction/step';
 import { inFile, InputError } from '../../core/common/errors';
 import { applyPlan } from '../../core/export/apply';
 import { partitionPoint } from '../../core/common/numbers';
@@ -27,13 +27,15 @@ import { type HistoryRef, keyOf, LIVE, type ViewSelection, type Settings } from 
 import { type Found, search } from './search';
 import { type EvaluatedPlan, evaluatePlan } from './evaluated-plan';
 import { type Comparison, messageText, placeOfMessage, planComparison, recordsOf, requestComparison } from './texts';
-import { cascadeAt, type Tradeoffs, tradeoffsOf } from './tradeoffs';
+import { type Tradeoffs, tradeoffsOf } from './tradeoffs';
 import { basisOf, type View, viewOf } from './view';
 
 export interface Proposal {
-  planner: 'latest' | 'cascade' | 'cascadeAtBudget';
-  /** A budget, but a window for `cascade`. */
+  planner: PlannerId;
+  /** A budget, but a window for a planner that goes by one. */
   tokens: number;
+  /** `tokens` is a budget whatever the planner, as in a comparison. */
+  asBudget?: boolean;
   /** In place of the planner's plan, every rewrite from this message on. */
   from?: number;
 }
@@ -87,19 +89,18 @@ export class TranscriptService {
   async propose({
     planner,
     tokens,
+    asBudget,
     from,
     pins,
   }: Proposal & { pins: number[] }): Promise<{ draft: DraftStep[]; meetsBudget: boolean }> {
-    const { analysis } = await this.evaluated();
-    const fits = (plan: Plan, budget: number): { draft: DraftStep[]; meetsBudget: boolean } => ({
-      draft: toDraft(plan),
-      meetsBudget: analysis.execute(plan).tokens <= budget,
-    });
-    if (planner === 'cascade') return fits(analysis.cascade(tokens), cascadeTarget(tokens));
-    if (planner === 'cascadeAtBudget') return fits(cascadeAt(analysis, tokens), tokens);
-    const latest = this.planner(analysis, pins);
-    if (from !== undefined) return fits(latest.planFrom(from), tokens);
-    const { plan, meetsBudget } = latest.plan(tokens);
+    const evaluated = await this.evaluated();
+    const context = this.planning(evaluated, pins);
+    if (from !== undefined) {
+      const plan = new Rewrites(context).planFrom(from);
+      return { draft: toDraft(plan), meetsBudget: evaluated.analysis.execute(plan).tokens <= tokens };
+    }
+    const chosen = plannerOf(planner);
+    const { plan, meetsBudget } = asBudget ? chosen.plan(context, tokens) : planWith(chosen, context, tokens);
     return { draft: toDraft(plan), meetsBudget };
   }
 
@@ -150,7 +151,7 @@ export class TranscriptService {
   async tradeoffs({ budget, job }: Cancellable<{ budget: number }>): Promise<Tradeoffs> {
     const started = this.jobs.start(job);
     const evaluated = await this.evaluated();
-    return tradeoffsOf(evaluated, this.planner(evaluated.analysis, evaluated.selection.pins), budget, started);
+    return tradeoffsOf(evaluated, this.planning(evaluated), budget, started);
   }
 
   async replays({ job, ...query }: Cancellable<ReplayQuery>): Promise<Replays> {
@@ -240,9 +241,10 @@ export class TranscriptService {
     return timeline;
   }
 
-  private planner(analysis: HistoryAnalysis, pins: number[]): LatestPlanner {
+  private planning({ analysis, selection }: EvaluatedPlan, pins = selection.pins): PlanningContext {
     const { keepRecent, snipLimit } = this.settings;
-    return analysis.latest({ keepRecent, snipLimit, pinned: pins.filter((index) => index < analysis.sized.items.length) });
+    const pinned = pins.filter((index) => index < analysis.sized.items.length);
+    return analysis.planning({ keepRecent, snipLimit, pinned }, selection);
   }
 
   private analysis(history: HistoryRef): Promise<HistoryAnalysis> {

@@ -1,7 +1,8 @@
 // The frontier of break points, and the planners side by side at one budget.
-import { windowFor } from '../../core/planners/cascade';
+import { type PlannerId, PLANNERS } from '../../core/planners';
 import type { Execution } from '../../core/compaction/execute';
-import type { FrontierPoint, LatestPlanner } from '../../core/planners/latest';
+import type { PlanningContext } from '../../core/planners/planner';
+import { type FrontierPoint, Rewrites } from '../../core/planners/rewrites';
 import type { Plan } from '../../core/compaction/step';
 import { oneLine } from '../../core/text/format';
 import { speakerOf } from '../../core/transcript/message';
@@ -21,8 +22,7 @@ export interface Removal {
 }
 
 export interface PlanComparison {
-  /** `deeper` is every rewrite from some break on: of those within the budget, the one with the cheapest next request. */
-  name: 'current' | 'latest' | 'cascade' | 'deeper';
+  name: 'current' | PlannerId;
   preview: Pick<Preview, 'firstChange' | 'tokensBefore' | 'tokensAfter' | 'prefixTokens' | 'cachedTokens' | 'cost' | 'marker'>;
   /** Why the provider would refuse it. */
   problem?: string;
@@ -40,14 +40,11 @@ export interface Tradeoffs {
 }
 
 const MOST_POINTS = 300;
-const PRICED_POINTS = 40;
-/** A cut that takes more from the agent has to be cheaper by more than rounding. */
-const WORTH_SHOWING = 0.97;
 const LISTED_REMOVALS = 4;
 
 export async function tradeoffsOf(
   evaluated: EvaluatedPlan,
-  planner: LatestPlanner,
+  context: PlanningContext,
   budget: number,
   job: Job,
 ): Promise<Tradeoffs> {
@@ -68,27 +65,12 @@ export async function tradeoffsOf(
     const preview = { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker };
     return { name, preview, problem: problems[0]?.message, ...removalsOf(analysis, run) };
   };
-  const frontier = planner.frontier().reverse();
-  const latest = comparison('latest', planner.plan(budget).plan);
-  const price = ({ preview }: PlanComparison): number => preview.cost?.nextRequest ?? Infinity;
-  let cheapest = latest;
-  const enough = sized.tokens > budget ? frontier.filter(({ tokensFreed }) => sized.tokens - tokensFreed <= budget) : [];
-  for (const { breaksAt } of downsample(enough, PRICED_POINTS)) {
-    const deeper = comparison('deeper', planner.planFrom(breaksAt));
-    if (price(deeper) < Math.min(price(cheapest), price(latest) * WORTH_SHOWING)) cheapest = deeper;
+  const comparisons = [comparison('current', evaluated.preview.plan)];
+  for (const planner of PLANNERS) {
+    comparisons.push(comparison(planner.id, planner.plan(context, budget).plan));
     if (job.due) await job.yieldToEventLoop();
   }
-  const rivals = [latest, comparison('cascade', cascadeAt(analysis, budget)), ...(cheapest === latest ? [] : [cheapest])];
-  return {
-    budget,
-    frontier: downsample(frontier, MOST_POINTS),
-    comparisons: [comparison('current', evaluated.preview.plan), ...rivals],
-  };
-}
-
-/** With every stage allowed, as under full pressure; otherwise it would do nothing for most budgets. */
-export function cascadeAt(analysis: HistoryAnalysis, budget: number): Plan {
-  return analysis.cascade(windowFor(budget), true);
+  return { budget, frontier: downsample(new Rewrites(context).frontier().reverse(), MOST_POINTS), comparisons };
 }
 
 function removalsOf(

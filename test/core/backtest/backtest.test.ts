@@ -5,7 +5,7 @@ import { type PolicyResult, runBacktest } from '../../../src/core/backtest/backt
 import { type Clearing, contextManagementSetting, DEFAULT_CLEARING } from '../../../src/core/backtest/clearing';
 import { loadPrices, type PriceList } from '../../../src/core/providers/prices';
 import { describeCorpus } from '../../support/corpus';
-import { assertNear, body, example, samplesIn, text, transcriptOf, user } from '../../support/histories';
+import { assertNear, body, example, filler, samplesIn, text, transcriptOf, user } from '../../support/histories';
 import { eventfulSessions, Session, sessionsOf } from '../../support/sessions';
 
 let prices: PriceList;
@@ -99,9 +99,19 @@ describe('the backtest', () => {
     assertNear(each, 2000, 150);
     assertNear(lastSize({ keep: 0 }), 42_100 - 11 * each, 11);
     assertNear(lastSize({ excludeTools: ['plan'] }), 42_100 - 7 * each, 11);
-    assert.ok(lastSize({ clearToolInputs: true }) <= lastSize({}));
     assert.deepEqual([{ clearAtLeast: 17_000 }, { keep: 11 }, { trigger: 42_100 }].map(lastSize), [42_100, 42_100, 42_100]);
     assert.equal(lastSize({ clearAtLeast: 14_000 }), lastSize({}));
+  });
+
+  it('clears the arguments of the cleared calls too, if asked to', () => {
+    const session = new Session().ask();
+    for (let at = 0; at < 11; at++) session.work(2000, { input: { text: filler(500) } });
+    const [without, cleared] = [false, true].map(
+      (clearToolInputs) =>
+        replay(session.reply(), 1e6, { trigger: 41_000, clearToolInputs }).policy('clear-tool-uses').tokens[11]!,
+    );
+    // Each of the eight cleared calls has about a quarter of its turn's 2,000 tokens.
+    assertNear((without! - cleared!) / 8, 500, 100);
   });
 
   it('masks on every request once there are ten observations, which breaks the cache', () => {

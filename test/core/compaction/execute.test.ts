@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { cascade } from '../../../src/core/planners/cascade';
+import { latest } from '../../../src/core/planners/latest';
 import { moveDrop, toDraft, toPlan } from '../../../src/core/compaction/draft';
 import { invalidatesPrefixAt } from '../../../src/core/compaction/step';
 import {
@@ -181,7 +183,10 @@ describe('a plan', () => {
   it('runs on an empty history', async () => {
     const analysis = await open(body([]));
     assert.equal(analysis.preview([drop(0), excerpt()]).invalidatesPrefixAt, null);
-    assert.deepEqual([analysis.latest().plan(0), analysis.cascade(1)], [{ plan: [], meetsBudget: true }, []]);
+    assert.deepEqual(
+      [latest.plan(analysis.planning(), 0), cascade.plan(analysis.planning(), 1).plan],
+      [{ plan: [], meetsBudget: true }, []],
+    );
   });
 });
 

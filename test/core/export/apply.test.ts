@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { latest } from '../../../src/core/planners/latest';
 import { readFileSync } from 'node:fs';
 import { resultOf } from '../../../src/core/compaction/execute';
 import type { Plan } from '../../../src/core/compaction/step';
@@ -41,7 +42,7 @@ async function assertRoundTrips(path: string): Promise<void> {
   const { sized, existingProblems } = analysis;
   for (const share of [0.9, 0.7, 0.4]) {
     const budget = Math.floor(sized.tokens * share);
-    const { plan, meetsBudget } = analysis.latest().plan(budget);
+    const { plan, meetsBudget } = latest.plan(analysis.planning(), budget);
     const { text: json, preview } = applyPlan(analysis, plan, { marker: true });
     assert.deepEqual(preview.problems, []);
     assert.equal(preview.tokensAfter + preview.thinkingRemoved.tokens <= budget, meetsBudget);

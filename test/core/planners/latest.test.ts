@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { latest } from '../../../src/core/planners/latest';
+import { Rewrites } from '../../../src/core/planners/rewrites';
 import fc from 'fast-check';
 import { buildPlan, indicesOf, type Plan } from '../../../src/core/compaction/step';
 import type { HistoryAnalysis } from '../../../src/core/analysis/history-analysis';
@@ -110,13 +112,13 @@ describe('the latest planner', () => {
             ),
           );
           const tried = everyPlan(analysis, shapes, keepRecent, pinned);
-          const planner = analysis.latest({ keepRecent, snipLimit: SNIP_LIMIT, pinned });
+          const context = analysis.planning({ keepRecent, snipLimit: SNIP_LIMIT, pinned });
           // A budget that a plan meets exactly is where an off-by-one shows.
           const edges = percents.flatMap((percent) =>
             [0, -1].map((less) => (tried[(percent * 7) % tried.length]?.tokens ?? 1) + less),
           );
           for (const budget of [...percents.map((percent) => Math.floor((analysis.sized.tokens * percent) / 100)), ...edges]) {
-            const { plan, meetsBudget } = planner.plan(budget);
+            const { plan, meetsBudget } = latest.plan(context, budget);
             const run = analysis.execute(plan);
             const fitting = tried.filter(({ tokens }) => tokens <= budget);
             assert.ok(analysis.preview(plan).valid);
@@ -142,27 +144,30 @@ describe('the latest planner', () => {
 
   it('leaves the last four messages alone, and spares the newest rewrites first', async () => {
     const analysis = await open(body(toolLoop([5000, 900, 900, 5000, 5000])));
-    assert.deepEqual(analysis.latest().plan(analysis.sized.tokens - 1).plan, [excerpt(6)]);
-    assert.deepEqual(analysis.latest().plan(analysis.sized.tokens - 5200).plan, [excerpt(2, 4)]);
+    assert.deepEqual(latest.plan(analysis.planning(), analysis.sized.tokens - 1).plan, [excerpt(6)]);
+    assert.deepEqual(latest.plan(analysis.planning(), analysis.sized.tokens - 5200).plan, [excerpt(2, 4)]);
   });
 
   it('does not count removed thinking towards the budget', async () => {
     const messages = [...toolLoop([900, 900]), assistant(thinking(5000), text(5))];
     const analysis = await open(body(messages, { model: 'claude-opus-5-5' }));
-    const { plan } = analysis.latest({ keepRecent: 1 }).plan(analysis.sized.tokens - 1000);
+    const { plan } = latest.plan(analysis.planning({ keepRecent: 1 }), analysis.sized.tokens - 1000);
     assert.deepEqual([plan, analysis.preview(plan).thinkingRemoved], [[excerpt(2, 4)], { messages: 1, tokens: 5000 }]);
   });
 
   it('pins the results that a DeepStrike file preserves, and never empties its history', async () => {
     const tool = (call_id: string): Json => ({ role: 'tool', content: [{ type: 'tool_result', call_id, output: filler(900) }] });
     const kept = await open({ messages: [tool('a'), tool('b')], preserved_refs: ['a'] });
-    assert.deepEqual(kept.latest({ keepRecent: 0 }).plan(0), { plan: [excerpt(1)], meetsBudget: false });
-    assert.deepEqual((await open([tool('a'), tool('b')])).latest({ keepRecent: 0 }).plan(0).plan, [excerpt(1), drop(1)]);
+    assert.deepEqual(latest.plan(kept.planning({ keepRecent: 0 }), 0), { plan: [excerpt(1)], meetsBudget: false });
+    assert.deepEqual(latest.plan((await open([tool('a'), tool('b')])).planning({ keepRecent: 0 }), 0).plan, [
+      excerpt(1),
+      drop(1),
+    ]);
   });
 
   it('has a frontier whose points are what their plans free', async () => {
     const analysis = await open(body([user(text(900)), ...toolLoop([900, 20, 3000])]));
-    const planner = analysis.latest({ keepRecent: 0 });
+    const planner = new Rewrites(analysis.planning({ keepRecent: 0 }));
     assert.deepEqual(
       planner.frontier().map(({ breaksAt }) => breaksAt),
       [7, 3, 0],
@@ -175,6 +180,6 @@ describe('the latest planner', () => {
 
   it('refuses a pin past the end', async () => {
     const analysis = await open(body(toolLoop([5])));
-    assert.throws(() => analysis.latest({ pinned: [3] }), /pin 3 is past the end; the history has 3 messages/);
+    assert.throws(() => analysis.planning({ pinned: [3] }), /pin 3 is past the end; the history has 3 messages/);
   });
 });

@@ -1,33 +1,31 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { cascadeTarget, windowFor } from '../../../core/planners/cascade';
+import { type PlannerId, plannerOf, PLANNERS, RECOMMENDED_PLANNER } from '../../../core/planners';
 import { formatCount, formatPercent } from '../../../core/text/format';
 import type { Proposal } from '../../../service/transcript/service';
 import { call, type Ready } from '../connection';
 import { AmountField } from '../parts/field';
 
-type Planner = 'latest' | 'cascade';
-
 export interface Budget {
-  planner: Planner;
+  planner: PlannerId;
   value: number;
-  /** The cascade is given a window, and aims at a share of it. */
-  window: number;
-  propose(planner: Planner, tokens: number): void;
+  /** What the planner is given: `value`, or a window of which that is a share. */
+  amount: number;
+  propose(planner: PlannerId, tokens: number): void;
 }
 
 const USUAL_SHARE = 0.65;
 
 /** For a plan that no budget made, it is that plan's size, so the planners are compared with it on equal terms. */
-function settledBudget({ origin, view: { tokens, preview } }: Ready): { planner: Planner; tokens: number } {
+function settledBudget({ origin, view: { tokens, preview } }: Ready): { planner: PlannerId; tokens: number } {
   if ('tokens' in origin) return { planner: origin.kind, tokens: origin.tokens };
   const usual = preview.tokensAfter < tokens ? preview.tokensAfter : Number((tokens * USUAL_SHARE).toPrecision(2));
-  return { planner: 'latest', tokens: origin.kind === 'adopted' ? origin.budget : Math.round(usual) };
+  return { planner: RECOMMENDED_PLANNER, tokens: origin.kind === 'adopted' ? origin.budget : Math.round(usual) };
 }
 
 export function useBudget(state: Ready): Budget {
   // What the controls say while their proposal is on its way.
-  const [asked, setAsked] = useState<Proposal & { planner: Planner }>();
+  const [asked, setAsked] = useState<Proposal>();
   const line = useRef<{ busy: boolean; next?: Proposal }>({ busy: false }).current;
   const { planner, tokens } = asked ?? settledBudget(state);
 
@@ -42,8 +40,8 @@ export function useBudget(state: Ready): Budget {
   };
   return {
     planner,
-    value: planner === 'cascade' ? cascadeTarget(tokens) : tokens,
-    window: planner === 'cascade' ? tokens : windowFor(tokens),
+    value: plannerOf(planner).byWindow?.budgetFor(tokens) ?? tokens,
+    amount: tokens,
     propose(next, amount) {
       setAsked((line.next = { planner: next, tokens: amount }));
       if (!line.busy) void send();
@@ -52,9 +50,9 @@ export function useBudget(state: Ready): Budget {
 }
 
 export function BudgetControls({ budget, tokens }: { budget: Budget; tokens: number }): JSX.Element {
-  const { planner, value, window } = budget;
-  const byWindow = planner === 'cascade';
-  const [name, amount, most] = byWindow ? ['Window', window, windowFor(tokens)] : ['Budget', value, tokens];
+  const { planner, value, amount } = budget;
+  const { byWindow, summary } = plannerOf(planner);
+  const [name, most] = byWindow ? ['Window', byWindow.windowFor(tokens)] : ['Budget', tokens];
   const step = 10 ** Math.max(0, Math.floor(Math.log10(most / 40)));
   const propose = (next: number): void => budget.propose(planner, next);
   return (
@@ -76,14 +74,18 @@ export function BudgetControls({ budget, tokens }: { budget: Budget; tokens: num
       </span>
       <select
         aria-label="Planner"
-        title="latest breaks the cache as late as it can. cascade is DeepStrike's own policy, for a context window."
+        title={summary}
         value={planner}
-        onChange={({ currentTarget }) =>
-          currentTarget.value === 'cascade' ? budget.propose('cascade', window) : budget.propose('latest', value)
-        }
+        onChange={({ currentTarget }) => {
+          const next = plannerOf(currentTarget.value);
+          budget.propose(next.id, next.byWindow?.windowFor(value) ?? value);
+        }}
       >
-        <option>latest</option>
-        <option>cascade</option>
+        {PLANNERS.map(({ id, label }) => (
+          <option key={id} value={id}>
+            {label}
+          </option>
+        ))}
       </select>
       <button class="primary" onClick={() => propose(amount)}>
         Propose plan

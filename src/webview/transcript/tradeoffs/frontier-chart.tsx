@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FrontierPoint } from '../../../core/planners/latest';
+import { plannerOf, RECOMMENDED_PLANNER } from '../../../core/planners';
+import type { FrontierPoint } from '../../../core/planners/rewrites';
 import { formatCompact, formatCount } from '../../../core/text/format';
 import type { PlanComparison, Tradeoffs } from '../../../service/transcript/tradeoffs';
 import { tell } from '../connection';
@@ -19,7 +20,7 @@ export function FrontierChart({
     return <p class="muted">No message outside the pinned and recent ones is large enough to excerpt or snip.</p>;
 
   const marked = comparisons.filter(
-    ({ name, preview }) => (name === 'current' || name === 'cascade') && preview.firstChange !== null,
+    ({ name, preview }) => (name === 'current' || plannerOf(name).byWindow) && preview.firstChange !== null,
   );
   const needed = tokens - budget;
   const highest = Math.max(frontier[0]?.tokensFreed ?? 0, needed, ...marked.map(freedBy));
@@ -28,7 +29,8 @@ export function FrontierChart({
     ? describe(point)
     : 'Click a point, or use the arrow keys and Enter, to adopt its plan. The line is for rewrites alone; a drop can free more.';
   const distance = (at: number, x: number): number => Math.abs((frontier[at]?.prefixTokens ?? 0) - x);
-  const adopt = (at: number): void => tell('propose', { planner: 'latest', tokens: budget, from: frontier[at]?.breaksAt });
+  const adopt = (at: number): void =>
+    tell('propose', { planner: RECOMMENDED_PLANNER, tokens: budget, from: frontier[at]?.breaksAt });
   return (
     <>
       <Chart
@@ -118,10 +120,13 @@ function Mark({
 }): JSX.Element {
   const current = comparison.name === 'current';
   return (
-    <g class={comparison.name} transform={`translate(${x(comparison.preview.prefixTokens)} ${y(freedBy(comparison))})`}>
+    <g
+      class={current ? 'current' : 'proposed'}
+      transform={`translate(${x(comparison.preview.prefixTokens)} ${y(freedBy(comparison))})`}
+    >
       {current ? <circle class="filled" r={5} /> : <path class="filled" d="M0 -6L6 0L0 6L-6 0z" />}
       <text class="label" x={flip ? -8 : 8} y={current ? 17 : -6} text-anchor={flip ? 'end' : 'start'}>
-        {current ? 'current plan' : 'cascade'}
+        {current ? 'current plan' : comparison.name}
       </text>
     </g>
   );

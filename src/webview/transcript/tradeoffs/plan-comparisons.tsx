@@ -1,12 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Cost } from '../../../core/analysis/preview';
+import { type PlannerId, plannerOf } from '../../../core/planners';
 import { formatCount, formatDollars, plural } from '../../../core/text/format';
 import type { PlanComparison, Tradeoffs } from '../../../service/transcript/tradeoffs';
 import { tell } from '../connection';
 import { MessageLink } from '../parts/message-link';
 import { Table } from '../parts/table';
-
-const NAMES = { current: 'Yours', latest: 'latest', cascade: 'cascade', deeper: 'Cheapest rewrite' };
 
 export function PlanComparisons({ tradeoffs: { comparisons: all, budget } }: { tradeoffs: Tradeoffs }): JSX.Element {
   const figures = (comparison?: PlanComparison): string => JSON.stringify({ ...comparison, name: undefined });
@@ -17,19 +16,13 @@ export function PlanComparisons({ tradeoffs: { comparisons: all, budget } }: { t
     <span class="muted">{title}</span>,
     ...comparisons.map(cell),
   ];
-  const adopt = ({ name, preview }: PlanComparison): void => {
-    const from = name === 'deeper' ? (preview.firstChange ?? undefined) : undefined;
-    tell('propose', { planner: name === 'cascade' ? 'cascadeAtBudget' : 'latest', tokens: budget, from });
-  };
+  const adopt = (planner: PlannerId): void =>
+    tell('propose', { planner, tokens: budget, asBudget: plannerOf(planner).byWindow !== undefined });
   const hasMarker = comparisons.some(({ preview }) => preview.marker);
   const rows = [
     row('Plan', (comparison) => {
       const { name } = comparison;
-      return name === 'current' || isCurrent(comparison) ? (
-        'in use'
-      ) : (
-        <button onClick={() => adopt(comparison)}>Use {name === 'deeper' ? 'it' : name}</button>
-      );
+      return name === 'current' || isCurrent(comparison) ? 'in use' : <button onClick={() => adopt(name)}>Use {name}</button>;
     }),
     row('Tokens after', ({ preview: { tokensAfter } }) => [
       formatCount(tokensAfter),
@@ -62,7 +55,11 @@ export function PlanComparisons({ tradeoffs: { comparisons: all, budget } }: { t
   ];
   return (
     <>
-      <Table label="The planners side by side" columns={['Figure', ...comparisons.map(({ name }) => NAMES[name])]} rows={rows} />
+      <Table
+        label="The planners side by side"
+        columns={['Figure', ...comparisons.map(({ name }) => (name === 'current' ? 'Yours' : plannerOf(name).label))]}
+        rows={rows}
+      />
       <p class="muted">
         A late break shortens recent results, which the agent may still need; pin those to keep them. Here the cascade runs with
         all its stages allowed, as under full pressure.
