@@ -64,8 +64,7 @@ async function test(name, files, grep) {
   const tally = join(CACHE, `tally-${process.pid}.json`);
   mkdirSync(CACHE, { recursive: true });
   const runner = name === 'editor' ? inEditor : inMocha;
-  // VS Code's own interface has races of its own, so a browser test gets a second try, which is printed.
-  const error = await runner(files, grep, { TRANSCRIPT_LENS_TALLY: tally }, name === 'browser' ? 1 : 0).catch((cause) => cause);
+  const error = await runner(files, grep, { TRANSCRIPT_LENS_TALLY: tally }).catch((cause) => cause);
   const { passes = 0, failures = 0, pending = 0 } = existsSync(tally) ? JSON.parse(readFileSync(tally, 'utf8')) : {};
   rmSync(tally, { force: true });
   total.passed += passes;
@@ -80,16 +79,10 @@ async function inEditor(files, grep, env) {
   await runInEditor(files, { ...env, TRANSCRIPT_LENS_GREP: grep });
 }
 
-async function inMocha(files, grep, env, retries) {
+async function inMocha(files, grep, env) {
   // Mocha adds the files of its configuration to those it is given, so only the other options are taken from there.
   const { require, timeout } = JSON.parse(readFileSync(join(ROOT, '.mocharc.json'), 'utf8'));
-  const options = [
-    '--no-config',
-    `--require=${require}`,
-    `--timeout=${timeout}`,
-    `--retries=${retries}`,
-    '--reporter=./scripts/lib/tally-reporter.cjs',
-  ];
+  const options = ['--no-config', `--require=${require}`, `--timeout=${timeout}`, '--reporter=./scripts/lib/tally-reporter.cjs'];
   await run(tool('mocha', 'mocha', ...options, ...(grep ? ['--grep', grep] : []), ...files), { env: { ...process.env, ...env } });
 }
 

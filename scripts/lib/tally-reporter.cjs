@@ -5,9 +5,6 @@ const { reporters } = require('mocha');
 module.exports = class TallyReporter extends reporters.Spec {
   constructor(runner, options) {
     super(runner, options);
-    runner.on('retry', ({ title }, { message }) =>
-      console.log(`    trying again: ${title}: ${message.split('\n').slice(0, 3).join(' ')}`),
-    );
     runner.once('end', () => writeFileSync(process.env.TRANSCRIPT_LENS_TALLY, JSON.stringify(runner.stats)));
   }
 };

@@ -13,7 +13,8 @@ export async function previewPlan(document: TranscriptDocument, given?: vscode.U
     { label: '$(file) From a file…', clipboard: false },
   ];
   const title = 'Preview Compaction Plan';
-  const source = given ? sources[1] : await vscode.window.showQuickPick(sources, { title });
+  // When the palette closes, the page takes the focus back a moment later, which would close this picker.
+  const source = given ? sources[1] : await vscode.window.showQuickPick(sources, { title, ignoreFocusOut: true });
   if (source?.clipboard) return document.offer(await vscode.env.clipboard.readText(), 'the clipboard');
   const file =
     given ??
@@ -31,6 +32,7 @@ export async function changeModel(document: TranscriptDocument): Promise<void> {
   const picker = vscode.window.createQuickPick<Item>();
   picker.title = 'Model for prices and cache rules';
   picker.placeholder = 'Choose or type a name. The setting transcriptLens.prices adds prices.';
+  picker.ignoreFocusOut = true;
   picker.items = [own, ...listed];
   picker.onDidChangeValue((value) => {
     const model = value.trim();
@@ -63,6 +65,7 @@ export async function chooseHistory(document: TranscriptDocument): Promise<void>
   const picked = await vscode.window.showQuickPick([...inFile, ...files], {
     title: 'Threads and branches',
     matchOnDescription: true,
+    ignoreFocusOut: true,
   });
   if (picked?.ref) await document.choose({ history: picked.ref });
   if (picked?.file) await vscode.commands.executeCommand('transcriptLens.open', picked.file);

@@ -10,6 +10,8 @@ export interface Composition {
   /** In the prompt's order. Content too fine to draw is gathered by kind within a sliver of the bar, so widths stay true. */
   spans: [content: Content, tokens: number][];
   totals: Partial<Record<Content, number>>;
+  /** The most tokens that one row of the list can show. */
+  largest: number;
   roles: [role: Role, messages: number][];
   tools: [name: string, messages: number][];
 }
@@ -20,7 +22,7 @@ const known = new WeakMap<HistoryAnalysis, Composition>();
 
 export function compositionOf(analysis: HistoryAnalysis): Composition {
   let contents = known.get(analysis);
-  if (!contents) known.set(analysis, (contents = { ...spansOf(analysis), ...facetsOf(analysis) }));
+  if (!contents) known.set(analysis, (contents = { ...spansOf(analysis), ...facetsOf(analysis), largest: largestOf(analysis) }));
   return contents;
 }
 
@@ -53,6 +55,10 @@ function spansOf({ measured: { items, tokens, preambleTokens } }: HistoryAnalysi
   }
   flush();
   return { spans, totals };
+}
+
+function largestOf({ measured: { items, preambleTokens } }: HistoryAnalysis): number {
+  return items.reduce((most, { tokens }) => Math.max(most, tokens), preambleTokens);
 }
 
 function contentOf({ message }: Item, kind: PartKind | undefined): Content {

@@ -35,10 +35,10 @@ export function itemAt({ measured: { preamble, items } }: HistoryAnalysis, index
   return index < 0 ? preamble[preamble.length + index] : items[index];
 }
 
-/** What a plan has done to a message, in a word or two. Empty if nothing. */
-export function changesTo({ message, texts }: Item): string {
+/** What a plan has done to a message, or has done since `earlier`, in a word or two. Empty if nothing. */
+export function changesTo({ message, texts }: Item, earlier?: Item): string {
   const words = { result: 'excerpted', text: 'snipped', thinking: 'thinking removed' } as Record<string, string>;
-  const done = message.parts.flatMap(({ kind }, at) => (texts?.[at] === undefined ? [] : (words[kind] ?? [])));
+  const done = message.parts.flatMap(({ kind }, at) => (texts?.[at] === earlier?.texts?.[at] ? [] : (words[kind] ?? [])));
   return [...new Set(done)].join(', ');
 }
 

@@ -6,9 +6,13 @@ import type { EvaluatedPlan } from './evaluated-plan';
 
 /** What one step does. Places are in tokens from the start of the prompt. */
 export interface Lane {
+  /** From 0. */
+  step: number;
   /** Absent for a step that cannot run. For one that is off, it is what the step would do alone. */
   effect?: StepEffect;
   off: boolean;
+  /** It names messages, but they are short enough or already dropped. */
+  inVain: boolean;
   /** Where its break is; the end of the prompt if it has none. */
   breakTokens: number;
   touched: [start: number, end: number][];
@@ -21,10 +25,18 @@ const FINEST_SHARE = 1 / 300;
 export function lanesOf({ selection, analysis, run }: EvaluatedPlan): Lane[] {
   const { sized } = analysis;
   let running = 0;
-  return selection.draft.slice(0, MOST_LANES).map((step) => {
+  return selection.draft.slice(0, MOST_LANES).map((step, position) => {
     const effect = step.off ? alone(analysis, step) : run.steps[running++];
     const breakTokens = sized.tokensBefore(effect?.breaksAt ?? sized.items.length);
-    return { effect, off: step.off === true, breakTokens, touched: effect ? touchedBy(analysis, step) : [] };
+    const inVain = effect?.breaksAt === null && (step.kind === 'DropOldest' ? step.upTo : step.indices.length) > 0;
+    return {
+      step: position,
+      effect,
+      off: step.off === true,
+      inVain,
+      breakTokens,
+      touched: effect && !inVain ? touchedBy(analysis, step) : [],
+    };
   });
 }
 

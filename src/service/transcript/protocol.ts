@@ -95,7 +95,7 @@ export function pageSchemas(): Schemas<PageApi> {
     clearToolInputs: v.boolean(),
   });
   return {
-    rows: v.object({ filter, from: WHOLE, count }),
+    rows: v.object({ filter, from: WHOLE, count, step: v.optional(WHOLE) }),
     locate: v.object({ filter, index }),
     indicesBetween: v.object({ filter, from: index, to: index }),
     indexAt: WHOLE,

@@ -3,6 +3,7 @@ import { oneLine } from '../../core/text/format';
 import type { Item } from '../../core/tokens/item';
 import { type Message, type Origin, type Role, speakerOf } from '../../core/transcript/message';
 import type { Transcript } from '../../core/transcript/transcript';
+import { type StepAlone, stepAlone } from './step-alone';
 import { headlineOf } from './headline';
 import { changesTo, itemAt, type EvaluatedPlan, toolsOf } from './evaluated-plan';
 
@@ -18,7 +19,15 @@ export type RowState = 'kept' | 'resent' | 'rewritten' | 'dropped';
 /** A line that is drawn across the list. */
 export type Rule = 'cacheEnd' | 'marker' | 'break' | 'summary';
 
-export interface MessageRowData {
+/** What a plan, or one step of it, does to a message. */
+export interface Outcome {
+  state: RowState;
+  changes: string;
+  tokens: number;
+  tokensAfter: number;
+}
+
+export interface MessageRowData extends Outcome {
   /** In the original numbering. The preamble's rows are negative. */
   index: number;
   role: Role | 'tools' | 'preamble';
@@ -28,18 +37,24 @@ export interface MessageRowData {
   failed: boolean;
   /** Absent for the part of the preamble that the file does not hold. */
   line?: number;
-  /** Tokens in front of it, its own, and its own after the plan. */
+  /** Tokens in front of it. */
   start: number;
-  tokens: number;
-  tokensAfter: number;
-  state: RowState;
-  changes: string;
+  /** What the step that is pointed at does by itself. The rules are then that step's too. */
+  byStep?: Outcome & { step: number };
   /** The provider would serve it from the cache. */
   cached: boolean;
   pinned: boolean;
   problem?: string;
   above: Rule[];
   below: Rule[];
+}
+
+export interface PageQuery {
+  filter: Filter;
+  from: number;
+  count: number;
+  /** The step that is pointed at. */
+  step?: number;
 }
 
 export interface Page {
@@ -61,11 +76,14 @@ export class RowList {
     this.pinned = new Set([...evaluated.selection.pins, ...evaluated.analysis.preserved]);
   }
 
-  page(filter: Filter, from: number, count: number): Page {
+  page({ filter, from, count, step }: PageQuery): Page {
     const list = this.indices(filter);
-    const rows = [...list.subarray(from, from + count)].map((index, at) =>
-      this.row(index, list[from + at - 1], list[from + at + 1]),
-    );
+    const alone = step === undefined ? undefined : stepAlone(this.evaluated, step);
+    const rows = [...list.subarray(from, from + count)].map((index, at) => {
+      const [previous = -Infinity, next = Infinity] = [list[from + at - 1], list[from + at + 1]];
+      const row = this.row(index, previous, next);
+      return alone ? underStep(row, previous, alone) : row;
+    });
     return { total: list.length, rows };
   }
 
@@ -99,7 +117,7 @@ export class RowList {
     return list;
   }
 
-  private row(index: number, previous = -Infinity, next = Infinity): MessageRowData {
+  private row(index: number, previous: number, next: number): MessageRowData {
     const { analysis, run, preview } = this.evaluated;
     const { measured, sized } = analysis;
     const { firstChange, cachedMessages, cachedTokens, prefixTokens, marker } = preview;
@@ -155,6 +173,26 @@ export class RowList {
     headlines.set(item.message, (headline = headlineOf(this.evaluated.analysis.sized.rewriter.partsOf(item))));
     return headline;
   }
+}
+
+function underStep(row: MessageRowData, previous: number, { step, before, after, breaksAt }: StepAlone): MessageRowData {
+  const { index } = row;
+  const [was, is] = [before.items[index], after.items[index]];
+  const tokens = was?.tokens ?? row.tokens;
+  const broken = breaksAt !== null && index >= breaksAt;
+  const dropped = index >= before.dropped && index < after.dropped;
+  const changes = is ? changesTo(is, was) : '';
+  return {
+    ...row,
+    byStep: {
+      step,
+      state: !broken ? 'kept' : dropped ? 'dropped' : changes ? 'rewritten' : 'resent',
+      changes,
+      tokens,
+      tokensAfter: dropped ? 0 : (is?.tokens ?? tokens),
+    },
+    above: broken && previous < breaksAt ? ['break'] : [],
+  };
 }
 
 function describeUnlogged({ warnings }: Transcript): string {

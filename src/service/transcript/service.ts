@@ -22,7 +22,7 @@ import { historiesOf, type HistoryChoice, promptAt } from './histories';
 import type { Jobs } from './jobs';
 import { type ReplayQuery, type Replays, replaysOf } from './replays';
 import { type Requests, requestsOf } from './requests';
-import { type Filter, type Page, RowList } from './rows';
+import { type Filter, type Page, type PageQuery, RowList } from './rows';
 import { type HistoryRef, keyOf, LIVE, type ViewSelection, type Settings } from './selection';
 import { type Found, search } from './search';
 import { type EvaluatedPlan, evaluatePlan } from './evaluated-plan';
@@ -119,8 +119,8 @@ export class TranscriptService {
     return toDraft(compaction.steps);
   }
 
-  async rows({ filter, from, count }: { filter: Filter; from: number; count: number }): Promise<Page> {
-    return (await this.current()).rows.page(filter, from, count);
+  async rows(query: PageQuery): Promise<Page> {
+    return (await this.current()).rows.page(query);
   }
 
   async locate({ filter, index }: { filter: Filter; index: number }): Promise<{ position: number; hidden: boolean }> {

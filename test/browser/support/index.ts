@@ -5,6 +5,7 @@ import { Workbench } from './workbench';
 
 export { accessibilityProblems } from './accessibility';
 export { eventually } from './eventually';
+export { checkLayout, layoutProblems, type Scenes } from './layout';
 export { THEME_KINDS, Workbench } from './workbench';
 
 /** The one editor that all tests share, since starting one takes many seconds. Use it inside tests and hooks only. */

@@ -58,17 +58,4 @@ describe('the transcript editor, for everyone', () => {
       assert.equal(await view.locator('body').getAttribute('data-vscode-theme-kind'), `vscode-${theme}`);
     });
   }
-
-  it('fits an editor 400 pixels wide', async () => {
-    const width = (): Promise<number> => view.locator('html').evaluate(({ clientWidth }) => clientWidth);
-    await editor.resize(1440 - (await width()) + 400, 900);
-    for (const [name, show] of Object.entries(SCENES)) {
-      await show(view);
-      assert.ok((await width()) <= 400);
-      const overflow = await view
-        .locator('html, #panel, .list')
-        .evaluateAll((all) => all.map((box) => box.scrollWidth - box.clientWidth));
-      assert.ok(Math.max(...overflow) <= 0, `${name} is too wide by ${Math.max(...overflow)}`);
-    }
-  });
 });

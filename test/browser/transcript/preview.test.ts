@@ -12,6 +12,7 @@ import {
   made,
   opened,
   row,
+  showDetails,
   shows,
   statesAre,
   tab,
@@ -32,6 +33,7 @@ describe('the compaction preview', () => {
       'rewritten',
       'resent',
     ]);
+    await showDetails(view);
     await shows(view, /With a cache marker on #84/);
     await row(view, 86).locator('.head').click();
     await shows(row(view, 86), /^Before/);
@@ -60,6 +62,27 @@ describe('the compaction preview', () => {
     await indicesAre(broken, [0, 1, 2, 3, 4, 5, 6, 7]);
   });
 
+  it('marks only the rows that a pointed step changes, under a break line of its own', async () => {
+    const view = await written('pointed', toolLoop(3), [excerpt(2), excerpt(4), { DropOldest: { count: 1 } }]);
+    await button(view, 'Unfold').click();
+    await lane(view, 1).hover();
+    await indicesAre(view.locator('.row.rewritten, .row.dropped'), [4]);
+    assert.deepEqual(await view.locator('.rule').allInnerTexts(), ['Step 2 alone breaks the cache here']);
+    await indicesAre(view.locator('.rule + .row'), [4]);
+    await shows(row(view, 4), /\d → \d/);
+    const tint = (index: number) => row(view, index).evaluate((element) => getComputedStyle(element).backgroundColor);
+    assert.notEqual(await tint(4), await tint(5));
+    await view.locator('h1').hover();
+    await shows(view, 'The cache breaks here (step 3)');
+  });
+
+  it('says that a step on dropped rows changes nothing', async () => {
+    const view = await written('vain', toolLoop(3));
+    await makeStep(view, 'Drop up to here', 4);
+    await makeStep(view, 'Excerpt', 2);
+    await shows(lane(view, 1), 'changes nothing');
+  });
+
   it('says when a step is prefix-safe', async () => {
     const view = await written('safe', toolLoop(1), [excerpt(), { DropOldest: { count: 0 } }]);
     await shows(lane(view, 0), 'prefix-safe');
@@ -78,7 +101,7 @@ describe('the compaction preview', () => {
     await view.getByRole('textbox', { name: 'Messages' }).fill('2, 6');
     await statesAre(view, 'kkWrrrWr');
     await button(view, 'Move step 1 down').click();
-    await shows(lane(view, 1), 'Excerpt #2, #6');
+    await shows(lane(view, 1), 'tool results in #2, #6');
     await button(view, 'Remove step 2').click();
     await statesAre(view, 'kkkkkkkk');
     await button(view, 'Undo').click();
@@ -142,11 +165,14 @@ describe('the compaction preview', () => {
     await makeStep(view, 'Excerpt', 6);
     await view.getByLabel('Run step 1').click();
     await statesAre(view, 'kkkkkkWr');
-    await button(view, 'Save…').click();
+    await showDetails(view);
+    await button(view, 'Save plan…').click();
     const file = made('saved.transcript.plan.json');
     await editor.answer(file);
     await eventually(() => assert.deepEqual(JSON.parse(readFileSync(file, 'utf8')), [excerpt(6)]));
-    await editor.page.waitForTimeout(1500);
+    // The same look at the disk that finds the new message has found the plan file.
+    editor.write(made('saved.transcript.json'), JSON.stringify(toolLoop(4)));
+    await shows(view, '10 messages');
     assert.equal(await view.locator('[data-step]').count(), 2);
   });
 
@@ -160,7 +186,7 @@ describe('the compaction preview', () => {
     await shows(row(view, 2), 'invalid');
     await button(view, 'Drop up to #2 instead').click();
     await statesAre(view, 'dddrrrWr');
-    await shows(view, '✓ Valid');
+    await shows(view, 'the API would accept this');
   });
 
   it('offers to remove thinking that an edit voids', async () => {
@@ -168,17 +194,18 @@ describe('the compaction preview', () => {
     (body.messages[3]!.content as object[]).unshift({ type: 'thinking', thinking: 'Hm.', signature: 'signed' });
     const view = await written('thinking', body, [excerpt(2)]);
     await shows(row(view, 3), 'thinking removed');
+    await showDetails(view);
     await view.getByLabel('remove voided thinking').click();
     await button(view, 'Remove later thinking').click();
-    await shows(view, '✓ Valid');
+    await shows(view, 'the API would accept this');
   });
 
   it('re-plans as the budget moves, around pinned rows', async () => {
     const view = await written('budget', toolLoop(5));
     await view.getByLabel('Budget', { exact: true }).fill('95%');
-    await shows(lane(view, 0), 'Excerpt #6');
+    await shows(lane(view, 0), 'tool results in #6');
     await makeStep(view, 'Pin', 6);
-    await shows(lane(view, 0), 'Excerpt #4');
+    await shows(lane(view, 0), 'tool results in #4');
     await view.getByLabel('Budget slider').press('Home');
     await shows(view, 'The budget is out of reach');
     await view.getByLabel('Budget slider').press('End');
@@ -193,10 +220,10 @@ describe('the compaction preview', () => {
     await tab(view, 'Trade-offs');
     const frontier = view.getByRole('slider', { name: /most tokens that can be freed/ });
     await frontier.click({ position: { x: (await frontier.boundingBox())!.width - 16, y: 100 } });
-    await shows(lane(view, 0), 'Excerpt #6');
+    await shows(lane(view, 0), 'tool results in #6');
     await frontier.press('ArrowLeft');
     await frontier.press('Enter');
-    await shows(lane(view, 0), 'Excerpt #4, #6');
+    await shows(lane(view, 0), 'tool results in #4, #6');
     await button(view, 'Use cascade').click();
     await shows(lane(view, 0), 'breaks at #2');
   });
@@ -204,6 +231,7 @@ describe('the compaction preview', () => {
   it('prices warm and cold, and has no price for an unknown model until one is set', async () => {
     const view = await written('price', toolLoop(3), [excerpt(2)]);
     await shows(view, /pays off after \d+ requests/);
+    await showDetails(view);
     await view.getByRole('radio', { name: 'cold' }).click();
     await shows(view, /pays off at once/);
     await button(view, 'claude-sonnet-4-6').click();
@@ -223,9 +251,10 @@ describe('the compaction preview', () => {
       await editor.page.locator('.quick-input-list .label-name', { hasText: '..' }).first().waitFor();
       await editor.answer(made(name));
     };
+    await showDetails(view);
     await button(view, 'Copy as Rust').click();
     await eventually(async () => assert.match(await editor.readClipboard(), /CompactionStep::Excerpt \{ msg_idx: vec!\[6\] \}/));
-    await button(view, 'Save…').click();
+    await button(view, 'Save plan…').click();
     await saveAs('saved.json');
     assert.deepEqual(JSON.parse(await read('saved.json')), [excerpt(6)]);
 
@@ -237,7 +266,7 @@ describe('the compaction preview', () => {
     assert.match(messages[6].content[0].content, /^\[tool result: call_2/);
     assert.deepEqual(JSON.parse(await read('away.transcript.json')), body);
 
-    await button(view, 'Diff').click();
+    await button(view, 'Show diff').click();
     await editorShows(/\[tool\sresult:\scall_2/);
   });
 });

@@ -64,9 +64,8 @@ describe('reading a transcript', () => {
   it('keeps its place through a hidden tab', async () => {
     const view = await written('place', session(500));
     await row(view, 0).waitFor();
-    await view.locator('.list').evaluate((list) => (list.scrollTop = 26 * 301));
+    await view.locator('.list').evaluate((list) => (list.scrollTop = 24 * 301));
     await inSight(row(view, 300));
-    await editor.page.waitForTimeout(500);
     await editor.open('README.md');
     await inSight(row(await opened(made('place.transcript.jsonl')), 300));
   });
@@ -75,7 +74,6 @@ describe('reading a transcript', () => {
     const view = await written('folds', toolLoop(200));
     await view.getByRole('img', { name: /drawn to scale/ }).click();
     await inSight(row(view, 198));
-    await editor.page.waitForTimeout(500);
     await button(view, 'Unfold').click();
     await row(view, 198).locator('.body').waitFor();
     await button(view, 'Unfold').click();
@@ -125,18 +123,18 @@ describe('reading a transcript', () => {
     const view = await written('live', session(200), [{ Snip: { msg_idx: [50], per_msg_limit: 0 } }]);
     await inSight(row(view, 50));
     await shows(view, /Cache warm for/);
-    const line = sessionLine(200, 'just written');
-    appendFileSync(pathOf('live'), line.slice(0, 30));
-    await editor.page.waitForTimeout(1000);
+    const line = sessionLine(201, 'just written');
+    appendFileSync(pathOf('live'), sessionLine(200, 'whole') + line.slice(0, 30));
+    await shows(view, '201 messages');
     assert.equal(await view.locator('.notice').count(), 0);
     appendFileSync(pathOf('live'), line.slice(30));
-    await shows(view, '201 messages');
+    await shows(view, '202 messages');
     await inSight(row(view, 50));
     await shows(lane(view, 0), 'breaks at #50');
 
     await row(view, 50).locator('.head').press('End');
-    await inSight(row(view, 200));
-    appendFileSync(pathOf('live'), [201, 202, 203].map((turn) => sessionLine(turn, 'and more')).join(''));
+    await inSight(row(view, 201));
+    appendFileSync(pathOf('live'), [202, 203].map((turn) => sessionLine(turn, 'and more')).join(''));
     await inSight(row(view, 203));
   });
 

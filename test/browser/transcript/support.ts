@@ -7,7 +7,7 @@ export const row = (view: FrameLocator, index: number): Locator => view.locator(
 export const lane = (view: FrameLocator, step: number): Locator => view.locator(`[data-step="${step}"]`);
 export const button = (within: FrameLocator | Locator, name: string | RegExp): Locator =>
   within.getByRole('button', { name, exact: true });
-export const tab = (view: FrameLocator, name: string): Promise<void> => view.getByRole('tab', { name }).click();
+export const tab = (view: FrameLocator, name: string | RegExp): Promise<void> => view.getByRole('tab', { name }).click();
 export const shows = (within: FrameLocator | Locator, text: string | RegExp): Promise<void> =>
   within.getByText(text).first().waitFor();
 
@@ -48,9 +48,17 @@ export function indicesAre(rows: Locator, expected: number[]): Promise<void> {
   );
 }
 
+const STEP_BUTTONS: Record<string, string> = { Excerpt: 'Shorten results', Snip: 'Shorten text' };
+
 export async function makeStep(view: FrameLocator, step: string, ...indices: number[]): Promise<void> {
   for (const index of indices) await row(view, index).getByRole('checkbox').click();
-  await button(view, step).click();
+  await button(view, STEP_BUTTONS[step] ?? step).click();
+}
+
+/** Opens what stands behind the one-line verdict. */
+export async function showDetails(view: FrameLocator): Promise<void> {
+  const toggle = button(view, /^(Details|Hide details)$/);
+  if ((await toggle.getAttribute('aria-expanded')) === 'false') await toggle.click();
 }
 
 export function inSight(target: Locator): Promise<void> {

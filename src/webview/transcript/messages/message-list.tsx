@@ -2,8 +2,10 @@ import './messages.css';
 import type { VirtualItem } from '@tanstack/virtual-core';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { formatCount } from '../../../core/text/format';
 import type { Lane } from '../../../service/transcript/lanes';
 import type { Filter, MessageRowData } from '../../../service/transcript/rows';
+import type { View } from '../../../service/transcript/view';
 import type { Ready } from '../connection';
 import { reportVisibleRange } from '../visible-range';
 import { MessageBody } from './message-body';
@@ -37,7 +39,7 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
   const { view } = state;
   const scroller = useRef<HTMLDivElement>(null);
   const layout = String(display.unfolded);
-  const rows = useRows(scroller, state, filter, layout);
+  const rows = useRows(scroller, state, filter, layout, pointed?.effect && pointed.step);
   const folds = useFolds(view.history, display.unfolded, display.match);
   const cursor = useCursor(scroller, rows, folds, editing);
   const onMove = useScrolling({
@@ -82,7 +84,7 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
         ref={list.measureElement}
       >
         {row.above.map((rule) => (
-          <RuleLine key={rule} rule={rule} view={view} />
+          <RuleLine key={rule} rule={rule} view={view} step={row.byStep?.step} />
         ))}
         <MessageRow
           row={row}
@@ -124,10 +126,11 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
     return row ? [<Steady key={position} inputs={inputs} draw={() => draw(row, item)} />] : [];
   });
 
-  const classes = ['list', pointed?.effect && 'pointing', state.selection.draft.length > 0 && 'planned'];
+  const classes = ['list', first?.byStep && 'pointing', state.selection.draft.length > 0 && 'planned'];
   return (
     <div
       class={classes.filter(Boolean).join(' ')}
+      style={columnWidths(view)}
       ref={scroller}
       tabIndex={-1}
       onKeyDown={cursor.onKeyDown}
@@ -145,6 +148,11 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
       </div>
     </div>
   );
+}
+
+/** Rows are laid out one by one, so each is told how long the longest number in a column is. */
+function columnWidths({ messages, contents }: View): Record<string, number> {
+  return { '--index-length': `#${messages}`.length, '--tokens-length': formatCount(contents.largest).length };
 }
 
 /** Draws again only when an input changes, so that scrolling costs just the rows that come into sight. */

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount } from '../../../core/text/format';
-import type { MessageRowData } from '../../../service/transcript/rows';
+import type { MessageRowData, RowState } from '../../../service/transcript/rows';
 import { tell } from '../connection';
 import { IconButton } from '../parts/icon-button';
 import { Highlighted } from './highlighted';
@@ -36,7 +36,8 @@ export function MessageRow({
   query,
   children,
 }: Props): JSX.Element {
-  const { index, role, state, tokens, tokensAfter, line } = row;
+  const { index, role, line } = row;
+  const { state, changes, tokens, tokensAfter } = row.byStep ?? row;
   const isMessage = index >= 0;
   const name = isMessage ? `#${index}` : `the ${role === 'tools' ? 'tool definitions' : 'system prompt'}`;
   const selected = selection?.indices.has(index) ?? false;
@@ -44,12 +45,12 @@ export function MessageRow({
   const [pointedAt, setPointedAt] = useState(false);
   const tabIndex = tabStop ? 0 : -1;
   const select = (event: MouseEvent): void => (event.shiftKey ? selection?.extendTo(index) : selection?.toggle(index));
-  const classes = ['row', row.cached && 'cached', selected && 'selected', current && 'current', !isMessage && 'preamble'];
+  const classes = ['row', state, row.cached && 'cached', selected && 'selected', current && 'current', !isMessage && 'preamble'];
   return (
     <div
       class={classes.filter(Boolean).join(' ')}
       data-index={isMessage ? index : undefined}
-      data-state={isMessage ? state : undefined}
+      data-state={isMessage ? row.state : undefined}
       data-broken={broken ? '' : undefined}
     >
       <div class="row-line" onFocusIn={onFocus} onPointerEnter={() => setPointedAt(true)}>
@@ -86,11 +87,13 @@ export function MessageRow({
             ))}
             {row.failed && <span class="chip bad">error</span>} <Highlighted text={row.headline} query={query} />{' '}
           </span>
-          <span class="state">{broken === undefined ? stateOf(row) : broken ? 'broken' : 'kept'} </span>
-          <span class="tokens number">
-            {formatCount(tokens)}
-            {state === 'rewritten' && ` → ${formatCount(tokensAfter)}`}
-            <span class="unseen"> tokens</span>
+          <span class="outcome">
+            <span class="state">{stateOf(state, changes, row.cached && !row.byStep)} </span>
+            <span class="tokens number">
+              {formatCount(tokens)}
+              {state === 'rewritten' && ` → ${formatCount(tokensAfter)}`}
+              <span class="unseen"> tokens</span>
+            </span>
           </span>
         </button>
         <span class="to-source">
@@ -109,7 +112,7 @@ export function MessageRow({
   );
 }
 
-function stateOf({ state, cached, changes }: MessageRowData): string {
-  if (state === 'kept') return cached ? 'kept, cached' : 'kept';
+function stateOf(state: RowState, changes: string, cached: boolean): string {
+  if (state === 'kept') return cached ? 'cached' : 'kept';
   return state === 'resent' ? 're-sent' : state === 'dropped' ? 'dropped' : changes;
 }

@@ -37,7 +37,6 @@ export function MessagesTab({ state, pointed }: Props): JSX.Element {
         <button aria-pressed={raw} title="Show text as it is, without Markdown" onClick={() => setRaw(!raw)}>
           Raw
         </button>
-        <StepButtons selection={selection} steps={steps} />
       </div>
       <MessageList
         state={state}
@@ -47,6 +46,7 @@ export function MessagesTab({ state, pointed }: Props): JSX.Element {
         editing={{ selection, steps }}
         pointed={pointed}
       />
+      {selection.indices.size > 0 && <StepButtons selection={selection} steps={steps} />}
     </section>
   );
 }

@@ -3,7 +3,14 @@ import { formatCount } from '../../../core/text/format';
 import type { Rule } from '../../../service/transcript/rows';
 import type { View } from '../../../service/transcript/view';
 
-export function RuleLine({ rule, view: { preview, lanes } }: { rule: Rule; view: View }): JSX.Element {
+interface Props {
+  rule: Rule;
+  view: View;
+  /** The step that is pointed at, whose own break this is. */
+  step?: number;
+}
+
+export function RuleLine({ rule, view: { preview, lanes }, step }: Props): JSX.Element {
   if (rule === 'summary') {
     return (
       <div class="summary">
@@ -12,11 +19,14 @@ export function RuleLine({ rule, view: { preview, lanes } }: { rule: Rule; view:
       </div>
     );
   }
-  const step = lanes.findIndex(({ effect, off }) => !off && effect?.breaksAt === preview.firstChange);
+  const first = lanes.findIndex(({ effect, off }) => !off && effect?.breaksAt === preview.firstChange);
   const texts = {
-    cacheEnd: `The readable cache entry ends here, after ${formatCount(preview.cachedTokens)} tokens`,
-    marker: `A cache marker on #${preview.marker?.index} would keep ${formatCount(preview.marker?.cachedTokens ?? 0)} tokens readable`,
-    break: `The cache breaks here${step < 0 ? '' : ` (step ${step + 1})`}`,
+    cacheEnd: `The cache is read up to here (${formatCount(preview.cachedTokens)} tokens)`,
+    marker: `A cache marker on #${preview.marker?.index} would keep ${formatCount(preview.marker?.cachedTokens ?? 0)} tokens cached`,
+    break:
+      step === undefined
+        ? `The cache breaks here${first < 0 ? '' : ` (step ${first + 1})`}`
+        : `Step ${step + 1} alone breaks the cache here`,
   };
   return (
     <p class={`rule ${rule}`}>

@@ -38,30 +38,22 @@ export function useSteps({ selection: { draft, pins } }: Ready, selection: RowSe
 }
 
 export function StepButtons({ selection, steps }: { selection: RowSelection; steps: Steps }): JSX.Element {
-  const { size } = selection.indices;
   const buttons = [
-    [steps.excerpt, 'Excerpt', 'Shorten the tool results in the selected messages (E)'],
-    [steps.snip, 'Snip', 'Cap the text of the selected messages (S)'],
+    [steps.excerpt, 'Shorten results', 'Keep only the start and end of each tool result. A plan file calls this Excerpt. (E)'],
+    [steps.snip, 'Shorten text', 'Cut what the user or the model wrote down to a token limit. A plan file calls this Snip. (S)'],
     [steps.drop, 'Drop up to here', 'Drop the last selected message and all before it (D)'],
-    [steps.pin, steps.allPinned ? 'Unpin' : 'Pin', 'The latest planner leaves pinned messages alone (P)'],
+    [steps.pin, steps.allPinned ? 'Unpin' : 'Pin', 'A proposed plan leaves pinned messages as they are (P)'],
   ] as const;
   return (
-    <span class="strip step-buttons" role="group" aria-label="Make a step of the selected messages">
-      {size > 0 && (
-        <button class="link" title="Clear the selection (Escape)" onClick={() => selection.clear()}>
-          {formatCount(size)} selected ✕
-        </button>
-      )}
+    <div class="strip step-buttons" role="group" aria-label="Make a step of the selected messages">
+      <button class="link" title="Clear the selection (Escape)" onClick={() => selection.clear()}>
+        {formatCount(selection.indices.size)} selected ✕
+      </button>
       {buttons.map(([act, text, title]) => (
-        <button
-          key={title}
-          title={size === 0 ? `Select messages first. ${title}` : title}
-          aria-disabled={size === 0}
-          onClick={() => act()}
-        >
+        <button key={title} title={title} onClick={() => act()}>
           {text}
         </button>
       ))}
-    </span>
+    </div>
   );
 }

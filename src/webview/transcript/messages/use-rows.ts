@@ -5,7 +5,7 @@ import { useAnswer } from '../../shared/use-answer';
 import { useVirtualList, type VirtualList } from '../../shared/use-virtual-list';
 import { call, type Ready } from '../connection';
 
-export const ROW_HEIGHT = 26;
+export const ROW_HEIGHT = 24;
 /** Rows are fetched in whole pages, one page ahead on either side, and kept until they are far out of sight. */
 const PAGE = 20;
 const KEPT_ROWS = 600;
@@ -13,7 +13,8 @@ const KEPT_ROWS = 600;
 /** The rows of the last answer. They stay while newer ones are awaited, so nothing flickers. */
 interface Held {
   identity?: string;
-  revision?: number;
+  /** Of the plan, and of the step that is pointed at. */
+  version?: string;
   total: number;
   rows: Map<number, MessageRowData>;
 }
@@ -33,8 +34,10 @@ export function useRows(
   { revision, view }: Ready,
   filter: Filter,
   layout: string,
+  step: number | undefined,
 ): Rows {
   const identity = JSON.stringify([view.history, filter]);
+  const version = `${revision} ${step}`;
   const held = useRef<Held>({ total: 0, rows: new Map() });
   const list = useVirtualList(scroller, held.current.total, ROW_HEIGHT, `${held.current.identity} ${layout}`);
   const items = list.getVirtualItems();
@@ -43,16 +46,16 @@ export function useRows(
 
   const { error } = useAnswer(async () => {
     const before = held.current;
-    const known = before.identity === identity && before.revision === revision ? before.rows : new Map<number, MessageRowData>();
+    const known = before.identity === identity && before.version === version ? before.rows : new Map<number, MessageRowData>();
     let [from, to] = [start, known.size > 0 ? Math.min(end, before.total) : end];
     while (from < to && known.has(from)) from++;
     while (from < to && known.has(to - 1)) to--;
     if (from >= to) return;
-    const page = await call('rows', { filter, from, count: to - from });
+    const page = await call('rows', { filter, from, count: to - from, step });
     const near = [...known].filter(([position]) => Math.abs(position - start) < KEPT_ROWS);
     const rows = new Map([...near, ...page.rows.map((row, at) => [from + at, row] as const)]);
-    held.current = { identity, revision, total: page.total, rows };
-  }, [revision, identity, start, end]);
+    held.current = { identity, version, total: page.total, rows };
+  }, [version, identity, start, end]);
 
   const { total, rows } = held.current;
   return {

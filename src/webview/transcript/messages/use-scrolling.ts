@@ -84,7 +84,7 @@ export function useScrolling({ state: { view, arrivedAt }, rows, filter, layout,
 
     const top = list.getVirtualItemForOffset(offset);
     const index = top && rows.at(top.index)?.index;
-    if (owned.current === shape && settled && top && index !== undefined && !list.isScrolling) {
+    if (owned.current === shape && settled && top && index !== undefined) {
       remember('anchor', { history, arrivedAt, index, offset: offset - top.start } satisfies Anchor);
     }
   });

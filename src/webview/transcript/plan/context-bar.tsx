@@ -8,7 +8,7 @@ import { Navigation } from '../navigation';
 import { useVisibleRange } from '../visible-range';
 
 const NAMES: Record<Content, string> = {
-  preamble: 'Preamble',
+  preamble: 'System prompt and tools',
   user: 'User',
   assistant: 'Assistant',
   thinking: 'Thinking',
@@ -32,7 +32,6 @@ export function ContextBar({ view, lane }: Props): JSX.Element {
   const { contents, tokens } = view;
   const percent = (part: number): string => `${(100 * part) / Math.max(1, tokens)}%`;
   const shapes = useMemo(() => shapesOf(view), [contents]);
-  const present = CONTENTS.filter((content) => contents.totals[content]);
   const stretches = stretchesOf(view, lane).filter(([, size]) => size > 0);
   const broken = stretches.find(([kind]) => kind === 'broken')?.[1];
   const jump = ({ clientX, currentTarget }: MouseEvent): void => {
@@ -41,24 +40,12 @@ export function ContextBar({ view, lane }: Props): JSX.Element {
   };
   return (
     <figure class="context">
-      <ul class="legend detail" aria-label="Tokens by kind of content">
-        {present.map((content) => (
-          <li key={content}>
-            <span class={`swatch ${content}`} />
-            {NAMES[content]} {formatCompact(contents.totals[content] ?? 0)}
-          </li>
-        ))}
-      </ul>
-      <div
-        class="bar"
-        role="img"
-        aria-label={`The prompt's ${formatCount(tokens)} tokens, drawn to scale`}
-        title="Click to go to a message"
-        onClick={jump}
-      >
+      <div class="bar" role="img" aria-label={`The prompt's ${formatCount(tokens)} tokens, drawn to scale`} onClick={jump}>
         <svg viewBox={`0 0 ${WIDTH} 1`} preserveAspectRatio="none">
-          {present.map((content) => (
-            <path key={content} class={content} d={shapes.get(content)} />
+          {[...shapes].map(([content, shape]) => (
+            <path key={content} class={content} d={shape}>
+              <title>{`${NAMES[content]}: ${formatCount(contents.totals[content] ?? 0)} tokens in all. Click to go to the message.`}</title>
+            </path>
           ))}
         </svg>
         {broken !== undefined && <div class="break" style={{ width: percent(broken) }} />}
@@ -77,6 +64,19 @@ export function ContextBar({ view, lane }: Props): JSX.Element {
         </figcaption>
       )}
     </figure>
+  );
+}
+
+export function Legend({ view: { contents } }: { view: View }): JSX.Element {
+  return (
+    <ul class="legend context" aria-label="Tokens by kind of content">
+      {CONTENTS.filter((content) => contents.totals[content]).map((content) => (
+        <li key={content}>
+          <span class={`swatch ${content}`} />
+          {NAMES[content]} {formatCompact(contents.totals[content] ?? 0)}
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -102,8 +102,13 @@ function stretchesOf({ tokens, lanes, preview }: View, lane: number | undefined)
   if (lane !== undefined && pointed?.effect) {
     const step = `step ${lane + 1}${pointed.off ? ' (now off)' : ''}`;
     return [
-      ['kept', pointed.breakTokens, 'kept', pointed.effect.breaksAt === null ? `: ${step} is prefix-safe` : ` by ${step}`],
-      ['broken', tokens - pointed.breakTokens, 'broken', ` by ${step}`],
+      [
+        'kept',
+        pointed.breakTokens,
+        'kept',
+        pointed.effect.breaksAt === null ? `: ${step} ${pointed.inVain ? 'changes nothing' : 'is prefix-safe'}` : ` by ${step}`,
+      ],
+      ['broken', tokens - pointed.breakTokens, 'after the break', ` of ${step}`],
     ];
   }
   const { cachedTokens, prefixTokens, firstChange, upperBound } = preview;
@@ -112,6 +117,6 @@ function stretchesOf({ tokens, lanes, preview }: View, lane: number | undefined)
     firstChange === null
       ? ['unread', prefixTokens - cachedTokens, 'not cached']
       : ['unread', prefixTokens - cachedTokens, 'unchanged', ', but not read from the cache'],
-    ['broken', tokens - prefixTokens, 'broken', `, from #${firstChange} on`],
+    ['broken', tokens - prefixTokens, 'after the break', ` at #${firstChange}`],
   ];
 }

@@ -66,8 +66,11 @@ export function Lanes({
                   checked={!step.off}
                   onChange={() => replace(at, { ...step, off: !step.off })}
                 />
-                <span class="lane-name">
-                  <span class="muted">{at + 1}.</span> {describeStep(step)}
+                <span class="lane-name" title={describeStep(step)}>
+                  <span class="muted">{at + 1}.</span> {describeStep(step)}{' '}
+                  <span class="muted kind" title="The name of this step in a plan file">
+                    ({step.kind})
+                  </span>
                 </span>
                 <Effect lane={lane} step={step} />
                 <span class="lane-tools">
@@ -105,38 +108,34 @@ export function Lanes({
 }
 
 function describeStep(step: DraftStep): string {
-  if (step.kind === 'DropOldest') return step.upTo === 0 ? 'Drop nothing' : `Drop the oldest, up to #${step.upTo - 1}`;
+  if (step.kind === 'DropOldest') return step.upTo === 0 ? 'Drop nothing' : `Drop all messages up to #${step.upTo - 1}`;
   const indices = [...new Set(step.indices)].sort((a, b) => a - b);
   const which =
     indices.length === 0
-      ? 'nothing'
+      ? 'no message'
       : indices.length <= 3
         ? indices.map((index) => `#${index}`).join(', ')
         : plural(indices.length, 'message');
-  return step.kind === 'Snip' ? `Snip ${which} to ${plural(step.limit, 'token')}` : `Excerpt ${which}`;
+  return step.kind === 'Snip'
+    ? `Shorten the text of ${which} to ${plural(step.limit, 'token')}`
+    : `Shorten the tool results in ${which}`;
 }
 
-function Effect({ lane: { effect }, step }: { lane: Lane; step: DraftStep }): JSX.Element {
+function Effect({ lane: { effect, inVain }, step }: { lane: Lane; step: DraftStep }): JSX.Element {
   if (!effect) return <span class="lane-effect muted">not run</span>;
   const { breaksAt, invalidatesPrefixAt, tokensFreed } = effect;
-  const declared = invalidatesPrefixAt !== null && invalidatesPrefixAt !== breaksAt;
+  const declared =
+    invalidatesPrefixAt !== null && invalidatesPrefixAt !== breaksAt
+      ? `invalidatesPrefixAt is ${invalidatesPrefixAt}: it counts in the step's own numbering, and includes messages that the step leaves unchanged`
+      : undefined;
   return (
     <span class="lane-effect">
-      <span>
+      <span class="lane-break" title={declared}>
         {step.off && 'off · '}
         {breaksAt === null ? (
-          <span class={declared ? 'caution' : 'good'}>{declared ? 'changes nothing' : 'prefix-safe'}</span>
+          <span class={inVain ? 'caution' : 'good'}>{inVain ? 'changes nothing' : 'prefix-safe'}</span>
         ) : (
           <MessageLink index={breaksAt}>breaks at #{breaksAt}</MessageLink>
-        )}
-        {declared && (
-          <span
-            class="muted"
-            title="invalidatesPrefixAt counts in the step's own numbering, and includes messages that it leaves unchanged"
-          >
-            {' '}
-            (invalidatesPrefixAt {invalidatesPrefixAt})
-          </span>
         )}
       </span>
       <span class="number lane-freed">

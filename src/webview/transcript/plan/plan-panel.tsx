@@ -1,16 +1,12 @@
 import './plan.css';
 import type { JSX } from 'preact';
 import type { Origin } from '../../../service/transcript/selection-store';
-import { useSavedState } from '../../shared/host';
 import { type Ready, tell } from '../connection';
 import { IconButton } from '../parts/icon-button';
 import { type Budget, BudgetControls } from './budget';
-import { ContextBar } from './context-bar';
+import { ContextBar, Legend } from './context-bar';
 import { Lanes } from './lanes';
 import { Verdict } from './verdict';
-
-/** In an editor this small, the whole panel would push the messages out of sight. */
-const CRAMPED = '(max-width: 600px), (max-height: 520px)';
 
 interface Props {
   state: Ready;
@@ -22,13 +18,16 @@ interface Props {
 
 export function PlanPanel({ state, budget, lane, onLane }: Props): JSX.Element {
   const { view, selection, origin } = state;
-  const [brief, setBrief] = useSavedState('brief', matchMedia(CRAMPED).matches);
   return (
-    <section class={brief ? 'plan brief' : 'plan'} aria-label="Compaction plan">
+    <section class="plan" aria-label="Compaction plan">
       <div class="strip">
         <BudgetControls budget={budget} tokens={view.tokens} />
-        <span class="strip plan-source">
-          {selection.draft.length > 0 && <span class="muted detail">{describeOrigin(origin)}</span>}
+        <span class="plan-source">
+          {selection.draft.length > 0 && (
+            <span class="muted origin" title={describeOrigin(origin)}>
+              {describeOrigin(origin)}
+            </span>
+          )}
           <button title="Preview a plan from a file or the clipboard" onClick={() => tell('act', 'previewPlan')}>
             Load…
           </button>
@@ -45,8 +44,8 @@ export function PlanPanel({ state, budget, lane, onLane }: Props): JSX.Element {
         </span>
       </div>
       <ContextBar view={view} lane={lane} />
-      {selection.draft.length > 0 && <Lanes state={state} onLane={onLane} />}
-      <Verdict state={state} brief={brief} onBrief={setBrief} />
+      {selection.draft.length > 0 ? <Lanes state={state} onLane={onLane} /> : <Legend view={view} />}
+      <Verdict state={state} />
     </section>
   );
 }

@@ -1,139 +1,89 @@
 import type { JSX } from 'preact';
-import { useContext } from 'preact/hooks';
 import { moveDrop } from '../../../core/compaction/draft';
 import type { Fix } from '../../../core/analysis/preview';
+import { plannerOf } from '../../../core/planners';
 import { formatCount } from '../../../core/text/format';
-import type { Action } from '../../../service/transcript/protocol';
+import { useSavedState } from '../../shared/host';
 import { type Ready, tell } from '../connection';
-import { Navigation } from '../navigation';
 import { withLinks } from '../parts/message-link';
-import { Assumptions } from './assumptions';
-import { PayoffChart } from './payoff-chart';
+import { VerdictDetails } from './verdict-details';
+import { verdictFacts } from './verdict-facts';
 
-const EXPORT_COMMANDS: [Action, string, string][] = [
-  ['comparePlan', 'Diff', 'Open before and after in the diff editor'],
-  ['savePlan', 'Save…', 'Save the plan as JSON'],
-  ['copyPlanAsRust', 'Copy as Rust', 'Copy the plan as a Rust expression'],
-  ['exportTranscript', 'Export…', 'Write the compacted transcript to a new file'],
-];
 const LISTED_PROBLEMS = 3;
-const WASTED_SHARE = 0.1;
 
-interface Props {
-  state: Ready;
-  /** Only the size and what is wrong are shown. */
-  brief: boolean;
-  onBrief: (brief: boolean) => void;
-}
-
-export function Verdict({ state, brief, onBrief }: Props): JSX.Element {
+/** The answer in one line, and whatever stands in the plan's way. The rest opens on demand. */
+export function Verdict({ state }: { state: Ready }): JSX.Element {
   const { view, selection } = state;
-  const { verdict, preview } = view;
+  const [open, setOpen] = useSavedState('details', false);
   const planned = selection.draft.some((step) => !step.off) && !view.planError;
   const caveat = planned && budgetCaveat(state);
-  const toggle = (
-    <button class="link more" aria-expanded={!brief} onClick={() => onBrief(!brief)}>
-      {brief ? 'Price and more' : 'Less'}
-    </button>
-  );
   return (
     <div class="verdict">
-      <div class="sentences">
-        <div aria-live="polite">
-          {caveat && <p class="caution">{caveat}</p>}
-          {planned ? (
-            <p>
-              <strong>{verdict.size}</strong>{' '}
-              <span class={preview.firstChange === null ? undefined : 'also-drawn detail'}>{verdict.cache}</span>{' '}
-              {brief && <span class="muted">(estimated) </span>}
-              {preview.valid && <span class="good valid">✓ Valid</span>} {toggle}
-            </p>
-          ) : (
-            <p>
-              {emptyText(state)} {toggle}
-            </p>
+      <div class="verdict-line">
+        <p aria-live="polite">
+          {planned
+            ? verdictFacts(view).map(({ text, tone = '', title }, at) => (
+                <>
+                  {at > 0 && <span class="muted">{'\u00a0· '}</span>}
+                  <span class={`fact ${tone}`} title={title}>
+                    {text}
+                  </span>
+                </>
+              ))
+            : emptyText(state)}
+        </p>
+        <span class="strip">
+          <button class="link" aria-expanded={open} onClick={() => setOpen(!open)}>
+            {open ? 'Hide details' : 'Details'}
+          </button>
+          {planned && (
+            <button title="Write the compacted transcript to a new file" onClick={() => tell('act', 'exportTranscript')}>
+              Export…
+            </button>
           )}
-          {(planned || preview.cost) && <p class="detail">{verdict.cost}</p>}
-        </div>
-        {planned && <MarkerAdvice state={state} />}
-        {verdict.thinking && <p>{verdict.thinking}</p>}
-        <Problems state={state} />
+        </span>
       </div>
-      {planned && preview.cost && preview.firstChange !== null && (
-        <PayoffChart cost={preview.cost} marked={preview.marker?.cost} />
-      )}
-      <div class="verdict-foot detail">
-        <Assumptions state={state} />
-        {planned && (
-          <div class="strip takeaways">
-            {EXPORT_COMMANDS.map(([action, text, title]) => (
-              <button key={action} title={title} onClick={() => tell('act', action)}>
-                {text}
-              </button>
-            ))}
-          </div>
-        )}
-      </div>
+      {caveat && <p class="caution">{caveat}</p>}
+      <Problems state={state} />
+      {open && <VerdictDetails state={state} planned={planned} />}
     </div>
   );
 }
 
-function budgetCaveat({ origin, selection, view: { preview } }: Ready): string | undefined {
+function budgetCaveat({ origin, view: { preview } }: Ready): string | undefined {
   if (!('tokens' in origin)) return undefined;
-  if (origin.kind === 'cascade')
-    return origin.meetsBudget ? undefined : 'The cascade does not reach its target of 65% of the window.';
+  const { byWindow } = plannerOf(origin.kind);
+  if (byWindow)
+    return origin.meetsBudget
+      ? undefined
+      : `This planner does not reach its target of ${formatCount(byWindow.budgetFor(origin.tokens))} tokens.`;
   if (!origin.meetsBudget)
-    return 'The budget is out of reach, since the preamble, pinned and recent messages stay. This is the smallest valid result.';
-  if (preview.tokensAfter > origin.tokens) return 'The prompt has outgrown the budget since this plan was proposed.';
-  const drops = selection.draft.some(({ kind }) => kind === 'DropOldest');
-  return drops
-    ? 'Rewrites alone cannot reach this budget, so the oldest messages are dropped. A drop never passes a pinned one.'
-    : undefined;
-}
-
-/** What to do about a prefix that stays unchanged and still is not read. */
-function MarkerAdvice({ state: { view, selection } }: { state: Ready }): JSX.Element | null {
-  const { showTab } = useContext(Navigation);
-  const { firstChange, prefixTokens, cachedTokens, tokensBefore } = view.preview;
-  const { marker } = view.verdict;
-  const wasted =
-    !selection.cold && firstChange !== null && firstChange > 0 && prefixTokens - cachedTokens > tokensBefore * WASTED_SHARE;
-  if (!marker && !wasted) return null;
-  return (
-    <p class="detail">
-      {marker ? withLinks(marker) : 'No live cache entry ends near this break, so no marker would help.'}{' '}
-      {marker && view.isSessionLog && `${view.format} itself cannot place one. `}
-      {wasted && (!marker || view.isSessionLog) && (
-        <button class="link" onClick={() => showTab('tradeoffs')}>
-          Compare deeper cuts
-        </button>
-      )}
-    </p>
-  );
+    return 'The budget is out of reach, since the system prompt, tools, pinned and recent messages stay. This is the smallest valid result.';
+  return preview.tokensAfter > origin.tokens ? 'The prompt has outgrown the budget since this plan was proposed.' : undefined;
 }
 
 function emptyText({ origin, selection }: Ready): string {
   if (selection.draft.length > 0) return 'No step is running.';
   if (!('tokens' in origin))
     return 'No plan yet. Propose one for a budget, or select messages and choose a step, to see where it breaks the cache.';
-  if (origin.kind === 'cascade') return `At a window of ${formatCount(origin.tokens)} tokens the cascade proposes nothing.`;
+  if (plannerOf(origin.kind).byWindow)
+    return `With a context window of ${formatCount(origin.tokens)} tokens, this planner cuts nothing.`;
   return origin.meetsBudget
     ? 'The prompt is within the budget already.'
-    : 'The budget is out of reach: nothing outside the preamble, pinned and recent messages can be freed.';
+    : 'The budget is out of reach: only the system prompt, tools, pinned and recent messages are left to cut.';
 }
 
 function Problems({ state: { view, selection } }: { state: Ready }): JSX.Element {
-  const { problems, warnings } = view.preview;
   const mend = (fix: Fix): void =>
     fix.kind === 'moveDrop'
       ? tell('edit', { draft: moveDrop(selection.draft, fix.count) })
       : tell('assume', { keepThinking: false });
   return (
     <>
-      {problems.slice(0, LISTED_PROBLEMS).map(({ message, fix }, at) => (
+      {view.preview.problems.slice(0, LISTED_PROBLEMS).map(({ message, fix }, at) => (
         <p key={at} class="strip" role="alert">
           <span class="bad">
-            <strong>✕ The provider would refuse this:</strong> {withLinks(message)}.
+            <strong>✕ The API would refuse this:</strong> {withLinks(message)}.
           </span>
           {fix && at === 0 && (
             <button class="primary" onClick={() => mend(fix)}>
@@ -144,12 +94,6 @@ function Problems({ state: { view, selection } }: { state: Ready }): JSX.Element
                   : `Drop up to #${fix.count - 1} instead`}
             </button>
           )}
-        </p>
-      ))}
-      {warnings.slice(0, LISTED_PROBLEMS).map(({ message }, at) => (
-        <p key={at} class="caution">
-          Note: {withLinks(message)}.
-          {at === LISTED_PROBLEMS - 1 && warnings.length > LISTED_PROBLEMS && ` And ${warnings.length - LISTED_PROBLEMS} more.`}
         </p>
       ))}
     </>

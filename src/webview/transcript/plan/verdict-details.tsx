@@ -1,0 +1,96 @@
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Warning } from '../../../core/common/errors';
+import type { Action } from '../../../service/transcript/protocol';
+import { type Ready, tell } from '../connection';
+import { Navigation } from '../navigation';
+import { withLinks } from '../parts/message-link';
+import { Assumptions } from './assumptions';
+import { Legend } from './context-bar';
+import { PayoffChart } from './payoff-chart';
+
+const COMMANDS: [Action, string, string][] = [
+  ['comparePlan', 'Show diff', 'Open the prompt before and after the plan in the diff editor'],
+  ['savePlan', 'Save plan…', 'Save the steps as JSON'],
+  ['copyPlanAsRust', 'Copy as Rust', 'Copy the steps as a list of the CompactionStep type of the Rust crate deepstrike-core'],
+];
+const LISTED_NOTES = 3;
+const WASTED_SHARE = 0.1;
+
+/** The reasons for the verdict, and what they assume. */
+export function VerdictDetails({ state, planned }: { state: Ready; planned: boolean }): JSX.Element {
+  const { view } = state;
+  const { verdict, preview } = view;
+  return (
+    <div class="verdict-details">
+      <div class="sentences">
+        {planned && (
+          <p>
+            {verdict.size} {verdict.cache}
+          </p>
+        )}
+        {planned && hadToDrop(state) && (
+          <p>The planner drops the oldest messages to reach this size. A drop stops at a pinned message.</p>
+        )}
+        <p>{verdict.cost}</p>
+        {planned && <MarkerAdvice state={state} />}
+        {verdict.thinking && <p>{verdict.thinking}</p>}
+        <Notes notes={preview.warnings} />
+      </div>
+      {planned && preview.cost && preview.firstChange !== null && (
+        <PayoffChart cost={preview.cost} marked={preview.marker?.cost} />
+      )}
+      {planned && <Legend view={view} />}
+      <div class="verdict-foot">
+        <Assumptions state={state} />
+        {planned && (
+          <div class="strip plan-commands">
+            {COMMANDS.map(([action, text, title]) => (
+              <button key={action} title={title} onClick={() => tell('act', action)}>
+                {text}
+              </button>
+            ))}
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function hadToDrop({ origin, selection }: Ready): boolean {
+  return 'tokens' in origin && selection.draft.some(({ kind }) => kind === 'DropOldest');
+}
+
+/** What to do about a prefix that stays unchanged and still is not read. */
+function MarkerAdvice({ state: { view, selection } }: { state: Ready }): JSX.Element | null {
+  const { showTab } = useContext(Navigation);
+  const { firstChange, prefixTokens, cachedTokens, tokensBefore } = view.preview;
+  const { marker } = view.verdict;
+  const wasted =
+    !selection.cold && firstChange !== null && firstChange > 0 && prefixTokens - cachedTokens > tokensBefore * WASTED_SHARE;
+  if (!marker && !wasted) return null;
+  return (
+    <p>
+      {marker ? withLinks(marker) : 'No live cache entry ends near this break, so no marker would help.'}{' '}
+      {marker && view.isSessionLog && `${view.format} itself cannot place one. `}
+      {wasted && (!marker || view.isSessionLog) && (
+        <button class="link" onClick={() => showTab('tradeoffs')}>
+          Compare deeper cuts
+        </button>
+      )}
+    </p>
+  );
+}
+
+function Notes({ notes }: { notes: Warning[] }): JSX.Element {
+  return (
+    <>
+      {notes.slice(0, LISTED_NOTES).map(({ message }, at) => (
+        <p key={at} class="caution">
+          Note: {withLinks(message)}.
+          {at === LISTED_NOTES - 1 && notes.length > LISTED_NOTES && ` And ${notes.length - LISTED_NOTES} more.`}
+        </p>
+      ))}
+    </>
+  );
+}
