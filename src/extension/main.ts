@@ -4,12 +4,15 @@ import { registerCheckpoints } from './checkpoint/register';
 import { registerExamples } from './examples';
 import { registerSessions } from './sessions';
 import { registerTranscripts } from './transcript/register';
+import { Scratch } from './transcript/scratch';
 
 /** Registers and returns: any JSON file activates the extension, so nothing is read here. */
 export function activate(context: vscode.ExtensionContext): void {
-  registerTranscripts(context);
+  const scratch = new Scratch();
+  context.subscriptions.push(scratch);
+  registerTranscripts(context, scratch);
   registerCheckpoints(context);
-  registerAlignment(context);
+  registerAlignment(context, scratch);
   registerSessions(context);
   registerExamples(context);
 }

@@ -1,14 +1,10 @@
 import { closeSync, createReadStream, fstatSync, openSync, statSync, type Stats } from 'node:fs';
 import type { ByteSource } from '../core/source/bytes';
 import { LIMITS } from '../core/common/limits';
-import { sniffEncoding } from '../core/text/encoding';
 import { fileError } from './file-errors';
 import { GrowingFile, isUntouched } from './growing-file';
 import { spool } from './spool';
-import { tooLarge } from './utf8-stream';
-
-/** How many bytes tell a file's encoding. */
-const HEAD_BYTES = 4;
+import { HEAD_BYTES, isPlainUtf8, tooLarge } from './utf8-stream';
 
 /** A file's content as UTF-8, with random access. */
 export interface Input {
@@ -53,7 +49,7 @@ function openPlain(path: string, { closeWhenIdle }: InputOptions): Input | undef
     const stats = fstatSync(descriptor);
     if (stats.size > LIMITS.fileBytes) throw tooLarge(LIMITS.fileBytes);
     const file = new GrowingFile(descriptor, stats);
-    if (sniffEncoding(file.read(0, Math.min(HEAD_BYTES, file.size))) === 'utf-8')
+    if (isPlainUtf8(file.read(0, Math.min(HEAD_BYTES, file.size))))
       input = { source: file, refresh: () => follow(file, stats.ino, path), close: () => file.close() };
     if (input && closeWhenIdle) file.closeWhenIdle(path);
     return input;

@@ -1,15 +1,28 @@
-import { pipeline } from 'node:stream';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../core/common/errors';
-import { LIMITS } from '../core/common/limits';
-import { sniffEncoding } from '../core/text/encoding';
 import { formatBytes } from '../core/text/format';
+import { compressionOf, unpack } from './unpack';
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+/** How many bytes tell how a file was saved. */
+export const HEAD_BYTES = 4;
+
+/** JSON starts with an ASCII character, so in UTF-16 without a byte order mark one of its first two bytes is zero. */
+const BY_FIRST_ZERO = ['utf-16be', 'utf-16le'];
+
+function encodingOf(head: Uint8Array): string {
+  return getBOMEncoding(head) ?? BY_FIRST_ZERO[head.subarray(0, 2).indexOf(0)] ?? 'utf-8';
+}
+
+export function isPlainUtf8(head: Uint8Array): boolean {
+  return !compressionOf(head) && encodingOf(head) === 'utf-8';
+}
 
 /** The input as UTF-8, however it was saved. Refuses more than `maxBytes` of output. */
 export async function* toUtf8(input: Chunks, maxBytes: number): AsyncGenerator<Uint8Array> {
   let total = 0;
-  for await (const chunk of decode(input, true)) {
+  for await (const chunk of decode(input)) {
     total += chunk.length;
     if (total > maxBytes) throw tooLarge(maxBytes);
     yield chunk;
@@ -26,13 +39,12 @@ export function tooLarge(maxBytes: number): InputError {
   return new InputError(`the file is larger than the limit of ${formatBytes(maxBytes)}`);
 }
 
-async function* decode(input: Chunks, mayUnzip: boolean): AsyncGenerator<Uint8Array> {
+async function* decode(input: Chunks, outer?: string): AsyncGenerator<Uint8Array> {
   const { head, all } = await peek(input);
-  const encoding = sniffEncoding(head);
-  if (encoding === 'utf-32') throw new InputError('the file is saved as UTF-32; save it as UTF-8 or UTF-16');
-  if (encoding === 'gzip') {
-    if (!mayUnzip) throw new InputError('the file is gzip inside gzip; unpack it once');
-    yield* decode(unzip(all), false);
+  const [compression, encoding] = [compressionOf(head), encodingOf(head)];
+  if (compression) {
+    if (outer) throw new InputError(`the file is ${compression.name} inside ${outer}; unpack it once`);
+    yield* decode(unpack(compression, all), compression.name);
   } else if (encoding === 'utf-8') {
     yield* all;
   } else {
@@ -47,7 +59,7 @@ async function peek(input: Chunks): Promise<{ head: Uint8Array; all: AsyncIterab
     yield* input;
   })();
   let head: Uint8Array = new Uint8Array();
-  while (head.length < 4) {
+  while (head.length < HEAD_BYTES) {
     const next = await rest.next();
     if (next.done) break;
     head = head.length === 0 ? next.value : Buffer.concat([head, next.value]);
@@ -61,22 +73,4 @@ async function peek(input: Chunks): Promise<{ head: Uint8Array; all: AsyncIterab
     }
   }
   return { head, all: all() };
-}
-
-async function* unzip(input: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  // Loaded on use, as it takes a plain file's command a few per cent of its time.
-  const { createGunzip } = await import('node:zlib');
-  const gunzip = createGunzip({ chunkSize: 1 << 18 });
-  // A failure on either side destroys `gunzip`, and so surfaces in the loop below.
-  pipeline(input, gunzip, () => undefined);
-  let size = 0;
-  for await (const chunk of gunzip as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > LIMITS.gzipFreeBytes && size > gunzip.bytesWritten * LIMITS.gzipRatio) {
-      throw new InputError(
-        `the gzip data grows past ${formatBytes(LIMITS.gzipFreeBytes)} and ${LIMITS.gzipRatio} times its size; if it is genuine, unpack it first`,
-      );
-    }
-    yield chunk;
-  }
 }

@@ -113,9 +113,26 @@ describe('the alignment view', () => {
     editor.write('miss-replay.jsonl', lines(letters('aB')));
     await view.getByText('are the two files swapped?').waitFor();
     await view.getByRole('button', { name: 'Swap' }).click();
-    await view.getByText('occurs once in the replay, and the shapes agree').waitFor();
+    await view.getByText('occurs once in the replay, but after 1 other message').waitFor();
     rmSync(editor.write('miss-stored.jsonl', ''));
     await view.getByRole('alert').filter({ hasText: 'no such file' }).waitFor();
+  });
+
+  it('warns of a message in front of the match before a shape is chosen', async () => {
+    const view = await alignWritten('front', letters('aB'), [say('system', 'Be brief.'), ...letters('aBc')]);
+    await view.locator('[data-code="match-not-at-start"]').waitFor();
+    assert.equal(await view.getByRole('radio', { checked: true }).count(), 0);
+  });
+
+  it('shows a message that stands far into one long line', async () => {
+    const messages = [say('user', 'x'.repeat(20_000)), say('assistant', 'The far message.')];
+    editor.write('long-stored.json', JSON.stringify({ messages }));
+    editor.write('long-replay.json', JSON.stringify({ messages: [...messages, say('user', 'More.')] }));
+    const view = await alignOpenFiles('long-stored.json', 'long-replay.json');
+    await row(view, 1).click();
+    await view.locator('[data-side="replay"]', { hasText: 'Replay #1' }).getByTitle('Show it in the file').click();
+    await editor.tabs.filter({ hasText: 'message 1 of long-replay.jsonl' }).waitFor();
+    await editor.page.locator('.view-line', { hasText: 'far' }).waitFor();
   });
 
   it('draws only the rows in sight of 100,000 identical messages', async () => {
@@ -171,6 +188,8 @@ describe('the alignment view', () => {
       );
       editor.write('looks-replay.jsonl', lines(letters('xaCd')));
       await view.getByText('Nearest miss').waitFor();
+      const duplicate = row(view, 1).getByText('duplicate');
+      assert.ok((await duplicate.boundingBox())!.width > 30);
       await inEveryTheme();
     } finally {
       await editor.resize(1440, 900);

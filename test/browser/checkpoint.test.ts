@@ -30,6 +30,12 @@ async function open(name: string, content: string | Uint8Array): Promise<void> {
   await editor.open(name);
 }
 
+/** Revealing the key is the last thing that the view does when a checkpoint opens. Until then its rows may move. */
+async function settledAt(key: string): Promise<void> {
+  await (await row(key)).and(editor.page.locator('[aria-selected="true"]')).waitFor();
+  await editor.page.locator('.pane .message', { hasText: key }).waitFor();
+}
+
 /** A question is answered only once it shows, as the one before may still hold the keyboard. */
 async function answer(question: string, text: string): Promise<void> {
   await editor.page.locator('.quick-input-message', { hasText: question }).waitFor();
@@ -37,14 +43,48 @@ async function answer(question: string, text: string): Promise<void> {
 }
 
 describe('checkpoints', () => {
-  // A tree draws only the rows that fit, so the folder's files give up their room.
-  const toggleFolder = (): Promise<void> => editor.page.locator('.sidebar .pane-header .title').first().click();
-  before(toggleFolder);
-  beforeEach(() => editor.closeAll());
-  after(() => editor.closeAll().then(toggleFolder));
+  beforeEach(async () => {
+    await editor.closeAll();
+    // Until the view has gone, its rows are those of the test before.
+    await view().waitFor({ state: 'hidden' });
+  });
+  after(() => editor.closeAll());
+
+  it('opens tall, at the key where the run stood', async () => {
+    await open('healthy.json', fixture('v3.json'));
+    await settledAt('review_1');
+    assert.ok((await labels()).length >= 12);
+    assert.equal(await editor.page.locator('.pane-header', { hasText: 'Opening…' }).count(), 0);
+  });
+
+  it('does not take a log of the run for a checkpoint', async () => {
+    await open('run.log', 'INFO {"phase":"Review","recovery_epoch":2}\nreview_1 was replayed\n');
+    const key = editor.page.locator('.view-line', { hasText: 'replayed' });
+    assert.match(await editor.hoverText(key, 'Pass: 1'), /Recovery epoch: not recorded/);
+    assert.ok(!(await view().isVisible()));
+  });
+
+  it("keeps the figure in a diff's title up to date", async () => {
+    await open('edited.json', checkpoint({ fix_0: 'abcd', fix_0_xsd_retry_1: 'abXY' }));
+    await lens('Compare with Previous Attempt');
+    await editor.pick('fix_0_xsd_retry_1');
+    const titlesAre = (figure: string): Promise<void> =>
+      eventually(async () =>
+        assert.deepEqual(await editor.tabs.filter({ hasText: '↔' }).locator('.label-name').allInnerTexts(), [
+          `fix_0 ↔ fix_0_xsd_retry_1: ${figure}`,
+        ]),
+      );
+    await titlesAre('first 2 of 4 characters shared (50%)');
+    editor.write('edited.json', checkpoint({ fix_0: 'abcd', fix_0_xsd_retry_1: 'abcY' }));
+    await titlesAre('first 3 of 4 characters shared (75%)');
+  });
 
   it('lists a small checkpoint expanded, marks where the run stood, and goes with its tab', async () => {
     await open('healthy.json', fixture('v3.json'));
+    await settledAt('review_1');
+    // A tree draws only the rows that fit, so the folder's files give up their room.
+    const folder = editor.page.locator('.sidebar .pane-header').first();
+    await folder.press('ArrowLeft');
     await eventually(async () => assert.equal((await labels()).length, 22));
     assert.deepEqual((await labels()).slice(0, 4), ['healthy.json', 'Iteration 0', 'planning_0', 'planning_0_xsd_retry_1']);
     const name = async (label: string): Promise<string | null> => (await row(label)).getAttribute('aria-label');
@@ -55,6 +95,7 @@ describe('checkpoints', () => {
 
     const retry = (await row('planning_0_xsd_retry_1')).locator('.label-name');
     assert.match(await editor.hoverText(retry, 'Retry: XSD, 1'), /\nIteration: 0\nRetry: XSD, 1\nRecovery epoch: 1\n/);
+    await folder.press('ArrowRight');
     await editor.closeAll();
     await view().waitFor({ state: 'hidden' });
   });
@@ -66,10 +107,8 @@ describe('checkpoints', () => {
     const text = checkpoint({ ...history, fix_0_xsd_retry_3: 'The last prompt.' });
     assert.ok(text.length > 2 * 1024 * 1024);
     await open('large.json', text);
-    await (await row('large.json')).waitFor();
-    await (await row('Iteration 0')).click();
-    await editor.page.keyboard.press('End');
-    await editor.page.keyboard.press('Enter');
+    await settledAt('fix_0_xsd_retry_3');
+    await (await row('fix_0_xsd_retry_3')).click();
     await editor.tabs.filter({ hasText: 'large (formatted).json' }).waitFor();
     assert.match(
       await editor.hoverText(drawnKey('fix_0_xsd_retry_3'), 'Retry: XSD, 3'),
@@ -102,6 +141,8 @@ describe('checkpoints', () => {
 
   it('reveals a failed step, and says why another file is no checkpoint', async () => {
     await editor.open('checkpoint.json');
+    await settledAt('review_1');
+    await (await row('review_1')).locator('xpath=ancestor::*[@role="tree"]').press('Home');
     await (await row('dev_run failed')).click();
     await drawnKey('Failure').waitFor();
     await editor.closeAll();
@@ -131,12 +172,10 @@ describe('checkpoints', () => {
 
   it('opens a prompt, and compares attempts and any two keys', async () => {
     await open('tries.json', checkpoint({ fix_0: 'Fix it.', fix_0_xsd_retry_1: 'Fix it. Again.', review_0: 'Review.' }));
+    await settledAt('fix_0_xsd_retry_1');
     const retry = await row('fix_0_xsd_retry_1');
-    // The view's message comes after its rows, and moves them from under the pointer.
-    await eventually(async () => {
-      await retry.hover();
-      await retry.getByRole('button', { name: 'Compare with Previous Attempt' }).click({ timeout: 3000 });
-    });
+    await retry.hover();
+    await retry.getByRole('button', { name: 'Compare with Previous Attempt' }).click();
     await editor.page.locator('.statusbar-item', { hasText: 'at most 7 leading characters (50%)' }).waitFor();
     await editor.page.locator('.monaco-diff-editor').waitFor();
 

@@ -73,7 +73,7 @@ describe('keys', () => {
   it('names the file, the place and the cause of bad input', async () => {
     const { status, stdout, stderr } = await run(['keys', saved('cut.json', '{"version":3,\n"phase":"Rev'), '--json'], '0');
     assert.deepEqual([status, stdout], [2, '']);
-    assert.match(stderr, /^transcript-lens: .*cut\.json, line 2, column 9: the file ends in the middle of the JSON.*\n$/);
+    assert.match(stderr, /^transcript-lens: .*cut\.json, line 2, column 13: the file ends in the middle of the JSON.*\n$/);
     assert.match(
       (await run(['keys', saved('other.json', '{"a":1}')], '0')).stderr,
       /other\.json: this is no checkpoint; expected/,

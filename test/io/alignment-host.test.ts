@@ -23,7 +23,7 @@ describe('the alignment host', () => {
         ['a', undefined, false, undefined],
         ['B', 'B', true, 1],
         ['c', 'x', false, undefined],
-        [undefined, 'B', false, 1],
+        [undefined, 'B', false, undefined],
       ],
     );
   });

@@ -11,6 +11,14 @@ import { scratchFolder } from './support';
 
 const line = (content: string): string => `${JSON.stringify({ role: 'user', content })}\n`;
 const TEXT = line('Grüße 💧');
+/** `TEXT`, packed by the zstd program. */
+const ZSTD = Buffer.from('KLUv/QRoSQEAeyJyb2xlIjoidXNlciIsImNvbnRlbnQiOiJHcsO8w59lIPCfkqcifQq69JMY', 'base64');
+/** 8 MB of spaces, as 64 run-length blocks. */
+const ZSTD_SPACES = Buffer.concat([
+  Buffer.from('28b52ffd0058', 'hex'),
+  ...Array(63).fill(Buffer.from('02001020', 'hex')),
+  Buffer.from('03001020', 'hex'),
+]);
 const utf16 = (text: string): Buffer => Buffer.from(text, 'utf16le');
 const textOf = ({ source }: Input): string => toText(source.read(0, source.size));
 
@@ -33,6 +41,8 @@ describe('an input file', () => {
     ['UTF-16 from PowerShell', utf16(`\ufeff${TEXT}`)],
     ['UTF-16 without a mark', utf16(TEXT)],
     ['big-endian UTF-16', utf16(`\ufeff${TEXT}`).swap16()],
+    ['big-endian UTF-16 without a mark', utf16(TEXT).swap16()],
+    ['Zstandard', ZSTD],
     ['gzip', gzipSync(TEXT)],
     ['gzip in two members', Buffer.concat([gzipSync(TEXT.slice(0, 9)), gzipSync(TEXT.slice(9))])],
     ['gzip of UTF-16', gzipSync(utf16(`\ufeff${TEXT}`))],
@@ -53,7 +63,9 @@ describe('an input file', () => {
   });
 
   const refusals: [string, () => Uint8Array, RegExp][] = [
-    ['UTF-32', () => Uint8Array.of(0xff, 0xfe, 0, 0, 0x7b, 0, 0, 0), /run: the file is saved as UTF-32/],
+    ['Zstandard that is cut short', () => ZSTD.subarray(0, 30), /run: the Zstandard data is cut short/],
+    ['damaged Zstandard', () => Buffer.from(ZSTD_SPACES).fill(0xff, 10, 14), /run: the Zstandard data is damaged/],
+    ['a Zstandard bomb', () => Buffer.concat(Array(2000).fill(ZSTD_SPACES)), /run: the Zstandard data grows past 256 MB/],
     ['gzip that is cut short', () => gzipSync(TEXT).subarray(0, 20), /run: the gzip data is cut short/],
     ['damaged gzip', () => gzipSync(TEXT).fill(0xff, 10, 20), /run: the gzip data is damaged/],
     ['gzip inside gzip', () => gzipSync(gzipSync(TEXT)), /run: the file is gzip inside gzip/],
@@ -64,6 +76,18 @@ describe('an input file', () => {
     ],
   ];
   for (const [what, make, message] of refusals) it(`is refused as ${what}`, () => assert.rejects(open(make()), message));
+
+  it('is read from several Zstandard frames', async () => {
+    assert.equal(textOf(await open(Buffer.concat(Array(100).fill(ZSTD)))), TEXT.repeat(100));
+  });
+
+  it('is refused by name as UTF-32', async () => {
+    const little = Buffer.from(Uint32Array.from('\ufeff{"a":1}', (character) => character.charCodeAt(0)).buffer);
+    for (const bytes of [little, Buffer.from(little).swap32()]) {
+      const { source } = await open(bytes);
+      assert.throws(() => readTranscript(source), /saved as UTF-32/);
+    }
+  });
 
   it('is refused if it is missing, a folder or too large', async () => {
     await assert.rejects(openInput(at('none')), /none: no such file or folder/);

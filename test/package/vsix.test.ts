@@ -57,8 +57,8 @@ describe('the .vsix', () => {
   it('passes on the licences of bundled packages, and of no build tool', () => {
     assert.deepEqual(missing(['dist/THIRD-PARTY-NOTICES.txt']), []);
     const notices = read('dist/THIRD-PARTY-NOTICES.txt');
-    assert.ok(notices.includes(`jsonc-parser ${manifest.devDependencies['jsonc-parser']} (MIT)`));
-    assert.ok(notices.includes(read('node_modules/jsonc-parser/LICENSE.md').trim()));
+    assert.ok(notices.includes(`valibot ${manifest.devDependencies.valibot} (MIT)`));
+    assert.ok(notices.includes(read('node_modules/valibot/LICENSE.md').trim()));
     assert.doesNotMatch(notices, /^(esbuild|typescript|mocha) \d/m);
   });
 });

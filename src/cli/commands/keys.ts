@@ -1,14 +1,14 @@
 import { describePosition, describeRetry, PHASE_NAMES } from '../../core/checkpoint/describe';
 import { type Finding, findingsOf } from '../../core/checkpoint/findings';
 import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
-import { isAtPosition } from '../../core/checkpoint/position';
+import { describeResume, keysAtPosition, positionMark } from '../../core/checkpoint/position';
 import { readCheckpoint } from '../../core/checkpoint/read';
 import { inFile } from '../../core/common/errors';
 import { formatCount, oneLine, plural } from '../../core/text/format';
 import { displayName } from '../../io/file-errors';
 import { readText } from '../../io/read-text';
 import type { Command } from '../command';
-import { paragraphs, table } from '../terminal';
+import { lines, paragraphs, table } from '../terminal';
 
 export const keys: Command = {
   summary: "List a checkpoint's scope keys in pipeline order, with findings.",
@@ -26,7 +26,13 @@ export const keys: Command = {
         keys: [...checkpoint.prompts.values()].map((prompt) => prompt.decoded),
         findings: findings.map(({ code, key, message }) => ({ code, key, message })),
       },
-      text: () => paragraphs([heading(checkpoint), keyTable(checkpoint), failureList(checkpoint), findingList(findings)]),
+      text: () =>
+        paragraphs([
+          lines([heading(checkpoint), describeResume(checkpoint)]),
+          keyTable(checkpoint),
+          failureList(checkpoint),
+          findingList(findings),
+        ]),
       warnings: checkpoint.warnings,
     };
   },
@@ -37,15 +43,18 @@ function heading(checkpoint: Checkpoint): string {
   return [version, describePosition(checkpoint), plural(checkpoint.prompts.size, 'key')].filter(Boolean).join(' · ');
 }
 
-function keyTable({ prompts, run }: Checkpoint): string {
+function keyTable(checkpoint: Checkpoint): string {
+  const { prompts } = checkpoint;
   if (prompts.size === 0) return '';
+  const atPosition = keysAtPosition(checkpoint);
+  const marked = new Set(atPosition);
   const row = ({ decoded, content, contentId }: StoredPrompt): string[] => [
     oneLine(decoded.key, 100),
     PHASE_NAMES[decoded.phase] + (decoded.legacy ? ' (legacy)' : ''),
     decoded.retry && decoded.retry.mode !== 'normal' ? describeRetry(decoded.retry) : '',
     content === undefined ? '' : formatCount(content.length),
     oneLine(contentId ?? 'none', 12),
-    isAtPosition(decoded, run) ? '← the run stood here' : '',
+    marked.has(decoded.key) ? `← the ${positionMark(atPosition)}` : '',
   ];
   return table([['Key', 'Phase', 'Retry', 'Characters', 'Content id'], ...[...prompts.values()].map(row)], [3]);
 }

@@ -1,6 +1,7 @@
 import { sum } from '../common/numbers';
 import { type ContentsReader, contentsReader } from './contents';
 import { type Difference, firstDifference } from './difference';
+import { type Duplicates, pairDuplicates } from './duplicates';
 import { type Identities, identitiesOf, NOT_STORED } from './identities';
 import type { Findings, NearestMiss, Outcome, Reason } from './model';
 import { nearestPlace } from './nearest-place';
@@ -13,6 +14,7 @@ export class Comparison {
   readonly findings: Findings;
   private readonly read: ContentsReader;
   private readonly identities: Identities;
+  private duplicates: Duplicates = new Map();
 
   constructor(
     readonly stored: Side,
@@ -28,10 +30,9 @@ export class Comparison {
     return identity !== undefined && identity === this.identities.replay[replayIndex];
   }
 
-  /** The first stored message that equals this one of the replay. */
+  /** Where nothing aligns: the stored message that this one of the replay would duplicate. */
   storedAs(replayIndex: number): number | undefined {
-    const identity = this.identities.replay[replayIndex];
-    return identity === NOT_STORED ? undefined : identity;
+    return this.duplicates.get(replayIndex);
   }
 
   /** Two messages with one id are equal, and may still have a difference. */
@@ -57,6 +58,9 @@ export class Comparison {
     };
     const [complete, window] = [outcome('complete'), outcome('window')];
     const disputed = { from: complete.newFrom, to: window.newFrom, tokens: complete.newTokens - window.newTokens };
+    const nearestMiss =
+      stored.length > 0 && replay.length > 0 && occurrences.length === 0 ? this.nearestMiss(longestStart) : null;
+    if (reason) this.duplicates = this.findDuplicates(occurrences[0] ?? nearestMiss?.at ?? 0);
     return {
       storedMessages: stored.length,
       replayMessages: replay.length,
@@ -64,9 +68,21 @@ export class Comparison {
       outcomes: { complete, window },
       disputed: disputed.from < disputed.to ? disputed : null,
       reason,
-      duplicates: reason ? replay.filter((identity) => identity !== NOT_STORED).length : 0,
-      nearestMiss: stored.length > 0 && replay.length > 0 && occurrences.length === 0 ? this.nearestMiss(longestStart) : null,
+      duplicates: this.duplicates.size,
+      nearestMiss,
     };
+  }
+
+  /** A message that has lost or changed its id equals none in the store, but duplicates one all the same. */
+  private findDuplicates(at: number): Duplicates {
+    const { stored, replay, identities } = this;
+    if (![stored, replay].some(({ messages }) => messages.some(({ messageId }) => messageId !== undefined)))
+      return pairDuplicates(identities, at, () => false);
+    const contents = identitiesOf(stored, replay, this.read, { ignoreIds: true });
+    const byIdOrContents = contents.replay.map((own, index) => contents.stored[identities.replay[index] ?? NOT_STORED] ?? own);
+    const replayed = new Set(identities.replay);
+    const keepsId = (index: number): boolean => stored.messages[index]?.messageId !== undefined && replayed.has(index);
+    return pairDuplicates({ stored: contents.stored, replay: byIdOrContents }, at, keepsId);
   }
 
   private whyNothingAligns(occurrences: number[], counting: number[]): Reason | null {

@@ -39,8 +39,11 @@ export function describeWrongChoice(disputed: Stretch, shape: StoredHistory): st
 }
 
 /** The answer that does not depend on the shape. */
-export function describeVerdict({ reason, duplicates, disputed, occurrences, replayMessages }: Findings): string {
+export function describeVerdict({ reason, duplicates, disputed, occurrences, outcomes, replayMessages }: Findings): string {
   const times = ['once', 'twice'][occurrences.length - 1] ?? `${formatCount(occurrences.length)} times`;
+  const inFront = outcomes.complete.matchAt;
+  if (inFront && !disputed)
+    return `The stored run occurs ${times} in the replay, but after ${plural(inFront, 'other message')}. A Window store matches it; a Complete one may append the whole replay.`;
   if (!reason) return `The stored run occurs ${times} in the replay, and the shapes ${disputed ? 'disagree' : 'agree'}.`;
   if (replayMessages === 0) return 'Nothing aligns: the replay is empty.';
   const again = duplicates > 0 ? `, which duplicates ${plural(duplicates, 'message')}` : '';
@@ -82,12 +85,12 @@ export function describeWindowAtStart(findings: Findings): string | undefined {
   return `The occurrence at the start wins. If the store was in fact trimmed to the one at #${last}, this writes ${again} again.`;
 }
 
-/** Without a shape, only those that hold for both. */
+/** Without a shape, those of either. */
 export function warningsOf(findings: Findings, shape: StoredHistory | undefined): Warning[] {
   const { occurrences, outcomes, storedMessages, replayMessages } = findings;
   const warnings: Warning[] = [];
   const { matchAt } = outcomes.complete;
-  if (shape === 'complete' && matchAt)
+  if (shape !== 'window' && matchAt)
     warnings.push({
       code: 'match-not-at-start',
       message:

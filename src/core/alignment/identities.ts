@@ -20,10 +20,10 @@ export function identitiesOf(
   stored: Side,
   replay: Side,
   read: ContentsReader,
-  hash: (text: string) => number = hashText,
+  { ignoreIds = false, hash = hashText }: { ignoreIds?: boolean; hash?: (text: string) => number } = {},
 ): Identities {
   const textOf = (side: Side, message: Message): string =>
-    message.messageId === undefined ? sortedJson(read(side, message)) : `id ${message.messageId}`;
+    ignoreIds || message.messageId === undefined ? sortedJson(read(side, message)) : `id ${message.messageId}`;
   const known = new Map<string | number, { number: number; message: Message }[]>();
   let reread: { message: Message; text: string } | undefined;
   const hasText = (message: Message, text: string): boolean => {

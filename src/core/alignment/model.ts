@@ -50,7 +50,7 @@ export interface Findings {
   disputed: Stretch | null;
   /** Why nothing aligns, which is the same for both shapes. */
   reason: Reason | null;
-  /** Where nothing aligns: how many replay messages equal a stored one, and so become duplicates. */
+  /** Where nothing aligns: how many stored messages the replay repeats, with or without their ids. */
   duplicates: number;
   nearestMiss: NearestMiss | null;
 }

@@ -29,14 +29,25 @@ export function savedBefore(a: Checkpoint, b: Checkpoint): boolean {
   return first !== undefined && second !== undefined && first < second;
 }
 
-function explainEpoch({ recoveryEpoch: from }: Checkpoint, { recoveryEpoch: to }: Checkpoint): string[] {
+/** A resumed run gets a new id, and names the one before as its parent. */
+function isOneRun({ run: a }: Checkpoint, { run: b }: Checkpoint): boolean {
+  const isAmong = (id?: string, ...ids: (string | undefined)[]): boolean => id !== undefined && ids.includes(id);
+  return isAmong(a.runId, b.runId, b.parentRunId) || isAmong(b.runId, a.parentRunId);
+}
+
+function explainEpoch(earlier: Checkpoint, later: Checkpoint): string[] {
+  const [from, to] = [earlier.recoveryEpoch, later.recoveryEpoch];
   if (from === undefined || to === undefined) return ['The recovery epochs cannot be compared: one is unreadable.'];
+  if (!isOneRun(earlier, later)) {
+    const hasIds = earlier.run.runId !== undefined && later.run.runId !== undefined;
+    return [
+      `Nothing shows that the files are from one run: ${hasIds ? 'their run ids differ, and neither is the parent of the other' : 'a run id is missing'}.`,
+      `So their recovery epochs (${from} and ${to}) cannot be compared.`,
+    ];
+  }
   if (from === to) return [`The recovery epoch is ${to} in both, so no recovery emptied the prompt history in between.`];
   if (to < from)
-    return [
-      `The recovery epoch fell from ${from} to ${to}. Within a run it only rises:`,
-      'the files are swapped, or from different runs.',
-    ];
+    return [`The recovery epoch fell from ${from} to ${to}. Within a run it only rises, so the files may be swapped.`];
   return [
     `The recovery epoch rose from ${from} to ${to}: ${plural(to - from, 'recovery', 'recoveries')} of level 3 or 4 emptied the prompt history.`,
     'Removed keys were discarded then.',

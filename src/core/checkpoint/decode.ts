@@ -38,11 +38,14 @@ const REACH = 200;
 // The last letter of a colour code, or of a string escape such as \n, is no part of the next word. `logs\review_1` is a path, though.
 const ESCAPES = /\[[\d;]{1,20}m|\\(?!review_|rebase)[nrt]/g;
 
+// A rebase phase is free text, so hyphens join its words. In front of any other key a hyphen is punctuation.
+const WORDS = /(?:[\p{L}\p{N}_]+-)+[\p{L}\p{N}_]*_conflict_resolution(?![\p{L}\p{N}_])|[\p{L}\p{N}_]+/gu;
+
 /** The key around `offset` in free text, such as a log. Only a whole word counts: `my_fix_1` holds no key. */
 export function keyInText(text: string, offset: number): { start: number; decoded: DecodedKey } | undefined {
   const from = Math.max(0, offset - REACH);
   const window = text.slice(from, offset + REACH).replace(ESCAPES, (escape) => ' '.repeat(escape.length));
-  for (const { 0: word, index } of window.matchAll(/[\p{L}\p{N}_]+/gu)) {
+  for (const { 0: word, index } of window.matchAll(WORDS)) {
     const start = from + index;
     if (offset < start || offset > start + word.length || word.length >= REACH) continue;
     const decoded = decodeKey(word);

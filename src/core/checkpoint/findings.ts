@@ -1,6 +1,7 @@
 import { oneLine } from '../text/format';
 import { retriedKey } from './decode';
 import type { Checkpoint, Span, StoredPrompt } from './model';
+import { isResumable } from './replay';
 
 export type FindingCode =
   | 'legacy-key'
@@ -22,13 +23,13 @@ export interface Finding {
 /** What would surprise someone who resumes from this checkpoint: first the file's findings, then each key's. */
 export function findingsOf(checkpoint: Checkpoint): Finding[] {
   const prompts = [...checkpoint.prompts.values()];
-  const hasIds = prompts.some((prompt) => prompt.contentId !== undefined);
-  return [...fileFindings(checkpoint), ...prompts.flatMap((prompt) => [...keyFindings(prompt, checkpoint, hasIds)])];
+  const checksIds = isResumable(checkpoint) && prompts.some((prompt) => prompt.contentId !== undefined);
+  return [...fileFindings(checkpoint), ...prompts.flatMap((prompt) => [...keyFindings(prompt, checkpoint, checksIds)])];
 }
 
 function* fileFindings(checkpoint: Checkpoint): Generator<Finding> {
   const { version, spans, prompts } = checkpoint;
-  if (version !== 2 && version !== 3 && !isLaterRelease(checkpoint)) {
+  if (!isResumable(checkpoint) && !isLaterRelease(checkpoint)) {
     const subject = version === undefined ? 'A checkpoint without a version' : `Version ${version}`;
     yield {
       code: 'not-resumable',
@@ -50,10 +51,11 @@ function whyNoKeys(checkpoint: Checkpoint): string {
     return 'No keys: this file is from a later Ralph release, which stores no prompts in its checkpoint.';
   if (recoveryEpoch)
     return `No keys: the recovery that raised the epoch to ${recoveryEpoch} emptied the history, and no prompt was stored since.`;
-  return `No keys: the prompt history is ${hasHistory ? 'empty' : 'absent'}, so a resumed run builds every prompt afresh.`;
+  const effect = isResumable(checkpoint) ? ', so a resumed run builds every prompt afresh' : '';
+  return `No keys: the prompt history is ${hasHistory ? 'empty' : 'absent'}${effect}.`;
 }
 
-function* keyFindings(prompt: StoredPrompt, { prompts }: Checkpoint, fileHasIds: boolean): Generator<Finding> {
+function* keyFindings(prompt: StoredPrompt, { prompts }: Checkpoint, checksIds: boolean): Generator<Finding> {
   const { decoded, span, overrides } = prompt;
   const { key } = decoded;
   const finding = (code: FindingCode, rest: string): Finding => ({ code, key, span, message: `"${oneLine(key, 100)}" ${rest}` });
@@ -71,7 +73,7 @@ function* keyFindings(prompt: StoredPrompt, { prompts }: Checkpoint, fileHasIds:
   if (base !== undefined && !prompts.has(base)) yield finding('retry-without-base', `retries "${base}", which is not stored.`);
   if (prompt.content === undefined) {
     yield finding('bad-entry', 'holds no prompt: an entry is a string, or an object with a string "content".');
-  } else if (fileHasIds && current && prompt.contentId === undefined && decoded.phase !== 'conflictResolution') {
+  } else if (checksIds && current && prompt.contentId === undefined && decoded.phase !== 'conflictResolution') {
     yield finding(
       'missing-content-id',
       'has no content id, though other entries do, so it is built afresh or replayed unchecked.',

@@ -2,13 +2,13 @@ import { type DecodedKey, retriedKey } from './decode';
 import { PHASE_NAMES } from './describe';
 import type { Checkpoint, FailedStep, StoredPrompt } from './model';
 import { sectionOf } from './order';
-import { isAtPosition } from './position';
+import { keysAtPosition } from './position';
 
 export type Grouping = 'iteration' | 'phase';
 
 export interface OutlineKey {
   prompt: StoredPrompt;
-  /** The run stood at this key's step. */
+  /** The run stood at this key, or may have. */
   current: boolean;
   retries: OutlineKey[];
 }
@@ -55,10 +55,11 @@ export function outline(checkpoint: Checkpoint, grouping: Grouping, filter = '')
 }
 
 /** A retry whose base is not stored stays at the top, in its place. */
-function nestRetries({ prompts, run }: Checkpoint): Iterable<OutlineKey> {
+function nestRetries(checkpoint: Checkpoint): Iterable<OutlineKey> {
+  const atPosition = new Set(keysAtPosition(checkpoint));
   const top = new Map<string, OutlineKey>();
-  for (const [text, prompt] of prompts) {
-    const key = { prompt, current: isAtPosition(prompt.decoded, run), retries: [] };
+  for (const [text, prompt] of checkpoint.prompts) {
+    const key = { prompt, current: atPosition.has(text), retries: [] };
     const base = retriedKey(prompt.decoded);
     const parent = base === undefined ? undefined : top.get(base);
     if (parent) parent.retries.push(key);

@@ -13,10 +13,7 @@ export function readCheckpoint(text: string): Checkpoint {
   const fields = fieldsOf(root, text, warnings);
   const history = member(root, 'prompt_history');
   if (history && history.type !== 'object') {
-    throw new InputError(
-      `"prompt_history" must be a map from key to prompt, but its type is ${history.type}`,
-      placeOf(text, history.offset),
-    );
+    throw new InputError('"prompt_history" must be a map from key to prompt', placeOf(text, history.offset));
   }
   const brace = { offset: root.offset, length: 1 };
   return {
@@ -25,7 +22,7 @@ export function readCheckpoint(text: string): Checkpoint {
     run: readRun(fields),
     hasHistory: history !== undefined,
     prompts: readPrompts(history?.children ?? []),
-    failedSteps: (member(member(root, 'execution_history'), 'steps')?.children ?? []).flatMap(readFailure),
+    failedSteps: readFailures(member(member(root, 'execution_history'), 'steps')?.children ?? []),
     environmentVariables: countVariables(member(root, 'env_snapshot')),
     spans: { version: nameSpan(member(root, 'version')) ?? brace, history: nameSpan(history) ?? brace },
     warnings,
@@ -79,13 +76,18 @@ function readPrompts(entries: JsonValue[]): Map<string, StoredPrompt> {
     earlier?.overrides.push(earlier.span);
     prompts.set(key, {
       decoded: decodeKey(key),
-      span: nameSpan(entry) ?? entry,
+      span: nameSpan(entry) ?? spanOf(entry),
       content: textOf(entry) ?? textOf(member(entry, 'content')),
       contentId: textOf(member(entry, 'content_id')),
       overrides: earlier?.overrides ?? [],
     });
   }
   return new Map(inPipelineOrder([...prompts.values()]).map((prompt) => [prompt.decoded.key, prompt]));
+}
+
+function readFailures(steps: JsonValue[]): FailedStep[] {
+  if (steps.length > CHECKPOINT_LIMITS.steps) throw pastLimit('steps');
+  return steps.flatMap(readFailure);
 }
 
 function readFailure(step: JsonValue): FailedStep[] {
@@ -102,7 +104,7 @@ function readFailure(step: JsonValue): FailedStep[] {
       seconds: countOf(member(step, 'duration_secs')),
       error: textOf(member(failure, 'error')) ?? textOf(failure) ?? 'no error text',
       recoverable: typeof recoverable === 'boolean' ? recoverable : undefined,
-      span: nameSpan(failure) ?? failure,
+      span: nameSpan(failure) ?? spanOf(failure),
     },
   ];
 }
@@ -113,11 +115,16 @@ function countVariables(snapshot: JsonValue | undefined): number {
 }
 
 function nameSpan(value: JsonValue | undefined): Span | undefined {
-  return value?.name && { offset: value.name.offset, length: value.name.length };
+  return value?.name && spanOf(value.name);
+}
+
+function spanOf({ offset, length }: Span): Span {
+  return { offset, length };
 }
 
 function textOf(value: JsonValue | undefined): string | undefined {
-  return typeof value?.literal === 'string' ? value.literal : undefined;
+  const literal = value?.literal;
+  return typeof literal === 'string' ? literal : undefined;
 }
 
 /** A number in quotes can mean only one thing, so it is taken too. */

@@ -1,7 +1,11 @@
 import type { Fact } from './describe';
-import type { StoredPrompt } from './model';
+import type { Checkpoint, StoredPrompt } from './model';
 
 type ReplayOutcome = 'replayed' | 'replayed unchecked' | 'built afresh';
+
+export function isResumable({ version }: Checkpoint): boolean {
+  return version === 2 || version === 3;
+}
 
 /** What a resumed run does at this key, given the content id of its current inputs. */
 function replayOutcome(prompt: StoredPrompt, callerId: string | undefined): ReplayOutcome {
@@ -15,7 +19,8 @@ function isLookedUp({ decoded, content }: StoredPrompt): boolean {
 }
 
 /** A checkpoint does not hold the caller's id, so this gives the outcome for each that it could have. */
-export function replayFacts(prompt: StoredPrompt): Fact[] {
+export function replayFacts(prompt: StoredPrompt, checkpoint: Checkpoint): Fact[] {
+  if (!isResumable(checkpoint)) return [['On resume', 'never replayed, since this version cannot be resumed']];
   if (!isLookedUp(prompt)) return [['On resume', 'never replayed']];
   const { contentId } = prompt;
   const absent: Fact = ['With no id', replayOutcome(prompt, undefined)];

@@ -22,7 +22,7 @@ export const LIMITS = {
   tokenizedChars: 8_000_000,
   planSteps: 10_000,
   planIndices: 2_000_000,
-  /** Gzip may always grow to `gzipFreeBytes`, and beyond that to `gzipRatio` times its size. */
-  gzipFreeBytes: 256 * MB,
-  gzipRatio: 100,
+  /** Compressed data may always grow to `unpackedBytes`, and beyond that to `unpackedRatio` times its size. */
+  unpackedBytes: 256 * MB,
+  unpackedRatio: 100,
 } as const;

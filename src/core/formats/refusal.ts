@@ -1,5 +1,5 @@
 // Says what a file is, when it is no transcript.
-import type { ByteSource } from '../source/bytes';
+import { type ByteSource, toText } from '../source/bytes';
 import { InputError } from '../common/errors';
 import type { JsonRecord } from '../json/records';
 import { oneLine } from '../text/format';
@@ -10,14 +10,15 @@ const EXPECTED =
   'expected a Claude Code or Codex session, an Anthropic or OpenAI request, a request log, a DeepStrike message list or checkpoint, or an Agent Framework history';
 
 const ARCHIVES = new Map([
-  ['Zstandard', [0x28, 0xb5, 0x2f, 0xfd]],
   ['zip', [0x50, 0x4b, 0x03, 0x04]],
   ['xz', [0xfd, 0x37, 0x7a, 0x58]],
 ]);
 const LISTED_KEYS = 6;
 
 export function refuseArchive(source: ByteSource): void {
-  const head = source.read(0, Math.min(4, source.size));
+  const head = source.read(0, Math.min(8, source.size));
+  // Read as UTF-16, the zeros of UTF-32 come through.
+  if (/^\0\ufeff?\0?[{[]\0/.test(toText(head))) throw new InputError('the file is saved as UTF-32; save it as UTF-8 or UTF-16');
   for (const [name, magic] of ARCHIVES) {
     if (magic.every((byte, at) => head[at] === byte)) throw new InputError(`the file is packed with ${name}; unpack it first`);
   }

@@ -17,29 +17,19 @@ export function memorySource(bytes: Uint8Array): ByteSource {
 }
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const strictDecoder = new TextDecoder('utf-8', { ignoreBOM: true, fatal: true });
 
 export function toText(bytes: Uint8Array, start = 0, end = bytes.length): string {
-  return decode(bytes, 'utf8', start, end);
-}
-
-/** Only its ASCII characters are sure to be right. That is enough to search for some, and several times faster. */
-export function toRoughText(bytes: Uint8Array): string {
-  return decode(bytes, 'latin1', 0, bytes.length);
-}
-
-function decode(bytes: Uint8Array, encoding: 'utf8' | 'latin1', start: number, end: number): string {
-  // Node's buffers decode a stretch of themselves, which is faster than making a view of it for the decoder.
-  const own = bytes as { toString(encoding: string, start: number, end: number): string };
-  if (own.toString !== Uint8Array.prototype.toString) return own.toString(encoding, start, end);
   return decoder.decode(bytes.subarray(start, end));
 }
 
-/** Nothing if the bytes are not all UTF-8. A decoder that throws would be slow on a file full of such lines. */
+/** Nothing if the bytes are not all UTF-8. */
 export function toExactText(bytes: Uint8Array, start = 0, end = bytes.length): string | undefined {
-  const text = toText(bytes, start, end);
-  if (!text.includes('\ufffd')) return text;
-  const again = toBytes(text);
-  return again.length === end - start && again.every((byte, at) => byte === bytes[start + at]) ? text : undefined;
+  try {
+    return strictDecoder.decode(bytes.subarray(start, end));
+  } catch {
+    return undefined;
+  }
 }
 
 export function toBytes(text: string): Uint8Array {

@@ -1,7 +1,10 @@
-/** Groups digits by hand, because the first `Intl` call costs a short command a tenth of its time. */
+import { format } from 'd3-format';
+
+// Not `Intl`, whose first call costs a short command a tenth of its time.
+const grouped = format(',d');
+
 export function formatCount(value: number): string {
-  const digits = String(Math.abs(Math.round(value))).replace(/\B(?=(\d{3})+$)/g, ',');
-  return Math.round(value) < 0 ? `−${digits}` : digits;
+  return grouped(Math.round(value));
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {

@@ -5,7 +5,7 @@ import { inert } from '../command';
 import { nameOf } from '../start-worker';
 
 const TITLE = 'Align Stored History with Replay';
-const LIKELY = /\.(?:jsonl?|ndjson)(?:\.gz)?$/i;
+const LIKELY = /\.(?:jsonl?|ndjson)(?:\.gz|\.zst)?$/i;
 
 /** The explorer passes the clicked file and its whole selection. A key binding or another extension can pass the two in order. */
 export async function chooseFiles(target: unknown, more: unknown): Promise<BothSides<vscode.Uri> | undefined> {

@@ -5,13 +5,15 @@ import type { WorkerClient } from '../../io/worker-client';
 import {
   type BothSides,
   type AlignmentOverview,
+  type MessageAt,
   type PageApi,
   type PageEvent,
   SCHEMAS,
   type SideName,
 } from '../../service/alignment/protocol';
 import { distinctName } from '../file-names';
-import { fileFor, startWorker } from '../start-worker';
+import { fileFor, nameOf, startWorker } from '../start-worker';
+import type { Scratch } from '../transcript/scratch';
 import { watchFile } from '../watch-file';
 import { loadPage } from '../webview/page';
 import { serve } from '../webview/serve';
@@ -34,6 +36,7 @@ export class AlignmentPanel {
   constructor(
     private readonly panel: vscode.WebviewPanel,
     private readonly extensionUri: vscode.Uri,
+    private readonly scratch: Scratch,
     private files: BothSides<vscode.Uri>,
   ) {
     this.reading = this.read();
@@ -51,13 +54,8 @@ export class AlignmentPanel {
         this.files = { stored: this.files.replay, replay: this.files.stored };
         this.readAgain();
       },
-      showSource: async ({ side, line, column = 1 }) => {
-        const selection = new vscode.Range(line - 1, column - 1, line - 1, column - 1);
-        await vscode.commands.executeCommand('vscode.openWith', this.files[side], 'default', {
-          selection,
-          viewColumn: vscode.ViewColumn.Beside,
-        });
-      },
+      openAsText: (side) => openBeside(this.files[side]),
+      showSource: (message) => this.showSource(message),
     });
     const watchers = Object.values(files).map((uri) => watchFile(uri, () => this.noticeChange()));
     panel.onDidDispose(() => {
@@ -71,6 +69,16 @@ export class AlignmentPanel {
 
   private nameOf(side: SideName): string {
     return distinctName(this.files[side], Object.values(this.files));
+  }
+
+  /** Where the editor cannot show the place itself, as far into a long line, the message's own JSON opens instead. */
+  private async showSource(message: MessageAt): Promise<void> {
+    const uri = this.files[message.side];
+    const { line, column, json, readBytes } = await (await this.worker()).call('source', message);
+    const packed = (await vscode.workspace.fs.stat(uri)).size < readBytes;
+    if (column === undefined || packed)
+      return this.scratch.show(`message ${message.index} of ${nameOf(uri).replace(/\.jsonl?$/, '')}.jsonl`, json);
+    await openBeside(uri, new vscode.Range(line - 1, column - 1, line - 1, column - 1));
   }
 
   private read(): Reading {
@@ -114,4 +122,8 @@ export class AlignmentPanel {
       });
     }, SETTLE_MS);
   }
+}
+
+async function openBeside(uri: vscode.Uri, selection?: vscode.Range): Promise<void> {
+  await vscode.commands.executeCommand('vscode.openWith', uri, 'default', { selection, viewColumn: vscode.ViewColumn.Beside });
 }

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import { describeCacheReuse, describeSharedPrefix, previousAttempts } from '../../core/checkpoint/attempts';
+import { previousAttempts } from '../../core/checkpoint/attempts';
 import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
 import { InputError } from '../../core/common/errors';
 import { oneLine } from '../../core/text/format';
-import { distinctName } from '../file-names';
 import { addressOf, keyTitle, type KeyRef, promptUri } from './addresses';
 import { keyAt } from './hover';
 import type { OpenCheckpoints } from './open-checkpoints';
 import { type KeyQuestion, pickKey } from './pickers';
+import type { PromptDiffs } from './prompt-diffs';
 import { reveal } from './reveal';
 import type { ScopeKeyTree } from './tree';
 
@@ -15,8 +15,6 @@ import type { ScopeKeyTree } from './tree';
 type Target = Partial<KeyRef> | undefined;
 
 const NO_KEYS = 'No open checkpoint has a stored prompt.';
-/** The figure itself stays in the diff's title. */
-const REUSE_SHOWN_MS = 20_000;
 
 function isKey(target: Target): target is KeyRef {
   return typeof target?.source === 'string' && typeof target.key === 'string';
@@ -31,6 +29,7 @@ export class KeyCommands {
   constructor(
     private readonly open: OpenCheckpoints,
     private readonly tree: ScopeKeyTree,
+    private readonly diffs: PromptDiffs,
   ) {}
 
   /** From the tree the focus stays there, so that the arrow keys go on working. */
@@ -84,15 +83,7 @@ export class KeyCommands {
   }
 
   private async showDiff(earlier: KeyRef, later: KeyRef): Promise<void> {
-    const [before, after] = [await this.textOf(earlier), await this.textOf(later)];
-    const uris = [earlier, later].map(({ source }) => vscode.Uri.parse(source));
-    const [left, right] =
-      earlier.key === later.key ? uris.map((uri) => distinctName(uri, uris)) : [earlier.key, later.key].map(keyTitle);
-    const title = `${left} ↔ ${right}: ${describeSharedPrefix(before, after)}`;
-    await vscode.commands.executeCommand('vscode.diff', promptUri(earlier), promptUri(later), title, {
-      preview: this.mayPreview(),
-    });
-    vscode.window.setStatusBarMessage(describeCacheReuse(before, after), REUSE_SHOWN_MS);
+    await this.diffs.show([earlier, later], [await this.textOf(earlier), await this.textOf(later)], this.mayPreview());
   }
 
   private async textOf({ source, key }: KeyRef): Promise<string> {

@@ -4,8 +4,8 @@ import type { DecodedKey } from '../../core/checkpoint/decode';
 import { dimensionFacts, epochFact, type Fact, failureFacts, promptFacts, runFacts } from '../../core/checkpoint/describe';
 import { findingsOf } from '../../core/checkpoint/findings';
 import type { Checkpoint, FailedStep, StoredPrompt } from '../../core/checkpoint/model';
-import { describeResume, isAtPosition } from '../../core/checkpoint/position';
-import { replayFacts } from '../../core/checkpoint/replay';
+import { describeResume, keysAtPosition } from '../../core/checkpoint/position';
+import { isResumable, replayFacts } from '../../core/checkpoint/replay';
 import { oneLine } from '../../core/text/format';
 
 const EXCERPT = { lines: 4, columns: 72 };
@@ -32,12 +32,21 @@ function promptSections(prompt: StoredPrompt, checkpoint: Checkpoint): string[] 
   const stored = promptFacts(prompt);
   if (previous) stored.push(['Against the previous attempt', describeSharedPrefix(previous.content ?? '', content)]);
   const notes = findingsOf(checkpoint).flatMap(({ key, message }) => (key === decoded.key ? [`⚠ ${escape(message)}`] : []));
-  const position = isAtPosition(decoded, checkpoint.run)
-    ? ['The run stood at this step.']
-    : decoded.legacy === false
-      ? ['The run stood elsewhere. If it comes to this key:']
-      : [];
-  return [lines([...position, ...factLines(replayFacts(prompt)), ...notes]), lines(factLines(stored)) + excerpt(content)];
+  return [
+    lines([...positionLines(decoded, checkpoint), ...factLines(replayFacts(prompt, checkpoint)), ...notes]),
+    lines(factLines(stored)) + excerpt(content),
+  ];
+}
+
+function positionLines({ key, legacy }: DecodedKey, checkpoint: Checkpoint): string[] {
+  if (legacy !== false || !isResumable(checkpoint)) return [];
+  const atPosition = keysAtPosition(checkpoint);
+  if (!atPosition.includes(key)) return ['If a resumed run comes to this key:'];
+  return [
+    atPosition.length === 1
+      ? 'The run stood at this step.'
+      : `The file cannot tell which of ${atPosition.length} keys is next. If it is this one:`,
+  ];
 }
 
 export function runMarkdown(path: string, checkpoint: Checkpoint | undefined): vscode.MarkdownString {

@@ -7,13 +7,15 @@ import { keyHoverProvider } from './hover';
 import { KeyCommands } from './key-commands';
 import { OpenCheckpoints } from './open-checkpoints';
 import { reportProblems } from './problems';
+import { PromptDiffs } from './prompt-diffs';
 import { reveal } from './reveal';
 import { ScopeKeyTree } from './tree';
 
 export function registerCheckpoints(context: vscode.ExtensionContext): void {
   const open = new OpenCheckpoints();
   const tree = new ScopeKeyTree(open, context.workspaceState);
-  const keys = new KeyCommands(open, tree);
+  const diffs = new PromptDiffs(open);
+  const keys = new KeyCommands(open, tree, diffs);
   const markActiveEditor = (): unknown =>
     vscode.commands.executeCommand(
       'setContext',
@@ -24,6 +26,7 @@ export function registerCheckpoints(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     open,
     tree,
+    diffs,
     reportProblems(open),
     serveDocuments(open),
     vscode.languages.registerHoverProvider('*', keyHoverProvider(open)),

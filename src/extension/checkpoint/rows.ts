@@ -5,6 +5,7 @@ import { describePosition } from '../../core/checkpoint/describe';
 import { type Finding, findingsOf } from '../../core/checkpoint/findings';
 import type { Checkpoint, FailedStep } from '../../core/checkpoint/model';
 import { type Grouping, outline, type OutlineGroup, type OutlineKey } from '../../core/checkpoint/outline';
+import { keysAtPosition, positionMark } from '../../core/checkpoint/position';
 import { formatCount, oneLine, plural } from '../../core/text/format';
 import type { CheckpointFile } from './checkpoint-file';
 import { failureMarkdown, keyTooltip, runMarkdown } from './markdown';
@@ -13,6 +14,9 @@ import { failureMarkdown, keyTooltip, runMarkdown } from './markdown';
 export interface KeyTreeRow {
   source: string;
   key?: string;
+  /** The run stood at this key or at one inside this row, or may have. */
+  current?: boolean;
+  parent?: KeyTreeRow;
   item: vscode.TreeItem;
   tooltip?: () => vscode.MarkdownString;
   children?: () => KeyTreeRow[];
@@ -27,7 +31,6 @@ export interface Layout {
 const SMALL = 60;
 const MAX_CHILDREN = 1000;
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-const HERE = 'run stood here';
 
 const PHASE_ICONS: Record<DecodedKey['phase'], string> = {
   planning: 'checklist',
@@ -65,6 +68,7 @@ export function fileRow({ uri, snapshot, error }: CheckpointFile, name: string, 
 class CheckpointRows {
   private readonly findings = new Map<string | undefined, Finding[]>();
   private readonly previous: ReturnType<typeof previousAttempts>;
+  private readonly mark: string;
 
   constructor(
     private readonly source: string,
@@ -74,6 +78,7 @@ class CheckpointRows {
     for (const finding of findingsOf(checkpoint))
       this.findings.set(finding.key, [...(this.findings.get(finding.key) ?? []), finding]);
     this.previous = previousAttempts(checkpoint);
+    this.mark = positionMark(keysAtPosition(checkpoint));
   }
 
   top(groups: OutlineGroup[]): KeyTreeRow[] {
@@ -96,7 +101,7 @@ class CheckpointRows {
     const item = treeItem(
       this.id('group', title, this.layout.filter),
       title,
-      [...counts, current && HERE],
+      [...counts, current && this.mark],
       small || current ? Expanded : Collapsed,
     );
     item.iconPath = new vscode.ThemeIcon('layers');
@@ -104,7 +109,7 @@ class CheckpointRows {
       ...this.capped(keys, (key) => this.key(key)),
       ...this.capped(failures, (step) => this.failure(step)),
     ];
-    return { source: this.source, item, children };
+    return { source: this.source, current, item, children };
   }
 
   private key({ prompt: { decoded, content }, current, retries }: OutlineKey): KeyTreeRow {
@@ -114,7 +119,7 @@ class CheckpointRows {
     const item = treeItem(
       this.id('key', key),
       key || '(empty key)',
-      [current && HERE, ...problems],
+      [current && this.mark, ...problems],
       retries.length > 0 ? Expanded : None,
     );
     const plainIcon = new vscode.ThemeIcon(
@@ -128,6 +133,7 @@ class CheckpointRows {
     return {
       source,
       key,
+      current,
       item,
       tooltip: () => keyTooltip(decoded, checkpoint),
       children: () => this.capped(retries, (retry) => this.key(retry)),

@@ -3,6 +3,7 @@ import type { Grouping } from '../../core/checkpoint/outline';
 import { describeResume } from '../../core/checkpoint/position';
 import { inert } from '../command';
 import { distinctName } from '../file-names';
+import { makeRoomForScopeKeys } from './make-room';
 import type { OpenCheckpoints } from './open-checkpoints';
 import { fileRow, type Layout, type KeyTreeRow } from './rows';
 
@@ -18,6 +19,9 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<KeyTreeRow>, vscode
   private readonly view: vscode.TreeView<KeyTreeRow>;
   private readonly subscription: vscode.Disposable;
   private layout: Layout;
+  /** The files whose position has been shown. After that the scroll position is the user's. */
+  private revealed = new Set<string>();
+  private showing = Promise.resolve();
 
   constructor(
     private readonly open: OpenCheckpoints,
@@ -25,7 +29,10 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<KeyTreeRow>, vscode
   ) {
     this.layout = { grouping: state.get<Grouping>(GROUPING, 'iteration'), filter: '' };
     this.view = vscode.window.createTreeView(VIEW, { treeDataProvider: this, showCollapseAll: true, canSelectMany: true });
-    this.subscription = open.onDidChange(() => void this.refresh());
+    this.subscription = vscode.Disposable.from(
+      open.onDidChange(() => void this.refresh()),
+      this.view.onDidChangeVisibility(() => this.showNewFiles()),
+    );
   }
 
   /** The selected rows while the view is in sight, so that a command from the keyboard can offer them first. */
@@ -34,9 +41,13 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<KeyTreeRow>, vscode
   }
 
   getChildren(parent?: KeyTreeRow): KeyTreeRow[] {
-    if (parent) return parent.children?.() ?? [];
+    if (parent) return (parent.children?.() ?? []).map((row) => ({ ...row, parent }));
     const uris = this.open.files.map((file) => file.uri);
     return this.open.files.flatMap((file) => fileRow(file, distinctName(file.uri, uris), this.layout) ?? []);
+  }
+
+  getParent(row: KeyTreeRow): KeyTreeRow | undefined {
+    return row.parent;
   }
 
   getTreeItem(row: KeyTreeRow): vscode.TreeItem {
@@ -77,7 +88,7 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<KeyTreeRow>, vscode
     const { filter, grouping } = this.layout;
     this.view.description = filter && `Filter: ${filter}`;
     this.changed.fire();
-    // The marked key may lie far down, and the view starts only a few rows tall. Set first, this would delay the rows.
+    // Set first, the message would delay the rows.
     const [only, another] = this.open.files;
     const resume = only?.snapshot && !another && !filter ? describeResume(only.snapshot.checkpoint) : undefined;
     this.view.message = resume && inert(resume);
@@ -88,6 +99,29 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<KeyTreeRow>, vscode
       ),
     );
     if (hasCheckpoint && !this.state.get(INTRODUCED)) await this.introduce();
+    this.showNewFiles();
+  }
+
+  /** One at a time. The tree may change under a reveal, which then fails; the change brings another try. */
+  private showNewFiles(): void {
+    this.showing = this.showing.then(() => this.revealPosition()).catch(() => undefined);
+  }
+
+  /** Only in a view that is in sight, since revealing would open the Explorer unasked. */
+  private async revealPosition(): Promise<void> {
+    const files = this.getChildren();
+    this.revealed = new Set(this.open.files.map(({ uri }) => uri.toString()).filter((source) => this.revealed.has(source)));
+    const newest = files.findLast(({ source }) => !this.revealed.has(source));
+    if (!newest || !this.view.visible) return;
+    if (this.revealed.size === 0) await makeRoomForScopeKeys();
+    const row = this.lastCurrentIn(newest);
+    if (row !== newest) await this.view.reveal(row, { select: true });
+    for (const { source } of files) this.revealed.add(source);
+  }
+
+  private lastCurrentIn(row: KeyTreeRow): KeyTreeRow {
+    const child = this.getChildren(row).findLast(({ current }) => current);
+    return child ? this.lastCurrentIn(child) : row;
   }
 
   /** The Explorer adds a view collapsed, where it would be missed. It is unfolded once; after that its state is the user's. */

@@ -6,13 +6,12 @@ import { loadPage } from '../webview/page';
 import { actionsWith } from './actions';
 import { TranscriptDocument } from './document';
 import { servePanel } from './panel';
-import { Scratch } from './scratch';
+import type { Scratch } from './scratch';
 
 const VIEW_TYPE = 'transcriptLens.transcript';
 
-export function registerTranscripts(context: vscode.ExtensionContext): void {
+export function registerTranscripts(context: vscode.ExtensionContext, scratch: Scratch): void {
   const documents = new Map<string, TranscriptDocument>();
-  const scratch = new Scratch();
   const actions = actionsWith(scratch);
 
   // Read-only and not text-based: the editor hands no text above 50 MB to an extension.
@@ -40,7 +39,6 @@ export function registerTranscripts(context: vscode.ExtensionContext): void {
   };
 
   context.subscriptions.push(
-    scratch,
     vscode.window.registerCustomEditorProvider(VIEW_TYPE, provider, { supportsMultipleEditorsPerDocument: true }),
     command('open', async (uri?: unknown) => open(uri instanceof vscode.Uri ? uri : (activeJson() ?? (await browse())))),
     ...ACTIONS.map((action) =>
@@ -71,7 +69,9 @@ async function open(uri: vscode.Uri | undefined): Promise<vscode.Uri | undefined
 
 function activeJson(): vscode.Uri | undefined {
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-  return input instanceof vscode.TabInputText && /\.(?:jsonl?|ndjson)(?:\.gz)?$/i.test(input.uri.path) ? input.uri : undefined;
+  return input instanceof vscode.TabInputText && /\.(?:jsonl?|ndjson)(?:\.gz|\.zst)?$/i.test(input.uri.path)
+    ? input.uri
+    : undefined;
 }
 
 async function browse(): Promise<vscode.Uri | undefined> {

@@ -19,6 +19,15 @@ export interface AlignmentOverview {
 /** A stored and a replayed message side by side. An index may lie outside its list; that half is then empty. */
 export type Pair = BothSides<number>;
 
+export interface MessageAt {
+  side: SideName;
+  index: number;
+}
+
+export interface MessageSource extends SourcePlace {
+  json: string;
+}
+
 export interface Cell {
   index: number;
   role: Role;
@@ -29,14 +38,14 @@ export interface Cell {
 
 export interface AlignedRow extends Partial<BothSides<Cell>> {
   equal: boolean;
-  /** The first stored message that equals the replayed one. */
+  /** Where nothing aligns: the stored message that the replayed one would duplicate. */
   storedAs?: number;
 }
 
 export interface AlignedBody {
   index: number;
   role: Role;
-  place: SourcePlace;
+  line: number;
   messageId?: string;
   parts: { label: string; text: string }[];
   /** Only its start is here. */
@@ -60,14 +69,15 @@ export interface PageApi extends Queries {
   overview(): AlignmentOverview;
   swap(): void;
   readAgain(): void;
-  showSource(place: { side: SideName } & SourcePlace): void;
+  openAsText(side: SideName): void;
+  showSource(message: MessageAt): void;
 }
 
 /** The files have been swapped or are being read again, so every earlier answer is void. */
 export type PageEvent = 'changed';
 
 const INTEGER = v.pipe(v.number(), v.safeInteger());
-const ORDINAL = v.pipe(INTEGER, v.minValue(1));
+const SIDE = v.picklist(['stored', 'replay']);
 const PAIR = v.object({ stored: INTEGER, replay: INTEGER });
 
 export const SCHEMAS: Schemas<PageApi> = {
@@ -77,5 +87,6 @@ export const SCHEMAS: Schemas<PageApi> = {
   readAgain: v.undefined(),
   rows: v.object({ first: PAIR, count: v.pipe(INTEGER, v.minValue(0), v.maxValue(1000)) }),
   detail: PAIR,
-  showSource: v.object({ side: v.picklist(['stored', 'replay']), line: ORDINAL, column: v.optional(ORDINAL) }),
+  openAsText: SIDE,
+  showSource: v.object({ side: SIDE, index: INTEGER }),
 };

@@ -1,11 +1,13 @@
 import type { Comparison } from '../../core/alignment/comparison';
 import type { Side } from '../../core/alignment/side';
 import { labelOf, partsOf, summaryOf } from '../../core/alignment/summary';
-import { placeOf } from '../../core/store/store';
+import { InputError } from '../../core/common/errors';
+import { toText } from '../../core/source/bytes';
+import { jsonOf, placeOf } from '../../core/store/store';
 import { firstCodePoints } from '../../core/text/code-points';
 import { oneLine } from '../../core/text/format';
 import { speakerOf } from '../../core/transcript/message';
-import type { AlignedBody, Cell, Detail, Pair, AlignedRow } from './protocol';
+import type { AlignedBody, Cell, Detail, MessageAt, MessageSource, Pair, AlignedRow } from './protocol';
 
 const SUMMARY_LENGTH = 160;
 const BODY = { parts: 50, characters: 10_000 };
@@ -31,6 +33,12 @@ export function detailOf(comparison: Comparison, { stored, replay }: Pair): Deta
   };
 }
 
+export function sourceOf(comparison: Comparison, { side, index }: MessageAt): MessageSource {
+  const message = comparison[side].messages[index];
+  if (!message) throw new InputError(`there is no message #${index}`);
+  return { ...placeOf(message.refs[0]), json: message.refs.map((ref) => `${toText(jsonOf(ref))}\n`).join('') };
+}
+
 function cellOf(side: Side, index: number): Cell | undefined {
   const message = side.messages[index];
   return (
@@ -53,7 +61,7 @@ function bodyOf(side: Side, index: number): AlignedBody | undefined {
   return {
     index,
     role: speakerOf(message),
-    place: placeOf(message.refs[0]),
+    line: message.refs[0]?.line ?? 1,
     messageId: message.messageId && oneLine(message.messageId, 100),
     parts,
     cut: whole.some(({ text }, at) => text !== parts[at]?.text),

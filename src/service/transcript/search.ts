@@ -1,4 +1,5 @@
-import { toRoughText, toText } from '../../core/source/bytes';
+import { latin1toString } from '@exodus/bytes/single-byte.js';
+import { toText } from '../../core/source/bytes';
 import { literalPattern } from '../../core/text/pattern';
 import { decodeRef, loadParts } from '../../core/transcript/body';
 import type { Message, MessageRef, Part } from '../../core/transcript/message';
@@ -58,8 +59,9 @@ function matcher(query: string): (message: Message) => boolean {
   const pattern = literalPattern(query);
   const [piece = ''] = query.split(/[^\w .-]+/).sort((a, b) => b.length - a.length);
   const wide = /[^\0-\x7f]/.exec(query)?.[0];
+  // An ASCII hint is found just as well in Latin-1, which is several times faster to decode.
   const [hint, decode] =
-    piece.length >= 3 || !wide ? [literalPattern(piece), toRoughText] : [new RegExp(`${wide}|\\\\u`, 'i'), toText];
+    piece.length >= 3 || !wide ? [literalPattern(piece), latin1toString] : [new RegExp(`${wide}|\\\\u`, 'i'), toText];
   const holds = (parts: Part[]): boolean => parts.some(({ text }) => pattern.test(text));
   const mayMatch = (ref: MessageRef): boolean => {
     const json = ref.store.json(ref, true);

@@ -32,7 +32,7 @@ export function App(): JSX.Element {
         {SIDES.map((side) => (
           <span key={side} data-side={side}>
             <span class="muted">{SIDE_NAMES[side]}</span>{' '}
-            <button class="link" title="Open as text" onClick={() => void call('showSource', { side, line: 1 })}>
+            <button class="link" title="Open as text" onClick={() => void call('openAsText', side)}>
               {files?.[side].name ?? '…'}
             </button>{' '}
             <span class="muted">{facts(side)}</span>

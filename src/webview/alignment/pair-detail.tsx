@@ -33,7 +33,7 @@ function FirstDifference({ detail: { difference, equal } }: { detail: Detail }):
 }
 
 function MessageBody({ side, body }: { side: SideName; body: AlignedBody }): JSX.Element {
-  const { index, role, messageId, place, parts, cut } = body;
+  const { index, role, messageId, line, parts, cut } = body;
   return (
     <article data-side={side}>
       <div class="strip">
@@ -43,8 +43,8 @@ function MessageBody({ side, body }: { side: SideName; body: AlignedBody }): JSX
         <span class="muted">
           {role} · {messageId === undefined ? 'no id' : `id ${messageId}`}
         </span>
-        <button class="link" title="Show it in the file" onClick={() => void call('showSource', { side, ...place })}>
-          line {place.line}
+        <button class="link" title="Show it in the file" onClick={() => void call('showSource', { side, index })}>
+          line {line}
         </button>
       </div>
       {parts.map(({ label, text }, at) => (

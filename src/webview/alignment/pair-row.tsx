@@ -22,7 +22,7 @@ export function PairRow({ findings, shape, index, row, place, selected, onSelect
   const inReplay = index >= 0 && index < findings.replayMessages;
   const state = inReplay ? stateOf(findings, shape, index) : undefined;
   const disputed = isDisputed(findings, index);
-  const remark = disputed ? 'at stake' : findings.reason && row?.storedAs !== undefined && 'duplicate';
+  const duplicate = row?.storedAs !== undefined;
   const paired = row?.stored && row.replay;
   return (
     <div
@@ -35,6 +35,7 @@ export function PairRow({ findings, shape, index, row, place, selected, onSelect
       data-index={inReplay ? index : undefined}
       data-state={state}
       data-disputed={disputed || undefined}
+      data-duplicate={duplicate || undefined}
       data-differs={(paired && !row.equal) || undefined}
       style={{ top: `${place.top}px` }}
       onClick={() => onSelect(index)}
@@ -51,7 +52,7 @@ export function PairRow({ findings, shape, index, row, place, selected, onSelect
       <span class="tokens number muted">{row?.replay && formatCount(row.replay.tokens)}</span>
       <OccurrenceMark findings={findings} shape={shape} index={index} />
       <span class="state">
-        {state && <span>{STATE_NAMES[state]}</span>} {remark && <span class="remark">{remark}</span>}
+        {state && <span>{duplicate ? 'duplicate' : STATE_NAMES[state]}</span>} {disputed && <span class="remark">at stake</span>}
       </span>
     </div>
   );

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describeVerdict, describeWindowAtStart } from '../../../src/core/alignment/describe';
+import { warningsOf, describeVerdict, describeWindowAtStart } from '../../../src/core/alignment/describe';
 import { SHAPES, type StoredHistory } from '../../../src/core/alignment/stored-history';
 import { describeCorpus } from '../../support/corpus';
 import { check, letters, say } from './support';
@@ -59,6 +59,36 @@ describe('aligning a stored history', () => {
       );
       assert.match(describeVerdict(alignment), verdict);
     }
+  });
+
+  it('counts a stored message as duplicated once at most, and not by a later one that says the same', () => {
+    const duplicates = (stored: string, replay: string): number => spelled(stored, replay).duplicates;
+    assert.equal(duplicates('aByD', 'aBxyDEy'), 4);
+    assert.equal(duplicates('yBcD', 'BcDEy'), 3);
+    assert.equal(duplicates('aBcDyFg', 'aBcDFgHy'), 6);
+    assert.equal(duplicates('aBcd', 'aBdcE'), 4);
+    assert.equal(duplicates('y', 'yAy'), 1);
+  });
+
+  it('counts the duplicates of a replay that has lost or changed its ids', () => {
+    const withIds = (text: string, prefix: string): object[] =>
+      letters(text).map((message, at) => ({ ...message, message_id: prefix + at }));
+    assert.equal(check(withIds('aByD', 'm'), letters('aByDy')).duplicates, 4);
+    assert.equal(check(letters('aByD'), withIds('aByDy', 'm')).duplicates, 4);
+    assert.equal(check(withIds('aByD', 'm'), withIds('aByDy', 'n')).duplicates, 4);
+    assert.equal(check(withIds('aBcD', 'm'), withIds('wXy', 'm')).duplicates, 3);
+  });
+
+  it('does not say that the shapes agree with a message in front of the match, and warns before a shape is chosen', () => {
+    const findings = check(letters('aB'), [say('system', 'Be brief.'), ...letters('aBc')], 'window');
+    assert.match(
+      describeVerdict(findings),
+      /after 1 other message\. A Window store matches it; a Complete one may append the whole/,
+    );
+    assert.deepEqual(
+      warningsOf(findings, undefined).map(({ code }) => code),
+      ['match-not-at-start'],
+    );
   });
 
   it('numbers a leading system message like any other', () => {

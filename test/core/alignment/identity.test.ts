@@ -108,7 +108,7 @@ describe("a message's identity", () => {
     const [stored, replay] = ['aba', 'bca'].map((text) =>
       sideOf(transcriptOf([...text].map((letter) => say('user', letter.repeat(500)))), text),
     );
-    const identities = identitiesOf(stored, replay, contentsReader(stored, replay), () => 7);
+    const identities = identitiesOf(stored, replay, contentsReader(stored, replay), { hash: () => 7 });
     assert.deepEqual(
       [[...identities.stored], [...identities.replay]],
       [

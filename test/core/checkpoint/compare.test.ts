@@ -64,13 +64,25 @@ describe('comparing checkpoints', () => {
     );
   });
 
-  it('explains the epoch', () => {
-    const between = (from: number, to: number): string =>
-      report(checkpointOf([], { recovery_epoch: from }), checkpointOf([], { recovery_epoch: to }))
-        .map(({ text }) => text)
-        .join('\n');
+  const between = (from: number, to: number, earlier: object = { run_id: 'a' }, later = earlier): string =>
+    report(checkpointOf([], { recovery_epoch: from, ...earlier }), checkpointOf([], { recovery_epoch: to, ...later }))
+      .map(({ text }) => text)
+      .join('\n');
+
+  it('explains the epoch within a run, and after a resume', () => {
     assert.match(between(0, 2), /rose from 0 to 2: 2 recoveries of level 3 or 4 emptied the prompt history/);
+    assert.match(between(0, 1, { run_id: 'a' }, { run_id: 'b', parent_run_id: 'a' }), /rose from 0 to 1/);
     assert.match(between(2, 0), /fell from 2 to 0[^]*swapped/);
     assert.match(between(1, 1), /is 1 in both/);
+  });
+
+  it('invents no recovery between unrelated runs', () => {
+    for (const [earlier, later] of [
+      [{ run_id: 'a' }, { run_id: 'b' }],
+      [{}, {}],
+    ]) {
+      assert.match(between(0, 2, earlier, later), /Nothing shows that the files are from one run/);
+      assert.doesNotMatch(between(0, 2, earlier, later) + between(1, 1, earlier, later), /emptied/);
+    }
   });
 });

@@ -70,8 +70,17 @@ describe('checkpoint findings', () => {
 });
 
 describe('replay', () => {
-  const outcomes = (key: string, entry: unknown): string[] =>
-    [...checkpointOf({ [key]: entry }).prompts.values()].flatMap(replayFacts).map(([, outcome]) => outcome);
+  const outcomes = (key: string, entry: unknown, fields = {}): string[] => {
+    const checkpoint = checkpointOf({ [key]: entry }, fields);
+    return replayFacts(checkpoint.prompts.get(key)!, checkpoint).map(([, outcome]) => outcome);
+  };
+
+  it('is not promised by a version that cannot be resumed', () => {
+    assert.deepEqual(outcomes('fix_0', 'a', { version: 1 }), ['never replayed, since this version cannot be resumed']);
+    for (const history of [{}, { fix_0: 'a', fix_1: { content: 'b', content_id: 'x' } }])
+      for (const { message } of findingsOf(checkpointOf(history, { version: 4 })))
+        assert.doesNotMatch(message, /replayed|resumed run/);
+  });
 
   it('gives the outcome for a matching, a different and an absent id', () => {
     assert.deepEqual(outcomes('fix_0', { content: 'a', content_id: 'x' }), ['replayed', 'built afresh', 'replayed unchecked']);

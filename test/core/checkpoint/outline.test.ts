@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { outline, type OutlineGroup, type OutlineKey } from '../../../src/core/checkpoint/outline';
-import { describeResume, isAtPosition } from '../../../src/core/checkpoint/position';
+import { describeResume, keysAtPosition } from '../../../src/core/checkpoint/position';
 import { checkpointOf, SEED } from './support';
 
 const IN_ORDER = [
@@ -96,10 +96,7 @@ describe('the outline', () => {
 });
 
 describe('where the run stood', () => {
-  const marked = (phase: string): string[] => {
-    const { prompts, run } = checkpointOf(IN_ORDER, { phase, iteration: 2, reviewer_pass: 0 });
-    return [...prompts.values()].filter(({ decoded }) => isAtPosition(decoded, run)).map(({ decoded }) => decoded.key);
-  };
+  const marked = (phase: string): string[] => keysAtPosition(checkpointOf(IN_ORDER, { phase, iteration: 2, reviewer_pass: 0 }));
 
   it('marks the keys of that phase and round only', () => {
     assert.deepEqual(marked('Planning'), IN_ORDER.slice(0, 3));
@@ -107,15 +104,41 @@ describe('where the run stood', () => {
     assert.deepEqual(marked('CommitMessage'), IN_ORDER.slice(9, 11));
     assert.deepEqual(marked('Review'), ['review_0', 'fix_0']);
     assert.deepEqual(marked('PreRebaseConflict'), ['prerebase_conflict_resolution']);
+    assert.deepEqual(marked('Rebase'), ['postrebase_conflict_resolution', 'prerebase_conflict_resolution']);
     assert.deepEqual(marked('Complete'), []);
+  });
+
+  it('goes by the counters where the phase names no step', () => {
+    for (const phase of ['Interrupted', 'AwaitingDevFix'])
+      assert.deepEqual(marked(phase), [...IN_ORDER.slice(0, 11), 'review_0', 'fix_0']);
+  });
+
+  it('matches a rebase phase however it is spelled', () => {
+    const key = 'pre-rebase_conflict_resolution';
+    assert.deepEqual(keysAtPosition(checkpointOf([key], { phase: 'PreRebaseConflict' })), [key]);
   });
 });
 
 describe('describeResume', () => {
-  it('names the first key of the step at which the run stood, or says that there is none', () => {
-    const stood = (run: object): string | undefined => describeResume({ ...checkpointOf(IN_ORDER), run });
-    assert.equal(stood({ phase: 'Review', pass: 1 }), 'The run stood at review_1.');
-    assert.equal(stood({ phase: 'Planning', iteration: 2 }), 'The run stood at planning_2 (+2 more).');
-    assert.match(stood({ phase: 'Complete' })!, /^No prompt is stored/);
+  const stood = (fields: object): string => describeResume(checkpointOf(IN_ORDER, { iteration: 7, ...fields }))!;
+
+  it('names the key, if only one can be next', () => {
+    for (const phase of ['Review', 'Interrupted', 'AwaitingDevFix'])
+      assert.equal(stood({ phase, reviewer_pass: 1 }), 'The run stood at review_1.');
+  });
+
+  it('says that the file cannot tell among several', () => {
+    assert.equal(stood({ phase: 'Review', reviewer_pass: 0 }), 'The file cannot tell which key is next: review_0, fix_0.');
+    assert.match(stood({ phase: 'Interrupted' }), /^The file cannot tell which key is next: its phase names no step/);
+  });
+
+  it('says that no prompt is stored only for a step that has one', () => {
+    assert.match(stood({ phase: 'Planning' }), /^No prompt is stored/);
+    assert.match(stood({ phase: 'Complete' }), /^The run is complete/);
+  });
+
+  it('promises no replay from a version that cannot be resumed', () => {
+    for (const version of [1, 4, undefined])
+      assert.match(stood({ version, phase: 'Review', reviewer_pass: 1 }), /cannot be resumed/);
   });
 });

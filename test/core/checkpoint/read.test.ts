@@ -4,6 +4,7 @@ import { CHECKPOINT_LIMITS } from '../../../src/core/checkpoint/limits';
 import { mayBeCheckpoint, NotACheckpoint } from '../../../src/core/checkpoint/locate';
 import { readCheckpoint } from '../../../src/core/checkpoint/read';
 import { InputError } from '../../../src/core/common/errors';
+import { LIMITS } from '../../../src/core/common/limits';
 import { checkpointOf, fixture } from './support';
 
 const v3 = fixture('v3.json');
@@ -51,6 +52,7 @@ describe('readCheckpoint', () => {
     ['pretty-printed with CRLF', pretty.replaceAll('\n', '\r\n'), []],
     ['with a byte order mark and blank lines', `\ufeff\n\n${v3}\n\n`, []],
     ['with comments and trailing commas', `// saved by hand\n${pretty.replace(/\n}$/, ', /* last */\n}')} // end`, []],
+    ['with a NaN from Python, as a transcript may have', v3.replace('{', '{"löss":NaN,'), []],
     ['with numbers in quotes', v3.replace('"version":3', '"version":"3"'), []],
     ['under a title', `Checkpoint {of} [Monday]\n${v3}`, ['text-skipped']],
     ['after a log prefix with JSON of its own', `{"level":"info"}\n{"cut": 1\n12:00 saved ${v3}`, ['text-skipped']],
@@ -81,9 +83,10 @@ describe('readCheckpoint', () => {
   });
 
   it('names the place and cause of a syntax error', () => {
-    const message = 'line 3, column 3: invalid JSON: a comma is expected';
+    const message = 'line 3, column 3: invalid JSON: expected "," or "}"';
     assert.throws(() => readCheckpoint(pretty.replace('"version": 3,', '"version": 3')), { message });
-    assert.throws(() => readCheckpoint(v3.replace(':2,', ':NaN,')), /column 43: invalid JSON: NaN is no JSON value/);
+    assert.throws(() => readCheckpoint(v3.replace(':2,', ':None,')), /column 43: invalid JSON: "None" is no JSON value/);
+    assert.throws(() => readCheckpoint(v3.replace(':2,', ':hunter2,')), /column 43: invalid JSON: expected a value$/);
     assert.throws(() => checkpointOf({}, { prompt_history: [1] }), /column \d+: "prompt_history" must be a map/);
   });
 
@@ -102,6 +105,19 @@ describe('readCheckpoint', () => {
     // A typing error in one of these must not be reported as a damaged checkpoint.
     for (const text of ['{"total_iterations": 5, "rate": }', '{"version": "1.0", "phase": "Review", "owner": }'])
       assert.ok(!mayBeCheckpoint(text), text);
+  });
+
+  it('does not take a log of the run for a checkpoint', () => {
+    const record = '{"phase":"Review","iteration":1,"total_iterations":2,"recovery_epoch":2}';
+    const logs = [
+      `${record}\n${record}\n`,
+      `${record}\n{"phase":"Rev`,
+      `${record}\n`.repeat(CHECKPOINT_LIMITS['JSON objects'] + 1),
+      '12:00 INFO {"phase":"Review","recovery_epoch":2}\n12:01 INFO replaying review_1',
+      '12:00 INFO {"phase":"Review","recovery_epoch":2,...}',
+      '{"level":"info","version":3,"phase":"Review","total_iterations":2,"recovery_epoch":2}',
+    ];
+    for (const text of logs) assert.throws(() => readCheckpoint(text), NotACheckpoint, text.slice(0, 200));
   });
 
   it('leaves out an absurd number, with a warning', () => {
@@ -124,20 +140,21 @@ describe('readCheckpoint', () => {
     assert.doesNotMatch(JSON.stringify(checkpoint), /hunter2/);
   });
 
+  it('needs no limit on escapes or spaces', () => {
+    const text = `{"prompt_history":${' '.repeat(5_000_000)}{"fix_0":"${'\\n'.repeat(5_000_000)}"}}`;
+    assert.equal(readCheckpoint(text).prompts.get('fix_0')?.content?.length, 5_000_000);
+  });
+
   it('refuses input past its limits', () => {
     const head = '{"prompt_history":{},"x":';
-    assert.throws(() => readCheckpoint(head + '['.repeat(100_000)), /nested deeper than the limit of 512/);
-    assert.throws(
-      () => readCheckpoint(`${head}[${'0,'.repeat(CHECKPOINT_LIMITS['JSON values'])}0]}`),
-      /limit of 1,000,000 JSON values/,
-    );
+    assert.throws(() => readCheckpoint(head + '['.repeat(100_000)), /nests deeper than the limit of 512/);
+    assert.throws(() => readCheckpoint(`${head}[${'0,'.repeat(LIMITS.valuesInOne)}0]}`), /limit of 5,000,000 values/);
+    assert.throws(() => checkpointOf([], { execution_history: { steps: Array(100_001).fill(0) } }), /limit of 100,000 steps/);
     assert.throws(() => readCheckpoint('{}'.repeat(CHECKPOINT_LIMITS['JSON objects']) + v3), /limit of 100,000 JSON objects/);
     assert.throws(
       () => readCheckpoint(`{"prompt_history":{${'"a":"",'.repeat(CHECKPOINT_LIMITS.keys + 1)}}}`),
       /limit of 100,000 keys/,
     );
-    assert.throws(() => checkpointOf({ fix_0: '\n'.repeat(5_000_000) }), /limit of 4,000,000 escapes/);
-    assert.throws(() => readCheckpoint(`${head}${' '.repeat(5_000_000)}0}`), /limit of 1,000,000 spaces in a row/);
     assert.throws(() => readCheckpoint(`"recovery_epoch": ${'{/* '.repeat(1_000_000)}`), InputError);
   });
 });

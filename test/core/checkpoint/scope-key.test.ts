@@ -94,6 +94,12 @@ describe('keyInText', () => {
     for (const line of lines) assert.equal(keyAtBar(line), 'review_1', line);
   });
 
+  it('keeps the hyphens of a rebase phase, and of no other key', () => {
+    for (const line of ['key p|re-rebase_conflict_resolution.', '--pre-reb|ase_conflict_resolution'])
+      assert.equal(keyAtBar(line), 'pre-rebase_conflict_resolution', line);
+    assert.equal(keyAtBar('log-rev|iew_1-old'), 'review_1');
+  });
+
   it('takes only whole words', () => {
     const long = `${'x'.repeat(500)}_conflict_resol|ution`;
     for (const line of ['my_fi|x_1', 'fi|x_1b', 'éfi|x_1', 'fix_1 | fix_2', long]) assert.equal(keyAtBar(line), undefined, line);

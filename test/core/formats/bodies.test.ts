@@ -208,7 +208,7 @@ describe('detection', () => {
     ['a document that is cut short', '{"messages":[{"role":"user"', /line 1, column 28: .*ends in the middle/],
     ['a damaged document after a log prefix', 'INFO {"messages": oops}', /column 19: not valid JSON/],
     ["Python's print of a list", "[{'role': 'user'}]", /expected a key in double quotes/],
-    ['a Zstandard file', Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd, 0), /packed with Zstandard/],
+    ['an xz file', Uint8Array.of(0xfd, 0x37, 0x7a, 0x58, 0), /packed with xz/],
   ];
   for (const [what, content, message] of refusals)
     it(`names the cause for ${what}`, () => assert.throws(() => read(content), message));

@@ -1,0 +1,18 @@
+import * as vscode from 'vscode';
+
+const SPACERS = ['transcriptLens.scopeKeysSpacer1', 'transcriptLens.scopeKeysSpacer2'];
+
+/**
+ * The Explorer opens another extension's view five rows tall, and ignores `initialSize`. But it gives the room of a view that
+ * goes away to the last open one, so two empty views are opened below Scope Keys for a moment.
+ */
+export async function makeRoomForScopeKeys(): Promise<void> {
+  const showSpacers = (shown: boolean): Thenable<unknown> =>
+    vscode.commands.executeCommand('setContext', 'transcriptLens.scopeKeysGrowing', shown);
+  await showSpacers(true);
+  try {
+    for (const id of SPACERS) await vscode.commands.executeCommand(`${id}.focus`, { preserveFocus: true });
+  } finally {
+    await showSpacers(false);
+  }
+}
