@@ -64,7 +64,11 @@ describe('an input file', () => {
 
   const refusals: [string, () => Uint8Array, RegExp][] = [
     ['Zstandard that is cut short', () => ZSTD.subarray(0, 30), /run: the Zstandard data is cut short/],
-    ['damaged Zstandard', () => Buffer.from(ZSTD_SPACES).fill(0xff, 10, 14), /run: the Zstandard data is damaged/],
+    [
+      'damaged Zstandard',
+      () => Buffer.from(ZSTD_SPACES).fill(Buffer.of(0x06, 0, 0), 10, 13),
+      /run: the Zstandard data is damaged/,
+    ],
     ['a Zstandard bomb', () => Buffer.concat(Array(2000).fill(ZSTD_SPACES)), /run: the Zstandard data grows past 256 MB/],
     ['gzip that is cut short', () => gzipSync(TEXT).subarray(0, 20), /run: the gzip data is cut short/],
     ['damaged gzip', () => gzipSync(TEXT).fill(0xff, 10, 20), /run: the gzip data is damaged/],
