@@ -1,4 +1,4 @@
-import { type Backtest, runBacktest } from '../../core/backtest/backtest';
+import { type Backtest, finished } from '../../core/backtest/backtest';
 import { type Clearing, contextManagementSetting, DEFAULT_CLEARING } from '../../core/backtest/clearing';
 import { unpricedIn } from '../../core/cost/bill';
 import { billWarnings } from '../../core/words/bill';
@@ -24,8 +24,9 @@ export const backtest: Command = {
   run(invocation) {
     const window = required(count(invocation.options, 'window', 1), 'window');
     const clearing = clearingOptions(invocation.options);
-    return withThread(invocation, ({ thread, prices, model }) => {
-      const result = runBacktest(thread, prices, { window, clearing, model });
+    return withThread(invocation, (analysis) => {
+      const { thread, prices, modelOverride: model } = analysis;
+      const result = finished(analysis.backtest({ window, clearing }));
       const clearingSetting = contextManagementSetting(clearing);
       return {
         result: { ...result, clearingSetting },

@@ -1,5 +1,5 @@
-import { type CostlyMessage, costliestMessages } from '../../core/cost/costliest';
-import { type PricedRequest, timelineOf } from '../../core/cost/timeline';
+import type { CostlyMessage } from '../../core/cost/costliest';
+import type { PricedRequest } from '../../core/cost/timeline';
 import { COSTLIEST_COLUMNS, costliestRows, describeTimeline, formatPrice, missesOf } from '../../core/words/session';
 import { billWarnings } from '../../core/words/bill';
 import { formatCount } from '../../core/text/format';
@@ -13,9 +13,9 @@ export const cache: Command = {
   operands: ['FILE'],
   options: SESSION,
   run: (invocation) =>
-    withThread(invocation, ({ thread, prices, model }) => {
-      const timeline = timelineOf(thread, prices, model);
-      const costliest = costliestMessages(thread, prices, model);
+    withThread(invocation, (analysis) => {
+      const timeline = analysis.timeline();
+      const costliest = analysis.costliest();
       return {
         result: { ...timeline, dearest: costliest },
         warnings: billWarnings(timeline.unpriced),

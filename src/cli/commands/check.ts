@@ -1,5 +1,4 @@
-import { CAUSES } from '../../core/misses/miss';
-import { timelineOf } from '../../core/cost/timeline';
+import { CAUSES } from '../../core/misses/evidence';
 import { InputError } from '../../core/common/errors';
 import { missesOf } from '../../core/words/session';
 import { formatCount, plural } from '../../core/text/format';
@@ -29,8 +28,8 @@ export const check: Command = {
     const { options } = invocation;
     const [leastRate, mostMisses] = [share(options, 'min-hit-rate'), count(options, 'max-misses')];
     const ignored = list(options, 'ignore').map((cause) => toChoice(cause, 'ignore', CAUSES));
-    return withThread(invocation, ({ thread, prices, model }) => {
-      const timeline = timelineOf(thread, prices, model);
+    return withThread(invocation, (analysis) => {
+      const timeline = analysis.timeline();
       const { hitRate, requests } = timeline;
       if (hitRate === null) throw new InputError('the file records no model calls with a prompt, so there is nothing to check');
       const all = missesOf(timeline);

@@ -1,7 +1,11 @@
-// The core's front door for one history: the editor, the command line and the library all preview and plan through it.
+// The core's front door for one history and its thread: the editor, the command line and the library all go through it.
+import { type Backtest, backtest, type BacktestOptions } from '../backtest/backtest';
 import { forecastsOf } from '../cache/forecast';
 import { inferLayout, type InferredLayout } from '../cache/infer-layout';
+import { type CostlyMessage, costliestMessages } from '../cost/costliest';
+import { type Expiry, expiryOf } from '../cost/expiry';
 import { cacheOutlook } from '../cost/outlook';
+import { type Timeline, timelineOf } from '../cost/timeline';
 import { SizedHistory } from '../compaction/sized-history';
 import { execute, type Execution } from '../compaction/execute';
 import { problemsOfFile } from '../compaction/file-problems';
@@ -14,13 +18,14 @@ import { InputError } from '../common/errors';
 import { measureInThread } from './measure-in-thread';
 import type { Preview, PreviewOptions, Problem } from './preview';
 import { loadPrices, type PriceList, type Rates, type UserPrices } from '../providers/prices';
-import { type Profile, profileOf } from '../providers/profile';
+import { type Profile, profileFor } from '../providers/profile';
 import { promptOf, type Selection, threadOf } from '../transcript/select';
 import { plural } from '../text/format';
 import type { Measured, MeasureOptions } from '../tokens/measure';
 import { isRequest } from '../transcript/history';
 import type { Prompt, Thread, Transcript } from '../transcript/transcript';
 import { WarningLog } from '../common/warnings';
+import { describeAssumption } from '../words/assumptions';
 
 export interface AnalysisOptions extends MeasureOptions, Selection {
   prices?: UserPrices;
@@ -42,6 +47,7 @@ export class HistoryAnalysis {
   readonly profile: Profile;
   readonly layout: InferredLayout;
   private fileProblems?: Problem[];
+  private priced?: Timeline;
 
   constructor(
     readonly transcript: Transcript,
@@ -53,7 +59,7 @@ export class HistoryAnalysis {
   ) {
     const { prompt } = measured.history;
     this.model = modelOverride ?? prompt.model;
-    this.profile = profileOf(this.model, prompt.setup.dialect);
+    this.profile = profileFor(prompt, this.model);
     this.sized = new SizedHistory(measured.items, measured.preambleTokens, prompt.setup.dialect, new Rewriter(measured));
     const forecasts = forecastsOf(thread);
     const learned = (isRequest(prompt) ? forecasts[thread.requests.indexOf(prompt)] : forecasts.at(-1))?.after;
@@ -87,6 +93,25 @@ export class HistoryAnalysis {
     return this.prices(this.model, promptTokens, undefined, last?.model === this.model ? last?.usage.terms : undefined);
   }
 
+  /** Each request of the thread, with its cost and its miss. */
+  timeline(): Timeline {
+    return (this.priced ??= timelineOf(this.thread, this.prices, this.modelOverride));
+  }
+
+  costliest(): CostlyMessage[] {
+    return costliestMessages(this.thread, this.prices, this.modelOverride);
+  }
+
+  /** For the thread's live history. */
+  expiry(): Expiry | undefined {
+    return expiryOf(this.thread, this.measured, this.prices, this.modelOverride);
+  }
+
+  /** Yields after each request. */
+  backtest(options: Omit<BacktestOptions, 'model'>): Generator<void, Backtest> {
+    return backtest(this.thread, this.prices, { ...options, model: this.modelOverride });
+  }
+
   /** What the file already had wrong. */
   get existingProblems(): Problem[] {
     const sent = this.measured.history.anchors.at(-1)?.count;
@@ -116,7 +141,10 @@ export class HistoryAnalysis {
       summary: run.summary?.texts?.[0] ?? null,
       model: this.model ?? null,
       sizes: this.measured.method,
-      assumptions: [options.cold ? 'The cache is taken to be cold.' : 'The cache is taken to be warm.', ...layout.assumptions],
+      assumptions: [
+        options.cold ? 'The cache is taken to be cold.' : 'The cache is taken to be warm.',
+        ...layout.assumptions.map(describeAssumption),
+      ],
       warnings: [...run.warnings, ...(opening ? [{ code: opening.code, message: opening.message }] : []), ...inherited.list()],
     };
   }

@@ -15,9 +15,6 @@ export function promptCosts(sized: SizedHistory, layout: CacheLayout, rates: Rat
   const { items, tokens } = sized;
   return {
     ...tokenRates(rates, layout.long),
-    cachedTokens: (firstChange) =>
-      cold
-        ? 0
-        : readable(layout, { items, dropped: 0, firstChange, tokens }, sized.tokensBefore(firstChange ?? items.length)).tokens,
+    cachedTokens: (firstChange) => (cold ? 0 : readable(layout, { items, dropped: 0, firstChange, tokens }).tokens),
   };
 }

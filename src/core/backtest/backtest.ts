@@ -1,15 +1,16 @@
 // Replays a recorded thread under other compaction policies. It prices the recorded turns, and cannot know how the agent would have acted.
+import { splitLike } from '../cache/recorded';
 import { sizedRequests } from '../cache/sized-requests';
 import { billOf, promptCost, ratesFor } from '../cost/bill';
 import { Rewriter } from '../compaction/rewrite';
 import { InputError } from '../common/errors';
 import { costOf, type PriceList, type Split } from '../providers/prices';
-import { profileOf } from '../providers/profile';
+import { profileFor } from '../providers/profile';
 import type { Thread } from '../transcript/transcript';
 import { type Clearing, DEFAULT_CLEARING } from './clearing';
 import { Feed } from './feed';
 import { policiesFor } from './policies';
-import { expectedRead, splitLike } from './recorded';
+import { expectedRead } from './recorded';
 import { Simulation } from './simulation';
 
 export interface PolicyResult {
@@ -92,9 +93,9 @@ export function* backtest(
       const rates = ratesFor(prices, request, model, tokens);
       return rates ? costOf(split, rates, after.long) : null;
     };
-    const { cache, counting } = profileOf(request.model, request.setup.dialect);
+    const { cache, counting } = profileFor(request);
     if (change === 'clearing' || change === 'compaction') realCompactions++;
-    recorded.add(splitLike(request, cache, request.usage.prompt, expectedRead(forecast)), realCompactions, price);
+    recorded.add(splitLike(request, request.usage.prompt, expectedRead(forecast)), realCompactions, price);
     const bill = billOf(prices, request, model);
     realCost = bill && realCost !== null ? realCost + promptCost(bill) : null;
 
@@ -112,7 +113,10 @@ export function* backtest(
 }
 
 export function runBacktest(...args: Parameters<typeof backtest>): Backtest {
-  const replay = backtest(...args);
+  return finished(backtest(...args));
+}
+
+export function finished(replay: Generator<void, Backtest>): Backtest {
   let step = replay.next();
   while (!step.done) step = replay.next();
   return step.value;

@@ -1,9 +1,6 @@
 // What a replay takes from the recorded request, because no compaction policy would have changed it.
 import type { Forecast } from '../cache/forecast';
 import type { SizedRequest } from '../cache/sized-requests';
-import type { Split } from '../providers/prices';
-import type { CacheRule } from '../providers/profile';
-import type { Request } from '../transcript/transcript';
 
 /** What the cache held when the thread began is not in the file, so the first request's read is taken as given. */
 export function expectedRead({ request, previous, predicted }: Forecast): number {
@@ -15,12 +12,4 @@ export function givenRead({ forecast, preambleTokens }: SizedRequest): number | 
   const { alive, change, predicted } = forecast;
   const compacted = change === 'compaction' || change === 'clearing';
   return alive !== 'all' || (!compacted && predicted <= preambleTokens) ? expectedRead(forecast) : undefined;
-}
-
-/** Bills a prompt as the recorded one was billed: what stood behind the client's last marker is never written. */
-export function splitLike({ usage }: Request, { kind }: CacheRule, tokens: number, wanted: number): Split {
-  const read = Math.min(wanted, tokens);
-  const writes = usage.cacheWrite > 0 || (kind === 'blocks' && usage.cacheRead > 0);
-  const uncached = writes ? Math.min(usage.input, tokens - read) : tokens - read;
-  return { read, write: tokens - read - uncached, uncached };
 }

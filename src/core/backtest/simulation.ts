@@ -1,12 +1,14 @@
-import { type CacheLayout, endMark, type Entry, lastIntactEntry, readable } from '../cache/layout';
+import { HistoryCache, type NextRequest } from '../cache/history-cache';
+import { NO_PREFIX, type Prefix } from '../cache/provider-cache';
+import { leftBy, splitLike } from '../cache/recorded';
 import type { SizedRequest } from '../cache/sized-requests';
 import { SizedHistory } from '../compaction/sized-history';
 import type { Rewriter } from '../compaction/rewrite';
 import type { Split } from '../providers/prices';
-import type { CacheRule } from '../providers/profile';
+import type { CacheRule } from '../providers/provider';
 import { type Item, tokensOf } from '../tokens/item';
 import type { Policy } from './policies';
-import { givenRead, splitLike } from './recorded';
+import { givenRead } from './recorded';
 
 /** One policy's history and the provider's cache of it, carried from request to request. */
 export class Simulation {
@@ -15,7 +17,7 @@ export class Simulation {
   private itemTokens = 0;
   /** This history's share of what the recorded prompts gained or lost unseen. */
   private unaccounted = 0;
-  private entries: Entry[] = [];
+  private cache = new HistoryCache();
   /** How many leading messages stand as the last request sent them. */
   private unchanged = 0;
 
@@ -47,13 +49,12 @@ export class Simulation {
     const tokens = size();
 
     const given = givenRead(recorded);
-    if (given !== undefined) this.entries = [];
-    const systemTokens = Math.min(before.system.tokens, preambleTokens);
-    const layout: CacheLayout = { rule, long: before.long, systemTokens, entries: this.entries, marks: [endMark(items)] };
-    const split = splitLike(request, rule, tokens, given ?? this.read(layout, tokens));
-
-    while ((this.entries.at(-1)?.end ?? 0) > this.unchanged) this.entries.pop();
-    this.entries.push({ end: items.length, tokens: rule.kind === 'blocks' ? split.read + split.write : tokens });
+    if (given !== undefined) this.cache = new HistoryCache();
+    const next: NextRequest = { rule, items, unchanged: this.unchanged, tokens, marks: [{ end: items.length }] };
+    if (rule.markers) this.cache.holdSystem(next, Math.min(before.system.tokens, preambleTokens));
+    const read = given === undefined ? this.read(next) : NO_PREFIX;
+    const split = splitLike(request, tokens, given ?? read.tokens);
+    this.cache.send(next, leftBy(request, split), read);
     this.unchanged = items.length;
     return split;
   }
@@ -67,12 +68,10 @@ export class Simulation {
     this.compactions++;
   }
 
-  private read(layout: CacheLayout, tokens: number): number {
-    const { items, unchanged } = this;
-    const prefixTokens = tokens - tokensOf(items.slice(unchanged));
-    const found = readable(layout, { items, dropped: 0, firstChange: unchanged, tokens }, prefixTokens).tokens;
-    const marked = this.policy.marksBreak && layout.rule.kind !== 'automatic' ? lastIntactEntry(layout, unchanged) : undefined;
-    return Math.max(found, marked?.tokens ?? 0);
+  private read(next: NextRequest): Prefix {
+    const found = this.cache.read(next);
+    const marked = this.policy.marksBreak ? this.cache.markable(next) : NO_PREFIX;
+    return marked.tokens > found.tokens ? marked : found;
   }
 
   private replaceFrom(index: number, rest: readonly Item[]): void {

@@ -1,15 +1,16 @@
 // Predicts each request's cache read from the earlier requests and its own prompt, never from its own cache figures.
 import { earliest } from '../common/numbers';
 import { endsLong, hasExpired, lifetimeOf, secondsBetween } from '../providers/lifetime';
-import { type CacheRule, profileOf } from '../providers/profile';
+import { profileFor } from '../providers/profile';
+import type { CacheRule } from '../providers/provider';
 import type { Message } from '../transcript/message';
 import { commonAncestor, type Request, type Thread, turnsTo } from '../transcript/transcript';
 import { type Change, changeOf, droppedThinking, messagesOf } from './change';
-import { LoggedCache } from './logged-cache';
-import type { Prediction } from './prediction';
+import { type Prediction, predictLogged, SessionCaches } from './predict';
+import { ProviderCache } from './provider-cache';
+import { leftCached } from './recorded';
 import { SentList } from './sent-list';
-import { keepsOpening, SessionCache } from './session-cache';
-import { afterRequest, beforeOpening, type Learned, leftCached, NOTHING_LEARNED } from './session-facts';
+import { afterRequest, beforeOpening, type Learned, NOTHING_LEARNED } from './session-facts';
 
 export interface Forecast extends Prediction {
   request: Request;
@@ -51,14 +52,14 @@ export function arrivalsOf({ request, previous, change }: Forecast): Message[] {
 
 class Forecaster {
   readonly forecasts: Forecast[] = [];
-  private readonly logged = new LoggedCache();
-  private readonly session = new SessionCache();
+  private readonly logged = new ProviderCache();
+  private readonly session = new SessionCaches();
   private readonly sent = new SentList();
   private hasLoadedTools = false;
 
   next(request: Request): Forecast {
     const { request: previous, after: learned = NOTHING_LEARNED } = this.forecasts.at(-1) ?? {};
-    const profile = profileOf(request.model, request.setup.dialect);
+    const profile = profileFor(request);
     const rule = profile.cache;
 
     const previousMessages = this.sent.messages;
@@ -75,34 +76,34 @@ class Forecaster {
     const before = opens && !request.setup.complete ? beforeOpening(learned, request) : learned;
     const gap = secondsBetween(previous?.time, request.time);
     const lifetime = lifetimeOf(rule, endsLong(rule, previous?.markers, before.long));
-    const intactTo = edited ? edited.turn.parent : request.tip;
-    const prediction = request.setup.complete
-      ? this.logged.send(request, profile, lifetime)
-      : this.session.predict(request, { rule, lifetime, systemTokens: before.system.tokens, intactTo, loadedTools });
-    this.session.record(request);
+    const sent = this.sent.entries;
+    const unedited = edited ? sent.findIndex(({ turn }) => turn === edited.turn) : sent.length;
+    const { store, ...prediction } = request.setup.complete
+      ? predictLogged(this.logged, request)
+      : this.session.predict({ request, sent, unedited, systemTokens: before.system.tokens, losesMessages: loadedTools });
 
     const couldRead = change === 'clearing' && previous ? leftCached(previous) : prediction.available;
+    const after = afterRequest(before, request, opens, couldRead);
+    store(endsLong(rule, request.markers, after.long));
     return {
-      predicted: prediction.predicted,
-      available: prediction.available,
-      outOfReach: prediction.outOfReach,
+      ...prediction,
       request,
       previous,
       change,
       divergesAt: earliest([edited?.index ?? null, cutAt ?? null]) ?? undefined,
-      cleared: emptied.length === 0 ? [] : [...new Set(emptied.map(({ index }) => index))],
+      cleared: [...new Set(emptied.map(({ index }) => index))],
       previousMessages,
       gap,
       lifetime,
       loadedTools,
       alive: previous && previous.model === request.model ? survivors(rule, hasExpired(gap, lifetime), loadedTools) : 'nothing',
       before,
-      after: afterRequest(before, request, opens, couldRead),
+      after,
     };
   }
 }
 
 function survivors(rule: CacheRule, expired: boolean, loadedTools: boolean): Forecast['alive'] {
-  if (expired) return keepsOpening(rule) ? 'system' : 'nothing';
+  if (expired) return rule.keepsOpening ? 'system' : 'nothing';
   return loadedTools ? 'system' : 'all';
 }

@@ -1,22 +1,33 @@
 // Works out what the provider holds for a history, from its markers and recorded usage, and says what that assumes.
 import type { SizedHistory } from '../compaction/sized-history';
 import { sum, sumBy } from '../common/numbers';
-import { endsLong, lifetimeOf } from '../providers/lifetime';
-import type { CacheRule } from '../providers/profile';
-import { formatCount, formatDuration } from '../text/format';
+import { endsLong } from '../providers/lifetime';
+import type { CacheRule } from '../providers/provider';
 import type { Item } from '../tokens/item';
 import type { Measured } from '../tokens/measure';
 import type { Anchor, History } from '../transcript/history';
 import type { Markers } from '../transcript/transcript';
-import { type CacheLayout, endMark, type Entry, type Mark } from './layout';
-import { endsInput, marksEnd } from './lookback';
-import { type Learned, leftCached, NOISE_SHARE } from './session-facts';
+import { HistoryCache } from './history-cache';
+import type { CacheLayout } from './layout';
+import { endsInput } from './positions';
+import type { Mark, Prefix } from './provider-cache';
+import { leftCached, NOISE_SHARE } from './recorded';
+import type { Learned, SystemEntry } from './session-facts';
+
+export type Assumption =
+  | { kind: 'rule'; rule: CacheRule; long: boolean }
+  | { kind: 'inner-entries-live' | 'cache-unused' | 'no-marker' | 'usual-markers' }
+  | { kind: 'as-sent'; earlierTurnsMarked: boolean }
+  | { kind: 'system-entry'; entry: SystemEntry };
 
 export interface InferredLayout extends CacheLayout {
-  assumptions: string[];
+  assumptions: Assumption[];
 }
 
-type Placement = Omit<InferredLayout, 'rule' | 'long'>;
+interface Placement extends Pick<InferredLayout, 'systemTokens' | 'marks' | 'assumptions'> {
+  /** Ascending. */
+  entries: Prefix[];
+}
 
 interface Evidence {
   measured: Measured;
@@ -24,7 +35,7 @@ interface Evidence {
   rule: CacheRule;
   learned: Learned | undefined;
   /** The entries that recorded requests left. Absent in a file without usage. */
-  recorded: Entry[] | undefined;
+  recorded: Prefix[] | undefined;
 }
 
 export function inferLayout(
@@ -36,40 +47,42 @@ export function inferLayout(
   const { history } = measured;
   const hasUsage = history.anchors.length > 0 || learned !== undefined;
   const recorded = hasUsage ? liveAnchors(history).map(({ count }) => entryAt(sized, count)) : undefined;
-  const placed = place({ measured, sized, rule, learned, recorded });
+  const { systemTokens, entries, marks, assumptions } = place({ measured, sized, rule, learned, recorded });
   const long = endsLong(rule, history.prompt.markers, learned?.long === true);
-  const assumptions = [describeRule(rule, long), ...placed.assumptions];
-  if (rule.kind === 'blocks' && placed.entries.length > 1)
-    assumptions.push('Reading a long entry is taken to keep the shorter ones inside it alive.');
-  return { ...placed, rule, long, assumptions };
+  const cache = new HistoryCache();
+  const { items, tokens } = sized;
+  cache.write({ rule, items, unchanged: 0, tokens, marks }, [{ end: 0, tokens: systemTokens }, ...entries]);
+  assumptions.unshift({ kind: 'rule', rule, long });
+  if (rule.exactLifetime && entries.length > 1) assumptions.push({ kind: 'inner-entries-live' });
+  return { rule, long, systemTokens, marks, cache, assumptions };
 }
 
 function place(evidence: Evidence): Placement {
   const { measured, rule } = evidence;
   const { markers, setup } = measured.history.prompt;
-  if (rule.kind === 'automatic') return withoutMarkers(evidence);
-  if (markers && (rule.kind === 'messages' || setup.dialect === 'anthropic' || markers.explicit.length > 0))
+  if (!rule.markers) return withoutMarkers(evidence);
+  if (markers && (!rule.optIn || setup.dialect === 'anthropic' || markers.explicit.length > 0))
     return atOwnMarkers(evidence, markers);
   const newest = measured.history.anchors.at(-1)?.request;
-  if (rule.kind === 'blocks' && newest && newest.usage.prompt >= rule.minimum && leftCached(newest) === 0) {
-    const assumptions = ['The latest request neither read nor wrote the cache, so the client is taken not to use it.'];
-    return { systemTokens: 0, entries: [], marks: [], assumptions };
-  }
+  if (rule.optIn && newest && newest.usage.prompt >= rule.minimum && leftCached(newest) === 0)
+    return { systemTokens: 0, entries: [], marks: [], assumptions: [{ kind: 'cache-unused' }] };
   return atUsualMarkers(evidence);
 }
 
-/** A cache that needs no markers holds the whole of the last prompt that was sent. */
+/** A cache that needs no markers holds every prefix of the last prompt that was sent. */
 function withoutMarkers({ sized, recorded }: Evidence): Placement {
-  const sent = recorded ? (recorded.at(-1) ?? entryAt(sized, 0)) : entryAt(sized, sized.items.length);
-  return { systemTokens: 0, entries: [sent], marks: [endMark(sized.items)], assumptions: [] };
+  const sent = recorded ? (recorded.at(-1)?.end ?? 0) : sized.items.length;
+  const entries = Array.from({ length: sent + 1 }, (_none, end) => entryAt(sized, end));
+  return { systemTokens: 0, entries, marks: [{ end: sized.items.length }], assumptions: [] };
 }
 
 function atOwnMarkers({ measured, sized, rule, recorded }: Evidence, markers: Markers): Placement {
   const { items, history } = measured;
   const own = explicitMarkers(measured, sized, markers);
-  const implicit = marksEnd(rule, markers);
-  const systemTokens = rule.kind === 'messages' && implicit ? measured.preambleTokens : own.systemTokens;
-  const marks = implicit ? [...own.marks, endMark(items)] : own.marks;
+  const sections = rule.markers?.implicit(markers) ?? [];
+  const implicit = sections.includes('messages');
+  const systemTokens = sections.includes('system') ? measured.preambleTokens : own.systemTokens;
+  const marks = implicit ? [...own.marks, { end: items.length }] : own.marks;
   const last = marks.at(-1)?.end ?? 0;
 
   // A marker in the newest input is one that the client moves forward. One that stands further back stays put.
@@ -81,30 +94,31 @@ function atOwnMarkers({ measured, sized, rule, recorded }: Evidence, markers: Ma
   const entries = unanswered ? recorded : [...earlier, ...own.entries, ...(implicit ? [entryAt(sized, items.length)] : [])];
   entries.sort((a, b) => a.end - b.end || a.tokens - b.tokens);
 
-  const assumptions: string[] = [];
-  const likewise = !recorded && earlier.length > 0 ? ', and each earlier turn as sent with a marker at its end' : '';
-  if (last === 0 && systemTokens === 0) assumptions.push('The request has no cache marker, so nothing is cached.');
-  else if (!unanswered) assumptions.push(`This request is taken as sent${likewise}.`);
+  const assumptions: Assumption[] = [];
+  if (last === 0 && systemTokens === 0) assumptions.push({ kind: 'no-marker' });
+  else if (!unanswered) assumptions.push({ kind: 'as-sent', earlierTurnsMarked: !recorded && earlier.length > 0 });
   return { systemTokens, entries, marks, assumptions };
 }
 
 function atUsualMarkers({ measured, sized, rule, learned, recorded }: Evidence): Placement {
   const { items, history, preambleTokens } = measured;
-  const inferred = rule.kind === 'blocks' && !history.prompt.setup.complete ? learned?.system : undefined;
+  const inferred = rule.optIn && !history.prompt.setup.complete ? learned?.system : undefined;
   const systemTokens = Math.min(inferred?.tokens ?? Infinity, preambleTokens);
   const entries = recorded ?? [...inputEnds(sized, items.length - 1), entryAt(sized, items.length)];
-  const assumptions = ['The file does not record markers. The client is taken to mark the system prompt and the newest message.'];
-  const basis = systemTokens === inferred?.tokens ? inferred.basis : 'which is all that is counted of the preamble';
-  if (inferred) assumptions.push(`The system entry is ${formatCount(systemTokens)} tokens, ${basis}.`);
-  return { systemTokens, entries, marks: [endMark(items)], assumptions };
+  const assumptions: Assumption[] = [{ kind: 'usual-markers' }];
+  if (inferred) {
+    const entry: SystemEntry = systemTokens === inferred.tokens ? inferred : { tokens: systemTokens, basis: 'preamble' };
+    assumptions.push({ kind: 'system-entry', entry });
+  }
+  return { systemTokens, entries, marks: [{ end: items.length }], assumptions };
 }
 
-function entryAt(sized: SizedHistory, end: number): Entry {
+function entryAt(sized: SizedHistory, end: number): Prefix {
   return { end, tokens: sized.tokensBefore(end) };
 }
 
 /** An entry wherever a request would have ended, among the first `count` messages. */
-function inputEnds(sized: SizedHistory, count: number): Entry[] {
+function inputEnds(sized: SizedHistory, count: number): Prefix[] {
   const { items } = sized;
   return items
     .slice(0, count)
@@ -123,25 +137,12 @@ function liveAnchors({ anchors, epoch }: History): Anchor[] {
   return live.reverse();
 }
 
-function describeRule(rule: CacheRule, long: boolean): string {
-  const { provider, minimum, unverified, upperBound, kind, lookback, step } = rule;
-  if (upperBound)
-    return `${provider === 'unknown' ? 'This provider' : provider}'s cache is not modelled: the unchanged prefix is an upper bound.`;
-  const reach = {
-    automatic: `it is read in steps of ${formatCount(step)} tokens`,
-    blocks: `a marker looks back ${lookback} blocks`,
-    messages: `a marker looks back ${lookback - 1} message ends`,
-  }[kind];
-  const least = `${formatCount(minimum)} tokens${unverified ? ' (assumed for this model)' : ''}`;
-  return `${provider}: an entry needs ${least} and lives ${formatDuration(lifetimeOf(rule, long) ?? 0)}; ${reach}.`;
-}
-
 function explicitMarkers(
   { preamble, items, unlogged }: Measured,
   sized: SizedHistory,
   { explicit }: Markers,
-): Pick<CacheLayout, 'systemTokens' | 'entries' | 'marks'> {
-  const own = { systemTokens: 0, entries: [] as Entry[], marks: [] as Mark[] };
+): Omit<Placement, 'assumptions'> {
+  const own = { systemTokens: 0, entries: [] as Prefix[], marks: [] as Mark[] };
   const upTo = (item: Item | undefined, part: number): number => (item ? item.tokens - sum(item.sizes.slice(part + 1)) : 0);
   for (const { message, part } of explicit) {
     const index = message - preamble.length;

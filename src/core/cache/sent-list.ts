@@ -43,7 +43,7 @@ export class SentList {
     const turns = turnsTo(tip, ancestor);
     const shared = this.countAbove((ancestor?.depth ?? 0) + 1);
     const cutAt = this.entries[shared]?.index;
-    if (cutAt !== undefined) this.entries.length = shared;
+    this.entries.length = shared;
     this.tip = tip;
     if (shared === 0) this.results.clear();
     const cleared: number[] = [];
@@ -57,7 +57,7 @@ export class SentList {
       turns,
       shared,
       cutAt,
-      cleared: cleared.length > 1 ? [...new Set(cleared)].sort((a, b) => a - b) : cleared,
+      cleared: [...new Set(cleared)].sort((a, b) => a - b),
     };
   }
 

@@ -1,5 +1,5 @@
 // Sizes each request's messages as they come in, so that a whole thread takes one pass.
-import { profileOf } from '../providers/profile';
+import { profileFor } from '../providers/profile';
 import { scaleTo, shareGrowth } from '../tokens/anchor';
 import { applyClearing, estimateItem } from '../tokens/estimate';
 import { type Item, tokensOf } from '../tokens/item';
@@ -29,7 +29,7 @@ export function* sizedRequests(thread: Thread): Generator<SizedRequest> {
   // A live thread may grow while a caller pauses between requests.
   for (const forecast of forecastsOf(thread).slice()) {
     const { request, previous } = forecast;
-    const { counting } = profileOf(request.model, request.setup.dialect);
+    const { counting } = profileFor(request);
     const { shared, cleared } = sent.moveTo(request);
     itemTokens -= tokensOf(items.splice(shared));
     const added = sent.entries.slice(shared).map(({ message, index }) => estimateItem(message, index, counting));

@@ -1,10 +1,10 @@
 import { lifetimeOf } from '../providers/lifetime';
 import { costOf, type PriceList } from '../providers/prices';
-import { profileOf } from '../providers/profile';
+import { profileFor } from '../providers/profile';
 import type { Measured } from '../tokens/measure';
 import type { Thread } from '../transcript/transcript';
 import { forecastsOf } from '../cache/forecast';
-import { leftCached } from '../cache/session-facts';
+import { leftCached } from '../cache/recorded';
 
 /** The size of a model-written summary is not known beforehand. */
 const ASSUMED_SUMMARY_TOKENS = 4000;
@@ -36,14 +36,16 @@ export function expiryOf(
   const last = forecastsOf(thread).at(-1);
   if (last?.request.time === undefined || last.request.setup.complete) return undefined;
   const { request, after } = last;
-  const { cache } = profileOf(request.model, request.setup.dialect);
+  const { cache } = profileFor(request);
   const lifetime = lifetimeOf(cache, after.long);
   if (lifetime === undefined) return undefined;
-  const expiry = { at: last.request.time + lifetime * 1000, lifetime, approximate: cache.kind !== 'blocks' };
+  const expiry = { at: last.request.time + lifetime * 1000, lifetime, approximate: !cache.exactLifetime };
 
   const summaryTokens = Math.min(ASSUMED_SUMMARY_TOKENS, tokens - preambleTokens);
   const compacted = preambleTokens + summaryTokens;
-  const [rates, ratesAfter] = [prices(model ?? request.model, tokens), prices(model ?? request.model, compacted)];
+  const [rates, ratesAfter] = [tokens, compacted].map((size) =>
+    prices(model ?? request.model, size, undefined, request.usage.terms),
+  );
   if (!rates || !ratesAfter) return { ...expiry, prices: null };
   const system = Math.min(after.system.tokens, preambleTokens);
   const outcomes = (read: number): Outcomes => {

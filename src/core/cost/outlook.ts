@@ -3,14 +3,13 @@ import type { SizedHistory } from '../compaction/sized-history';
 import type { Cost, Preview } from '../analysis/preview';
 import type { Rates } from '../providers/prices';
 import { priceEdit } from './break-even';
-import { type CacheLayout, type Edited, type Entry, lastIntactEntry, readable, splitOf } from '../cache/layout';
+import { billedSplit, type CacheLayout, type Edited, readable, readableWithMarker } from '../cache/layout';
+import { NO_PREFIX, type Prefix } from '../cache/provider-cache';
 
 type Outlook = Pick<
   Preview,
   'prefixTokens' | 'cachedTokens' | 'cachedMessages' | 'cachedTokensWithoutPlan' | 'upperBound' | 'marker' | 'cost'
 >;
-
-const NOTHING: Entry = { end: 0, tokens: 0 };
 
 export function cacheOutlook(
   sized: SizedHistory,
@@ -22,18 +21,17 @@ export function cacheOutlook(
   const { firstChange } = edited;
   const untouched: Edited = { items: sized.items, dropped: 0, firstChange: null, tokens: sized.tokens };
   const prefixTokens = sized.tokensBefore(firstChange ?? sized.items.length);
-  const without = cold ? NOTHING : readable(layout, untouched, sized.tokens);
-  const cached = cold ? NOTHING : readable(layout, edited, prefixTokens);
+  const without = cold ? NO_PREFIX : readable(layout, untouched);
+  const cached = cold ? NO_PREFIX : readable(layout, edited);
 
   const [rates, ratesAfter] = [ratesAt(sized.tokens), ratesAt(edited.tokens)];
-  const costWith = (read: Entry): Cost | null => {
+  const costWith = (read: Prefix): Cost | null => {
     if (!rates || !ratesAfter) return null;
-    const before = { split: splitOf(layout, untouched, without.tokens), rates };
-    return priceEdit(before, { split: splitOf(layout, edited, read.tokens), rates: ratesAfter }, layout.long);
+    const before = { split: billedSplit(layout, untouched, without.tokens), rates };
+    return priceEdit(before, { split: billedSplit(layout, edited, read.tokens), rates: ratesAfter }, layout.long);
   };
 
-  const canMark = firstChange !== null && !cold && layout.rule.kind !== 'automatic';
-  const marked = (canMark ? lastIntactEntry(layout, firstChange) : undefined) ?? NOTHING;
+  const marked = firstChange === null || cold ? NO_PREFIX : readableWithMarker(layout, edited);
   const savesMore = marked.end > 0 && marked.tokens > cached.tokens;
   return {
     prefixTokens,

@@ -1,10 +1,11 @@
 import { sumBy } from '../common/numbers';
 import type { PriceList } from '../providers/prices';
-import { profileOf } from '../providers/profile';
+import { profileFor } from '../providers/profile';
 import type { Thread } from '../transcript/transcript';
 import { forecastsOf } from '../cache/forecast';
-import { explainMiss, type Miss } from '../misses/miss';
+import { findMiss, type Miss } from '../misses/miss';
 import { type RealCompaction, realCompaction } from '../misses/real-compaction';
+import { describeMiss } from '../words/misses';
 import { billOf, promptCost, ratesFor, unpricedIn, type UnpricedUse, unreadRate } from './bill';
 
 /** One model call. Costs are in US dollars, and null without a price. */
@@ -63,11 +64,13 @@ export function timelineOf(thread: Thread, prices: PriceList, model?: string): T
       cost: bill?.total ?? null,
       inputCost: bill ? promptCost(bill) : null,
     };
-    const miss = explainMiss(forecast);
+    const miss = findMiss(forecast);
     if (miss)
-      call.miss = { ...miss, cost: rates ? miss.repaidTokens * (unreadRate(request, rates) - rates.cacheRead / 1e6) : null };
-    else if (cacheRead + cacheWrite === 0 && prompt < profileOf(request.model, request.setup.dialect).cache.minimum)
-      call.note = 'below-minimum';
+      call.miss = {
+        ...describeMiss(miss),
+        cost: rates ? miss.repaidTokens * (unreadRate(request, rates) - rates.cacheRead / 1e6) : null,
+      };
+    else if (cacheRead + cacheWrite === 0 && prompt < profileFor(request).cache.minimum) call.note = 'below-minimum';
     if (forecast.change === 'clearing' || forecast.change === 'compaction')
       call.compaction = realCompaction(forecast, rates, forecasts.length - index);
     return call;

@@ -33,7 +33,8 @@ function markingAt({ sized, layout, measured }: HistoryAnalysis, index: number):
   // A marker in the list can make way for the new one, but not one on the tools or the system prompt.
   const fixed = markers?.explicit.filter(({ message }) => message < measured.preamble.length).length ?? 0;
   if (fixed + (markers?.automatic === undefined ? 0 : 1) >= layout.rule.maxMarkers) return undefined;
-  if (layout.rule.kind === 'messages') return { index, part, key: 'prompt_cache_breakpoint', json: '{"mode":"explicit"}' };
+  if (layout.rule.markers?.field === 'prompt_cache_breakpoint')
+    return { index, part, key: 'prompt_cache_breakpoint', json: '{"mode":"explicit"}' };
   // Long lifetimes must come before short ones, so the new marker is long if a later one is.
   const long =
     layout.long ||

@@ -2,11 +2,11 @@ import { buildPlan, type Plan } from '../compaction/step';
 import { sumBy } from '../common/numbers';
 import type { Cost } from '../analysis/preview';
 import type { Rates } from '../providers/prices';
-import { profileOf } from '../providers/profile';
+import { profileFor } from '../providers/profile';
 import { estimateItem } from '../tokens/estimate';
 import { priceEdit } from '../cost/break-even';
 import { arrivalsOf, type Forecast } from '../cache/forecast';
-import { leftCached } from '../cache/session-facts';
+import { leftCached } from '../cache/recorded';
 
 /** A compaction that the client really made, just before a request. */
 export interface RealCompaction {
@@ -26,7 +26,7 @@ export function realCompaction(forecast: Forecast, rates: Rates | undefined, req
   const clearing = change === 'clearing';
   const steps = buildPlan(clearing ? { excerpt: cleared } : { drop: previousMessages });
 
-  const { counting } = profileOf(request.model, request.setup.dialect);
+  const { counting } = profileFor(request);
   const without = previous.usage.prompt + sumBy(arrivalsOf(forecast), (message) => estimateItem(message, 0, counting).tokens);
   const { prompt } = request.usage;
   // A call of several passes reads more than its last prompt holds.

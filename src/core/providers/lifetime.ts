@@ -1,5 +1,5 @@
 // How long an entry lives. Lifetimes and pauses are in seconds.
-import type { CacheRule } from './profile';
+import type { CacheRule } from './provider';
 import type { Markers } from '../transcript/transcript';
 
 export function isLongTtl({ longTtl }: CacheRule, ttl: string | undefined): boolean {

@@ -2,7 +2,7 @@ import type { ModelPrice, PriceContext } from '@pydantic/genai-prices';
 import type { Terms } from '../transcript/usage';
 import { parseModelId, plainModelName } from './model-name';
 import { factorOf, type Modifier, modifiersOf } from './modifiers';
-import { profileOf, RULES_DATE } from './profile';
+import { profileOfModel, RULES_DATE } from './profile';
 import rules from './rules.json';
 
 /** US dollars per million tokens. */
@@ -121,8 +121,7 @@ function complete(model: string, listed: Partial<Rates>, mine: Partial<Rates>): 
   const scale = listed.input ? input / listed.input : 1;
   const follow = (field: keyof Rates): number | undefined =>
     mine[field] ?? (listed[field] === undefined ? undefined : listed[field] * scale);
-  const { kind } = profileOf(model, 'chat').cache;
-  const usual = kind === 'automatic' ? undefined : rules.multipliers[kind];
+  const usual = profileOfModel(model).cache.multipliers;
   const cacheWrite = follow('cacheWrite') ?? input * (listed.input ? 1 : (usual?.write ?? 1));
   return {
     input,

@@ -1,6 +1,5 @@
 // A report to paste into an issue. Every string passes through `inert` on its way in, whoever wrote it.
-import { costliestMessages } from '../cost/costliest';
-import { type Timeline, timelineOf } from '../cost/timeline';
+import type { Timeline } from '../cost/timeline';
 import { RULES_DATE } from '../providers/profile';
 import { formatCount, oneLine, plural } from '../text/format';
 import { FORMAT_NAMES } from '../transcript/transcript';
@@ -35,8 +34,7 @@ const LISTED_MISSES = 100;
 type Line = string | false | null | undefined;
 
 export function markdownReport({ name, analysis, preview, includeText = false }: ReportOptions): string {
-  const { thread, prices, modelOverride } = analysis;
-  const timeline = timelineOf(thread, prices, modelOverride);
+  const timeline = analysis.timeline();
   const blocks = [
     `# Cache report: ${inert(oneLine(name, 200))}`,
     bullets(facts(analysis, includeText)),
@@ -109,8 +107,8 @@ function explain({ miss: { detail, quote, others }, compaction }: MissedCall, in
     .join(' ');
 }
 
-function costliestSection({ thread, prices, modelOverride }: HistoryAnalysis): string[] {
-  const rows = costliestRows(costliestMessages(thread, prices, modelOverride));
+function costliestSection(analysis: HistoryAnalysis): string[] {
+  const rows = costliestRows(analysis.costliest());
   return rows.length === 0 ? [] : ['## The costliest messages (estimated)', markdownTable(COSTLIEST_COLUMNS, rows, [0, 1, 2, 3])];
 }
 

@@ -1,4 +1,4 @@
-import { type Backtest, backtest } from '../../core/backtest/backtest';
+import type { Backtest } from '../../core/backtest/backtest';
 import type { Clearing } from '../../core/backtest/clearing';
 import { DEFAULT_CLEARING } from '../../core/backtest/clearing';
 import type { Thread } from '../../core/transcript/transcript';
@@ -20,10 +20,10 @@ export interface Replays extends Backtest {
 const MOST_POINTS = 400;
 const USUAL_WINDOWS = [200_000, 1_000_000];
 
-export async function replaysOf({ analysis, selection }: EvaluatedPlan, query: ReplayQuery, job: Job): Promise<Replays> {
-  const { thread, prices } = analysis;
+export async function replaysOf({ analysis }: EvaluatedPlan, query: ReplayQuery, job: Job): Promise<Replays> {
+  const { thread } = analysis;
   const { window = tellingWindow(thread), clearing = DEFAULT_CLEARING } = query;
-  const work = backtest(thread, prices, { window, clearing, model: selection.model });
+  const work = analysis.backtest({ window, clearing });
   let step = work.next();
   for (; !step.done; step = work.next()) if (job.due) await job.yieldToEventLoop();
   const { policies } = step.value;

@@ -1,7 +1,6 @@
 // Answers an editor's questions about one transcript. It keeps the sized history between them, and does no I/O of its own.
-import { type CostlyMessage, costliestMessages } from '../../core/cost/costliest';
-import { expiryOf } from '../../core/cost/expiry';
-import { type Timeline, timelineOf } from '../../core/cost/timeline';
+import type { CostlyMessage } from '../../core/cost/costliest';
+import type { Timeline } from '../../core/cost/timeline';
 import { type PlannerId, plannerOf, planWith } from '../../core/planners';
 import { type DraftStep, toDraft } from '../../core/compaction/draft';
 import { DEFAULT_SNIP_LIMIT, type PlanningContext } from '../../core/planners/planner';
@@ -48,7 +47,6 @@ const KEPT_ANALYSES = 3;
 export class TranscriptService {
   private readonly analyses = new Map<string, Promise<HistoryAnalysis>>();
   private readonly headlines = new Map<Message, string>();
-  private timelines = new WeakMap<HistoryAnalysis, Timeline>();
   private shown?: Promise<{ evaluated: EvaluatedPlan; rows: RowList }>;
   private selection: ViewSelection = { history: LIVE, draft: [], pins: [], cold: false, keepThinking: false };
 
@@ -60,7 +58,7 @@ export class TranscriptService {
 
   /** For a file that has grown, or new settings. */
   update({ transcript = this.transcript, settings = this.settings }: { transcript?: Transcript; settings?: Settings }): void {
-    [this.transcript, this.settings, this.shown, this.timelines] = [transcript, settings, undefined, new WeakMap()];
+    [this.transcript, this.settings, this.shown] = [transcript, settings, undefined];
     this.analyses.clear();
     this.headlines.clear();
   }
@@ -68,8 +66,7 @@ export class TranscriptService {
   async show(selection: ViewSelection): Promise<View> {
     [this.selection, this.shown] = [selection, undefined];
     const evaluated = await this.evaluated();
-    const { thread, measured, prices } = await this.live(evaluated);
-    return viewOf(evaluated, expiryOf(thread, measured, prices, selection.model));
+    return viewOf(evaluated, (await this.live(evaluated)).expiry());
   }
 
   /** Throws, under the plan's name, unless it can be read and runs on the history. */
@@ -168,8 +165,7 @@ export class TranscriptService {
   }
 
   async costliest(): Promise<CostlyMessage[]> {
-    const { analysis, selection } = await this.evaluated();
-    return costliestMessages(analysis.thread, analysis.prices, selection.model);
+    return (await this.evaluated()).analysis.costliest();
   }
 
   histories(): HistoryChoice[] {
@@ -234,11 +230,7 @@ export class TranscriptService {
   }
 
   private async timeline(): Promise<Timeline> {
-    const evaluated = await this.evaluated();
-    const live = await this.live(evaluated);
-    let timeline = this.timelines.get(live);
-    if (!timeline) this.timelines.set(live, (timeline = timelineOf(live.thread, live.prices, evaluated.selection.model)));
-    return timeline;
+    return (await this.live(await this.evaluated())).timeline();
   }
 
   private planning({ analysis, selection }: EvaluatedPlan, pins = selection.pins): PlanningContext {

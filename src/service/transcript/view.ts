@@ -57,7 +57,7 @@ export function viewOf(evaluated: EvaluatedPlan, expiry: Expiry | undefined): Vi
     totalBasis: describeTotal(measured),
     sizesBasis: describeSizes(measured.method),
     rulesDate: RULES_DATE,
-    bindsThinking: analysis.profile.bindsThinking,
+    bindsThinking: analysis.profile.bindsThinking === true,
     contents: compositionOf(analysis),
     lanes: lanesOf(evaluated),
     preview,

@@ -1,0 +1,43 @@
+// What a preview takes for granted about the cache.
+import type { Assumption } from '../cache/infer-layout';
+import type { SystemEntry } from '../cache/session-facts';
+import { lifetimeOf } from '../providers/lifetime';
+import type { CacheRule } from '../providers/provider';
+import { formatCount, formatDuration } from '../text/format';
+
+export function describeAssumption(assumption: Assumption): string {
+  switch (assumption.kind) {
+    case 'rule':
+      return describeRule(assumption.rule, assumption.long);
+    case 'inner-entries-live':
+      return 'Reading a long entry is taken to keep the shorter ones inside it alive.';
+    case 'cache-unused':
+      return 'The latest request neither read nor wrote the cache, so the client is taken not to use it.';
+    case 'no-marker':
+      return 'The request has no cache marker, so nothing is cached.';
+    case 'as-sent':
+      return `This request is taken as sent${assumption.earlierTurnsMarked ? ', and each earlier turn as sent with a marker at its end' : ''}.`;
+    case 'usual-markers':
+      return 'The file does not record markers. The client is taken to mark the system prompt and the newest message.';
+    case 'system-entry':
+      return `The system entry is ${formatCount(assumption.entry.tokens)} tokens, ${describeBasis(assumption.entry)}.`;
+  }
+}
+
+function describeBasis(entry: SystemEntry): string {
+  if (entry.basis === 'read') return `as read by the request on line ${entry.line}`;
+  return {
+    default: 'assumed',
+    share: 'assumed to be two thirds of the preamble',
+    preamble: 'which is all that is counted of the preamble',
+  }[entry.basis];
+}
+
+function describeRule(rule: CacheRule, long: boolean): string {
+  const { provider, minimum, unverified, upperBound, markers, step } = rule;
+  if (upperBound)
+    return `${provider === 'unknown' ? 'This provider' : provider}'s cache is not modelled: the unchanged prefix is an upper bound.`;
+  const reach = markers ? `a marker looks back ${markers.reach}` : `it is read in steps of ${formatCount(step)} tokens`;
+  const least = `${formatCount(minimum)} tokens${unverified ? ' (assumed for this model)' : ''}`;
+  return `${provider}: an entry needs ${least} and lives ${formatDuration(lifetimeOf(rule, long) ?? 0)}; ${reach}.`;
+}
