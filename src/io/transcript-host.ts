@@ -59,6 +59,7 @@ export function createHost(emit: (event: TranscriptEvent) => void): Handlers<Tra
     replays: (query) => service().replays(query),
     cancel: (job) => service().cancel(job),
     requests: (query) => service().requests(query),
+    sentMessages: (query) => service().sentMessages(query),
     costliest: () => service().costliest(),
     histories: () => service().histories(),
     models: () => service().models(),

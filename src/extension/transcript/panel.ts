@@ -1,15 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import type * as vscode from 'vscode';
 import { contextManagementSetting } from '../../core/backtest/clearing';
+import { oneLine } from '../../core/text/format';
 import type { Handlers } from '../../service/checked-answer';
 import { JOBS, type PageApi, pageSchemas, type State } from '../../service/transcript/protocol';
-import { reportingErrors } from '../command';
+import { inert, reportingErrors } from '../command';
 import { serve } from '../webview/serve';
 import type { Actions } from './actions';
 import type { TranscriptDocument } from './document';
 import type { Scratch } from './scratch';
 import { openAsText, openMessageSource } from './source';
 import { copy } from './export-commands';
+
+/** Agents name their files by a UUID or a hash. */
+const MEANINGLESS_NAME = /[\da-f]{8}-[\da-f]{4}-|(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7}/i;
+const TAB_LENGTH = 40;
 
 /** Connects one page to its document. */
 export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocument, actions: Actions, scratch: Scratch): void {
@@ -31,6 +36,7 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     snipLimit: (indices) => call('snipLimit', indices),
     body: (query) => call('body', query),
     requests: (query) => call('requests', query),
+    sentMessages: (query) => call('sentMessages', query),
     costliest: () => call('costliest'),
     search: (query) => call('search', { ...query, job: `${id} search` }),
     tradeoffs: (query) => call('tradeoffs', { ...query, job: `${id} tradeoffs` }),
@@ -47,7 +53,9 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     openSource: order((place) =>
       'line' in place ? openAsText(document.uri, place.line) : openMessageSource(document, place.index, scratch),
     ),
-    openText: order(async (index) => scratch.show(`message ${index}.stored-prompt`, await call('text', { index, json: false }))),
+    openText: order(async ({ index, request }) =>
+      scratch.show(`message ${index}.stored-prompt`, await call('text', { index, request, json: false })),
+    ),
     compareRequests: order(async (at) =>
       scratch.compare(`${document.state.name}: request ${at - 1} ↔ ${at}`, await call('compareRequests', at)),
     ),
@@ -55,9 +63,18 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
       copy(JSON.stringify(contextManagementSetting(clearing), null, 2), 'the context_management setting'),
     ),
   };
-  const subscription = document.onDidChange(serve<PageApi, State>(panel, pageSchemas(), handlers));
+  const send = serve<PageApi, State>(panel, pageSchemas(), handlers);
+  const subscription = document.onDidChange((state) => {
+    send(state);
+    nameTab(panel, state);
+  });
+  nameTab(panel, document.state);
   panel.onDidDispose(() => {
     subscription.dispose();
     for (const job of JOBS) void cancel(job);
   });
+}
+
+function nameTab(panel: vscode.WebviewPanel, { name, view }: State): void {
+  if (view?.title && MEANINGLESS_NAME.test(name)) panel.title = inert(oneLine(view.title, TAB_LENGTH));
 }

@@ -55,7 +55,17 @@ export const ACTIONS = [
 ] as const;
 export type Action = (typeof ACTIONS)[number];
 
-export const QUERIES = ['rows', 'locate', 'indicesBetween', 'indexAt', 'snipLimit', 'body', 'requests', 'costliest'] as const;
+export const QUERIES = [
+  'rows',
+  'locate',
+  'indicesBetween',
+  'indexAt',
+  'snipLimit',
+  'body',
+  'requests',
+  'sentMessages',
+  'costliest',
+] as const;
 export const JOBS = ['search', 'tradeoffs', 'replays'] as const;
 export type JobName = (typeof JOBS)[number];
 
@@ -73,7 +83,7 @@ export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
   dismissRefusal(): void;
   act(action: Action): void;
   openSource(place: { index: number } | { line: number }): void;
-  openText(index: number): void;
+  openText(message: { index: number; request?: number }): void;
   compareRequests(request: number): void;
   copyClearing(clearing: Clearing): void;
 };
@@ -102,6 +112,7 @@ export function pageSchemas(): Schemas<PageApi> {
     snipLimit: INDICES,
     body: v.object({ index, raw: v.boolean(), whole: v.boolean(), query: text }),
     requests: v.object({ count, from: v.optional(WHOLE) }),
+    sentMessages: v.object({ request: WHOLE, around: v.optional(index) }),
     costliest: nothing,
     search: v.object({ query: v.pipe(text, v.nonEmpty()), filter }),
     tradeoffs: v.object({ budget: WHOLE }),
@@ -122,7 +133,7 @@ export function pageSchemas(): Schemas<PageApi> {
     dismissRefusal: nothing,
     act: v.picklist(ACTIONS),
     openSource: v.union([v.object({ index }), v.object({ line: v.pipe(WHOLE, v.minValue(1)) })]),
-    openText: index,
+    openText: v.object({ index, request: v.optional(WHOLE) }),
     compareRequests: v.pipe(WHOLE, v.minValue(1)),
     copyClearing: clearing,
   };

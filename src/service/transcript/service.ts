@@ -23,6 +23,7 @@ import { type ReplayQuery, type Replays, replaysOf } from './replays';
 import { type Requests, requestsOf } from './requests';
 import { type Filter, type Page, type PageQuery, RowList } from './rows';
 import { type HistoryRef, keyOf, LIVE, type ViewSelection, type Settings } from './selection';
+import { type SentMessages, sentMessagesOf, type SentQuery } from './sent-messages';
 import { type Found, search } from './search';
 import { type EvaluatedPlan, evaluatePlan } from './evaluated-plan';
 import { type Comparison, messageText, placeOfMessage, planComparison, recordsOf, requestComparison } from './texts';
@@ -164,6 +165,10 @@ export class TranscriptService {
     return requestsOf((await this.evaluated()).analysis.thread, await this.timeline(), count, from);
   }
 
+  async sentMessages(query: SentQuery): Promise<SentMessages> {
+    return sentMessagesOf(await this.analysisAt(query.request), query);
+  }
+
   async costliest(): Promise<CostlyMessage[]> {
     return (await this.evaluated()).analysis.costliest();
   }
@@ -182,16 +187,17 @@ export class TranscriptService {
 
   /** A request against the one before it. */
   async compareRequests(at: number): Promise<Comparison> {
-    const { thread } = (await this.evaluated()).selection.history;
-    return requestComparison(await this.analysis({ thread, at: at - 1 }), await this.analysis({ thread, at }));
+    return requestComparison(await this.analysisAt(at - 1), await this.analysisAt(at));
   }
 
   async place(index: number): Promise<SourcePlace> {
     return placeOfMessage((await this.evaluated()).analysis, index);
   }
 
-  async text({ index, json }: { index: number; json: boolean }): Promise<string> {
-    return (json ? recordsOf : messageText)((await this.evaluated()).analysis, index);
+  /** A message of the working history, or of the one that `request` sent. */
+  async text({ index, json, request }: { index: number; json: boolean; request?: number }): Promise<string> {
+    const analysis = request === undefined ? (await this.evaluated()).analysis : await this.analysisAt(request);
+    return (json ? recordsOf : messageText)(analysis, index);
   }
 
   async compacted(marker: boolean): Promise<string> {
@@ -227,6 +233,10 @@ export class TranscriptService {
 
   private live({ selection }: EvaluatedPlan): Promise<HistoryAnalysis> {
     return this.analysis({ thread: selection.history.thread });
+  }
+
+  private async analysisAt(at: number): Promise<HistoryAnalysis> {
+    return this.analysis({ thread: (await this.evaluated()).selection.history.thread, at });
   }
 
   private async timeline(): Promise<Timeline> {

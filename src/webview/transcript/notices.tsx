@@ -28,22 +28,28 @@ export function Notices({ state: { view, refusal, staleAim }, planning }: { stat
       {planning && staleAim && (
         <p class="notice warned">The history has changed since this plan was made, so its steps may aim at other messages.</p>
       )}
-      {elsewhere && (planning || view.history.at === undefined || view.history.thread > 0) && (
-        <p class="notice">
-          <span>{elsewhere}</span>
-          <button class="link" onClick={() => tell('showHistory', { thread: 0 })}>
-            Back to the live history
-          </button>
-        </p>
-      )}
+      {elsewhere && <Elsewhere view={view} text={elsewhere} />}
     </div>
+  );
+}
+
+/** The way back goes one level up: from a subagent's request to that subagent, and from there to the main thread. */
+function Elsewhere({ view: { history }, text }: { view: View; text: string }): JSX.Element {
+  const isPast = history.at !== undefined || history.branch !== undefined;
+  return (
+    <p class="notice">
+      <span>{text}</span>
+      <button class="link" onClick={() => tell('showHistory', { thread: isPast ? history.thread : 0 })}>
+        {isPast ? 'Back to the live history' : 'Back to the main thread'}
+      </button>
+    </p>
   );
 }
 
 function describeHistory({ history: { thread, at, branch }, thread: label }: View): string | undefined {
   const whose = thread > 0 ? `${label}. ` : '';
-  if (at !== undefined) return `${whose}The history as it was sent with request ${at}.`;
-  if (branch !== undefined) return `${whose}An earlier history, which ends on line ${branch} and is no longer sent.`;
+  if (at !== undefined) return `${whose}Planning on the history as it was sent with request ${at}.`;
+  if (branch !== undefined) return `${whose}Planning on an earlier history, which is no longer sent.`;
   return thread > 0 ? `${whose}It has a cache of its own.` : undefined;
 }
 

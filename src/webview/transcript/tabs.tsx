@@ -1,7 +1,12 @@
 import type { JSX } from 'preact';
 import type { Tab } from './navigation';
 
-const NAMES: Record<Tab, string> = { messages: 'Messages', tradeoffs: 'Trade-offs', requests: 'Requests', backtest: 'Backtest' };
+const NAMES: Record<Tab, string> = {
+  messages: 'Messages',
+  tradeoffs: 'Compare plans',
+  requests: 'Requests',
+  backtest: 'Backtest',
+};
 
 export function Tabs({ tabs, current, onChoose }: { tabs: Tab[]; current: Tab; onChoose: (tab: Tab) => void }): JSX.Element {
   const onKeyDown = ({ key }: KeyboardEvent): void => {

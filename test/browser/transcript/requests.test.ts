@@ -17,10 +17,45 @@ describe('the requests of a session', () => {
     await button(view, 'Select request 28').click();
     await shows(view.locator('.card'), /Miss: expired/);
     await view.getByRole('slider', { name: /each request/ }).press('Home');
-    await shows(view, 'The history as it was sent with request 0');
-    await shows(view, '· 1 message ·');
-    await view.getByRole('group', { name: 'Dearest messages' }).getByRole('button').first().click();
-    await row(view, 8).locator('.body').waitFor();
+    await shows(view, 'The messages that request 0 sent');
+    await view.getByRole('group', { name: 'Costliest messages' }).getByRole('button').first().click();
+    await shows(view.locator('.sent [aria-current]'), '#8');
+    await button(view.locator('.sent'), '#8').click();
+    await editor.tabs.filter({ hasText: 'message 8' }).waitFor();
+  });
+
+  it('can be sorted by what each miss cost', async () => {
+    const view = await copyOf('session.transcript.jsonl', 'sorted');
+    await tab(view, 'Requests');
+    await button(view, 'Extra cost').click();
+    await view.locator('th[aria-sort="descending"]').waitFor();
+    const cells = await view.getByRole('group', { name: 'Misses' }).locator('td:last-child').allInnerTexts();
+    const costs = cells.map((text) => Number(text.replace('$', '')));
+    assert.ok(costs.length > 2 && costs[0]! > 0);
+    assert.deepEqual(
+      costs,
+      costs.toSorted((a, b) => b - a),
+    );
+  });
+
+  it('leave the working history and its plan alone, until one is chosen to plan at', async () => {
+    const content = readFileSync(join(editor.workspace, 'session.transcript.jsonl'), 'utf8');
+    const view = await written('browsed', content, [{ Excerpt: { msg_idx: [6] } }]);
+    const facts = await view.locator('.facts').innerText();
+    await tab(view, 'Requests');
+    await button(view, 'Select request 28').click();
+    await shows(view, 'The messages that request 28 sent');
+    assert.equal(await view.locator('.facts').innerText(), facts);
+    await button(view, 'Plan at this request').click();
+    await shows(view, 'as it was sent with request 28');
+    assert.equal(await lane(view, 0).count(), 0);
+    await button(view, 'Back to the live history').click();
+    await lane(view, 0).waitFor();
+  });
+
+  it("are in a tab that has the session's title, if the file's name says nothing", async () => {
+    await written('6f1c2a9e-0b7d-4c3e-9a51-2d8e7f604b1a', session(2, 'Tidy up'));
+    await editor.tabs.filter({ hasText: 'Tidy up 0' }).waitFor();
   });
 
   it('show a real compaction as steps, at the request before it', async () => {
@@ -29,7 +64,7 @@ describe('the requests of a session', () => {
     await button(view, 'Select request 38').click();
     await shows(view, /The clearing freed about [\d,]+ tokens/);
     await button(view, 'Show the compaction as steps').click();
-    await shows(view, 'The history as it was sent with request 37');
+    await shows(view, 'as it was sent with request 37');
     await shows(lane(view, 0), 'breaks at #6');
     await inSight(row(view, 6));
   });

@@ -51,7 +51,7 @@ export function MessageBody({ index, revision, display: { raw, query }, reserve 
             {whole ? 'Show less' : 'Show all'}
           </button>
           {clipped && (
-            <button class="link" onClick={() => tell('openText', index)}>
+            <button class="link" onClick={() => tell('openText', { index })}>
               Open as a document
             </button>
           )}

@@ -10,9 +10,11 @@ interface Props {
   /** The row to mark. */
   current?: number;
   onPoint?: (row: number | undefined) => void;
+  /** The columns that the rows can be sorted by, each with its direction, and the one in use. */
+  sorting?: { columns: Record<number, 'ascending' | 'descending'>; by: number; onSort: (column: number) => void };
 }
 
-export function Table({ label, columns, numbers = [], rows, current, onPoint }: Props): JSX.Element {
+export function Table({ label, columns, numbers = [], rows, current, onPoint, sorting }: Props): JSX.Element {
   const kind = (column: number): string | undefined => (numbers.includes(column) ? 'number' : undefined);
   return (
     <div class="sideways" role="group" aria-label={label} tabIndex={0}>
@@ -20,8 +22,17 @@ export function Table({ label, columns, numbers = [], rows, current, onPoint }: 
         <thead>
           <tr>
             {columns.map((column, at) => (
-              <th key={at} scope="col" class={kind(at)}>
-                {column}
+              <th key={at} scope="col" class={kind(at)} aria-sort={sorting?.by === at ? sorting.columns[at] : undefined}>
+                {sorting?.columns[at] ? (
+                  <button class="link" title="Sort by this column" onClick={() => sorting.onSort(at)}>
+                    {column}
+                    {sorting.by === at && (
+                      <span aria-hidden="true">{sorting.columns[at] === 'ascending' ? '\u00a0↑' : '\u00a0↓'}</span>
+                    )}
+                  </button>
+                ) : (
+                  column
+                )}
               </th>
             ))}
           </tr>

@@ -1,20 +1,15 @@
 import type { JSX } from 'preact';
-import { useContext } from 'preact/hooks';
 import type { CostlyMessage } from '../../../core/cost/costliest';
 import { formatPrice } from '../../../core/words/session';
 import { formatCount, oneLine } from '../../../core/text/format';
 import { useAnswer } from '../../shared/use-answer';
-import { call, type Ready } from '../connection';
-import { Navigation } from '../navigation';
+import { call } from '../connection';
 import { Table } from '../parts/table';
 
-export function Costliest({ state: { view, contentRevision } }: { state: Ready }): JSX.Element {
-  const { reveal } = useContext(Navigation);
-  const { value, error } = useAnswer(() => call('costliest'), [contentRevision]);
-  const show = ({ request, index }: CostlyMessage): void =>
-    void call('showHistory', { thread: view.history.thread, at: request }).then(() => reveal({ index, expand: true }));
+export function Costliest({ revision, onSelect }: { revision: number; onSelect: (message: CostlyMessage) => void }): JSX.Element {
+  const { value, error } = useAnswer(() => call('costliest'), [revision]);
   const rows = value?.map((message) => [
-    <button class="link" onClick={() => show(message)}>
+    <button class="link" onClick={() => onSelect(message)}>
       #{message.index} {oneLine(message.tools.join(', '), 50) || message.role}
       {message.tools.length > 0 && (message.role === 'tool' ? ' result' : ' call')}
     </button>,

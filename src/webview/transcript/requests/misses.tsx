@@ -1,8 +1,11 @@
 import type { JSX } from 'preact';
 import { describeCause, formatPrice } from '../../../core/words/session';
 import { formatCount } from '../../../core/text/format';
-import type { Requests } from '../../../service/transcript/requests';
+import type { NumberedCall, Requests } from '../../../service/transcript/requests';
+import { useSavedState } from '../../shared/host';
 import { Table } from '../parts/table';
+
+const [REQUEST, COST] = [0, 3];
 
 interface Props {
   requests: Requests;
@@ -10,7 +13,9 @@ interface Props {
   onSelect: (request: number) => void;
 }
 
-export function Misses({ requests: { notable, moreNotable }, selected, onSelect }: Props): JSX.Element {
+export function Misses({ requests, selected, onSelect }: Props): JSX.Element {
+  const [by, onSort] = useSavedState('misses sorted by', REQUEST);
+  const notable = by === COST ? requests.notable.toSorted(byCost) : requests.notable;
   const rows = notable.map(({ number, miss, shrankBy }, at) => [
     <button class="link" aria-label={`Select request ${number}`} onClick={() => onSelect(number)}>
       {number}
@@ -23,7 +28,6 @@ export function Misses({ requests: { notable, moreNotable }, selected, onSelect 
     ) : (
       <span class="muted">No miss: {shrankBy ? `the prompt shrank by ${formatCount(shrankBy)} tokens` : 'a compaction'}</span>
     ),
-    miss && formatCount(miss.lostTokens),
     miss && formatCount(miss.repaidTokens),
     miss && formatPrice(miss.cost),
   ]);
@@ -35,13 +39,21 @@ export function Misses({ requests: { notable, moreNotable }, selected, onSelect 
       ) : (
         <Table
           label="Misses"
-          columns={['Request', 'Cause', 'Tokens lost', 'Sent again', 'Extra cost']}
-          numbers={[2, 3, 4]}
+          columns={['Request', 'Cause', 'Tokens paid again', 'Extra cost']}
+          numbers={[2, 3]}
+          sorting={{ columns: { [REQUEST]: 'ascending', [COST]: 'descending' }, by, onSort }}
           rows={rows}
           current={notable.findIndex(({ number }) => number === selected)}
         />
       )}
-      {moreNotable > 0 && <p class="muted">These lost most. The report lists the other {formatCount(moreNotable)} too.</p>}
+      {requests.moreNotable > 0 && (
+        <p class="muted">These are the costliest misses; {formatCount(requests.moreNotable)} more are not listed.</p>
+      )}
     </div>
   );
+}
+
+/** Without prices, the tokens decide. */
+function byCost({ miss: a }: NumberedCall, { miss: b }: NumberedCall): number {
+  return (b?.cost ?? 0) - (a?.cost ?? 0) || (b?.repaidTokens ?? 0) - (a?.repaidTokens ?? 0);
 }

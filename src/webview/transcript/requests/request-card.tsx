@@ -7,21 +7,33 @@ import type { NumberedCall } from '../../../service/transcript/requests';
 import { call as ask, tell } from '../connection';
 import { Navigation } from '../navigation';
 
-/** `logged`: the file holds whole requests, so a diff shows all that differs. */
-export function RequestCard({ call, logged }: { call: NumberedCall; logged: boolean }): JSX.Element {
+interface Props {
+  call: NumberedCall;
+  thread: number;
+  /** The file holds whole requests, so a diff shows all that differs. */
+  logged: boolean;
+  onClose: () => void;
+}
+
+export function RequestCard({ call, thread, logged, onClose }: Props): JSX.Element {
   const { showTab } = useContext(Navigation);
   const { number, time, model, prompt, cacheRead, cacheWrite, input, output, miss, compaction } = call;
   const facts = [time !== undefined && new Date(time).toLocaleString(), model && oneLine(model, 50), formatPrice(call.cost)];
   return (
     <div class="card">
-      <h2>
-        Request {number} <span class="muted plain">{facts.filter(Boolean).map((fact) => ` · ${fact}`)}</span>
-      </h2>
+      <div class="strip">
+        <h2 class="summary-line">
+          Request {number} <span class="muted plain">{facts.filter(Boolean).map((fact) => ` · ${fact}`)}</span>
+        </h2>
+        <button class="link" onClick={onClose}>
+          Close
+        </button>
+      </div>
       <p>
         {plural(prompt, 'prompt token')} (measured): {formatCount(cacheRead)} read (
         {formatPercent(cacheRead / Math.max(1, input + cacheRead + cacheWrite))}), {formatCount(cacheWrite)} written,{' '}
-        {formatCount(input)} uncached; {formatCount(output)} of output. The cache model expected a read of{' '}
-        {formatCount(call.predictedCacheRead)}.
+        {formatCount(input)} uncached; {formatCount(output)} of output. By the provider's cache rules,{' '}
+        {formatCount(call.predictedCacheRead)} should have been read.
       </p>
       {call.note && <p>The prompt is under the model's minimum, so nothing was cached.</p>}
       {miss && (
@@ -56,7 +68,12 @@ export function RequestCard({ call, logged }: { call: NumberedCall; logged: bool
             Diff with request {number - 1}
           </button>
         )}
-        <button onClick={() => showTab('messages')}>Plan at this request</button>
+        <button
+          title="Work on the history as this request sent it, and see what the agent did next"
+          onClick={() => void ask('showHistory', { thread, at: number }).then(() => showTab('messages'))}
+        >
+          Plan at this request
+        </button>
         <button onClick={() => tell('openSource', { line: call.line })}>Go to line {call.line}</button>
       </div>
     </div>
@@ -64,8 +81,10 @@ export function RequestCard({ call, logged }: { call: NumberedCall; logged: bool
 }
 
 function describeLoss({ lostTokens, repaidTokens, cost }: NonNullable<NumberedCall['miss']>): string {
-  const again = repaidTokens === lostTokens ? 'and sent again' : `and ${formatCount(repaidTokens)} of them sent again`;
-  return `${plural(lostTokens, 'cached token')} lost ${again}${cost === null ? '' : `, for ${formatPrice(cost)} more than reading them`}.`;
+  const price = cost === null ? '' : `, for ${formatPrice(cost)} more than reading them`;
+  const gone =
+    lostTokens > repaidTokens ? ` Another ${formatCount(lostTokens - repaidTokens)} were no longer in the prompt.` : '';
+  return `${plural(repaidTokens, 'token')} that had been cached had to be paid for again${price}.${gone}`;
 }
 
 function Why({ reason, also }: { reason: Reason; also?: boolean }): JSX.Element {

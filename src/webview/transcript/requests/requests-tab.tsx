@@ -1,41 +1,40 @@
 import './requests.css';
 import type { JSX } from 'preact';
-import { useContext, useEffect, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { formatCount } from '../../../core/text/format';
+import type { SentQuery } from '../../../service/transcript/sent-messages';
+import { useSavedState } from '../../shared/host';
 import { useAnswer } from '../../shared/use-answer';
 import { call, type Ready, tell } from '../connection';
-import { MessageList } from '../messages/message-list';
-import { Navigation } from '../navigation';
 import { Waiting } from '../parts/waiting';
 import { Costliest } from './costliest';
 import { ExpiryCard } from './expiry-card';
 import { Misses } from './misses';
 import { RequestCard } from './request-card';
+import { SentMessages } from './sent-messages';
 import { TimelineChart } from './timeline-chart';
 
 const BARS = 300;
-const NO_FILTER = {};
-const DISPLAY = { raw: false, unfolded: false, query: '' };
+
+/** The request that is being looked at. It belongs to this page alone, and changes no plan. */
+type Browsed = SentQuery & { marked?: number };
 
 export function RequestsTab({ state }: { state: Ready }): JSX.Element {
-  const { reveal } = useContext(Navigation);
   const { view, contentRevision } = state;
-  const { thread, at } = view.history;
-  const around = (request: number): number => Math.max(0, request - BARS / 2);
-  const [from, setFrom] = useState(at === undefined ? undefined : around(at));
+  const { thread } = view.history;
+  const [browsed, browse] = useSavedState<Browsed | null>(`request of thread ${thread}`, null);
+  const at = browsed?.request;
+  const [from, setFrom] = useState<number>();
   const { value: requests, error } = useAnswer(() => call('requests', { count: BARS, from }), [contentRevision, from]);
   const selected = requests?.calls.find(({ number }) => number === at);
-  const first = requests?.calls[0]?.number ?? 0;
   useEffect(() => {
-    if (at !== undefined && requests && !selected) setFrom(around(at));
-  }, [at]);
-  useEffect(() => {
-    const index = selected?.miss?.divergesAt;
-    if (index !== undefined && index < view.messages) reveal({ index });
-  }, [selected?.number]);
+    if (at !== undefined && requests && !selected) setFrom(Math.max(0, at - BARS / 2));
+  }, [at, requests === undefined]);
   if (!requests) return <Waiting error={error} doing="Explaining the requests" />;
 
-  const select = (request: number): void => tell('showHistory', { thread, at: request });
+  const first = requests.calls[0]?.number ?? 0;
+  const marked = browsed?.marked ?? selected?.miss?.divergesAt;
+  const select = (request: number): void => browse({ request });
   return (
     <div class="sheet requests">
       <section class="wide">
@@ -61,36 +60,21 @@ export function RequestsTab({ state }: { state: Ready }): JSX.Element {
         )}
       </section>
       <section>
-        {selected && <RequestCard call={selected} logged={requests.logged} />}
+        {selected && <RequestCard call={selected} thread={thread} logged={requests.logged} onClose={() => browse(null)} />}
         <Misses requests={requests} selected={at} onSelect={select} />
-        {selected && <Costs state={state} />}
       </section>
       <section>
-        {selected ? (
-          <>
-            <div class="strip">
-              <h2 class="summary-line">The history as it was sent with request {at}</h2>
-              <button class="link" onClick={() => tell('showHistory', { thread })}>
-                Close
-              </button>
-            </div>
-            <div class="sent">
-              <MessageList state={state} filter={NO_FILTER} onClearFilter={() => undefined} display={DISPLAY} />
-            </div>
-          </>
-        ) : (
-          <Costs state={state} />
+        {selected && (
+          <SentMessages
+            query={{ request: selected.number, around: browsed?.around ?? marked }}
+            marked={marked}
+            revision={contentRevision}
+            onMove={(around) => browse({ ...browsed, request: selected.number, around })}
+          />
         )}
+        {view.expiry && <ExpiryCard expiry={view.expiry} />}
+        <Costliest revision={contentRevision} onSelect={({ request, index }) => browse({ request, marked: index })} />
       </section>
     </div>
-  );
-}
-
-function Costs({ state }: { state: Ready }): JSX.Element {
-  return (
-    <>
-      {state.view.expiry && <ExpiryCard expiry={state.view.expiry} />}
-      <Costliest state={state} />
-    </>
   );
 }

@@ -8,9 +8,9 @@ import { ChartTable } from '../parts/table';
 
 const LAYERS: [kind: string, name: string, tokens: (call: NumberedCall) => number][] = [
   ['read', 'Read from the cache', (call) => call.cacheRead],
-  ['written', 'Written', (call) => call.cacheWrite - call.cacheWriteLong],
-  ['written-long', 'Written for the long lifetime', (call) => call.cacheWriteLong],
-  ['uncached', 'Uncached', (call) => call.input],
+  ['written', 'Written to the cache', (call) => call.cacheWrite - call.cacheWriteLong],
+  ['written-long', 'Written to the 1-hour cache', (call) => call.cacheWriteLong],
+  ['uncached', 'Not cached', (call) => call.input],
 ];
 /** A few requests would otherwise be drawn as walls. */
 const LEAST_SLOTS = 16;
@@ -97,7 +97,7 @@ export function TimelineChart({ calls, selected, onSelect }: Props): JSX.Element
             <span class="sign compaction">◆</span> Compaction
           </li>
         </ul>
-        <span class="muted">{told ? describe(told) : 'Select a request to see the history that it sent.'}</span>
+        <span class="muted">{told ? describe(told) : 'Select a request to see what it sent.'}</span>
       </div>
       <ChartTable
         label="The requests"
