@@ -12,7 +12,6 @@ import type { Preview } from '../src/core/analysis/preview';
 import { markdownTable } from '../src/core/words/inert';
 import { formatPrice } from '../src/core/words/session';
 import { formatCount } from '../src/core/text/format';
-import { FORMAT_NAMES } from '../src/core/transcript/transcript';
 import { openAnalysis, type HistoryAnalysis } from '../src/core/analysis/history-analysis';
 import { openInput } from '../src/io/input';
 
@@ -57,7 +56,7 @@ function predictions(samples: Sample[]): string {
   for (const { analysis } of samples) {
     const { transcript, prices, profile } = analysis;
     transcript.threads.forEach((thread, index) => {
-      const group = `${profile.cache.provider}: ${FORMAT_NAMES[transcript.format]}${index > 0 ? ', subagents' : ''}`;
+      const group = `${profile.cache.provider}: ${transcript.formatLabel}${index > 0 ? ', subagents' : ''}`;
       groups.set(group, [...(groups.get(group) ?? []), timelineOf(thread, prices).requests]);
     });
   }
@@ -84,7 +83,7 @@ function predictions(samples: Sample[]): string {
 function backtests(samples: Sample[]): [errors: string, policies: string] {
   const replays = samples.map(({ name, analysis: { transcript, thread, prices } }) => ({
     name,
-    format: FORMAT_NAMES[transcript.format],
+    format: transcript.formatLabel,
     requests: thread.requests.length,
     ...runBacktest(thread, prices, { window: WINDOW }),
   }));

@@ -11,7 +11,7 @@ import { parsePlan } from './core/compaction/plan-text';
 import type { Plan } from './core/compaction/step';
 import { InputError, type Warning } from './core/common/errors';
 import { applyPlan as exportPlan } from './core/export/apply';
-import { readTranscript as index } from './core/formats/read';
+import { openIndexer } from './core/formats/read';
 import { LIMITS } from './core/common/limits';
 import type { Preview, PreviewOptions } from './core/analysis/preview';
 import type { UserPrices } from './core/providers/prices';
@@ -65,7 +65,8 @@ export async function readTranscript(input: string | Uint8Array | object, option
     input instanceof Uint8Array
       ? await collectUtf8([input], LIMITS.fileBytes)
       : toBytes(typeof input === 'string' ? input : JSON.stringify(input));
-  const analysis = await openAnalysis(index(memorySource(bytes)), {
+  const indexer = await openIndexer(memorySource(bytes));
+  const analysis = await openAnalysis(indexer.read(), {
     model,
     tokenizer,
     at,

@@ -1,9 +1,10 @@
 import { nameFile } from '../core/common/errors';
-import { readTranscript } from '../core/formats/read';
+import { openIndexer } from '../core/formats/read';
 import { formatBytes } from '../core/text/format';
 import type { Transcript } from '../core/transcript/transcript';
 import { displayName } from '../io/file-errors';
 import { openInput } from '../io/input';
+import { neighboursOf } from '../io/neighbours';
 
 const REDRAW_MS = 200;
 
@@ -12,7 +13,8 @@ export async function withTranscript<T>(path: string, work: (transcript: Transcr
   const input = await openInput(path);
   const progress = process.stderr.isTTY ? progressLine(input.source.size) : undefined;
   try {
-    const transcript = readTranscript(input.source, { onProgress: progress?.draw });
+    const indexer = await openIndexer(input.source, neighboursOf(path));
+    const transcript = indexer.read({ onProgress: progress?.draw });
     progress?.clear();
     return await work(transcript);
   } catch (error) {

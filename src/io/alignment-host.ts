@@ -1,10 +1,11 @@
 import { Comparison } from '../core/alignment/comparison';
 import { type Side, sideOf } from '../core/alignment/side';
 import { InputError, inFile, type Warning } from '../core/common/errors';
-import { readTranscript } from '../core/formats/read';
+import { openIndexer } from '../core/formats/read';
 import type { BothSides, AlignmentOverview, MessageAt, MessageSource, Queries } from '../service/alignment/protocol';
 import { detailOf, rowsOf, sourceOf } from '../service/alignment/queries';
 import { type Input, inputFromBytes, openInput } from './input';
+import { neighboursOf } from './neighbours';
 
 type File = { name: string; path: string } | { name: string; bytes: Uint8Array };
 
@@ -33,7 +34,10 @@ export function createHost(): AlignmentApi {
     async open(files) {
       const [stored, replay] = [await read(files.stored), await read(files.replay)];
       state = { files: { stored, replay }, comparison: new Comparison(stored.side, replay.side) };
-      const facts = ({ side, warnings }: Opened): AlignmentOverview['files']['stored'] => ({ format: side.format, warnings });
+      const facts = ({ side, warnings }: Opened): AlignmentOverview['files']['stored'] => ({
+        format: side.formatLabel,
+        warnings,
+      });
       return { files: { stored: facts(stored), replay: facts(replay) }, findings: state.comparison.findings };
     },
     rows: ({ first, count }) => rowsOf(current(), first, count),
@@ -44,6 +48,7 @@ export function createHost(): AlignmentApi {
 
 async function read(file: File): Promise<Opened> {
   const input = await ('path' in file ? openInput(file.path, { closeWhenIdle: true }) : inputFromBytes(file.bytes, file.name));
-  const transcript = inFile(file.name, () => readTranscript(input.source));
+  const indexer = await openIndexer(input.source, 'path' in file ? neighboursOf(file.path) : undefined);
+  const transcript = inFile(file.name, () => indexer.read());
   return { input, side: sideOf(transcript, file.name), warnings: transcript.warnings };
 }

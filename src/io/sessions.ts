@@ -5,7 +5,6 @@ import { LF, memorySource } from '../core/source/bytes';
 import { messageOf } from '../core/common/errors';
 import { readTranscript } from '../core/formats/read';
 import { asText, tryParse } from '../core/json/value';
-import { FORMAT_NAMES } from '../core/transcript/transcript';
 import { fileError } from './file-errors';
 
 const DEEPEST = 5;
@@ -90,8 +89,8 @@ export function describeSession({ path, bytes }: SessionFile): { title?: string;
     const tail = bytes > END_BYTES ? readAt(path, Math.max(END_BYTES, bytes - END_BYTES), END_BYTES) : Buffer.alloc(0);
     const wholeLines =
       tail.length > 0 ? [head.subarray(0, head.lastIndexOf(LF) + 1), tail.subarray(tail.indexOf(LF) + 1)] : [head];
-    const { title, format } = readTranscript(memorySource(Buffer.concat(wholeLines)));
-    return { title, format: FORMAT_NAMES[format] };
+    const { title, formatLabel } = readTranscript(memorySource(Buffer.concat(wholeLines)));
+    return { title, format: formatLabel };
   } catch {
     return {};
   }

@@ -16,7 +16,7 @@ import { summaryOf } from '../../core/alignment/summary';
 import { InputError, type Warning } from '../../core/common/errors';
 import { formatCount, listSome, plural } from '../../core/text/format';
 import { speakerOf } from '../../core/transcript/message';
-import { FORMAT_NAMES, type Transcript } from '../../core/transcript/transcript';
+import { type Transcript } from '../../core/transcript/transcript';
 import { displayName } from '../../io/file-errors';
 import type { Command } from '../command';
 import { withTranscript } from '../open-transcript';
@@ -54,7 +54,7 @@ function named({ warnings }: Transcript, name: string): Warning[] {
 
 function report({ stored, replay }: Comparison, alignment: Omit<Alignment, 'warnings'>): string {
   const { shape, disputed, nearestMiss, notStored, occurrences, storedMessages } = alignment;
-  const file = (side: Side): string => `${side.name} · ${FORMAT_NAMES[side.format]} · ${plural(side.messages.length, 'message')}`;
+  const file = (side: Side): string => `${side.name} · ${side.formatLabel} · ${plural(side.messages.length, 'message')}`;
   const outcome = (which: StoredHistory): string =>
     [
       `${SHAPE_NAMES[which]}${which === shape ? '' : ' (not chosen)'}: ${describeOutcome(alignment, which)}`,

@@ -1,7 +1,6 @@
 import { type Overview, overviewOf } from '../../core/analysis/overview';
 import { describeTotal } from '../../core/words/verdict';
 import { formatCount, oneLine, plural } from '../../core/text/format';
-import { FORMAT_NAMES } from '../../core/transcript/transcript';
 import type { Command } from '../command';
 import { withTranscript } from '../open-transcript';
 import { HISTORY, historyOptions } from '../options';
@@ -17,14 +16,14 @@ export const inspect: Command = {
     const selected = historyOptions(options);
     return withTranscript(path, async (transcript) => {
       const overview = await overviewOf(transcript, selected);
-      const text = (): string => paragraphs([facts(overview), threadList(overview)]);
+      const text = (): string => paragraphs([facts(overview, transcript.formatLabel), threadList(overview)]);
       return { result: overview, text, warnings: transcript.warnings };
     });
   },
 };
 
-function facts(overview: Overview): string {
-  const { format, model, messages, tokens, preambleTokens, toolCalls, requests, usage } = overview;
+function facts(overview: Overview, format: string): string {
+  const { model, messages, tokens, preambleTokens, toolCalls, requests, usage } = overview;
   const billed = [
     `${formatCount(usage.cacheRead)} read from cache`,
     `${formatCount(usage.cacheWrite)} written`,
@@ -32,7 +31,7 @@ function facts(overview: Overview): string {
     `${formatCount(usage.output)} output`,
   ];
   return table([
-    ['Format', FORMAT_NAMES[format]],
+    ['Format', format],
     ['Model', oneLine(model ?? 'not recorded', 100)],
     [
       'History',

@@ -1,11 +1,11 @@
 import { measureInThread } from './measure-in-thread';
 import { promptOf, type Selection, threadOf } from '../transcript/select';
 import type { MeasureOptions, Method } from '../tokens/measure';
-import type { Format, Transcript } from '../transcript/transcript';
+import type { Transcript } from '../transcript/transcript';
 import { totalUsage, type UsageTotals } from '../transcript/usage';
 
 export interface Overview {
-  format: Format;
+  format: string;
   model: string | null;
   /** Of the selected history. `tokens` includes the preamble. */
   messages: number;

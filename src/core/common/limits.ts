@@ -7,6 +7,8 @@ export const LIMITS = {
   valueBytes: 256 * MB,
   /** A plan or a checkpoint, which is read whole. */
   textBytes: 64 * MB,
+  /** Another file that a transcript points to, which is read whole. A larger one counts as absent. */
+  neighbourBytes: 1024 * MB,
   nesting: 512,
   /** Values inside one line or document. A tiny value takes far more memory than its text. */
   valuesInOne: 5_000_000,

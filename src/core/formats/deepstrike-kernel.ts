@@ -73,7 +73,6 @@ class KernelReader implements Reader {
 
 function emptyContents(): IndexedFile {
   return {
-    format: 'deepstrike',
     threads: [newThread('Main', { dialect: 'deepstrike', preamble: [], complete: true })],
     toolCalls: 0,
     preserved: [],

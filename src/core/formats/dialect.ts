@@ -1,5 +1,6 @@
 import { asList, asObject, asText, type JsonObject } from '../json/value';
-import type { Dialect, Format } from '../transcript/transcript';
+import type { FormatInfo } from '../transcript/format-info';
+import type { Dialect } from '../transcript/transcript';
 import { isItem, roleOf } from './decode/message';
 
 /** Where several have left a sign, the first here wins. */
@@ -52,6 +53,10 @@ export class DialectSigns {
   }
 }
 
-export function formatOf(dialect: Dialect): Format {
-  return dialect === 'chat' || dialect === 'responses' ? 'openai' : dialect;
+export function formatOf(dialect: Dialect): FormatInfo {
+  if (dialect === 'chat' || dialect === 'responses') return { id: 'openai', label: 'OpenAI' };
+  return {
+    id: dialect,
+    label: { anthropic: 'Anthropic', deepstrike: 'DeepStrike', 'agent-framework': 'Agent Framework' }[dialect],
+  };
 }

@@ -1,55 +1,92 @@
-import type { ByteSource } from '../source/bytes';
+import { type ByteSource, toText } from '../source/bytes';
+import { type Neighbours, NO_NEIGHBOURS } from '../source/neighbours';
 import { InputError } from '../common/errors';
 import { type JsonRecord, RecordSplitter, type SplitOptions } from '../json/records';
 import { MessageIndex } from '../transcript/message-index';
-import type { Transcript } from '../transcript/transcript';
+import type { FormatInfo } from '../transcript/format-info';
+import { type Transcript } from '../transcript/transcript';
 import { WarningLog } from '../common/warnings';
 import { IndexBudget } from './budget';
-import { claudeCode } from './claude-code/reader';
-import { codex } from './codex';
-import { deepstrikeKernel } from './deepstrike-kernel';
+import type { RecordFormat, TextFormat, TextReader } from './format';
+import { FORMATS } from './list';
 import { messageList } from './message-list';
-import type { FormatReader, Reader, ReaderContext } from './reader';
+import type { IndexedFile, Reader, ReaderContext } from './reader';
 import { notATranscript, refuseArchive } from './refusal';
-import { requests } from './requests';
 
-/** Tried in this order on each record, until one is recognised. */
-const FORMATS: FormatReader[] = [deepstrikeKernel, claudeCode, codex, requests, messageList];
+const RECORD_FORMATS = FORMATS.filter((format): format is RecordFormat => 'create' in format);
+const TEXT_FORMATS = FORMATS.filter((format): format is TextFormat => 'load' in format);
+const START_BYTES = 4096;
 
 /** Logs open with bookkeeping, but not with this much of it. */
 const UNRECOGNISED = { records: 20_000, bytes: 64 << 20 };
 
-/** Indexes a transcript, detecting its format by content. `read` can be called again when the source has grown. */
-export class TranscriptIndexer {
+/** `read` can be called again when the source has grown. Its result is always that of reading the whole source at once. */
+export interface Indexer {
+  /** Whether the next `read` can go on where the last one stopped. If not, it starts afresh. */
+  readonly canResume: boolean;
+  read(options?: SplitOptions): Transcript;
+}
+
+/** For a file of any format, which is found by content. */
+export async function openIndexer(source: ByteSource, neighbours = NO_NEIGHBOURS): Promise<Indexer> {
+  const start = toText(source.read(0, Math.min(START_BYTES, source.size))).replace(/^\ufeff/, '');
+  const format = TEXT_FORMATS.find((candidate) => candidate.recognisesText(start));
+  return format ? textIndexer(source, neighbours, format, await format.load()) : new TranscriptIndexer(source, neighbours);
+}
+
+function textIndexer(source: ByteSource, neighbours: Neighbours, format: TextFormat, readText: TextReader): Indexer {
+  const read = (): Transcript => {
+    const context = newContext(source, neighbours);
+    return transcriptOf(readText(source, context), format, context);
+  };
+  return { canResume: false, read };
+}
+
+/** For the formats that are made of JSON records. */
+export class TranscriptIndexer implements Indexer {
   private pass: Pass;
 
-  constructor(private readonly source: ByteSource) {
-    this.pass = new Pass(source);
+  constructor(
+    private readonly source: ByteSource,
+    private readonly neighbours = NO_NEIGHBOURS,
+  ) {
+    this.pass = new Pass(source, neighbours);
   }
 
-  /** Whether the next `read` can go on where the last one stopped. If not, it starts afresh. */
   get canResume(): boolean {
     return this.pass.canResume;
   }
 
-  /** The result is always that of reading the whole source at once. */
   read(options?: SplitOptions): Transcript {
-    if (!this.canResume) this.pass = new Pass(this.source);
+    if (!this.canResume) this.pass = new Pass(this.source, this.neighbours);
     const transcript = this.pass.read(options);
     return this.pass.isOutdated ? this.read(options) : transcript;
   }
+}
+
+function newContext(source: ByteSource, neighbours: Neighbours): ReaderContext {
+  return { messages: new MessageIndex(source), warnings: new WarningLog(), budget: new IndexBudget(), neighbours };
+}
+
+function transcriptOf(contents: IndexedFile, described: FormatInfo, { warnings }: ReaderContext): Transcript {
+  const { id, label, lacks = [] } = contents.format ?? described;
+  return { ...contents, format: id, formatLabel: label, lacks, warnings: warnings.list() };
 }
 
 /** One reading of a source from its start. */
 class Pass {
   private readonly context: ReaderContext;
   private readonly splitter: RecordSplitter;
+  private format: FormatInfo = { id: 'message-list', label: 'Message list' };
   private reader?: Reader;
   private held: JsonRecord[] = [];
   private refusal?: InputError;
 
-  constructor(private readonly source: ByteSource) {
-    this.context = { messages: new MessageIndex(source), warnings: new WarningLog(), budget: new IndexBudget() };
+  constructor(
+    private readonly source: ByteSource,
+    neighbours: Neighbours,
+  ) {
+    this.context = newContext(source, neighbours);
     this.splitter = new RecordSplitter(source, this.context.warnings, (record) =>
       this.reader ? this.push(this.reader, record) : this.detect(record),
     );
@@ -77,15 +114,16 @@ class Pass {
     if (!reader) throw this.notATranscript();
     const contents = reader.contents(splitter.arrays);
     if (this.refusal && !contents.threads[0].head.tip) throw this.refusal;
-    return { ...contents, warnings: context.warnings.list() };
+    return transcriptOf(contents, this.format, context);
   }
 
   private detect(record: JsonRecord): void {
-    const format = atLine(record.line, () => FORMATS.find((candidate) => candidate.recognises(record.value)));
+    const format = atLine(record.line, () => RECORD_FORMATS.find((candidate) => candidate.recognises(record.value)));
     if (!format) {
       if (this.held.push({ ...record, bytes: new Uint8Array(record.bytes) }) > UNRECOGNISED.records) throw this.notATranscript();
       return;
     }
+    this.format = format;
     const reader = (this.reader = format.create(this.context));
     this.splitter.omissions = format.omissions ?? [];
     for (const earlier of [...this.held, record]) this.push(reader, earlier);
@@ -118,6 +156,7 @@ function atLine<T>(line: number, work: () => T): T {
   }
 }
 
+/** Without loading anything, and so only for the formats that are made of JSON records. */
 export function readTranscript(source: ByteSource, options?: SplitOptions): Transcript {
   return new TranscriptIndexer(source).read(options);
 }

@@ -1,14 +1,16 @@
 import type { MessageIndex } from '../transcript/message-index';
 import type { JsonRecord, RecordSplitter } from '../json/records';
-import type { Omission } from '../json/skim';
+import type { Neighbours } from '../source/neighbours';
 import type { JsonObject } from '../json/value';
+import type { FormatInfo } from '../transcript/format-info';
 import type { Message } from '../transcript/message';
 import type { Transcript } from '../transcript/transcript';
 import type { WarningLog } from '../common/warnings';
 import type { IndexBudget } from './budget';
 import { IdMap } from './id-map';
 
-export type IndexedFile = Omit<Transcript, 'warnings'>;
+/** It names its `format` only where that differs from the descriptor's, as when the content tells more. */
+export type IndexedFile = Omit<Transcript, 'warnings' | 'format' | 'formatLabel' | 'lacks'> & { format?: FormatInfo };
 
 /** Builds the index of one file from its records. `contents` may be called again after more have come. */
 export interface Reader {
@@ -22,14 +24,12 @@ export interface ReaderContext {
   messages: MessageIndex;
   warnings: WarningLog;
   budget: IndexBudget;
+  neighbours: Neighbours;
 }
 
 export interface FormatReader {
-  /** Whether this record shows that the file is of this format. */
   recognises(value: JsonObject): boolean;
   create(context: ReaderContext): Reader;
-  /** What need not be parsed to index a line. */
-  omissions?: readonly Omission[];
 }
 
 /** Counts calls by distinct id. A call without one counts each time. */

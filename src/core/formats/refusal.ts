@@ -3,11 +3,12 @@ import { type ByteSource, toText } from '../source/bytes';
 import { InputError } from '../common/errors';
 import type { JsonRecord } from '../json/records';
 import { oneLine } from '../text/format';
+import { FORMATS } from './list';
 
 export const IS_CHECKPOINT = 'not a transcript: this is a checkpoint; list its keys with "keys" or in the Scope Keys view';
 
-const EXPECTED =
-  'expected a Claude Code or Codex session, an Anthropic or OpenAI request, a request log, a DeepStrike message list or checkpoint, or an Agent Framework history';
+const EXPECTED = "expected an agent's log, a request or a list of messages, or recorded API traffic";
+const SQLITE = 'SQLite format 3\0';
 
 const ARCHIVES = new Map([
   ['zip', [0x50, 0x4b, 0x03, 0x04]],
@@ -16,12 +17,18 @@ const ARCHIVES = new Map([
 const LISTED_KEYS = 6;
 
 export function refuseArchive(source: ByteSource): void {
-  const head = source.read(0, Math.min(8, source.size));
+  const head = source.read(0, Math.min(SQLITE.length, source.size));
+  if (toText(head) === SQLITE) throw new InputError(`the file is a SQLite database, which is not read; ${waysOutOfSqlite()}`);
   // Read as UTF-16, the zeros of UTF-32 come through.
   if (/^\0\ufeff?\0?[{[]\0/.test(toText(head))) throw new InputError('the file is saved as UTF-32; save it as UTF-8 or UTF-16');
   for (const [name, magic] of ARCHIVES) {
     if (magic.every((byte, at) => head[at] === byte)) throw new InputError(`the file is packed with ${name}; unpack it first`);
   }
+}
+
+function waysOutOfSqlite(): string {
+  const ways = FORMATS.flatMap(({ label, insteadOfSqlite }) => (insteadOfSqlite ? [`for ${label}, ${insteadOfSqlite}`] : []));
+  return [...ways, "otherwise save the conversation's messages as a JSON array"].join('; ');
 }
 
 /** `first` is the file's first object, if it has any. */
@@ -30,8 +37,8 @@ export function notATranscript(first: JsonRecord | undefined, size: number): Inp
     return new InputError(`not a transcript: ${size === 0 ? 'the file is empty' : 'it holds no JSON object'}; ${EXPECTED}`);
   const { value, line } = first;
   if ('prompt_history' in value) return new InputError(IS_CHECKPOINT);
-  if ('type' in value && ('leafUuid' in value || 'sessionId' in value || 'snapshot' in value))
-    return new InputError('not a transcript: this Claude Code session holds only bookkeeping, and no message');
+  const [known] = FORMATS.flatMap((format) => ('create' in format && format.explainRefusal?.(value)) || []);
+  if (known) return new InputError(`not a transcript: ${known}`);
   const keys = Object.keys(value);
   const listed = keys.slice(0, LISTED_KEYS).map((key) => `"${oneLine(key, 30)}"`);
   const found =

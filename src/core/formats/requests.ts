@@ -14,11 +14,14 @@ import { type RequestBody, decodeBody, findList, type Piece } from './body';
 import type { IndexBudget } from './budget';
 import { decodeMessage } from './decode/message';
 import { formatOf } from './dialect';
-import { CallCounter, type IndexedFile, type FormatReader, type Reader } from './reader';
+import type { RecordFormat } from './format';
+import { CallCounter, type IndexedFile, type Reader } from './reader';
 import { readResponse } from './response';
 import { timeOf } from './usage';
 
-export const requests: FormatReader = {
+export const requests: RecordFormat = {
+  id: 'request-log',
+  label: 'Request log',
   recognises: (value) => findList(isObject(value.request) ? value.request : value) !== undefined,
   create: ({ warnings, budget, messages }) => new RequestReader(warnings, budget, messages),
 };
@@ -66,7 +69,7 @@ class RequestReader implements Reader {
   }
 
   contents(): IndexedFile {
-    const format = this.isLog ? 'request-log' : formatOf(this.thread.head.setup.dialect);
+    const format = this.isLog ? undefined : formatOf(this.thread.head.setup.dialect);
     return {
       format,
       threads: [this.thread],

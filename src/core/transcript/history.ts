@@ -37,7 +37,8 @@ export function historyOf(prompt: Prompt): History {
   const add = (message: Message): void => {
     const previous = messages.at(-1);
     if (!previous && isInstruction(message)) history.preamble.push(message);
-    else if (!prompt.setup.joinsUsers || message.role !== 'user' || previous?.role !== 'user') messages.push(message);
+    else if (!prompt.setup.joinsUsers || message.role !== 'user' || message.midTurn || previous?.role !== 'user')
+      messages.push(message);
     else {
       if (previous !== joined)
         messages[messages.length - 1] = joined = { ...previous, parts: [...previous.parts], refs: [...previous.refs] };

@@ -95,6 +95,10 @@ export interface Message {
   /** One for each record that holds some of its parts. */
   refs: MessageRef[];
   origin?: Origin;
+  /** When it was logged, in milliseconds since 1970. */
+  time?: number;
+  /** A prompt that was typed while tools ran. It stays a message of its own, after their results. */
+  midTurn?: boolean;
   declaredTokens?: number;
   messageId?: string;
 }

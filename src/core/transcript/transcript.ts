@@ -1,23 +1,13 @@
 import type { Ref } from '../store/store';
 import type { Warning } from '../common/errors';
 import type { Path } from '../json/value';
+import type { ClientEvent } from './events';
+import type { Lack } from './format-info';
 import type { Message } from './message';
 import type { Usage } from './usage';
 
-export type Format = 'claude-code' | 'codex' | 'anthropic' | 'openai' | 'request-log' | 'deepstrike' | 'agent-framework';
-
 /** The shape of the messages, which decides what a provider accepts and how an export is written. */
 export type Dialect = 'anthropic' | 'chat' | 'responses' | 'deepstrike' | 'agent-framework';
-
-export const FORMAT_NAMES: Record<Format, string> = {
-  'claude-code': 'Claude Code',
-  codex: 'Codex',
-  anthropic: 'Anthropic',
-  openai: 'OpenAI',
-  'request-log': 'Request log',
-  deepstrike: 'DeepStrike',
-  'agent-framework': 'Agent Framework',
-};
 
 /**
  * One step of a conversation. Turns form a tree, and a prompt is the path from a root to a turn, so requests that
@@ -84,6 +74,8 @@ export interface Prompt {
 
 /** One model call that was paid for. */
 export interface Request extends Prompt {
+  /** The same in every file that repeats the call. */
+  id?: string;
   usage: Usage;
   /** Milliseconds since 1970. */
   time: number | undefined;
@@ -92,6 +84,8 @@ export interface Request extends Prompt {
   number?: number;
   /** The provider's own reason for a miss. */
   stated?: string;
+  /** What the log shows of the client since the thread's previous request. */
+  events?: ClientEvent[];
   /** Who served it, behind a gateway that has several providers. */
   upstream?: string;
   /** What the server cut from the prompt before the model saw it. */
@@ -115,6 +109,8 @@ export interface UnmeteredCall extends Prompt, Pick<Request, 'time' | 'line' | '
 /** One conversation with a cache of its own: the main one, or a subagent's. */
 export interface Thread {
   label: string;
+  /** Of a subagent: the id of the tool call that started it. */
+  startedBy?: string;
   requests: Request[];
   unmetered?: UnmeteredCall[];
   /** The live history. */
@@ -123,9 +119,35 @@ export interface Thread {
   leaves: Set<Turn>;
 }
 
+/** A subagent's own log. */
+export interface SubagentFile {
+  /** From the folder of the transcript that started it, joined with "/". */
+  path: string;
+  callId: string | undefined;
+}
+
+/** Calls whose usage a log gives only as a sum. They are in no thread's `requests`. */
+export interface SummedCalls extends Pick<Request, 'id' | 'model' | 'time' | 'usage'> {
+  count: number;
+  /** Tokens that were read from the cache or written to it; the log does not say which. They are not in `usage`. */
+  cachedUnsplit?: number;
+}
+
 export interface Transcript {
-  format: Format;
+  /** The format's id. */
+  format: string;
+  formatLabel: string;
+  /** What its format does not record. */
+  lacks: readonly Lack[];
   title?: string;
+  /** Where the agent worked. */
+  folder?: string;
+  sessionId?: string;
+  /** In a subagent's own file: the session that started it. */
+  parentSessionId?: string;
+  /** Looks for the files of its subagents, on each call. */
+  subagentFiles?: () => SubagentFile[];
+  summedCalls?: SummedCalls[];
   /** The main thread comes first. */
   threads: [Thread, ...Thread[]];
   toolCalls: number;

@@ -2,7 +2,6 @@
 import type { Timeline } from '../cost/timeline';
 import { RULES_DATE } from '../providers/profile';
 import { formatCount, oneLine, plural } from '../text/format';
-import { FORMAT_NAMES } from '../transcript/transcript';
 import type { Preview } from '../analysis/preview';
 import type { HistoryAnalysis } from '../analysis/history-analysis';
 import { describeUnpriced } from './bill';
@@ -50,10 +49,10 @@ export function markdownReport({ name, analysis, preview, includeText = false }:
 }
 
 function facts({ transcript, thread, measured, model }: HistoryAnalysis, includeText: boolean): Line[] {
-  const { threads, format, title } = transcript;
+  const { threads, formatLabel, title } = transcript;
   return [
     includeText && title && `Title: ${title}`,
-    `Format: ${FORMAT_NAMES[format]}`,
+    `Format: ${formatLabel}`,
     `Model: ${oneLine(model ?? 'not recorded', 100)}`,
     threads.length > 1 && `Thread: ${threads.indexOf(thread)} of ${threads.length}, counted from 0`,
     `History: ${plural(measured.items.length, 'message')}, ${plural(measured.tokens, 'token')} (${describeTotal(measured)})`,

@@ -5,14 +5,13 @@ import type { Findings } from '../../core/alignment/model';
 import type { Warning } from '../../core/common/errors';
 import type { SourcePlace } from '../../core/store/store';
 import type { Role } from '../../core/transcript/message';
-import type { Format } from '../../core/transcript/transcript';
 import type { Schemas } from '../checked-answer';
 
 export type SideName = 'stored' | 'replay';
 export type BothSides<T> = Record<SideName, T>;
 
 export interface AlignmentOverview {
-  files: BothSides<{ format: Format; warnings: Warning[] }>;
+  files: BothSides<{ format: string; warnings: Warning[] }>;
   findings: Findings;
 }
 

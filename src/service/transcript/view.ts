@@ -2,7 +2,6 @@ import type { Expiry } from '../../core/cost/expiry';
 import type { Warning } from '../../core/common/errors';
 import { RULES_DATE } from '../../core/providers/profile';
 import { describeSizes, describeTotal, type Verdict, verdictOf } from '../../core/words/verdict';
-import { FORMAT_NAMES } from '../../core/transcript/transcript';
 import type { Preview } from '../../core/analysis/preview';
 import { type Composition, compositionOf } from './composition';
 import { hasOtherHistories } from './histories';
@@ -44,7 +43,7 @@ export function viewOf(evaluated: EvaluatedPlan, expiry: Expiry | undefined): Vi
   const { transcript, thread, measured } = analysis;
   const { plan, steps, ...preview } = evaluated.preview;
   return {
-    format: FORMAT_NAMES[transcript.format],
+    format: transcript.formatLabel,
     title: transcript.title,
     isSessionLog: !measured.history.prompt.setup.complete,
     warnings: transcript.warnings,

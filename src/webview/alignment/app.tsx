@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { plural } from '../../core/text/format';
-import { FORMAT_NAMES } from '../../core/transcript/transcript';
 import type { SideName } from '../../service/alignment/protocol';
 import { remember } from '../shared/host';
 import { useAnswer } from '../shared/use-answer';
@@ -23,7 +22,7 @@ export function App(): JSX.Element {
   }, [revision]);
   const { value: overview, error, waiting } = useAnswer(() => call('overview'), [revision]);
   const facts = (side: SideName): string | undefined =>
-    overview && `${FORMAT_NAMES[overview.files[side].format]} · ${plural(overview.findings[`${side}Messages`], 'message')}`;
+    overview && `${overview.files[side].format} · ${plural(overview.findings[`${side}Messages`], 'message')}`;
 
   return (
     <main aria-busy={waiting}>

@@ -191,7 +191,7 @@ describe('detection', () => {
   }
 
   const refusals: [string, string | Uint8Array, RegExp][] = [
-    ['an empty file', '', /the file is empty; expected a Claude Code/],
+    ['an empty file', '', /the file is empty; expected an agent's log/],
     ['prose', 'Dear diary,\n', /it holds no JSON object/],
     [
       'other JSON',

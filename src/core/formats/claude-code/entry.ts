@@ -1,8 +1,17 @@
+import type { ClientEvent } from '../../transcript/events';
 import type { Message } from '../../transcript/message';
-import type { Request, Turn } from '../../transcript/transcript';
+import type { Request, Setup, Turn } from '../../transcript/transcript';
+import type { CacheFacts } from '../response';
+import type { Client } from './events';
+
+export const SETUP: Setup = { dialect: 'anthropic', preamble: [], complete: false, joinsUsers: true };
 
 /** One model call, which a log spreads over several lines. */
-export interface LoggedCall extends Pick<Request, 'usage' | 'model' | 'time' | 'stated'> {
+export interface LoggedCall extends Pick<Request, 'usage' | 'model' | 'time' | 'setup' | 'markers'> {
+  key: string | undefined;
+  facts: CacheFacts | undefined;
+  /** How many user records came before its latest line. */
+  userRecords: number;
   reply: Turn | undefined;
   request: Request | undefined;
 }
@@ -24,6 +33,10 @@ export interface Entry {
   line: number;
   sidechain: boolean;
   agent: string | undefined;
+  /** The tool call that started its subagent. */
+  startedBy: string | undefined;
+  client: Client;
+  event: ClientEvent | undefined;
   message: Message | undefined;
   call: LoggedCall | undefined;
   /** Whether the call had any usage by this line. It may get more while the entry waits for its parent. */

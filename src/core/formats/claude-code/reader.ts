@@ -1,16 +1,20 @@
 import type { JsonRecord } from '../../json/records';
 import { asObject, asText, asTexts, isObject, type JsonObject } from '../../json/value';
+import { derivedRef } from '../../store/derived-store';
 import { detach } from '../../text/code-points';
 import { oneLine } from '../../text/format';
-import type { Decoder, Origin } from '../../transcript/message';
-import { isBilled, keepLargest } from '../../transcript/usage';
+import { type Decoded, type Decoder, isClientResult, type Origin } from '../../transcript/message';
+import { isBilled } from '../../transcript/usage';
 import { decodeContent } from '../decode/blocks';
-import { IdMap } from '../id-map';
-import { CallCounter, type IndexedFile, type FormatReader, type Reader, type ReaderContext } from '../reader';
+import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from '../reader';
 import { timeOf, UsageReader } from '../usage';
-import type { LoggedCall, Entry } from './entry';
-import { CLIENT_COPY, IMAGE_DATA, RESULT_TEXT } from './omissions';
+import { CallLog } from './calls';
+import type { Entry } from './entry';
+import { type Client, clientAfter, eventOf } from './events';
+import { CLIENT_COPY } from './omissions';
 import { ReorderQueue } from './reorder';
+import { RequestRecords } from './request-records';
+import { SubagentCalls } from './subagents';
 import { TurnTree } from './tree';
 
 function decoders(path: Decoder['path']): Record<'user' | 'assistant', Decoder> {
@@ -24,6 +28,7 @@ function decoders(path: Decoder['path']): Record<'user' | 'assistant', Decoder> 
 
 const PLAIN = decoders(['message']);
 const WRAPPED = decoders(['data', 'message', 'message']);
+const QUEUED = decoders([]).user;
 /** A later kind replaces an earlier one. */
 const TITLES = new Map<unknown, [rank: number, field: string]>([
   ['summary', [1, 'summary']],
@@ -31,34 +36,31 @@ const TITLES = new Map<unknown, [rank: number, field: string]>([
   ['custom-title', [3, 'customTitle']],
 ]);
 
-export const claudeCode: FormatReader = {
-  recognises: (value) =>
-    roleOf(value) !== undefined &&
-    asObject(value.message).content !== undefined &&
-    (value.uuid ?? value.sessionId ?? value.session_id) !== undefined,
-  create: (context) => new ClaudeCodeReader(context),
-  omissions: [RESULT_TEXT, IMAGE_DATA, CLIENT_COPY],
-};
-
-function roleOf({ type }: JsonObject): 'user' | 'assistant' | undefined {
+export function roleOf({ type }: JsonObject): 'user' | 'assistant' | undefined {
   const name = type === 'user' || type === 'assistant' || typeof type !== 'string' ? type : type.toLowerCase();
   return name === 'user' ? 'user' : name === 'assistant' ? 'assistant' : undefined;
 }
 
 /** Turns records into entries, and leaves their linking to the tree. */
-class ClaudeCodeReader implements Reader {
-  private readonly tree: TurnTree;
+export class ClaudeCodeReader implements Reader {
+  protected readonly tree: TurnTree;
+  protected readonly usage: UsageReader;
   private readonly queue: ReorderQueue;
-  private readonly usage: UsageReader;
+  private readonly requests: RequestRecords;
+  private readonly calls: CallLog;
+  private readonly subagents: SubagentCalls;
   private readonly toolCalls = new CallCounter();
-  private readonly calls = new IdMap<LoggedCall>();
+  private client: Client = {};
   private title?: { text: string; rank: number };
-  private model: string | undefined;
+  private folder?: string;
 
-  constructor(private readonly context: ReaderContext) {
+  constructor(protected readonly context: ReaderContext) {
     this.tree = new TurnTree(context);
     this.queue = new ReorderQueue(this.tree);
     this.usage = new UsageReader(context.warnings);
+    this.requests = new RequestRecords(context);
+    this.calls = new CallLog(this.usage, this.requests);
+    this.subagents = new SubagentCalls(context.neighbours);
   }
 
   get isOutdated(): boolean {
@@ -67,10 +69,14 @@ class ClaudeCodeReader implements Reader {
 
   push(record: JsonRecord): void {
     const { value } = record;
-    const entry = newEntry(value, record.line);
+    this.client = clientAfter(this.client, value);
+    this.folder ??= asText(value.cwd);
+    const entry = newEntry(value, record.line, this.client);
     if (roleOf(value)) this.readMessage(entry, value, record, PLAIN);
     else if (value.type === 'system') readBoundary(entry, value);
     else if (value.type === 'progress') this.readProgress(value, record);
+    else if (value.type === 'attachment') this.readAttachment(entry, record);
+    else if (this.requests.push(record)) return;
     else if (asObject(value.message).role === undefined) this.readTitle(value);
     else this.context.warnings.add('odd-message', 'skipped a message in a record of an unknown type', record.line);
     if (entry.uuid !== undefined || entry.message) this.queue.push(entry);
@@ -78,13 +84,12 @@ class ClaudeCodeReader implements Reader {
 
   contents(): IndexedFile {
     this.queue.flush();
-    return {
-      format: 'claude-code',
-      title: this.title?.text,
-      threads: this.tree.threads(),
-      toolCalls: this.toolCalls.count,
-      preserved: [],
-    };
+    const threads = this.tree.threads();
+    const { sessionId } = this.client;
+    const contents = { title: this.title?.text, folder: this.folder, threads, toolCalls: this.toolCalls.count, preserved: [] };
+    if (threads[0] === this.tree.main) return { ...contents, sessionId, subagentFiles: () => this.subagents.files(sessionId) };
+    threads[0].startedBy ??= this.subagents.ownStarter();
+    return { ...contents, parentSessionId: sessionId };
   }
 
   private readMessage(entry: Entry, value: JsonObject, record: JsonRecord, kinds: typeof PLAIN): void {
@@ -95,34 +100,36 @@ class ClaudeCodeReader implements Reader {
     const decoded = kinds[role].decode(value.message);
     this.context.budget.spend(decoded.parts.length);
     const message = (entry.message = this.context.messages.addAt(decoded, record, kinds[role]));
+    message.time = timeOf(value.timestamp);
     const origin = originOf(value, value.message);
     if (origin) message.origin = origin;
     if (role === 'assistant') {
       this.toolCalls.add(message);
-      entry.call = this.readCall(value, value.message, record.line);
+      this.subagents.noteReply(value.message.content);
+      entry.call = this.calls.read(value, value.message, record.line);
       entry.billed = entry.call !== undefined && isBilled(entry.call.usage);
-    } else if (!origin && (entry.parent === null || !this.title || kinds === WRAPPED)) {
-      const text = decoded.parts.find((part) => part.kind === 'text' && !part.text.startsWith('<'))?.text;
-      if (text) entry.label = detach(oneLine(text, 60));
-      if (entry.label && kinds === PLAIN) this.title ??= { text: entry.label, rank: 0 };
+      return;
     }
+    this.calls.noteUserRecord(!origin && !decoded.parts.some(isClientResult));
+    if (entry.sidechain && entry.parent === null) entry.startedBy ??= this.subagents.claim(value.message.content);
+    if (!origin && (entry.parent === null || !this.title || (entry.sidechain && !entry.parent))) entry.label = labelOf(decoded);
+    // In a stream or in a parent's file, a subagent's task is not what the session is about.
+    if (entry.label && !entry.startedBy && kinds === PLAIN) this.title ??= { text: entry.label, rank: 0 };
   }
 
-  /** Every line of a reply repeats its usage, and only the output may still grow. */
-  private readCall(value: JsonObject, message: JsonObject, line: number): LoggedCall | undefined {
-    if (message.model === '<synthetic>') return undefined;
-    const usage = this.usage.anthropic(asObject(message.usage), line);
-    const key = asText(message.id) ?? asText(value.requestId) ?? asText(value.uuid);
-    let call = key === undefined ? undefined : this.calls.get(key);
-    if (call) keepLargest(call.usage, usage);
-    else {
-      // One string for all calls to a model, not one each.
-      if (message.model !== this.model) this.model = asText(message.model);
-      call = { usage, model: this.model, time: timeOf(value.timestamp), stated: undefined, reply: undefined, request: undefined };
-      if (key !== undefined) this.calls.set(key, call);
-    }
-    if (message.diagnostics) call.stated ??= asText(asObject(asObject(message.diagnostics).cache_miss_reason).type);
-    return call;
+  /** What was typed, or came from a background task, while a tool ran. The model saw it. */
+  private readAttachment(entry: Entry, record: JsonRecord): void {
+    const { type, commandMode = 'prompt' } = asObject(record.value.attachment);
+    if (type !== 'queued_command') return;
+    const { messages, budget } = this.context;
+    const decoded = QUEUED.decode(queuedMessage(record.value));
+    if (decoded.parts.length === 0) return;
+    budget.spend(decoded.parts.length);
+    const message = messages.add(decoded, { ...derivedRef(messages.file.ref(record), queuedMessage), decoder: QUEUED });
+    message.time = timeOf(record.value.timestamp);
+    if (commandMode === 'prompt') message.midTurn = true;
+    else message.origin = 'client';
+    entry.message = message;
   }
 
   /** A subagent's records, copied into its parent's file. They name no parents, so each follows the one before. */
@@ -130,10 +137,11 @@ class ClaudeCodeReader implements Reader {
     const data = asObject(value.data);
     const inner = asObject(data.message);
     if (data.type !== 'agent_progress' || !roleOf(inner)) return;
-    const entry = newEntry(inner, record.line);
+    const entry = newEntry(inner, record.line, this.client);
     entry.parent = undefined;
     entry.sidechain = true;
-    entry.agent = asText(data.agentId) ?? asText(value.parentToolUseID) ?? 'unnamed';
+    entry.startedBy = asText(value.parentToolUseID);
+    entry.agent = asText(data.agentId) ?? entry.startedBy ?? 'unnamed';
     this.readMessage(entry, inner, record, WRAPPED);
     this.queue.push(entry);
   }
@@ -145,7 +153,7 @@ class ClaudeCodeReader implements Reader {
   }
 }
 
-function newEntry(value: JsonObject, line: number): Entry {
+function newEntry(value: JsonObject, line: number, client: Client): Entry {
   // The SDK's output stream marks a subagent by the call that started it.
   const caller = asText(value.parent_tool_use_id);
   const sidechain = value.isSidechain === true || caller !== undefined;
@@ -157,6 +165,9 @@ function newEntry(value: JsonObject, line: number): Entry {
     line,
     sidechain,
     agent,
+    startedBy: caller,
+    client,
+    event: eventOf(value),
     message: undefined,
     call: undefined,
     billed: false,
@@ -165,9 +176,18 @@ function newEntry(value: JsonObject, line: number): Entry {
   };
 }
 
+function queuedMessage(record: unknown): JsonObject {
+  return { role: 'user', content: asObject(asObject(record).attachment).prompt };
+}
+
+function labelOf({ parts }: Decoded): string | undefined {
+  const text = parts.find((part) => part.kind === 'text' && !part.text.startsWith('<'))?.text;
+  return text ? detach(oneLine(text, 60)) : undefined;
+}
+
 function originOf(value: JsonObject, message: JsonObject): Origin | undefined {
   if (value.isCompactSummary === true) return 'summary';
-  if (value.isMeta === true) return 'client';
+  if (value.isMeta === true || value.isSynthetic === true) return 'client';
   return message.model === '<synthetic>' ? 'local' : undefined;
 }
 

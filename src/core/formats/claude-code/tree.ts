@@ -4,7 +4,6 @@ import {
   addTurn,
   commonAncestor,
   newThread,
-  type Setup,
   type Thread,
   type Transcript,
   type Turn,
@@ -12,10 +11,11 @@ import {
 } from '../../transcript/transcript';
 import { IdMap } from '../id-map';
 import type { ReaderContext } from '../reader';
-import type { LoggedCall, Compaction, Entry } from './entry';
+import { callId } from './calls';
+import { type Compaction, type Entry, type LoggedCall, SETUP } from './entry';
+import { ThreadEvents } from './events';
 import { isRepeat, join } from './join';
 
-const SETUP: Setup = { dialect: 'anthropic', preamble: [], complete: false, joinsUsers: true };
 const UNNAMED = 'Subagent';
 
 /** Where a record stands. One that is not sent stands where its parent does. */
@@ -30,12 +30,13 @@ interface Link {
 
 /** Builds turns from records, so that the path to any turn is what the model was sent. */
 export class TurnTree {
-  private readonly main = newThread('Main', SETUP);
+  readonly main = newThread('Main', SETUP);
   private readonly subagents: Thread[] = [];
   private readonly byAgent = new Map<string, Thread>();
   private readonly links = new IdMap<Link>();
   private readonly latest = new Map<Thread, Link>();
   private readonly pending = new Map<Thread, Compaction>();
+  private readonly events = new Map<Thread, ThreadEvents>();
   private lastSubagent: Thread | undefined;
   private lastSpeaker: Thread | undefined;
 
@@ -66,7 +67,15 @@ export class TurnTree {
     if (entry.message) this.lastSpeaker = thread;
     if (entry.message || entry.boundary || entry.parent === null) this.latest.set(thread, link);
     if (entry.message || entry.boundary?.kind === 'clearing') thread.head.tip = link.turn;
+    if (entry.event) this.eventsOf(thread).add(entry.event);
+    if (entry.startedBy) thread.startedBy ??= entry.startedBy;
     if (entry.label && thread.label === UNNAMED) thread.label = `${UNNAMED}: ${entry.label}`;
+  }
+
+  private eventsOf(thread: Thread): ThreadEvents {
+    let events = this.events.get(thread);
+    if (!events) this.events.set(thread, (events = new ThreadEvents()));
+    return events;
   }
 
   private startOf(entry: Entry, parent: Link | undefined): Link {
@@ -124,19 +133,24 @@ export class TurnTree {
       if (!continued && reply.parent && reply.depth === known?.depth) reply.parent.sent ??= call.request;
       call.reply = reply;
       thread.head.model = call.model ?? thread.head.model;
+      thread.head.setup = call.setup;
       this.count(call, thread, reply.parent, entry);
     }
     return from.reply === reply ? owned(from) : { thread, turn: reply, reply, own: true };
   }
 
-  private count(call: LoggedCall, thread: Thread, tip: Turn | undefined, { billed, line }: Entry): void {
-    const { usage, model, time } = call;
+  private count(call: LoggedCall, thread: Thread, tip: Turn | undefined, { billed, line, client }: Entry): void {
+    const { key, usage, model, time, setup, markers } = call;
     if (!call.request && billed) {
       const previous = thread.requests.at(-1)?.tip;
       if (previous) this.context.budget.revisit(previous.depth - (commonAncestor(previous, tip)?.depth ?? 0));
-      addRequest(thread, (call.request = { tip, setup: SETUP, model, usage, time, line }));
+      const events = this.eventsOf(thread).beforeRequest(client);
+      call.request = { id: key && callId(key, usage), tip, setup, markers, model, usage, time, line, events };
+      addRequest(thread, call.request);
     }
-    if (call.request && call.stated) call.request.stated = call.stated;
+    if (!call.request) return;
+    call.request.setup = setup;
+    if (call.facts) Object.assign(call.request, call.facts);
   }
 
   /** Results go with the reply that asked for them, whichever of its lines they name as their parent. */

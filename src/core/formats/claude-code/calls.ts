@@ -1,0 +1,104 @@
+// Finds the model call that an assistant record belongs to. Every line of a reply repeats its usage.
+import { asObject, asText, type JsonObject } from '../../json/value';
+import type { Setup } from '../../transcript/transcript';
+import { isBilled, keepLargest, type Usage } from '../../transcript/usage';
+import { IdMap } from '../id-map';
+import { cacheFactsOf } from '../response';
+import { timeOf, type UsageReader } from '../usage';
+import { type LoggedCall, SETUP } from './entry';
+import type { RecordedRequest, RequestRecords } from './request-records';
+
+export class CallLog {
+  private readonly latest = new IdMap<LoggedCall>();
+  /** Some relays give every reply the same id. These are the calls whose id a later one has taken. */
+  private readonly displaced = new Map<string, LoggedCall>();
+  private userRecords = 0;
+  /** The count of user records at the latest one that held a prompt. */
+  private lastPrompt = 0;
+  // Shared by the calls that follow, and not made again for each.
+  private model: string | undefined;
+  private setup = { key: '', value: SETUP };
+
+  constructor(
+    private readonly usage: UsageReader,
+    private readonly requests: RequestRecords,
+  ) {}
+
+  noteUserRecord(isPrompt: boolean): void {
+    this.userRecords++;
+    if (isPrompt) this.lastPrompt = this.userRecords;
+  }
+
+  /** Nothing for a reply that the client made up. */
+  read(record: JsonObject, message: JsonObject, line: number): LoggedCall | undefined {
+    if (message.model === '<synthetic>') return undefined;
+    const usage = this.usage.anthropic(asObject(message.usage), line);
+    const key = asText(message.id) ?? asText(record.requestId) ?? asText(record.uuid);
+    const known = key === undefined ? undefined : this.continued(key, usage);
+    if (known) keepLargest(known.usage, usage);
+    const call = known ?? this.begin(key, record, message, usage);
+    // Only a reply's last line may name its speed.
+    if (!known || usage.terms?.speed) call.setup = this.setupOf(record, usage);
+    if (message.diagnostics || message.context_management || message.provider) addFacts(call, message);
+    call.userRecords = this.userRecords;
+    return call;
+  }
+
+  private continued(key: string, usage: Usage): LoggedCall | undefined {
+    const call = this.latest.get(key);
+    if (!call || call.userRecords === this.userRecords) return call;
+    if (!isBilled(call.usage) && !isBilled(usage)) return call.userRecords < this.lastPrompt ? undefined : call;
+    if (call.usage.prompt === 0 || usage.prompt === 0 || callId(key, call.usage) === callId(key, usage)) return call;
+    this.displaced.set(callId(key, call.usage), call);
+    const earlier = this.displaced.get(callId(key, usage));
+    if (earlier) this.latest.set(key, earlier);
+    return earlier;
+  }
+
+  private begin(key: string | undefined, record: JsonObject, message: JsonObject, usage: Usage): LoggedCall {
+    if (message.model !== this.model) this.model = asText(message.model);
+    const call: LoggedCall = {
+      key,
+      usage,
+      model: this.model,
+      time: timeOf(record.timestamp),
+      setup: SETUP,
+      markers: this.requests.get(record.requestRef)?.markers,
+      facts: undefined,
+      userRecords: 0,
+      reply: undefined,
+      request: undefined,
+    };
+    if (key !== undefined) this.latest.set(key, call);
+    return call;
+  }
+
+  private setupOf(record: JsonObject, { terms }: Usage): Setup {
+    const recorded = this.requests.get(record.requestRef);
+    const effort = asText(record.effort) ?? recorded?.effort;
+    if (!recorded && !effort && !terms?.speed) return SETUP;
+    const value = setupWith(recorded, effort, terms?.speed);
+    const key = JSON.stringify([value.settings, value.preamble.map(({ id }) => id)]);
+    if (key !== this.setup.key) this.setup = { key, value };
+    return this.setup.value;
+  }
+}
+
+/** The same in every copy of a call, and different for the calls to which a relay gave one key. */
+export function callId(key: string, { input, cacheRead, cacheWrite }: Usage): string {
+  return `${key}:${input}:${cacheRead}:${cacheWrite}`;
+}
+
+function setupWith(recorded: RecordedRequest | undefined, effort: string | undefined, speed: string | undefined): Setup {
+  const settings = { ...recorded?.settings, ...(effort && { effort }), ...(speed && { speed }) };
+  return { ...SETUP, preamble: recorded?.preamble ?? SETUP.preamble, settings };
+}
+
+function addFacts(call: LoggedCall, message: JsonObject): void {
+  const { stated, upstream, appliedEdits } = cacheFactsOf(message);
+  call.facts = {
+    stated: call.facts?.stated ?? stated,
+    upstream: call.facts?.upstream ?? upstream,
+    appliedEdits: call.facts?.appliedEdits ?? appliedEdits,
+  };
+}

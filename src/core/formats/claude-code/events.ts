@@ -1,0 +1,80 @@
+// What a session's records show of the client: the likely causes of a miss whose prompt the log does not hold.
+import { asList, asObject, asText, type JsonObject } from '../../json/value';
+import { detach } from '../../text/code-points';
+import { type ClientEvent, PendingEvents } from '../../transcript/events';
+
+/** What records say of the client that wrote them. */
+export interface Client {
+  sessionId?: string;
+  version?: string;
+  permissionMode?: string;
+}
+
+const COMMAND = /^(?:<command-message>[^<]{0,200}<\/command-message>\s*)?<command-name>\/?([^<\s]{1,100})/;
+
+/** The same object while nothing changes. */
+export function clientAfter(before: Client, record: JsonObject): Client {
+  const sessionId = asText(record.sessionId) ?? before.sessionId;
+  const version = asText(record.version) ?? before.version;
+  const permissionMode = asText(record.permissionMode) ?? before.permissionMode;
+  const same = sessionId === before.sessionId && version === before.version && permissionMode === before.permissionMode;
+  return same ? before : { sessionId, version, permissionMode };
+}
+
+export function eventOf(record: JsonObject): ClientEvent | undefined {
+  switch (record.type) {
+    case 'user':
+      return commandIn(asObject(record.message).content);
+    case 'assistant':
+      return skillIn(asObject(record.message).content);
+    case 'system':
+      return record.subtype === 'api_error' ? { kind: 'retry' } : commandIn(record.content);
+    case 'progress':
+      return resumeIn(asObject(record.data));
+    case 'attachment':
+      return attachmentEvent(asObject(record.attachment));
+    default:
+      return undefined;
+  }
+}
+
+function commandIn(content: unknown): ClientEvent | undefined {
+  const text = asText(Array.isArray(content) ? asObject(content[0]).text : content);
+  const name = text?.startsWith('<command-') ? COMMAND.exec(text)?.[1] : undefined;
+  return name === undefined ? undefined : { kind: 'command', name: detach(`/${name}`) };
+}
+
+function skillIn(content: unknown): ClientEvent | undefined {
+  const call = asList(content).find((block) => asObject(block).name === 'Skill');
+  const input = asObject(asObject(call).input);
+  return call === undefined ? undefined : { kind: 'skill', name: asText(input.skill ?? input.command) ?? 'unnamed' };
+}
+
+function resumeIn({ hookName }: JsonObject): ClientEvent | undefined {
+  return hookName === 'SessionStart:resume' ? { kind: 'resume' } : undefined;
+}
+
+function attachmentEvent(attachment: JsonObject): ClientEvent | undefined {
+  const name = asText(attachment.type);
+  return resumeIn(attachment) ?? (name === undefined ? undefined : { kind: 'attachment', name });
+}
+
+/** Also finds what changed in the client from one request of a thread to the next. */
+export class ThreadEvents extends PendingEvents {
+  private client: Client = {};
+
+  beforeRequest(client: Client): ClientEvent[] | undefined {
+    const before = this.client;
+    this.client = client;
+    if (before === client) return this.take();
+    if (changeOf(before.sessionId, client.sessionId)) this.add({ kind: 'resume' });
+    const [version, mode] = [changeOf(before.version, client.version), changeOf(before.permissionMode, client.permissionMode)];
+    if (version) this.add({ kind: 'version', ...version });
+    if (mode) this.add({ kind: 'permission-mode', ...mode });
+    return this.take();
+  }
+}
+
+function changeOf(from: string | undefined, to: string | undefined): { from: string; to: string } | undefined {
+  return from && to && from !== to ? { from, to } : undefined;
+}

@@ -1,0 +1,24 @@
+import { asObject } from '../../json/value';
+import type { RecordFormat } from '../format';
+import { folderFrom } from '../storage';
+import { CLIENT_COPY, IMAGE_DATA, RESULT_TEXT } from './omissions';
+import { ClaudeCodeReader, roleOf } from './reader';
+
+export const claudeCode: RecordFormat = {
+  id: 'claude-code',
+  label: 'Claude Code',
+  lacks: ['system-prompt', 'tools'],
+  recognises: (value) =>
+    roleOf(value) !== undefined && asObject(value.message).content !== undefined && (value.uuid ?? value.sessionId) !== undefined,
+  create: (context) => new ClaudeCodeReader(context),
+  omissions: [RESULT_TEXT, IMAGE_DATA, CLIENT_COPY],
+  explainRefusal: (first) =>
+    'type' in first && ('leafUuid' in first || 'sessionId' in first || 'snapshot' in first)
+      ? 'this Claude Code session holds only bookkeeping, and no message'
+      : undefined,
+  storage: {
+    folders: (machine) => [`${folderFrom(machine, 'CLAUDE_CONFIG_DIR', '~/.claude')}/projects`],
+    sessions: ['**/*.jsonl'],
+    subagents: ['**/subagents/**/*.jsonl', '**/agent-*.jsonl'],
+  },
+};
