@@ -11,7 +11,7 @@ export function previewOutcome(preview: Preview, closing: string[] = [], more: o
     result: { ...result, ...more },
     text: () => paragraphs([printPreview(preview), ...closing]),
     warnings,
-    no: !preview.valid,
+    no: preview.valid === false,
   };
 }
 

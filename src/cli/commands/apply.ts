@@ -25,9 +25,13 @@ export const apply: Command = {
     return withAnalysis(invocation, (analysis, how) => {
       const applied = applyPlan(analysis, planFor(analysis), { ...how, marker: options.marker === true });
       writeOutput(invocation, out, applied.text);
-      return previewOutcome(applied.preview, [`Wrote ${out}${applied.preview.valid ? '' : ', although it is not valid'}.`], {
-        out,
-      });
+      return previewOutcome(
+        applied.preview,
+        [`Wrote ${out}${applied.preview.valid === false ? ', although the API would refuse it' : ''}.`],
+        {
+          out,
+        },
+      );
     });
   },
 };

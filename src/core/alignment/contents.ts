@@ -1,9 +1,9 @@
 // What counts as a message's role and contents, as a JSON value that can be compared.
 import { InputError, inFile } from '../common/errors';
-import { withoutMarker } from '../formats/decode/blocks';
-import { roleName, roleOf } from '../formats/decode/message';
 import { asObject, isObject, nestsDeeper, tryParse, valueAt } from '../json/value';
 import { LIMITS } from '../common/limits';
+import { withoutMarker } from '../shapes/common/markers';
+import { roleName, roleOf } from '../shapes/common/message';
 import { valueOf } from '../store/store';
 import { loadParts } from '../transcript/body';
 import { type Message, type MessageRef, type Part, speakerOf } from '../transcript/message';

@@ -17,7 +17,7 @@ export interface Side {
 
 /** A system message in the list is stored and replayed like any other, so here it leaves the preamble and has an index. */
 export function sideOf({ format, formatLabel, threads }: Transcript, name: string, prompt = threads[0].head): Side {
-  const { preamble, items } = estimate(historyOf(prompt), profileOf(prompt.model, prompt.setup.dialect).counting);
+  const { preamble, items } = estimate(historyOf(prompt), profileOf(prompt.model, prompt.setup.shape).counting);
   const listed = [...preamble.slice(prompt.setup.preamble.length), ...items];
   return { name, format, formatLabel, messages: listed.map((item) => item.message), tokens: listed.map((item) => item.tokens) };
 }

@@ -8,12 +8,12 @@ import { cacheOutlook } from '../cost/outlook';
 import { type Timeline, timelineOf } from '../cost/timeline';
 import { SizedHistory } from '../compaction/sized-history';
 import { execute, type Execution } from '../compaction/execute';
-import { problemsOfFile } from '../compaction/file-problems';
+import { checkFile, type FileCheck } from '../compaction/file-problems';
 import { type PlanLimits, type PlanningContext, planningContext, protectedIn } from '../planners/planner';
 import { promptCosts } from './prompt-costs';
 import { Rewriter } from '../compaction/rewrite';
 import { invalidatesPrefixAt, type Plan } from '../compaction/step';
-import { assistantFirst, problemsOfPlan } from '../compaction/validity';
+import { validityOf } from '../compaction/validity';
 import { InputError } from '../common/errors';
 import { measureInThread } from './measure-in-thread';
 import type { Preview, PreviewOptions, Problem } from './preview';
@@ -24,7 +24,6 @@ import { plural } from '../text/format';
 import type { Measured, MeasureOptions } from '../tokens/measure';
 import { isRequest } from '../transcript/history';
 import type { Prompt, Thread, Transcript } from '../transcript/transcript';
-import { WarningLog } from '../common/warnings';
 import { describeAssumption } from '../words/assumptions';
 
 export interface AnalysisOptions extends MeasureOptions, Selection {
@@ -46,7 +45,7 @@ export class HistoryAnalysis {
   readonly model: string | undefined;
   readonly profile: Profile;
   readonly layout: InferredLayout;
-  private fileProblems?: Problem[];
+  private checked?: FileCheck;
   private priced?: Timeline;
 
   constructor(
@@ -60,7 +59,7 @@ export class HistoryAnalysis {
     const { prompt } = measured.history;
     this.model = modelOverride ?? prompt.model;
     this.profile = profileFor(prompt, this.model);
-    this.sized = new SizedHistory(measured.items, measured.preambleTokens, prompt.setup.dialect, new Rewriter(measured));
+    this.sized = new SizedHistory(measured.items, measured.preambleTokens, prompt.setup.shape, new Rewriter(measured));
     const forecasts = forecastsOf(thread);
     const learned = (isRequest(prompt) ? forecasts[thread.requests.indexOf(prompt)] : forecasts.at(-1))?.after;
     this.layout = inferLayout(measured, this.sized, this.profile.cache, learned);
@@ -114,19 +113,18 @@ export class HistoryAnalysis {
 
   /** What the file already had wrong. */
   get existingProblems(): Problem[] {
-    const sent = this.measured.history.anchors.at(-1)?.count;
-    return (this.fileProblems ??= problemsOfFile(this.sized, sent === undefined ? 0 : sent + 1));
+    return this.fileCheck.problems;
+  }
+
+  private get fileCheck(): FileCheck {
+    return (this.checked ??= checkFile(this.measured.history, this.sized.pairing, this.model, this.profile.cache));
   }
 
   preview(plan: Plan, options: PreviewOptions = {}, run = this.execute(plan, options)): Preview {
     const { sized, layout } = this;
     const { firstChange, thinking } = run;
 
-    const problems = problemsOfPlan(sized, run);
-    const inherited = new WarningLog();
-    for (const { code, index, message } of this.existingProblems)
-      if (index >= run.dropped) inherited.add(code, `already in the file: ${message}`);
-    const opening = assistantFirst(sized, run);
+    const validity = validityOf(sized, run, this.fileCheck);
     return {
       plan,
       steps: run.steps,
@@ -135,8 +133,7 @@ export class HistoryAnalysis {
       tokensBefore: sized.tokens,
       tokensAfter: run.tokens,
       ...cacheOutlook(sized, layout, run, (tokens) => this.ratesAt(tokens), options.cold),
-      valid: problems.length === 0,
-      problems,
+      ...validity,
       thinkingRemoved: thinking.removed ? { messages: thinking.messages, tokens: thinking.tokens } : { messages: 0, tokens: 0 },
       summary: run.summary?.texts?.[0] ?? null,
       model: this.model ?? null,
@@ -145,7 +142,7 @@ export class HistoryAnalysis {
         options.cold ? 'The cache is taken to be cold.' : 'The cache is taken to be warm.',
         ...layout.assumptions.map(describeAssumption),
       ],
-      warnings: [...run.warnings, ...(opening ? [{ code: opening.code, message: opening.message }] : []), ...inherited.list()],
+      warnings: [...run.warnings, ...validity.warnings],
     };
   }
 }

@@ -13,7 +13,7 @@ export async function measureInThread(thread: Thread, prompt: Prompt, options?: 
   const automatic = (options?.tokenizer ?? 'auto') === 'auto';
   const latest = thread.requests.at(-1);
   if (!automatic || !latest || prompt.setup.complete || hasBeenSent(prompt)) return measure(prompt, options);
-  const { counting } = profileOf(latest.model, latest.setup.dialect);
+  const { counting } = profileOf(latest.model, latest.setup.shape);
   const measured = estimate(historyOf(prompt), counting);
   const remainder = estimate(historyOf(latest), counting).unlogged;
   // A larger remainder includes history from another file, which is gone now. The system entry is the part that is known to stay.

@@ -27,7 +27,12 @@ export interface Preview {
   upperBound: boolean;
   /** Where a cache marker would save more. */
   marker: { index: number; cachedTokens: number; cost: Cost | null } | null;
-  valid: boolean;
+  /** Whether the plan itself adds no problem. Null if the history holds something whose rules are not known. */
+  valid: boolean | null;
+  /** What the API would do with the result. `already-refused`: the file's own problems remain, and are listed as warnings. */
+  validity: 'accepted' | 'refused' | 'already-refused' | 'not-checked';
+  /** Null if it is accepted. */
+  validityReason: string | null;
   problems: Problem[];
   cost: Cost | null;
   thinkingRemoved: { messages: number; tokens: number };

@@ -19,7 +19,7 @@ export class Feed {
     const { request, change } = forecast;
     if (change === 'compaction') {
       // The replays never had this compaction: its summary is nothing new to them, but what it replaced unsent is.
-      const { counting } = profileOf(request.model, request.setup.dialect);
+      const { counting } = profileOf(request.model, request.setup.shape);
       for (const message of arrivalsOf(forecast)) this.hand(estimateItem(message, 0, counting));
       this.numbers = items.map(() => this.arrived);
     } else {

@@ -45,7 +45,7 @@ export class Simulation {
     const { request, before } = recorded.forecast;
     const { items } = this;
     const size = (): number => preambleTokens + Math.max(0, this.itemTokens + this.unaccounted);
-    this.compact(size(), () => new SizedHistory(items, size() - this.itemTokens, request.setup.dialect, rewriter));
+    this.compact(size(), () => new SizedHistory(items, size() - this.itemTokens, request.setup.shape, rewriter));
     const tokens = size();
 
     const given = givenRead(recorded);

@@ -61,7 +61,7 @@ function place(evidence: Evidence): Placement {
   const { measured, rule } = evidence;
   const { markers, setup } = measured.history.prompt;
   if (!rule.markers) return withoutMarkers(evidence);
-  if (markers && (!rule.optIn || setup.dialect === 'anthropic' || markers.explicit.length > 0))
+  if (markers && (!rule.optIn || setup.shape.request.showsAllMarkers || markers.explicit.length > 0))
     return atOwnMarkers(evidence, markers);
   const newest = measured.history.anchors.at(-1)?.request;
   if (rule.optIn && newest && newest.usage.prompt >= rule.minimum && leftCached(newest) === 0)

@@ -1,68 +1,54 @@
-// What was wrong with a history before any plan.
+// What was wrong with a history before any plan, by the rules of its shape.
 import type { Problem } from '../analysis/preview';
-import { isClientCall, isClientResult, isInstruction, type Message } from '../transcript/message';
-import type { SizedHistory } from './sized-history';
-import { hasResult } from './pairing';
-import { MOST_PROBLEMS } from './validity';
+import type { CacheRule } from '../providers/provider';
+import type { CheckedHistory } from '../shapes/shape';
+import type { History } from '../transcript/history';
+import type { Message } from '../transcript/message';
+import { describeFlaw } from '../words/validity';
+import type { Pairing } from './pairing';
 
-/** How many parts of a message, and messages between a call and its result, are looked at. It keeps the time linear. */
-const REACH = 200;
+/** The index of what no drop takes away, such as a fault among the tools. */
+const STAYS = Number.MAX_SAFE_INTEGER;
 
-interface Flaw {
-  code: string;
-  text: string;
+/** Each lasts until a drop passes its index. */
+export interface FileCheck {
+  /** In the order of their messages. */
+  problems: Problem[];
+  /** The last reason why the rules could not be applied. */
+  unchecked: { index: number; reason: string } | undefined;
 }
 
-const FLAWS = {
-  orphan: { code: 'orphan-result', text: 'holds a result that answers no call' },
-  unanswered: { code: 'unanswered-call', text: 'holds a call that has no result' },
-  noContent: { code: 'empty-content', text: 'has no content' },
-  blankText: { code: 'empty-content', text: 'holds an empty text block' },
-  misplaced: { code: 'misplaced-result', text: 'holds a result that does not come straight after its call' },
-} satisfies Record<string, Flaw>;
-
-/** The first `accepted` messages were sent to the provider, or came from it. */
-export function problemsOfFile(sized: SizedHistory, accepted = 0): Problem[] {
-  const awaitedFrom = firstAwaited(sized);
-  const problems: Problem[] = [];
-  for (const [index, { message }] of sized.items.entries()) {
-    const flaw = flawOf(sized, message, index, index >= awaitedFrom, index < accepted);
-    if (flaw) problems.push({ code: flaw.code, index, message: `#${index} ${flaw.text}` });
-    if (problems.length === MOST_PROBLEMS) break;
-  }
-  return problems;
-}
-
-/** Calls from this index on are in the last reply, and still wait for their results. */
-function firstAwaited({ items, dialect }: SizedHistory): number {
-  const isReply = (index: number): boolean => items[index]?.message.role === 'assistant';
-  // Anthropic takes all of a reply's results in one message. Elsewhere more may follow.
-  const closesReply = (message: Message): boolean => dialect === 'anthropic' || !hasResult(message);
-  return items.findLastIndex(({ message }, index) => !isReply(index) && (closesReply(message) || isReply(index + 1)));
-}
-
-function flawOf(sized: SizedHistory, message: Message, index: number, awaited: boolean, accepted: boolean): Flaw | undefined {
-  const strict = sized.dialect === 'anthropic';
-  const { parts, origin } = message;
-  if (parts.length === 0) return strict && !isInstruction(message) ? FLAWS.noContent : undefined;
-  // Models write blank blocks beside their others, and real sessions carry on with them.
-  const mayBeBlank = !strict || origin === 'local' || (accepted && parts.some(({ blank }) => !blank));
-  let afterText = false;
-  for (const part of parts.slice(0, REACH)) {
-    const partner = sized.pairing.partnerOf(part);
-    if (isClientCall(part) && !partner && !awaited) return FLAWS.unanswered;
-    if (part.blank && !mayBeBlank) return FLAWS.blankText;
-    if (isClientResult(part)) {
-      if (!partner) return FLAWS.orphan;
-      if (strict && (afterText || hasPromptBetween(sized, partner.index, index))) return FLAWS.misplaced;
+export function checkFile(history: History, pairing: Pairing, model: string | undefined, rule: CacheRule): FileCheck {
+  const { preamble, messages, prompt, anchors } = history;
+  const sent = anchors.at(-1)?.count;
+  const checked: CheckedHistory = {
+    model,
+    // Where caching is on by default, markers beyond the limit are passed over.
+    markerLimits: rule.optIn ? { most: rule.maxMarkers, longTtl: rule.longTtl } : undefined,
+    preamble,
+    messages,
+    markers: prompt.markers,
+    accepted: sent === undefined ? 0 : sent + 1,
+    partnerOf: (part) => pairing.partnerOf(part),
+    originOf: (part) => pairing.originOf(part),
+  };
+  const problems = new Map<string, Problem>();
+  for (const check of prompt.setup.shape.checks) {
+    for (const flaw of check(checked)) {
+      const index = flaw.index ?? STAYS;
+      // Its call may be in the part of the history that the server holds.
+      if (prompt.setup.continues && flaw.kind.startsWith('orphan')) continue;
+      if (!messages[index]?.parts.at(-1)?.ignored) problems.set(`${index} ${flaw.kind}`, { ...describeFlaw(flaw), index });
     }
-    afterText ||= part.kind === 'text';
   }
-  return undefined;
+  return { problems: [...problems.values()].sort((a, b) => a.index - b.index), unchecked: uncheckedIn(history) };
 }
 
-function hasPromptBetween({ items }: SizedHistory, call: number, result: number): boolean {
-  return items
-    .slice(call + 1, Math.min(result, call + REACH))
-    .some(({ message }) => message.role === 'user' && !hasResult(message));
+function uncheckedIn({ preamble, messages, prompt }: History): FileCheck['unchecked'] {
+  const isUnknown = ({ odd, parts }: Message): boolean => odd === true || parts.some(({ unknown }) => unknown !== undefined);
+  const unknown = `is not known in ${prompt.setup.shape.label}`;
+  if (prompt.setup.continues) return { index: STAYS, reason: 'the earlier history is on the server' };
+  if (preamble.some(isUnknown)) return { index: STAYS, reason: `the system prompt holds something that ${unknown}` };
+  const index = messages.findLastIndex(isUnknown);
+  return index < 0 ? undefined : { index, reason: `#${index} holds something that ${unknown}` };
 }

@@ -1,6 +1,9 @@
 import type { Item } from '../tokens/item';
 import { isClientCall, isClientResult, type Message, type PartInfo } from '../transcript/message';
 
+/** How many open calls are tried for one result. It keeps the time linear. */
+const REACH = 200;
+
 export interface Partner {
   index: number;
   part: PartInfo;
@@ -9,23 +12,12 @@ export interface Partner {
 /** Which result answers which call, and so where a history can be cut. Indices are positions in the list. */
 export class Pairing {
   private readonly partners = new Map<PartInfo, Partner>();
+  private readonly origins = new Map<PartInfo, Partner>();
   /** By drop count: the last message that would lose what it depends on, or -1. */
   private readonly stranded: Int32Array;
 
   constructor(items: readonly Item[]) {
-    const calls = new Map<string, Partner>();
-    const reach = new Int32Array(items.length).fill(-1);
-    items.forEach(({ message }, index) => {
-      for (const part of message.parts) {
-        // Some providers use an id again, so a result answers the latest call with it.
-        const key = part.id ?? `name ${part.name ?? ''}`;
-        const call = part.kind === 'result' ? calls.get(key) : undefined;
-        if (part.kind === 'call') calls.set(key, { index, part });
-        if (!call) continue;
-        this.partners.set(part, call).set(call.part, { index, part });
-        reach[call.index] = index;
-      }
-    });
+    const reach = this.pair(items);
     tieReasoning(items, reach);
     this.stranded = new Int32Array(items.length + 1).fill(-1);
     let furthest = -1;
@@ -33,6 +25,40 @@ export class Pairing {
       furthest = Math.max(furthest, reach[count - 1] ?? -1);
       if (furthest >= count) this.stranded[count] = furthest;
     }
+  }
+
+  /** By message: the last one that depends on it. */
+  private pair(items: readonly Item[]): Int32Array {
+    const reach = new Int32Array(items.length).fill(-1);
+    // Some providers use an id again, so the latest part with it counts.
+    const byId = new Map<string | undefined, Partner>();
+    // The calls of the latest reply that have no result yet.
+    const open = new Set<Partner>();
+    items.forEach(({ message }, index) => {
+      if (message.role === 'assistant' && items[index - 1]?.message.role !== 'assistant') open.clear();
+      for (const part of message.parts) {
+        const origin = byId.get(part.dependsOn);
+        if (origin) this.origins.set(part, origin);
+        const call = part.kind === 'result' ? callOf(part, byId.get(part.id), open) : undefined;
+        if (call) {
+          open.delete(call);
+          this.partners.set(part, call);
+          if (!this.partners.has(call.part)) this.partners.set(call.part, { index, part });
+          reach[call.index] = index;
+        }
+        if (origin) reach[origin.index] = index;
+        if (part.kind === 'result' || (part.kind !== 'call' && part.id === undefined)) continue;
+        const own = { index, part };
+        if (part.id !== undefined) byId.set(part.id, own);
+        if (part.kind === 'call') open.add(own);
+      }
+    });
+    return reach;
+  }
+
+  /** The part that this one depends on, such as the server's code that made a call. */
+  originOf(part: PartInfo): Partner | undefined {
+    return this.origins.get(part);
   }
 
   partnerOf(part: PartInfo): Partner | undefined {
@@ -55,6 +81,18 @@ export class Pairing {
   lastStranded(count: number): number {
     return this.stranded[count] ?? -1;
   }
+}
+
+/** Without an id on both sides, a result answers the first open call of its name. */
+function callOf(result: PartInfo, sameId: Partner | undefined, open: ReadonlySet<Partner>): Partner | undefined {
+  if (sameId && open.has(sameId)) return sameId;
+  let looked = 0;
+  for (const call of open) {
+    const { id, name } = call.part;
+    if (id === undefined || result.id === undefined ? name === result.name : id === result.id) return call;
+    if (++looked === REACH) break;
+  }
+  return sameId;
 }
 
 /** A Responses reasoning item, which stands alone in its message. */

@@ -40,7 +40,7 @@ export function textTokens({ message, sizes }: Item): number {
 }
 
 export function canExcerpt(part: PartInfo): boolean {
-  return isClientResult(part) && !part.cleared;
+  return isClientResult(part) && !part.cleared && !part.ignored;
 }
 
 export function withChanges(item: Item, changes: readonly Change[]): Item {

@@ -1,8 +1,8 @@
+import type { MessageShape } from '../shapes/shape';
 import { listSome, oneLine, plural } from '../text/format';
 import { estimateItem, framingOf } from '../tokens/estimate';
 import { type Item, newItem, startsOf } from '../tokens/item';
 import { indexPart, type Message } from '../transcript/message';
-import type { Dialect } from '../transcript/transcript';
 import { Pairing } from './pairing';
 import { type Rewriter, withChanges } from './rewrite';
 
@@ -21,7 +21,7 @@ export class SizedHistory {
   constructor(
     readonly items: readonly Item[],
     readonly preambleTokens: number,
-    readonly dialect: Dialect,
+    readonly shape: MessageShape,
     readonly rewriter: Rewriter,
   ) {
     this.starts = startsOf(items, preambleTokens);
@@ -60,7 +60,7 @@ export class SizedHistory {
     return result;
   }
 
-  /** What stands in for the first `count` messages. DeepStrike keeps it outside the history, so there it has no tokens. */
+  /** What stands in for the first `count` messages. It has no tokens where it is kept outside the history. */
   summary(count: number): Item {
     let summary = this.summaries.get(count);
     if (summary) return summary;
@@ -73,7 +73,7 @@ export class SizedHistory {
       origin: 'summary',
     };
     const { counter, counting, method } = this.rewriter.sizing;
-    if (this.dialect === 'deepstrike') summary = newItem(message, -1, [0], 0);
+    if (this.shape.summaryOutside) summary = newItem(message, -1, [0], 0);
     else
       summary = counter
         ? newItem(message, -1, [counter.count(text)], method === 'chars4' ? 0 : framingOf(message, counting))

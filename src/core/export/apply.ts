@@ -1,10 +1,10 @@
 import type { Plan } from '../compaction/step';
 import type { Preview, PreviewOptions } from '../analysis/preview';
 import { isLongTtl } from '../providers/lifetime';
-import type { PartInfo } from '../transcript/message';
+import type { NewMarker } from '../shapes/shape';
 import type { HistoryAnalysis } from '../analysis/history-analysis';
-import type { MessageMarking } from './edits';
 import { exportLog } from './log';
+import { markableIndex, type Marking } from './marker';
 import { exportRequest } from './request';
 
 export interface ApplyOptions extends PreviewOptions {
@@ -22,32 +22,31 @@ export function applyPlan(analysis: HistoryAnalysis, plan: Plan, options: ApplyO
       code: 'no-marker',
       message: `no marker was added, as ${preview.marker ? 'this request has no place for one' : 'none would save more'}`,
     });
+  else if (mark && mark.index !== preview.marker?.index)
+    preview.warnings.push({
+      code: 'marker-moved',
+      message: `the marker is on #${mark.index}, as #${preview.marker?.index} has no place for one, so it saves less`,
+    });
   const { envelope } = analysis.measured.history.prompt;
-  return { text: `${envelope ? exportRequest(analysis, envelope, run, mark) : exportLog(analysis, run, mark)}\n`, preview };
-}
-
-function markingAt({ sized, layout, measured }: HistoryAnalysis, index: number): MessageMarking | undefined {
-  const { markers } = measured.history.prompt;
-  const part = sized.items[index]?.message.parts.findLastIndex(canCarryMarker) ?? -1;
-  if (part < 0 || sized.dialect === 'deepstrike' || sized.dialect === 'agent-framework') return undefined;
-  // A marker in the list can make way for the new one, but not one on the tools or the system prompt.
-  const fixed = markers?.explicit.filter(({ message }) => message < measured.preamble.length).length ?? 0;
-  if (fixed + (markers?.automatic === undefined ? 0 : 1) >= layout.rule.maxMarkers) return undefined;
-  if (layout.rule.markers?.field === 'prompt_cache_breakpoint')
-    return { index, part, key: 'prompt_cache_breakpoint', json: '{"mode":"explicit"}' };
-  // Long lifetimes must come before short ones, so the new marker is long if a later one is.
-  const long =
-    layout.long ||
-    markers?.explicit.some(({ message, ttl }) => message - measured.preamble.length > index && isLongTtl(layout.rule, ttl));
   return {
-    index,
-    part,
-    key: 'cache_control',
-    json: JSON.stringify({ type: 'ephemeral', ttl: long ? layout.rule.longTtl : undefined }),
+    text: `${envelope ? exportRequest(analysis.sized.shape, envelope, run, mark) : exportLog(analysis, run, mark)}\n`,
+    preview,
   };
 }
 
-/** An `other` part without a name may be any JSON value, and need not be a block at all. */
-function canCarryMarker({ kind, blank, name }: PartInfo): boolean {
-  return kind !== 'thinking' && !blank && (kind !== 'other' || name !== undefined);
+function markingAt({ sized, layout, measured }: HistoryAnalysis, wanted: number): Marking | undefined {
+  const { markers } = measured.history.prompt;
+  const { rule } = layout;
+  // A marker in the list can make way for the new one, but not one on the tools or the system prompt.
+  const fixed = markers?.explicit.filter(({ message }) => message < measured.preamble.length).length ?? 0;
+  if (!rule.markers || fixed + (markers?.automatic === undefined ? 0 : 1) >= rule.maxMarkers) return undefined;
+  const { field } = rule.markers;
+  const index = markableIndex(sized.items, wanted, { field }, sized.shape.writer);
+  if (index === undefined) return undefined;
+  // Long lifetimes must come before short ones, so the new marker is long if a later one is.
+  const long =
+    layout.long ||
+    markers?.explicit.some(({ message, ttl }) => message - measured.preamble.length > index && isLongTtl(rule, ttl));
+  const marker: NewMarker = { field, ttl: long ? rule.longTtl : undefined };
+  return { index, marker, most: rule.maxMarkers };
 }

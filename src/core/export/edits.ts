@@ -1,61 +1,44 @@
 import type { JsonEdit } from '../json/edit';
-import type { Path } from '../json/value';
-import { CLEARED_TEXT } from '../transcript/body';
+import { asObject, valueAt } from '../json/value';
+import { setField } from '../shapes/common/markers';
+import type { Writer } from '../shapes/shape';
 import type { Item } from '../tokens/item';
+import { CLEARED_TEXT } from '../transcript/body';
 import type { Part } from '../transcript/message';
-import type { Dialect } from '../transcript/transcript';
 
-export const MARKER_KEYS = ['cache_control', 'prompt_cache_breakpoint'] as const;
-
-/** A cache marker to add to one part. */
-export interface Marking {
-  part: number;
-  key: (typeof MARKER_KEYS)[number];
-  json: string;
+/** The JSON that holds a message's parts from `first` on, parsed and decoded. */
+export interface Stored {
+  value: unknown;
+  parts: readonly Part[];
+  first: number;
 }
 
-/** A marking, with the history index of its message. */
-export interface MessageMarking extends Marking {
-  index: number;
-}
-
-/** The edits that turn a message's JSON into the item. `parts` were decoded from that JSON, and are the item's from `first` on. */
-export function editsFor(
-  item: Item,
-  parts: readonly Part[],
-  first: number,
-  base: Path,
-  dialect: Dialect,
-  marking?: Marking,
-): JsonEdit[] {
-  return parts.flatMap((part, offset): JsonEdit[] => {
-    const at = first + offset;
+/** The edits that turn a stored message into the item. Their paths start at the message. */
+export function editsFor(item: Item, stored: Stored, writer: Writer): JsonEdit[] {
+  const edits = stored.parts.flatMap((part, offset): JsonEdit[] => {
+    const at = stored.first + offset;
     const text = item.texts?.[at] === undefined && item.message.parts[at]?.cleared ? CLEARED_TEXT : item.texts?.[at];
-    const block = [...base, ...part.block];
-    if (text === null) return [{ path: block, op: 'remove' }];
-    const edits: JsonEdit[] =
-      text === undefined || !part.slot ? [] : [{ path: [...base, ...part.slot], op: 'replace', json: JSON.stringify(text) }];
-    if (marking?.part !== at) return edits;
-    // Only a block can carry a marker, so a bare string becomes one. A marked message is never a rewritten one.
-    const bare = part.slot?.length === part.block.length || (part.kind === 'result' && part.block.length === 0);
-    if (!bare || !part.slot) return [{ path: block, op: 'set', key: marking.key, json: marking.json }];
-    const wrapped = markedText(part.text, dialect, marking);
-    const inList = typeof part.slot.at(-1) === 'number';
-    return [{ path: [...base, ...part.slot], op: 'replace', json: inList ? wrapped : `[${wrapped}]` }];
+    if (text === null) return [{ path: part.block, op: 'remove' }];
+    return text === undefined || !part.slot ? [] : writer.replaceText(part, text, stored.value);
   });
+  if (item.texts && item.message.declaredTokens !== undefined && writer.setTokens) edits.push(writer.setTokens(item.tokens));
+  return [...edits, ...movedMarker(item, stored)];
 }
 
-export function markedText(text: string, dialect: Dialect, { key, json }: Omit<Marking, 'part'>): string {
-  return `{"type":"${dialect === 'responses' ? 'input_text' : 'text'}","text":${JSON.stringify(text)},"${key}":${json}}`;
+/** A marker on a text that is removed moves to the last text that is left. */
+function movedMarker({ texts }: Item, { value, parts, first }: Stored): JsonEdit[] {
+  const isRemoved = (offset: number): boolean => texts?.[first + offset] === null;
+  const heir = parts.findLast(({ kind }, offset) => kind === 'text' && !isRemoved(offset));
+  const loser = parts.findLast(({ markers }, offset) => markers && isRemoved(offset));
+  const path = loser?.markers?.at(-1)?.path;
+  // A marker outside its block stays where it is.
+  if (!heir || !path || !loser.block.every((key, at) => path[at] === key)) return [];
+  const key = String(path[loser.block.length]);
+  const block = asObject(valueAt(value, heir.block));
+  return 'text' in block && !block[key] ? setField(heir.block, key, valueAt(value, [...loser.block, key])) : [];
 }
 
 /** Nothing is left of a message that held only thinking. */
 export function isEmptied({ texts, sizes }: Item): boolean {
   return sizes.length > 0 && sizes.every((_size, part) => texts?.[part] === null);
-}
-
-export function summaryJson(text: string, dialect: Dialect): string {
-  return JSON.stringify(
-    dialect === 'agent-framework' ? { role: 'user', contents: [{ type: 'text', text }] } : { role: 'user', content: text },
-  );
 }

@@ -1,83 +1,92 @@
-// Writes the message list of a log or checkpoint in its provider's shape.
-import { toBytes, toText } from '../source/bytes';
+// Writes the message list of a log or checkpoint as a request in its shape.
+import type { HistoryAnalysis } from '../analysis/history-analysis';
 import { type Execution, resultOf } from '../compaction/execute';
 import { withChanges } from '../compaction/rewrite';
-import { KERNEL_MESSAGE } from '../formats/deepstrike-kernel';
 import { editJson } from '../json/edit';
-import { bytesAt, childrenOf } from '../json/locate';
-import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/scan';
-import type { Item } from '../tokens/item';
+import { bytesAt, parseScanned } from '../json/locate';
+import { type JsonObject, tryParse } from '../json/value';
+import type { Writer } from '../shapes/shape';
 import { jsonOf } from '../store/store';
-import { decodeRef } from '../transcript/body';
-import type { Dialect } from '../transcript/transcript';
-import type { HistoryAnalysis } from '../analysis/history-analysis';
-import { editsFor, isEmptied, type Marking, type MessageMarking, summaryJson } from './edits';
-import { kernelJson } from './kernel';
+import type { Item } from '../tokens/item';
+import { editsFor, isEmptied } from './edits';
+import { markerEdits, type Marking } from './marker';
 
-export function exportLog(analysis: HistoryAnalysis, run: Execution, mark?: MessageMarking): string {
-  const { measured, sized, transcript } = analysis;
+export function exportLog(analysis: HistoryAnalysis, run: Execution, mark?: Marking): string {
+  const { measured, transcript } = analysis;
   const { setup, model } = measured.history.prompt;
-  const instructions = setup.dialect === 'responses' ? measured.preamble.slice(0, setup.preamble.length) : [];
+  const { writer, request, summaryOutside } = setup.shape;
+  const isField = (item: Item, at: number): boolean => at < setup.preamble.length && (isTools(item) || !!writer.systemFields);
   const kept = resultOf(run)
-    .map((item) => withoutBlanks(item, sized.dialect))
-    .filter((item) => !isEmptied(item) && !(item === run.summary && sized.dialect === 'deepstrike'));
+    .map((item) => (writer.omitsBlanks ? withoutBlanks(item) : item))
+    .filter((item) => !isEmptied(item) && !(item === run.summary && summaryOutside));
   const messages = [
-    ...measured.preamble.slice(instructions.length).map((item) => messageJson(analysis, item)),
+    ...measured.preamble.filter((item, at) => !isField(item, at)).map((item) => messageJson(analysis, item)),
     ...kept.map((item) =>
       item === run.summary
-        ? summaryJson(item.texts?.[0] ?? '', sized.dialect)
+        ? JSON.stringify(writer.textMessage('user', item.texts?.[0] ?? '', {}))
         : messageJson(analysis, item, mark?.index === item.index ? mark : undefined),
     ),
   ];
   const fields = {
     model,
-    instructions: instructions.map((item) => sized.rewriter.partsOf(item)[0]?.text)[0],
+    ...preambleFields(analysis, measured.preamble.filter(isField)),
     preserved_refs: transcript.preserved.length > 0 ? transcript.preserved : undefined,
   };
   const head = Object.entries(fields).flatMap(([key, value]) =>
     value === undefined ? [] : [`  "${key}": ${JSON.stringify(value)},\n`],
   );
-  return `{\n${head.join('')}  "messages": [${messages.map((json) => `\n    ${json}`).join(',')}\n  ]\n}`;
+  return `{\n${head.join('')}  "${request.listKey ?? 'messages'}": [${messages.map((json) => `\n    ${json}`).join(',')}\n  ]\n}`;
 }
 
-/** A log holds the blank blocks that a model wrote, which Anthropic may refuse in a request. */
-function withoutBlanks(item: Item, dialect: Dialect): Item {
+function isTools({ message }: Item): boolean {
+  return message.parts[0]?.kind === 'definition';
+}
+
+function preambleFields({ sized }: HistoryAnalysis, preamble: readonly Item[]): JsonObject {
+  const parts = preamble.flatMap((item) => sized.rewriter.partsOf(item));
+  const tools = parts.flatMap(({ kind, text }) => (kind === 'definition' ? [tryParse(text)] : []));
+  const system = parts.flatMap(({ kind, text }) => (kind === 'text' ? [text] : []));
+  return {
+    tools: tools.length > 0 ? tools : undefined,
+    ...(system.length > 0 ? sized.shape.writer.systemFields?.(system.join('\n\n')) : undefined),
+  };
+}
+
+function withoutBlanks(item: Item): Item {
   const { parts } = item.message;
-  if (dialect !== 'anthropic' || parts.every(({ blank }) => blank)) return item;
+  if (parts.every(({ blank }) => blank)) return item;
   return withChanges(
     item,
     parts.flatMap(({ blank }, at) => (blank && item.texts?.[at] === undefined ? [[at, null, 0]] : [])),
   );
 }
 
-function messageJson({ measured, sized }: HistoryAnalysis, item: Item, marking?: Marking): string {
-  const { message } = item;
+function messageJson({ measured, sized }: HistoryAnalysis, item: Item, mark?: Marking): string {
+  const { role, refs } = item.message;
+  const { writer } = sized.shape;
   // Also checks that the file still holds what was indexed.
-  const parts = sized.rewriter.partsOf(item);
-  const [opening] = message.refs;
-  if (opening?.decoder === KERNEL_MESSAGE) return kernelJson(item, parts, jsonOf(opening));
-  let first = 0;
-  const records = message.refs.map((ref) => {
-    const json = jsonOf(ref);
-    const own = decodeRef(ref, json);
-    const edits = editsFor(item, own, first, [], sized.dialect, marking);
-    first += own.length;
-    return editJson(bytesAt(json, ref.decoder.path), edits);
-  });
+  const parts = sized.rewriter.partsOf(item).filter((_part, at) => item.texts?.[at] !== null);
+  const [opening] = refs;
+  if (opening?.decoder.write) return opening.decoder.write({ role, parts, declaredTokens: item.tokens }, jsonOf(opening));
+  const records = editedRecords(item, writer, mark);
   const [record = ''] = records;
-  if (measured.history.prompt.setup.joinsUsers)
-    return `{"role":"${message.role}","content":[${records.flatMap(blocksOf).join(',')}]}`;
-  if (record.startsWith('"')) return `{"role":"${message.role}","content":${record}}`;
-  if (!item.texts || message.declaredTokens === undefined) return record;
-  return editJson(toBytes(record), [{ path: ['token_count'], op: 'replace', json: String(item.tokens) }]);
+  if (writer.join && (records.length > 1 || measured.history.prompt.setup.joinsUsers) && record.startsWith('{'))
+    return writer.join(role, records);
+  return record.startsWith('"') ? JSON.stringify(writer.textMessage(role, String(tryParse(record)), {})) : record;
 }
 
-/** The content of one record of a reply or prompt, as the JSON of its blocks. */
-function blocksOf(record: string): string[] {
-  const whole = toBytes(record);
-  const content = childrenOf(whole).findLast(({ key }) => key === 'content');
-  const bytes = whole.subarray(content?.start ?? 0, content?.end ?? 0);
-  if (bytes[0] === QUOTE) return [`{"type":"text","text":${toText(bytes)}}`];
-  if (bytes[0] === OPEN_OBJECT) return [toText(bytes)];
-  return bytes[0] === OPEN_ARRAY ? childrenOf(bytes).map(({ start, end }) => toText(bytes, start, end)) : [];
+/** The JSON of each record that holds some of the message. The last that can takes the marker. */
+function editedRecords(item: Item, writer: Writer, mark?: Marking): string[] {
+  let first = 0;
+  const records = item.message.refs.map((ref) => {
+    const bytes = bytesAt(jsonOf(ref), ref.decoder.path);
+    const value = parseScanned(bytes);
+    const stored = { value, parts: ref.decoder.decode(value).parts, first };
+    first += stored.parts.length;
+    return { bytes, edits: editsFor(item, stored, writer), marker: mark && markerEdits(stored, mark.marker, writer) };
+  });
+  const marked = records.findLast(({ marker }) => marker);
+  return records.map((record) =>
+    editJson(record.bytes, record === marked ? [...record.edits, ...(record.marker ?? [])] : record.edits),
+  );
 }

@@ -1,85 +1,77 @@
 // Edits a request body or message list in place, so that all else in it stays byte for byte.
 import type { Execution } from '../compaction/execute';
-import { type RequestBody, decodeBody } from '../formats/body';
+import { decodeBodyAs, type Piece, type RequestBody } from '../formats/body';
 import { editJson, type JsonEdit } from '../json/edit';
 import { parseScanned } from '../json/locate';
 import { asList, asObject, type Path, valueAt } from '../json/value';
-import type { Item } from '../tokens/item';
+import type { MessageShape } from '../shapes/shape';
 import { jsonOf } from '../store/store';
-import type { Part } from '../transcript/message';
-import type { Dialect, Envelope } from '../transcript/transcript';
-import type { HistoryAnalysis } from '../analysis/history-analysis';
-import { editsFor, isEmptied, markedText, MARKER_KEYS, type Marking, type MessageMarking, summaryJson } from './edits';
+import type { Envelope } from '../transcript/transcript';
+import { editsFor, isEmptied } from './edits';
+import { markerEdits, type Marking } from './marker';
 
-export function exportRequest(
-  { sized, layout }: HistoryAnalysis,
-  envelope: Envelope,
-  run: Execution,
-  mark?: MessageMarking,
-): string {
-  const bytes = jsonOf(envelope.ref);
-  const { listPath } = envelope;
+export function exportRequest(shape: MessageShape, { ref, listPath }: Envelope, run: Execution, mark?: Marking): string {
+  const bytes = jsonOf(ref);
   const value = parseScanned(bytes);
-  const body = listPath.length === 0 ? decodeBody({ messages: value }, ['messages']) : decodeBody(asObject(value), listPath);
-  const lead = body.list.length - run.items.length;
-  const bare = typeof valueAt(value, listPath) === 'string';
-  const summary = run.summary && sized.dialect !== 'deepstrike' ? (run.summary.texts?.[0] ?? '') : undefined;
-  if (bare && summary !== undefined) return editJson(bytes, [{ path: listPath, op: 'replace', json: JSON.stringify(summary) }]);
-
-  const edits: JsonEdit[] =
-    summary === undefined ? [] : [{ path: listPath, op: 'prepend', before: lead, json: summaryJson(summary, sized.dialect) }];
-  run.items.forEach((item, index) => {
-    const path: Path = bare ? listPath : [...listPath, lead + index];
-    const marking = mark?.index === index ? mark : undefined;
-    if (index < run.dropped || isEmptied(item)) return void edits.push({ path, op: 'remove' });
-    if (!item.texts && !marking) return;
-    const parts = body.list[lead + index]?.decoded.parts ?? [];
-    // Of two replacements of one text, the first counts.
-    for (const edit of keptMarkers(item, parts, value, path, sized.dialect)) edits.push(edit);
-    for (const edit of editsFor(item, parts, 0, path, sized.dialect, marking)) edits.push(edit);
-    if (item.texts && item.message.declaredTokens !== undefined)
-      edits.push({ path: [...path, 'token_count'], op: 'replace', json: String(item.tokens) });
-  });
-
-  const displaced = mark && displacedMarker(body, lead, mark.index, layout.rule.maxMarkers);
-  if (displaced) edits.push({ path: [...listPath, ...displaced, mark.key], op: 'remove' });
-  return editJson(bytes, edits);
+  const list = valueAt(value, listPath);
+  const body = listPath.length === 0 ? decodeBodyAs(shape, { list }, ['list']) : decodeBodyAs(shape, asObject(value), listPath);
+  const edits = typeof list === 'string' ? promptEdits(run) : listEdits(body, asList(list), run, mark);
+  return editJson(bytes, under(listPath, edits));
 }
 
-/**
- * A request may carry only so many markers. This is the path, from the list on, of the block whose marker makes way for
- * one on message `index`. The list opens with `lead` instructions, which have no index.
- */
-function displacedMarker({ markers, preamble, list }: RequestBody, lead: number, index: number, most: number): Path | undefined {
+function under(base: Path, edits: readonly JsonEdit[]): JsonEdit[] {
+  return edits.map((edit) => ({ ...edit, path: [...base, ...edit.path] }));
+}
+
+/** A bare prompt in place of the list stays a string. */
+function promptEdits({ summary, items }: Execution): JsonEdit[] {
+  const text = (summary ?? items[0])?.texts?.[0];
+  return typeof text === 'string' ? [{ path: [], op: 'replace', json: JSON.stringify(text) }] : [];
+}
+
+/** Paths start at the list. It opens with instructions, which have no index in the history. */
+function listEdits(body: RequestBody, values: readonly unknown[], run: Execution, mark?: Marking): JsonEdit[] {
+  const { writer } = body.shape;
+  const pieces = body.list.slice(body.list.length - run.items.length);
+  const isGone = run.items.map((item, index) => index < run.dropped || isEmptied(item));
+  // One stored message may be sent as several, and stays while any of them does.
+  const staying = new Set(pieces.filter((_piece, index) => !isGone[index]).map(({ key }) => key));
+  const edits = pieces.flatMap(({ key, decoded: { parts } }, index): JsonEdit[] => {
+    const item = run.items[index];
+    if (!item || !staying.has(key)) return [{ path: [key], op: 'remove' }];
+    if (isGone[index]) return parts.map(({ block }) => ({ path: [key, ...block], op: 'remove' }));
+    const stored = { value: values[Number(key)], parts, first: 0 };
+    // A marked message is never a rewritten one.
+    return under([key], (mark?.index === index && markerEdits(stored, mark.marker, writer)) || editsFor(item, stored, writer));
+  });
+  const next = pieces[isGone.indexOf(false)];
+  return [
+    ...edits,
+    ...summaryEdits(body.shape, run, values, pieces[0], next),
+    ...(mark ? displacedMarker(body, pieces, mark) : []),
+  ];
+}
+
+/** `first` opened the history, and `next` is the first message that stays. */
+function summaryEdits(shape: MessageShape, run: Execution, values: readonly unknown[], first?: Piece, next?: Piece): JsonEdit[] {
+  const text = run.summary?.texts?.[0];
+  if (typeof text !== 'string' || shape.summaryOutside || !first) return [];
+  const { writer } = shape;
+  const joins = next?.decoded.role === 'user' && typeof next.decoded.parts[0]?.block[1] === 'number';
+  if (joins && writer.prependText) return under([next.key], [writer.prependText(text)]);
+  const before = Number(first.key);
+  return [{ path: [], op: 'prepend', before, json: JSON.stringify(writer.textMessage('user', text, asObject(values[before]))) }];
+}
+
+/** A request may carry only so many markers, so one in the history may have to make way for the new one. */
+function displacedMarker({ markers }: RequestBody, pieces: readonly Piece[], mark: Marking): JsonEdit[] {
   const { explicit = [], automatic } = markers ?? {};
-  if (explicit.length + (automatic === undefined ? 0 : 1) < most) return undefined;
-  const inHistory = explicit.map(({ message, part }) => ({ at: message - preamble.length, part })).filter(({ at }) => at >= lead);
+  if (explicit.length + (automatic === undefined ? 0 : 1) < mark.most) return [];
+  const inHistory = pieces.flatMap(({ key, decoded }, index) =>
+    decoded.parts.flatMap((part) => part.markers ?? []).map(({ path }) => ({ index, path: [key, ...path] })),
+  );
   // The last marker writes the new entry. The first one behind the new marker can no longer be read.
   const candidates = automatic === undefined ? inHistory.slice(0, -1) : inHistory;
-  const spare = candidates.find(({ at }) => at - lead > index) ?? inHistory[0];
-  const block = spare && list[spare.at]?.decoded.parts[spare.part]?.block;
-  return block && [spare.at, ...block];
-}
-
-/** The client's markers outlive a rewrite: one inside a result stays on its excerpt, and one on a removed text moves to the last that is left. */
-function keptMarkers({ texts }: Item, parts: readonly Part[], request: unknown, path: Path, dialect: Dialect): JsonEdit[] {
-  const heir = parts.findLast((part, at) => part.kind === 'text' && texts?.[at] !== null);
-  const moved = parts.findLastIndex((part, at) => part.marker !== undefined && texts?.[at] === null);
-  return parts.flatMap(({ kind, block, slot }, at): JsonEdit[] => {
-    const text = texts?.[at];
-    if (at === moved && heir?.slot?.at(-1) === 'text') {
-      const marker = lastMarker([valueAt(request, [...path, ...block])]);
-      return marker ? [{ path: [...path, ...heir.block], op: 'set', ...marker }] : [];
-    }
-    if (kind !== 'result' || !slot || typeof text !== 'string') return [];
-    const marker = lastMarker(asList(valueAt(request, [...path, ...slot])));
-    return marker ? [{ path: [...path, ...slot], op: 'replace', json: `[${markedText(text, dialect, marker)}]` }] : [];
-  });
-}
-
-function lastMarker(blocks: readonly unknown[]): Omit<Marking, 'part'> | undefined {
-  return blocks
-    .map(asObject)
-    .flatMap((block) => MARKER_KEYS.flatMap((key) => (block[key] ? [{ key, json: JSON.stringify(block[key]) }] : [])))
-    .at(-1);
+  const spare = candidates.find(({ index }) => index > mark.index) ?? inHistory[0];
+  return spare ? [{ path: spare.path, op: 'remove' }] : [];
 }

@@ -1,45 +1,34 @@
+// A request body, or a framework's stored state, read by the layout of its shape.
 import { InputError } from '../common/errors';
-import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, TOO_MANY_ITEMS, valueAt } from '../json/value';
 import { LIMITS } from '../common/limits';
+import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, TOO_MANY_ITEMS, valueAt } from '../json/value';
+import { contentDecoder, roleOf } from '../shapes/common/message';
+import { TypedBlocks } from '../shapes/common/parts';
+import { looksLikeMessage, messagesIn, ShapeFinder, SHAPES } from '../shapes/list';
+import type { MessageShape } from '../shapes/shape';
 import type { Decoded, Decoder } from '../transcript/message';
-import type { Dialect, Marker, Markers } from '../transcript/transcript';
-import { contentDecoder, isItem, MESSAGE, roleName, roleOf, TOOLS } from './decode/message';
-import { DialectSigns } from './dialect';
+import type { Marker, Markers } from '../transcript/transcript';
 
-const SYSTEM = contentDecoder('system');
-const USER_TEXT = contentDecoder('user');
-/** A change to any of these voids the cached messages. */
-const SETTINGS = [
-  'tool_choice',
-  'thinking',
-  'output_config',
-  'speed',
-  'reasoning',
-  'reasoning_effort',
-  'text',
-  'response_format',
-  'verbosity',
-  'parallel_tool_calls',
-  'prompt_cache_key',
-  'service_tier',
-];
+const PROMPT = contentDecoder(new TypedBlocks({}), 'user');
+const STRAY: Decoder = {
+  path: [],
+  decode: (value) => ({ ...PROMPT.decode(value), odd: 'a message is not a JSON object, and is shown as it is' }),
+};
 
-/** A message of a body, and the key under which it stands. */
+/** A message of a body, and the key under which it stands. Several may share one. */
 export interface Piece {
   key: string | number;
   decoder: Decoder;
   decoded: Decoded;
-  /** Why it is not quite a message. */
-  flaw?: string;
 }
 
 /** One request body or stored list, decoded. */
 export interface RequestBody {
-  dialect: Dialect;
+  shape: MessageShape;
   model: string | undefined;
   listPath: Path;
-  /** False if it goes on from a history that the server holds. */
-  complete: boolean;
+  /** It goes on from a history that the server holds. */
+  continues: boolean;
   preamble: Piece[];
   /** Keyed by index, or by the list's own key where it is a bare string. */
   list: Piece[];
@@ -47,93 +36,66 @@ export interface RequestBody {
   settings: Record<string, string>;
 }
 
-export function looksLikeMessage(value: unknown): boolean {
-  const message = asObject(value);
-  return (
-    isItem(message) || (roleName(message) !== undefined && ['content', 'contents', 'tool_calls'].some((key) => key in message))
-  );
-}
-
 /** Where the messages of a document stand, if it has any. */
 export function findList(document: JsonObject): Path | undefined {
-  const stores = (key: string): Path[] => Object.keys(asObject(document[key])).map((name) => [key, name, 'messages']);
-  const candidates: Path[] = [
-    ['messages'],
-    ['state', 'messages'],
-    ...stores('state'),
-    ['chat_message_store_state', 'messages'],
-    ...stores('stateBag'),
-    ['storeState', 'messages'],
-  ];
-  const lists = candidates.filter((path) => Array.isArray(valueAt(document, path)));
+  const paths = SHAPES.flatMap(({ request }) => request.lists(document));
+  const lists = paths.filter((path) => Array.isArray(valueAt(document, path)));
   const found =
     lists.find((path) => asList(valueAt(document, path)).some(looksLikeMessage)) ??
-    lists.find((path) => asList(valueAt(document, path)).every((value) => roleOf(asObject(value))));
-  if (found) return found;
-  const { input, model } = document;
-  return asList(input).some(looksLikeMessage) || (asText(model) && (typeof input === 'string' || Array.isArray(input)))
-    ? ['input']
-    : undefined;
+    lists.find((path) => path.at(-1) === 'messages' && asList(valueAt(document, path)).every((value) => roleOf(asObject(value))));
+  if (found || !asText(document.model)) return found;
+  // Some APIs take a bare prompt in place of the list.
+  return SHAPES.flatMap(({ request }) => request.promptKey ?? [])
+    .map((key) => [key])
+    .find(([key = '']) => typeof document[key] === 'string' || Array.isArray(document[key]));
 }
 
-export function flawOf(value: unknown): string | undefined {
-  if (!isObject(value)) return 'a message is not a JSON object, and is shown as it is';
-  if (roleOf(value) || (value.role === undefined && value.type !== undefined && value.type !== 'message')) return undefined;
-  const name = roleName(value);
-  return `${name === undefined ? 'a message has no role' : `the role "${name.slice(0, 40)}" is unknown`}, and is taken as "user"`;
+/** `expected` is the shape that the request's URL or its response suggests. */
+export function decodeBody(document: JsonObject, listPath: Path, expected?: MessageShape): RequestBody {
+  const values = valueAt(document, listPath);
+  const finder = new ShapeFinder(expected);
+  finder.body(document, listPath);
+  asList(values).forEach((value, index) => finder.message(asObject(value), index));
+  return decodeBodyAs(finder.shape, document, listPath);
 }
 
-export function decodeBody(document: JsonObject, listPath: Path): RequestBody {
-  const signs = new DialectSigns();
-  signs.body(document);
-  const decoders: [string, Decoder][] = [
-    ['tools', TOOLS],
-    ['system', SYSTEM],
-    ['instructions', SYSTEM],
-  ];
-  const preamble = decoders
+export function decodeBodyAs(shape: MessageShape, document: JsonObject, listPath: Path): RequestBody {
+  const { request } = shape;
+  const preamble = Object.entries(request.preamble)
     .map(([key, decoder]): Piece => ({ key, decoder, decoded: decoder.decode(document[key]) }))
     .filter(({ decoded }) => decoded.parts.length > 0);
-  const values = valueAt(document, listPath);
-  let items = 0;
-  const list = asList(values).map((value, key): Piece => {
-    signs.message(asObject(value), key);
-    const decoder = isObject(value) ? MESSAGE : USER_TEXT;
-    const decoded = decoder.decode(value);
-    if ((items += 1 + decoded.parts.length) > LIMITS.listItems) throw new InputError(TOO_MANY_ITEMS);
-    return { key, decoder, decoded, flaw: flawOf(value) };
+  const list = decodeList(shape, valueAt(document, listPath), listPath);
+  const settings = request.settings.flatMap((path) => {
+    const value = valueAt(document, path);
+    return value === undefined ? [] : [[path.join('.'), textOf(value)] as const];
   });
-  if (typeof values === 'string') list.push({ key: 'input', decoder: USER_TEXT, decoded: USER_TEXT.decode(values) });
-  const dialect = listPath.length > 1 && list.length === 0 ? 'agent-framework' : signs.dialect;
-  const settings = Object.fromEntries(
-    SETTINGS.filter((key) => document[key] !== undefined).map((key) => [key, textOf(document[key])]),
-  );
+  const explicit = [...preamble, ...list].flatMap(({ decoded }, message) => markersOf(decoded, message));
+  const caching = request.caching(document);
   return {
-    dialect,
-    model: asText(document.model),
+    shape,
+    model: request.model(document),
     listPath,
-    complete: !(listPath[0] === 'input' && (document.previous_response_id ?? document.conversation)),
+    continues: request.continues?.(document) ?? false,
     preamble,
     list,
-    settings,
-    markers: findMarkers(document, [...preamble, ...list]),
+    settings: Object.fromEntries(settings),
+    // Only a whole request shows that it has no markers.
+    markers: caching || explicit.length > 0 ? { explicit, ...caching } : undefined,
   };
 }
 
-/** Nothing for a bare list without markers: only a whole request shows that it has none. */
-export function findMarkers(document: JsonObject, pieces: readonly Pick<Piece, 'decoded'>[]): Markers | undefined {
-  const explicit: Marker[] = [];
-  pieces.forEach(({ decoded }, message) => {
-    decoded.parts.forEach(({ marker }, part) => marker !== undefined && explicit.push({ message, part, ttl: marker }));
+function decodeList(shape: MessageShape, values: unknown, [listKey = '']: Path): Piece[] {
+  if (typeof values === 'string') return [{ key: listKey, decoder: PROMPT, decoded: PROMPT.decode(values) }];
+  let items = 0;
+  return asList(values).flatMap((value, key) => {
+    const messages = isObject(value) ? messagesIn(shape, value) : [{ decoder: STRAY, decoded: STRAY.decode(value) }];
+    for (const { decoded } of messages) items += 1 + decoded.parts.length;
+    if (items > LIMITS.listItems) throw new InputError(TOO_MANY_ITEMS);
+    return messages.map((message): Piece => ({ key, ...message }));
   });
-  const automatic = isObject(document.cache_control) ? (asText(document.cache_control.ttl) ?? '') : undefined;
-  if (explicit.length === 0 && automatic === undefined && document.model === undefined && document.max_tokens === undefined)
-    return undefined;
-  const options = asObject(document.prompt_cache_options);
-  return {
-    explicit,
-    automatic,
-    onlyExplicit: options.mode === 'explicit',
-    ttl: asText(options.ttl ?? document.prompt_cache_retention),
-  };
+}
+
+/** `message` is its number, from the start of the preamble. */
+export function markersOf({ parts }: Decoded, message: number): Marker[] {
+  return parts.flatMap(({ markers = [] }, part) => markers.map(({ ttl }) => ({ message, part, ttl })));
 }

@@ -1,15 +1,28 @@
-import { locate, locateChildren } from '../json/locate';
+import { bytesAt, locate, locateChildren } from '../json/locate';
 import type { JsonRecord } from '../json/records';
-import { asList, asObject, asText, asTexts, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
+import {
+  asList,
+  asObject,
+  asText,
+  asTexts,
+  isObject,
+  type JsonObject,
+  type Path,
+  textOf,
+  tryParse,
+  valueAt,
+} from '../json/value';
 import { oneLine } from '../text/format';
 import type { Decoded, Decoder, Part } from '../transcript/message';
 import type { MessageIndex } from '../transcript/message-index';
 import { addTurn, newThread } from '../transcript/transcript';
 import type { WarningLog } from '../common/warnings';
-import { flawOf } from './body';
-import { callPart, decodeContent, resultPart, textPart } from './decode/blocks';
-import { roleOf } from './decode/message';
-import { CallCounter, type IndexedFile, type FormatReader, type Reader } from './reader';
+import { messageWith } from '../shapes/common/message';
+import { textPart } from '../shapes/common/parts';
+import { deepstrike, DEEPSTRIKE_BLOCKS, toolCalls, toolResult } from '../shapes/deepstrike';
+import { toText } from '../source/bytes';
+import type { RecordFormat } from './format';
+import { CallCounter, type IndexedFile, type Reader } from './reader';
 import { tokenCount } from './usage';
 
 const PLACES: Path[] = [
@@ -17,9 +30,10 @@ const PLACES: Path[] = [
   ['checkpoint', 'logical_state', 'context_vm'],
 ];
 
-export const KERNEL_MESSAGE: Decoder = { path: [], decode: decodeKernelMessage };
+const KERNEL_MESSAGE: Decoder = { path: [], decode: decodeKernelMessage, write: listMessageJson };
 
-export const deepstrikeKernel: FormatReader = {
+export const deepstrikeKernel: RecordFormat = {
+  ...deepstrike.format,
   recognises: (value) => placeIn(value) !== undefined,
   create: ({ warnings, messages }) => new KernelReader(warnings, messages),
 };
@@ -50,8 +64,6 @@ class KernelReader implements Reader {
     const calls = new CallCounter();
     values.forEach((value, index) => {
       const message = this.messages.addAt(decodeKernelMessage(value), spans?.get(index) ?? record, KERNEL_MESSAGE);
-      const flaw = flawOf(asList(state.messages)[index]);
-      if (flaw) this.warnings.add('odd-message', flaw, message.refs[0]?.line);
       calls.add(message);
       if (value.partition === 'system') thread.head.setup.preamble.push(message);
       else thread.head.tip = addTurn(thread, thread.head.tip, message);
@@ -73,7 +85,7 @@ class KernelReader implements Reader {
 
 function emptyContents(): IndexedFile {
   return {
-    threads: [newThread('Main', { dialect: 'deepstrike', preamble: [], complete: true })],
+    threads: [newThread('Main', { shape: deepstrike, preamble: [], complete: true })],
     toolCalls: 0,
     preserved: [],
   };
@@ -81,22 +93,48 @@ function emptyContents(): IndexedFile {
 
 function decodeKernelMessage(value: unknown): Decoded {
   const message = asObject(value);
-  const calls = asList(message.tool_calls).map((call, index) => callPart(asObject(call), ['tool_calls', index]));
-  return {
-    role: roleOf(message) ?? 'user',
-    parts: [...bodyParts(asObject(message.body)), ...calls],
-    declaredTokens: tokenCount(message.tokens),
-  };
+  const parts = [...bodyParts(asObject(message.body)), ...toolCalls(message)];
+  return { ...messageWith(message, parts, ['tool_calls']), declaredTokens: tokenCount(message.tokens) };
 }
 
 function bodyParts(body: JsonObject): Part[] {
   if (body.form === 'structured') {
     const results = asList(body.durable_tool_results).map((result, index) =>
-      resultPart(asObject(result), 'blocks', ['body', 'durable_tool_results', index]),
+      toolResult(asObject(result), 'blocks', ['body', 'durable_tool_results', index]),
     );
-    return [...decodeContent(asObject(body.durable_content).blocks, ['body', 'durable_content', 'blocks']), ...results];
+    return [
+      ...DEEPSTRIKE_BLOCKS.content(asObject(body.durable_content).blocks, ['body', 'durable_content', 'blocks']),
+      ...results,
+    ];
   }
   // A reference keeps only a preview; the full text is outside the checkpoint.
   const key = body.form === 'reference' ? 'preview' : 'text';
-  return [asText(body.tool_call_id) ? resultPart(body, key, ['body']) : textPart(textOf(body[key]), ['body', key])];
+  return [asText(body.tool_call_id) ? toolResult(body, key, ['body']) : textPart(textOf(body[key]), ['body', key])];
+}
+
+/** A kernel checkpoint's message, as DeepStrike writes it in a message list. */
+function listMessageJson({ role, parts: kept, declaredTokens }: Decoded, record: Uint8Array): string {
+  const blocks = kept.filter(({ kind }) => kind !== 'call');
+  const calls = kept.filter(({ kind }) => kind === 'call');
+  const [first] = blocks;
+  const content =
+    blocks.length === 1 && first?.kind === 'text'
+      ? JSON.stringify(first.text)
+      : `[${blocks.map((part) => blockJson(part, record)).join()}]`;
+  const toolCalls = calls.length > 0 ? `,"tool_calls":[${calls.map(callJson).join()}]` : '';
+  return `{"role":"${role}","content":${content}${toolCalls},"token_count":${declaredTokens ?? 0}}`;
+}
+
+function blockJson({ kind, text, id, isError = false, images: [image] = [], block }: Part, record: Uint8Array): string {
+  if (kind === 'result') return JSON.stringify({ type: 'tool_result', call_id: id, output: text, is_error: isError });
+  if (kind === 'image')
+    return JSON.stringify({ type: 'image', url: image?.url, data: image?.base64, media_type: image?.mediaType });
+  // Such a part's text is only for showing: it leaves out a file's bytes.
+  return kind === 'other' ? toText(bytesAt(record, block)) : JSON.stringify({ type: 'text', text });
+}
+
+/** Arguments that are JSON are passed on as written, so that large numbers survive. */
+function callJson({ id = '', name = '', text }: Part): string {
+  const json = tryParse(text) === undefined ? JSON.stringify(text) : text;
+  return `{"id":${JSON.stringify(id)},"name":${JSON.stringify(name)},"arguments":${json}}`;
 }

@@ -8,11 +8,11 @@ import { requests } from './requests';
 
 /** They are tried in this order, so one whose files another would also take comes before that one. */
 export const FORMATS: readonly Format[] = [
-  { id: 'deepstrike', label: 'DeepStrike', ...deepstrikeKernel },
+  deepstrikeKernel,
   claudeStream,
   claudeCode,
   codex,
   // These two take any list of messages.
   requests,
-  { id: 'message-list', label: 'Message list', ...messageList },
+  messageList,
 ];

@@ -1,52 +1,102 @@
 // A bare array of messages, or one message a line.
+import { sumBy } from '../common/numbers';
 import type { JsonRecord, RecordSplitter } from '../json/records';
-import { addTurn, type Marker, newThread } from '../transcript/transcript';
-import { findMarkers, flawOf, looksLikeMessage } from './body';
-import { decodeMessage, MESSAGE } from './decode/message';
-import { DialectSigns, formatOf } from './dialect';
-import { CallCounter, type IndexedFile, type FormatReader, type Reader, type ReaderContext } from './reader';
+import { asObject, type JsonObject } from '../json/value';
+import { looksLikeMessage, messagesIn, ShapeFinder } from '../shapes/list';
+import type { MessageShape } from '../shapes/shape';
+import { toBytes, toText } from '../source/bytes';
+import { jsonOf, type MessageStore, placeOf, type Ref, valueOf } from '../store/store';
+import { addTurn, type Envelope, type Marker, newThread, type Thread } from '../transcript/transcript';
+import { markersOf } from './body';
+import type { RecordFormat } from './format';
+import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from './reader';
+import { StoredCalls } from './stored-calls';
 
-export const messageList: FormatReader = {
+export const messageList: RecordFormat = {
+  id: 'message-list',
+  label: 'Message list',
   recognises: looksLikeMessage,
   create: (context) => new ListReader(context),
 };
 
 class ListReader implements Reader {
-  private readonly thread = newThread('Main', { dialect: 'chat', preamble: [], complete: true });
-  private readonly signs = new DialectSigns();
-  private readonly calls = new CallCounter();
-  private readonly markers: Marker[] = [];
+  private readonly finder = new ShapeFinder();
+  private readonly records: Ref[] = [];
+  private list: IndexedList;
   private skipped = false;
 
-  constructor(private readonly context: ReaderContext) {}
+  constructor(private readonly context: ReaderContext) {
+    this.list = new IndexedList(this.finder.shape, context);
+  }
 
   push(record: JsonRecord): void {
     const { value, line } = record;
-    const { warnings, budget } = this.context;
+    const { warnings, messages } = this.context;
     if (!looksLikeMessage(value) && value.role === undefined && value.content === undefined) {
       this.skipped = true;
       return warnings.add('not-a-message', 'skipped an object that is no message', line);
     }
-    const flaw = flawOf(value);
-    if (flaw) warnings.add('odd-message', flaw, line);
-    const { head } = this.thread;
-    const index = head.tip?.depth ?? 0;
-    const decoded = decodeMessage(value);
-    budget.spend(decoded.parts.length);
-    this.signs.message(value, index);
-    this.calls.add(decoded);
-    for (const marker of findMarkers({}, [{ decoded }])?.explicit ?? []) this.markers.push({ ...marker, message: index });
-    head.tip = addTurn(this.thread, head.tip, this.context.messages.addAt(decoded, record, MESSAGE));
+    this.finder.message(value, this.records.length);
+    if (this.finder.shape !== this.list.shape) this.decodeAgain();
+    const ref = messages.file.ref(record);
+    this.list.add(value, ref);
+    this.records.push(ref);
+  }
+
+  /** The first sign of a list's shape may come late. */
+  private decodeAgain(): void {
+    this.context.messages.forgetWarnings();
+    this.list = new IndexedList(this.finder.shape, this.context);
+    for (const ref of this.records) this.list.add(asObject(valueOf(ref)), ref);
   }
 
   contents(arrays: RecordSplitter['arrays']): IndexedFile {
-    const { head } = this.thread;
-    const { dialect } = this.signs;
-    head.setup = { ...head.setup, dialect };
-    if (this.markers.length > 0) head.markers = { explicit: this.markers };
+    const { thread, shape, calls } = this.list;
     const [array, ...others] = arrays;
-    const holdsAll = array?.whole && others.length === 0 && !this.skipped && array.members === (head.tip?.depth ?? 0);
-    head.envelope = holdsAll ? { ref: this.context.messages.file.ref(array), listPath: [] } : undefined;
-    return { format: formatOf(dialect), threads: [this.thread], toolCalls: this.calls.count, preserved: [] };
+    const holdsAll = array?.whole && others.length === 0 && !this.skipped && array.members === this.records.length;
+    thread.head.envelope = holdsAll
+      ? { ref: this.context.messages.file.ref(array), listPath: [] }
+      : gathered(this.records.slice(), shape.request.listKey ?? 'messages');
+    return { format: shape.format, threads: [thread], toolCalls: calls.count, preserved: [] };
   }
+}
+
+/** The messages so far, decoded in one shape. */
+class IndexedList {
+  readonly thread: Thread;
+  readonly calls = new CallCounter();
+  private readonly markers: Marker[] = [];
+  private readonly stored?: StoredCalls;
+
+  constructor(
+    readonly shape: MessageShape,
+    private readonly context: ReaderContext,
+  ) {
+    this.thread = newThread('Main', { shape, preamble: [], complete: !shape.request.lacksPreamble });
+    if (shape.storesUsage) this.stored = new StoredCalls(this.thread, context.warnings);
+  }
+
+  add(value: JsonObject, ref: Ref): void {
+    const { head } = this.thread;
+    for (const { decoder, decoded } of messagesIn(this.shape, value)) {
+      const index = head.tip?.depth ?? 0;
+      this.context.budget.spend(decoded.parts.length);
+      this.calls.add(decoded);
+      for (const marker of markersOf(decoded, index)) this.markers.push(marker);
+      head.tip = addTurn(this.thread, head.tip, this.context.messages.add(decoded, { ...ref, decoder }, index));
+      this.stored?.add(decoded, head.tip, head.setup);
+    }
+    head.model = this.stored?.model;
+    if (this.markers.length > 0) head.markers = { explicit: this.markers };
+  }
+}
+
+/** Messages that stand one by one are exported as one document, each as it was written. */
+function gathered(records: readonly Ref[], key: string): Envelope {
+  const store: MessageStore = {
+    json: () => toBytes(`{\n  "${key}": [${records.map((ref) => `\n    ${toText(jsonOf(ref))}`).join(',')}\n  ]\n}`),
+    sizeOf: () => sumBy(records, (ref) => ref.store.sizeOf(ref)),
+    placeOf: () => placeOf(records[0]),
+  };
+  return { ref: { store, line: records[0]?.line ?? 1 }, listPath: [key] };
 }

@@ -65,7 +65,8 @@ export class TranscriptIndexer implements Indexer {
 }
 
 function newContext(source: ByteSource, neighbours: Neighbours): ReaderContext {
-  return { messages: new MessageIndex(source), warnings: new WarningLog(), budget: new IndexBudget(), neighbours };
+  const warnings = new WarningLog();
+  return { messages: new MessageIndex(source, warnings), warnings, budget: new IndexBudget(), neighbours };
 }
 
 function transcriptOf(contents: IndexedFile, described: FormatInfo, { warnings }: ReaderContext): Transcript {
@@ -77,7 +78,7 @@ function transcriptOf(contents: IndexedFile, described: FormatInfo, { warnings }
 class Pass {
   private readonly context: ReaderContext;
   private readonly splitter: RecordSplitter;
-  private format: FormatInfo = { id: 'message-list', label: 'Message list' };
+  private format: FormatInfo = messageList;
   private reader?: Reader;
   private held: JsonRecord[] = [];
   private refusal?: InputError;

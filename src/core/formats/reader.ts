@@ -1,7 +1,6 @@
 import type { MessageIndex } from '../transcript/message-index';
 import type { JsonRecord, RecordSplitter } from '../json/records';
 import type { Neighbours } from '../source/neighbours';
-import type { JsonObject } from '../json/value';
 import type { FormatInfo } from '../transcript/format-info';
 import type { Message } from '../transcript/message';
 import type { Transcript } from '../transcript/transcript';
@@ -25,11 +24,6 @@ export interface ReaderContext {
   warnings: WarningLog;
   budget: IndexBudget;
   neighbours: Neighbours;
-}
-
-export interface FormatReader {
-  recognises(value: JsonObject): boolean;
-  create(context: ReaderContext): Reader;
 }
 
 /** Counts calls by distinct id. A call without one counts each time. */

@@ -4,6 +4,7 @@ import type { JsonRecord } from '../json/records';
 import { asObject, asText, asTexts, isObject, type JsonObject, textOf } from '../json/value';
 import { endsLong, isLongTtl } from '../providers/lifetime';
 import { profileOf } from '../providers/profile';
+import { expectedShape, PLAIN_SHAPE, shapeOf } from '../shapes/list';
 import { hashText } from '../text/hash';
 import type { Message, Part } from '../transcript/message';
 import type { MessageIndex } from '../transcript/message-index';
@@ -12,8 +13,6 @@ import { isBilled, type Usage } from '../transcript/usage';
 import type { WarningLog } from '../common/warnings';
 import { type RequestBody, decodeBody, findList, type Piece } from './body';
 import type { IndexBudget } from './budget';
-import { decodeMessage } from './decode/message';
-import { formatOf } from './dialect';
 import type { RecordFormat } from './format';
 import { CallCounter, type IndexedFile, type Reader } from './reader';
 import { readResponse } from './response';
@@ -27,7 +26,7 @@ export const requests: RecordFormat = {
 };
 
 class RequestReader implements Reader {
-  private readonly thread = newThread('Main', { dialect: 'chat', preamble: [], complete: true });
+  private readonly thread = newThread('Main', { shape: PLAIN_SHAPE, preamble: [], complete: true });
   private readonly sentCalls = new CallCounter();
   private readonly answeredCalls = new CallCounter();
   private readonly responses = new Map<string, Set<string>>();
@@ -59,8 +58,8 @@ class RequestReader implements Reader {
     this.isLog ||= logged;
     this.preserved = asTexts(document.preserved_refs);
 
-    const body = decodeBody(document, listPath);
-    if (!body.complete)
+    const body = decodeBody(document, listPath, expectedShape({ response: asObject(value.response) }));
+    if (body.continues)
       this.warnings.add('history-on-server', 'the earlier history is on the server, so this request shows only its end', line);
     const prompt = this.index(body, logged ? locate(record, ['request']) : record);
     this.thread.head = prompt;
@@ -69,7 +68,7 @@ class RequestReader implements Reader {
   }
 
   contents(): IndexedFile {
-    const format = this.isLog ? undefined : formatOf(this.thread.head.setup.dialect);
+    const format = this.isLog ? undefined : this.thread.head.setup.shape.format;
     return {
       format,
       threads: [this.thread],
@@ -87,7 +86,6 @@ class RequestReader implements Reader {
       this.budget.spend(1 + hashes.length);
       const message = this.messages.addAt(piece.decoded, span, piece.decoder);
       message.parts.forEach((part, index) => (part.hash = hashes[index]));
-      if (piece.flaw) this.warnings.add('odd-message', piece.flaw, span.line);
       return message;
     };
 
@@ -102,7 +100,8 @@ class RequestReader implements Reader {
       chain = hashText(`${piece.decoded.role} ${hashes.join()}`, chain);
       tip = remember(this.turns, chain, () => addTurn(this.thread, tip, build(piece, hashes)));
     }
-    const setup: Setup = { dialect: body.dialect, preamble, complete: body.complete, settings: body.settings };
+    const { shape, continues, settings } = body;
+    const setup: Setup = { shape, preamble, complete: !continues && !shape.request.lacksPreamble, continues, settings };
     return {
       tip,
       setup,
@@ -122,7 +121,7 @@ class RequestReader implements Reader {
     const twins = id === undefined ? undefined : (this.responses.get(id) ?? new Set());
     const identity = `${prompt.tip?.message?.id} ${JSON.stringify(usage)}`;
     if (twins?.has(identity)) return;
-    for (const output of facts.outputs) this.answeredCalls.add(decodeMessage(output));
+    for (const output of facts.outputs) this.answeredCalls.add(shapeOf([output], prompt.setup.shape).decode(output));
     if (!isBilled(usage)) {
       const reason = value.response === undefined ? 'no-response' : response.error ? 'failed' : 'no-usage';
       (this.thread.unmetered ??= []).push({ ...prompt, time, line, reason, position: this.thread.requests.length });
@@ -131,14 +130,13 @@ class RequestReader implements Reader {
     if (id !== undefined && twins) this.responses.set(id, twins.add(identity));
 
     prompt.model = facts.model;
-    if (facts.isAnthropic && prompt.setup.dialect === 'chat') prompt.setup.dialect = 'anthropic';
     if (!facts.statesLifetimes) this.settleLifetimes(prompt, usage, line);
     addRequest(this.thread, { ...prompt, ...facts.cache, usage, time, line });
   }
 
   /** Some gateways leave out how a write divides by lifetime. Long markers come first, so a long last one settles it. */
   private settleLifetimes({ model, setup, markers }: Prompt, usage: Usage, line: number): void {
-    const { cache } = profileOf(model, setup.dialect);
+    const { cache } = profileOf(model, setup.shape);
     if (endsLong(cache, markers, false)) usage.longWrite = usage.cacheWrite;
     else if (usage.cacheWrite > 0 && usage.cacheRead === 0 && markers?.explicit.some(({ ttl }) => isLongTtl(cache, ttl)))
       this.warnings.add(

@@ -15,7 +15,6 @@ export interface ResponseFacts {
   usage: Usage;
   /** Whether the usage says how long its writes live. */
   statesLifetimes: boolean;
-  isAnthropic: boolean;
   /** The messages or items that the model wrote. */
   outputs: unknown[];
   cache: CacheFacts;
@@ -41,7 +40,6 @@ export function readResponse(
     model: asText(response.model ?? response.modelVersion) ?? model,
     usage,
     statesLifetimes: statedLongWrite(figures) !== undefined,
-    isAnthropic,
     outputs: outputsOf(response),
     cache: cacheFactsOf(response),
   };

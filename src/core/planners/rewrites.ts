@@ -82,8 +82,8 @@ export class Rewrites {
   /** The drops that keep each call with its result, ascending, each with the size that it leaves after `rewrites` (newest first). */
   safeDrops(rewrites: readonly Rewrite[]): Drop[] {
     const { sized } = this;
-    // Nothing stands in for the dropped messages in a DeepStrike history, so one has to stay.
-    let most = Math.min(this.end, sized.dialect === 'deepstrike' ? sized.items.length - 1 : Infinity);
+    // Nothing stands in for the dropped messages where the summary is kept outside, so one has to stay.
+    let most = Math.min(this.end, sized.shape.summaryOutside ? sized.items.length - 1 : Infinity);
     for (const index of this.pinned) most = Math.min(most, index);
 
     const drops: Drop[] = [];

@@ -1,4 +1,5 @@
-import type { Dialect, Prompt } from '../transcript/transcript';
+import type { MessageShape } from '../shapes/shape';
+import type { Prompt } from '../transcript/transcript';
 import { PROVIDERS } from './list';
 import { plainModelName } from './model-name';
 import type { Profile } from './provider';
@@ -9,20 +10,19 @@ export type { Counting, ImageRule, Profile } from './provider';
 
 export const RULES_DATE: string = rules.asOf;
 
-const ANY_CLAUDE = 'claude-sonnet-4-6';
 const UNKNOWN = unmodelled('unknown');
 const profiles = new Map<string, Profile>();
 
 /** `model` replaces the prompt's own. */
 export function profileFor({ model: recorded, setup }: Prompt, model = recorded): Profile {
-  return profileOf(model, setup.dialect);
+  return profileOf(model, setup.shape);
 }
 
-export function profileOf(model: string | undefined, dialect: Dialect): Profile {
+export function profileOf(model: string | undefined, { assumedModel }: MessageShape): Profile {
   if (model !== undefined) return profileOfModel(model);
   // Without a model, the shape of the messages still names the provider.
-  if (dialect !== 'anthropic') return UNKNOWN;
-  const profile = profileOfModel(ANY_CLAUDE);
+  if (assumedModel === undefined) return UNKNOWN;
+  const profile = profileOfModel(assumedModel);
   return { ...profile, cache: { ...profile.cache, unverified: true } };
 }
 

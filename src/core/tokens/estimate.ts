@@ -16,12 +16,14 @@ export function unseenIn(part: PartInfo, counting: Counting): number {
 }
 
 export function framingOf({ parts }: Message, counting: Counting): number {
+  if (parts.at(-1)?.ignored) return 0;
   let tokens = counting.perMessage;
   for (const { kind } of parts) if (kind === 'call' || kind === 'result') tokens += counting.perCall;
   return tokens;
 }
 
 function estimatePart(part: PartInfo, counting: Counting): number {
+  if (part.ignored) return 0;
   const { kind, chars, wide = 0 } = part;
   const ratio = kind === 'text' || kind === 'thinking' || kind === 'result' ? counting[kind] : counting.call;
   return Math.ceil((chars - wide) / ratio) + wide + unseenIn(part, counting);

@@ -41,18 +41,18 @@ export interface MeasureOptions {
 
 export async function measure(prompt: Prompt, { tokenizer = 'auto', model }: MeasureOptions = {}): Promise<Measured> {
   const history = historyOf(prompt);
-  const { dialect } = prompt.setup;
+  const { shape } = prompt.setup;
   const hasUsage = history.anchors.length > 0;
   // Recorded usage was counted by the file's own model, whatever model the prices are for.
-  const { counting, hasTokenizer } = profileOf(hasUsage ? prompt.model : (model ?? prompt.model), dialect);
-  const automatic = dialect === 'deepstrike' ? 'chars4' : hasTokenizer && !hasUsage && isShort(history) ? 'o200k' : 'estimate';
+  const { counting, hasTokenizer } = profileOf(hasUsage ? prompt.model : (model ?? prompt.model), shape);
+  const automatic = shape.ownCounting ? 'chars4' : hasTokenizer && !hasUsage && isShort(history) ? 'o200k' : 'estimate';
   const method = tokenizer === 'auto' ? automatic : tokenizer;
   if (method === 'estimate') return estimate(history, counting);
 
   const counter = method === 'chars4' ? CHARS4 : (await import('./o200k')).O200K;
   const size = (message: Message, index: number): Item =>
     method === 'chars4'
-      ? byChars4(message, index, counting, dialect === 'deepstrike')
+      ? byChars4(message, index, counting, shape.ownCounting === true)
       : byTokenizer(message, index, counting, counter);
   const sized = { preamble: history.preamble.map(size), items: history.messages.map(size), unlogged: 0, measuredTokens: 0 };
   return total({ history, ...sized, method, counting, counter });
@@ -77,11 +77,12 @@ function total(measured: Omit<Measured, 'preambleTokens' | 'tokens'>): Measured 
   return { ...measured, preambleTokens, tokens: preambleTokens + sumBy(measured.items, (item) => item.tokens) };
 }
 
-/** A message's text parts are counted together. DeepStrike leaves tool calls out of its counts, so there we do too. */
+/** A message's text parts are counted together. Where a framework leaves tool calls out of its counts, we do too. */
 function byChars4(message: Message, index: number, counting: Counting, freeCalls: boolean): Item {
-  const textChars = message.parts.map((part) => (part.kind === 'text' ? part.chars + 1e-9 : 0));
+  const textChars = message.parts.map((part) => (part.kind === 'text' && !part.ignored ? part.chars + 1e-9 : 0));
   const textSizes = sum(textChars) > 0 ? apportion(chars4Count(Math.floor(sum(textChars))), textChars) : [];
   const sizes = message.parts.map((part, at) => {
+    if (part.ignored) return 0;
     if (part.kind === 'text') return textSizes[at] ?? 0;
     if (part.cleared) return CHARS4.count(CLEARED_TEXT);
     if (part.kind === 'call' && freeCalls) return 0;
@@ -96,8 +97,8 @@ function byChars4(message: Message, index: number, counting: Counting, freeCalls
 
 function byTokenizer(message: Message, index: number, counting: Counting, counter: Counter): Item {
   const parts = loadParts(message);
-  const sizes = message.parts.map(
-    (part, at) => counter.count(parts[at]?.text ?? '') + (part.cleared ? 0 : unseenIn(part, counting)),
+  const sizes = message.parts.map((part, at) =>
+    part.ignored ? 0 : counter.count(parts[at]?.text ?? '') + (part.cleared ? 0 : unseenIn(part, counting)),
   );
   return newItem(message, index, sizes, framingOf(message, counting));
 }

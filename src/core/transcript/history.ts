@@ -60,7 +60,21 @@ export function historyOf(prompt: Prompt): History {
     anchors.push({ count: messages.length, request, epoch: history.epoch });
   }
   if (cleared.size > 0) history.messages = messages.map((message) => withCleared(message, cleared));
-  return history;
+  return restarted(history);
+}
+
+/** What stands before the provider's own summary keeps its numbers, as the client still sends it, but takes no tokens. */
+function restarted(history: History): History {
+  const index = history.messages.findLastIndex(
+    ({ role, parts }) => role === 'assistant' && parts.some(({ restarts }) => restarts),
+  );
+  if (index < 0) return history;
+  const messages = history.messages.map((message, at) => {
+    if (at > index) return message;
+    const end = at < index ? Infinity : message.parts.findLastIndex(({ restarts }) => restarts);
+    return { ...message, parts: message.parts.map((part, order) => (order < end ? { ...part, ignored: true } : part)) };
+  });
+  return { ...history, messages, anchors: history.anchors.filter(({ count }) => count > index) };
 }
 
 /** A history as it was at one request knows nothing of later ones. */

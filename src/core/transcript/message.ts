@@ -1,6 +1,6 @@
 import type { Ref } from '../store/store';
 import type { Omission } from '../json/skim';
-import type { Path } from '../json/value';
+import type { JsonObject, Path } from '../json/value';
 import { countCodePoints, countWide } from '../text/code-points';
 import { fileOfCall } from './call-file';
 
@@ -32,14 +32,20 @@ interface PartFacts {
   opaque?: number;
   /** A result that brings deferred tools into the request. */
   loadsTools?: boolean;
+  /** The id of another part that has to stay with it, such as the server's code that made this call. */
+  dependsOn?: string;
+  /** Its type, if the message's shape does not know it. */
+  unknown?: string;
+  /** The API passes over all that stands before it. */
+  restarts?: boolean;
 }
 
 /** One block of a message, with its content. */
 export interface Part extends PartFacts {
   text: string;
   images?: Image[];
-  /** The lifetime that its cache marker asks for; empty for the default. */
-  marker?: string;
+  /** Its cache markers: the lifetime that each asks for, which is empty for the default, and where it stands. */
+  markers?: { ttl: string; path: Path }[];
   /** Where the block stands in its message's JSON, and where its text does. Edits need both. */
   block: Path;
   slot?: Path;
@@ -57,6 +63,8 @@ export interface PartInfo extends PartFacts {
   blank?: boolean;
   /** The client emptied this result, though the file still holds its text. */
   cleared?: boolean;
+  /** It is sent, but stands before a part that `restarts` the history, so the model does not see it. */
+  ignored?: boolean;
   /** Of the content, where requests are compared with each other. */
   hash?: number;
 }
@@ -67,6 +75,19 @@ export interface Decoded {
   /** The file's own count for the message. */
   declaredTokens?: number;
   messageId?: string;
+  /** Why it is not quite a message of its shape. */
+  odd?: string;
+  /** Of a stored reply that says what it cost. */
+  call?: StoredCall;
+  /** Its framework made it in shortening the history. */
+  rewritten?: boolean;
+}
+
+export interface StoredCall {
+  id: string | undefined;
+  model: string | undefined;
+  /** In the fields of one of the providers. */
+  usage: JsonObject;
 }
 
 /** How to get from a stored JSON value to a message. */
@@ -75,6 +96,8 @@ export interface Decoder {
   /** What need not be parsed to decode it. */
   omissions?: readonly Omission[];
   decode(value: unknown): Decoded;
+  /** For a stored value that is not in its thread's shape: the JSON of `message` in that shape. `stored` is the value as it was. */
+  write?(message: Decoded, stored: Uint8Array): string;
 }
 
 export interface MessageRef extends Ref {
@@ -95,6 +118,8 @@ export interface Message {
   /** One for each record that holds some of its parts. */
   refs: MessageRef[];
   origin?: Origin;
+  /** It is not quite a message of its shape. */
+  odd?: boolean;
   /** When it was logged, in milliseconds since 1970. */
   time?: number;
   /** A prompt that was typed while tools ran. It stays a message of its own, after their results. */
@@ -112,6 +137,9 @@ export function indexPart(part: Part): PartInfo {
   if (part.server) info.server = true;
   if (part.opaque) info.opaque = part.opaque;
   if (part.loadsTools) info.loadsTools = true;
+  if (part.dependsOn !== undefined) info.dependsOn = part.dependsOn;
+  if (part.unknown !== undefined) info.unknown = part.unknown;
+  if (part.restarts) info.restarts = true;
   if (part.images) info.images = part.images.map(({ width, height, detail }) => ({ width, height, detail }));
   if (kind === 'call') info.file = fileOfCall(text);
   if (kind === 'text' && !/\S/.test(text)) info.blank = true;

@@ -1,13 +1,14 @@
 import type { Ref } from '../store/store';
 import type { Warning } from '../common/errors';
 import type { Path } from '../json/value';
+import type { MessageShape } from '../shapes/shape';
 import type { ClientEvent } from './events';
 import type { Lack } from './format-info';
+import type { Markers } from './markers';
 import type { Message } from './message';
 import type { Usage } from './usage';
 
-/** The shape of the messages, which decides what a provider accepts and how an export is written. */
-export type Dialect = 'anthropic' | 'chat' | 'responses' | 'deepstrike' | 'agent-framework';
+export type { Marker, Markers } from './markers';
 
 /**
  * One step of a conversation. Turns form a tree, and a prompt is the path from a root to a turn, so requests that
@@ -29,32 +30,17 @@ export interface Turn {
 
 /** What a request holds besides its turns. */
 export interface Setup {
-  dialect: Dialect;
+  shape: MessageShape;
   /** Tool definitions, then a system prompt that stands outside the message list. */
   preamble: Message[];
   /** False in session logs, where only usage shows the size of the tools and the system prompt. */
   complete: boolean;
+  /** It goes on from a history that the server holds. */
+  continues?: boolean;
   /** Adjacent user records are sent as one message. */
   joinsUsers?: boolean;
   /** Request fields that the cache depends on, each as JSON. */
   settings?: Record<string, string>;
-}
-
-/** A cache breakpoint. `message` counts from the start of the preamble. */
-export interface Marker {
-  message: number;
-  part: number;
-  ttl: string;
-}
-
-export interface Markers {
-  explicit: Marker[];
-  /** The lifetime asked for by a top-level `cache_control`, which marks the end of the prompt. */
-  automatic?: string;
-  /** OpenAI's `explicit` mode, which adds no marker of its own. */
-  onlyExplicit?: boolean;
-  /** The lifetime that OpenAI's request options ask for. */
-  ttl?: string;
 }
 
 /** The JSON value that holds a whole request or list, so that an export can edit it in place. */

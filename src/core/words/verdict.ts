@@ -2,6 +2,7 @@
 import type { Cost, Fix, Preview } from '../analysis/preview';
 import { formatCount, formatDollars, formatPercent, plural } from '../text/format';
 import type { Measured, Method } from '../tokens/measure';
+import { describeValidity } from './validity';
 
 export interface Verdict {
   size: string;
@@ -36,7 +37,7 @@ export function describeSizes(method: Method): string {
 }
 
 export function verdictOf(preview: Preview): Verdict {
-  const { tokensBefore, tokensAfter, thinkingRemoved, problems } = preview;
+  const { tokensBefore, tokensAfter, thinkingRemoved } = preview;
   const freed = tokensBefore - tokensAfter;
   return {
     size: `${freed < 0 ? 'Adds' : 'Frees'} ${plural(Math.abs(freed), 'token')}: ${formatCount(tokensBefore)} → ${formatCount(tokensAfter)}.`,
@@ -47,9 +48,7 @@ export function verdictOf(preview: Preview): Verdict {
       thinkingRemoved.messages > 0
         ? `The edit voids signed thinking in ${plural(thinkingRemoved.messages, 'later message')}, which is removed too (${plural(thinkingRemoved.tokens, 'token')}).`
         : undefined,
-    validity: problems[0]
-      ? `The provider would refuse the result: ${problems[0].message}.`
-      : 'The plan leaves the request valid.',
+    validity: describeValidity(preview),
   };
 }
 

@@ -72,8 +72,9 @@ export function bodyOf({ analysis, run }: EvaluatedPlan, { index, raw, whole, qu
   let imageBytes = 0;
   const picture = (image: Image): Picture => pictureOf(image, (imageBytes += image.base64?.length ?? 0) <= PAGE_IMAGE_BYTES);
 
-  const parts = shown.map(({ kind, id, text, images = [], marker }, at): BodyPart => {
+  const parts = shown.map(({ kind, id, text, images = [], markers }, at): BodyPart => {
     const info = item.message.parts[at];
+    const marker = markers?.at(-1)?.ttl;
     const laidOut = !raw && (kind === 'call' || kind === 'definition' || kind === 'other') ? readableJson(text) : text;
     const changed = after?.texts?.[at];
     const notes = [

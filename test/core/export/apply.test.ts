@@ -49,7 +49,7 @@ async function assertRoundTrips(path: string): Promise<void> {
 
     const back = await open(json);
     const run = analysis.execute(plan);
-    const sent = resultOf(run).filter((item) => !isEmptied(item) && !(item === run.summary && sized.dialect === 'deepstrike'));
+    const sent = resultOf(run).filter((item) => !isEmptied(item) && !(item === run.summary && sized.shape.summaryOutside));
     const expected = sent.map((item) =>
       sized.rewriter.partsOf(item).flatMap((part, at) => (item.texts?.[at] === null ? [] : part.text)),
     );

@@ -46,7 +46,7 @@ describe('request bodies', () => {
     const transcript = read(fixture('openai-responses.json'));
     assert.deepEqual(preambleOf(transcript).slice(1), ['system: You tend a greenhouse.', 'developer: Ask before deleting.']);
     assert.deepEqual(outline(transcript).slice(1, 4), ['assistant: [thinking]', 'assistant: [call c1]', 'tool: [result c1]']);
-    assert.equal(transcript.threads[0].head.setup.dialect, 'responses');
+    assert.equal(transcript.threads[0].head.setup.shape.id, 'responses');
   });
 
   it('says when the earlier history is on the server', () => {

@@ -70,7 +70,7 @@ export function meaningOf(transcript: Transcript): unknown {
       parts: loadParts(message).map(({ kind, id, name, text, images }) => [kind, id, name, text, images]),
     }));
     const sizes = anchors.map(({ count, request }) => [count, request.usage.prompt]);
-    return { model: prompt.model, dialect: prompt.setup.dialect, markers: prompt.markers, contents, sizes };
+    return { model: prompt.model, shape: prompt.setup.shape.id, markers: prompt.markers, contents, sizes };
   };
   const threads = transcript.threads.map(({ label, head, requests, leaves }) => ({
     label,

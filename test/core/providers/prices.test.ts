@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { loadPrices, type PriceList } from '../../../src/core/providers/prices';
 import { plainModelName } from '../../../src/core/providers/model-name';
-import { profileOf } from '../../../src/core/providers/profile';
+import { profileOfModel } from '../../../src/core/providers/profile';
 import { parsePrices } from '../../../src/core/providers/user-prices';
 import { assertNear, SONNET } from '../../support/histories';
 import { Session, timeline } from '../../support/sessions';
@@ -93,7 +93,7 @@ describe('a model name', () => {
 
   it('is not taken for an older release that it begins with', () => {
     const minimumOf = (model: string): unknown[] => {
-      const { minimum, unverified } = profileOf(model, 'anthropic').cache;
+      const { minimum, unverified } = profileOfModel(model).cache;
       return [minimum, unverified];
     };
     assert.deepEqual(['claude-opus-4-20250514', 'claude-opus-4-6', 'claude-opus-5', 'claude-opus-5-9'].map(minimumOf), [

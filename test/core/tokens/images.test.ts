@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { decodeImage } from '../../../src/core/formats/decode/image';
-import { profileOf } from '../../../src/core/providers/profile';
+import { imageOf } from '../../../src/core/shapes/common/image';
+import { profileOfModel } from '../../../src/core/providers/profile';
 import { imageTokens } from '../../../src/core/tokens/images';
 
 describe('image tokens', () => {
@@ -18,14 +18,14 @@ describe('image tokens', () => {
   ];
   for (const [model, width, height, tokens, detail] of cases) {
     it(`are ${tokens} for ${width}×${height} on ${model}${detail ? ` (${detail})` : ''}`, () => {
-      assert.equal(imageTokens({ width, height, detail }, profileOf(model, 'chat').counting.images), tokens);
+      assert.equal(imageTokens({ width, height, detail }, profileOfModel(model).counting.images), tokens);
     });
   }
 });
 
 describe("an image's size", () => {
   const sizeOf = (...pieces: Buffer[]): unknown[] => {
-    const { width, height } = decodeImage({ source: { data: Buffer.concat(pieces).toString('base64') } });
+    const { width, height } = imageOf({ data: Buffer.concat(pieces).toString('base64') });
     return [width, height];
   };
   const hex = (digits: string): Buffer => Buffer.from(digits, 'hex');
@@ -43,8 +43,8 @@ describe("an image's size", () => {
   });
 
   it('stays unknown for a link, or for data that is no image', () => {
-    assert.equal(decodeImage({ image_url: { url: 'https://example.com/a.png' } }).width, undefined);
-    assert.equal(decodeImage({ source: { data: '<redacted>' } }).width, undefined);
+    assert.equal(imageOf({ url: 'https://example.com/a.png' }).width, undefined);
+    assert.equal(imageOf({ data: '<redacted>' }).width, undefined);
     assert.deepEqual(sizeOf(hex('ffd8ffe10000'), Buffer.alloc(500)), [undefined, undefined]);
   });
 });

@@ -1,10 +1,11 @@
+import { anthropic } from '../../shapes/anthropic';
 import type { ClientEvent } from '../../transcript/events';
 import type { Message } from '../../transcript/message';
 import type { Request, Setup, Turn } from '../../transcript/transcript';
 import type { CacheFacts } from '../response';
 import type { Client } from './events';
 
-export const SETUP: Setup = { dialect: 'anthropic', preamble: [], complete: false, joinsUsers: true };
+export const SETUP: Setup = { shape: anthropic, preamble: [], complete: false, joinsUsers: true };
 
 /** One model call, which a log spreads over several lines. */
 export interface LoggedCall extends Pick<Request, 'usage' | 'model' | 'time' | 'setup' | 'markers'> {

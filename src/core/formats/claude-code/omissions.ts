@@ -1,8 +1,8 @@
 // What need not be parsed to index a line. Results, images and the client's own copies of them are two thirds of a session.
 import { omitField, omitTail, omitText } from '../../json/skim';
 import { asObject, type JsonObject } from '../../json/value';
-import { areBlocks, outputKeyOf } from '../decode/blocks';
-import { sizeOfImage } from '../decode/image';
+import { areBlocks } from '../../shapes/common/parts';
+import { sizeOfImage } from '../../shapes/common/image';
 
 export const RESULT_TEXT = omitText('"type":"tool_result"', ['message', 'content', 0], 'content');
 export const IMAGE_DATA = omitTail('data', imageSources, (head) => sizeOfImage(head).width !== undefined);
@@ -10,9 +10,7 @@ export const CLIENT_COPY = omitField('toolUseResult');
 
 function imageSources({ message }: JsonObject): unknown[] {
   return blocksOf(message)
-    .flatMap((block): JsonObject[] =>
-      block.type === 'tool_result' && outputKeyOf(block) === 'content' ? blocksOf(block) : [block],
-    )
+    .flatMap((block): JsonObject[] => (block.type === 'tool_result' ? blocksOf(block) : [block]))
     .flatMap(({ type, source }) => (type === 'image' ? [source] : []));
 }
 

@@ -5,7 +5,7 @@ import { detach } from '../../text/code-points';
 import { oneLine } from '../../text/format';
 import { type Decoded, type Decoder, isClientResult, type Origin } from '../../transcript/message';
 import { isBilled } from '../../transcript/usage';
-import { decodeContent } from '../decode/blocks';
+import { ANTHROPIC_BLOCKS } from '../../shapes/anthropic';
 import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from '../reader';
 import { timeOf, UsageReader } from '../usage';
 import { CallLog } from './calls';
@@ -21,7 +21,7 @@ function decoders(path: Decoder['path']): Record<'user' | 'assistant', Decoder> 
   const decoder = (role: 'user' | 'assistant'): Decoder => ({
     path,
     omissions: [CLIENT_COPY],
-    decode: (value) => ({ role, parts: decodeContent(asObject(value).content, ['content']) }),
+    decode: (value) => ({ role, parts: ANTHROPIC_BLOCKS.content(asObject(value).content, ['content']) }),
   });
   return { user: decoder('user'), assistant: decoder('assistant') };
 }

@@ -2,17 +2,18 @@
 import { locate } from '../../json/locate';
 import type { JsonRecord } from '../../json/records';
 import { asList, asObject, asText, type JsonObject, textOf } from '../../json/value';
+import { ANTHROPIC_BLOCKS } from '../../shapes/anthropic';
+import { contentDecoder, TOOLS } from '../../shapes/common/message';
 import { hashText } from '../../text/hash';
 import type { Decoder, Message } from '../../transcript/message';
 import type { Markers } from '../../transcript/transcript';
-import { contentDecoder, TOOLS } from '../decode/message';
 import type { ReaderContext } from '../reader';
 import { tokenCount } from '../usage';
 
 /** In the order of the prompt. */
 const PREAMBLE: [key: string, Decoder][] = [
   ['tools', TOOLS],
-  ['system', contentDecoder('system')],
+  ['system', contentDecoder(ANTHROPIC_BLOCKS, 'system')],
 ];
 const SETTINGS = ['thinking', 'tool_choice'];
 

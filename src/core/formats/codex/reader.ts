@@ -8,8 +8,9 @@ import { oneLine } from '../../text/format';
 import { PendingEvents } from '../../transcript/events';
 import { type Decoded, type Decoder, isInstruction, type Message } from '../../transcript/message';
 import { addRequest, addTurn, newThread, type Request, type Turn, turnsTo } from '../../transcript/transcript';
-import { looksLikeMessage } from '../body';
-import { contentDecoder, decodeMessage, MESSAGE } from '../decode/message';
+import { contentDecoder } from '../../shapes/common/message';
+import { looksLikeMessage } from '../../shapes/list';
+import { responses, RESPONSES_BLOCKS } from '../../shapes/responses';
 import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from '../reader';
 import { termsOf, timeOf, tokenCount, UsageReader } from '../usage';
 import { CallLog, type LoggedCall } from './calls';
@@ -17,10 +18,10 @@ import { HistoryBases } from './history-base';
 import { nameOfThread, rolloutsOfChildren } from './home';
 
 const TURN_STARTS = new Set<unknown>(['task_started', 'turn_started']);
-const ITEM: Decoder = { path: ['payload'], decode: decodeMessage };
-const SUMMARY = contentDecoder('user', ['payload', 'message']);
-const INSTRUCTIONS = contentDecoder('system', ['payload', 'base_instructions', 'text']);
-const OLD_INSTRUCTIONS = contentDecoder('system', ['instructions']);
+const ITEM: Decoder = { path: ['payload'], decode: (value) => responses.decode(value) };
+const SUMMARY = contentDecoder(RESPONSES_BLOCKS, 'user', ['payload', 'message']);
+const INSTRUCTIONS = contentDecoder(RESPONSES_BLOCKS, 'system', ['payload', 'base_instructions', 'text']);
+const OLD_INSTRUCTIONS = contentDecoder(RESPONSES_BLOCKS, 'system', ['instructions']);
 const SPAWNED_BY = ['source', 'subagent', 'thread_spawn', 'parent_thread_id'];
 const CLIENT_TEXT = /^\s*(?:<[a-z_ ]+>|# AGENTS\.md)/;
 /** An IDE puts its own context before this line, and what the user typed after it. */
@@ -43,7 +44,7 @@ function timeInId(id: unknown): number | undefined {
 }
 
 export class CodexReader implements Reader {
-  private readonly thread = newThread('Main', { dialect: 'responses', preamble: [], complete: false });
+  private readonly thread = newThread('Main', { shape: responses, preamble: [], complete: false });
   private readonly head = this.thread.head;
   private readonly toolCalls = new CallCounter();
   private readonly events = new PendingEvents();
@@ -75,7 +76,7 @@ export class CodexReader implements Reader {
     const payload = asObject(value.payload);
     if (value.payload === undefined) {
       if (isOldHeader(value)) this.readInstructions(record, OLD_INSTRUCTIONS, value.instructions);
-      else if (looksLikeMessage(value)) this.readItem(record, MESSAGE, value);
+      else if (looksLikeMessage(value)) this.readItem(record, responses, value);
     } else if (value.type === 'response_item') this.readItem(record, ITEM, payload);
     else if (value.type === 'session_meta') this.readSession(record, payload);
     else if (value.type === 'turn_context' || TURN_STARTS.has(payload.type)) this.readTurn(payload);
@@ -216,8 +217,8 @@ export class CodexReader implements Reader {
       const spans = locateChildren(locate(record, ['payload', 'replacement_history']));
       messages = items.flatMap((item, index): Message | [] => {
         if (!isSent(item)) return [];
-        const decoded = decodeMessage(item);
-        const message = this.index(decoded, spans.get(index) ?? record, MESSAGE);
+        const decoded = responses.decode(item);
+        const message = this.index(decoded, spans.get(index) ?? record, responses);
         const isSummary = asText(payload.message) && decoded.parts[0]?.text === payload.message;
         return isSummary ? { ...message, origin: 'summary' } : this.mark(message, decoded);
       });

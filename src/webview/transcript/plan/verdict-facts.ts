@@ -1,5 +1,5 @@
 // The verdict's one line. Each fact is a few words; its reasons belong in the details.
-import type { Cost } from '../../../core/analysis/preview';
+import type { Cost, Preview } from '../../../core/analysis/preview';
 import { formatDollars, plural } from '../../../core/text/format';
 import type { View } from '../../../service/transcript/view';
 
@@ -37,8 +37,14 @@ function payoff({ breakEvenRequests: requests }: Cost): string {
 }
 
 /** A refusal gets a line of its own, with its fix. */
-function validity({ preview }: View): Fact[] {
-  return preview.valid ? [{ text: '✓ the API would accept this', tone: 'good' }] : [];
+function validity({ preview, verdict }: View): Fact[] {
+  const facts: Record<Preview['validity'], Fact[]> = {
+    accepted: [{ text: '✓ the API would accept this', tone: 'good' }],
+    refused: [],
+    'already-refused': [{ text: '✕ the API would refuse this, with or without the plan', tone: 'bad', title: verdict.validity }],
+    'not-checked': [{ text: '? not checked whether the API would accept this', tone: 'caution', title: verdict.validity }],
+  };
+  return facts[preview.validity];
 }
 
 function notes({ preview: { warnings } }: View): Fact[] {

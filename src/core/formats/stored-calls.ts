@@ -1,0 +1,50 @@
+// The model calls of a stored history whose replies carry their own usage.
+import type { WarningLog } from '../common/warnings';
+import type { Decoded } from '../transcript/message';
+import { addRequest, type Setup, type Thread, type Turn } from '../transcript/transcript';
+import { isBilled } from '../transcript/usage';
+import { UsageReader } from './usage';
+
+/** What an Excerpt, a drop and a Snip leave in a text. */
+const SHORTENED = /^\[tool result: |^\[Earlier history removed: |… \[… \d+ tokens omitted …\] …/;
+
+export class StoredCalls {
+  /** Of the latest call. */
+  model: string | undefined;
+  private readonly ids = new Set<string>();
+  private readonly usage: UsageReader;
+  private lastPrompt = 0;
+  /** Replies keep their usage when the history before them is shortened, and it then no longer gives that history's size. */
+  private outdated = false;
+
+  constructor(
+    private readonly thread: Thread,
+    warnings: WarningLog,
+  ) {
+    this.usage = new UsageReader(warnings);
+  }
+
+  /** Takes each message in order, with its turn. */
+  add({ call, parts, rewritten }: Decoded, turn: Turn, setup: Setup): void {
+    if (!turn.parent) [this.outdated, this.lastPrompt] = [false, 0];
+    if (call) {
+      const line = turn.message?.refs[0]?.line ?? 1;
+      this.model = call.model ?? this.model;
+      const usage = this.usage.any(call.usage, line);
+      if (isBilled(usage)) {
+        // The first call after the shortening shows itself by a smaller prompt.
+        if (usage.prompt < this.lastPrompt) this.outdated = false;
+        this.lastPrompt = usage.prompt;
+        if (this.isNew(call.id))
+          addRequest(this.thread, { tip: turn.parent, setup, model: this.model, usage, time: undefined, line });
+        if (this.outdated && turn.parent) turn.parent.sent = undefined;
+      }
+    }
+    this.outdated ||= rewritten === true || parts.some(({ text }) => SHORTENED.test(text));
+  }
+
+  /** Each checkpoint of a thread repeats the earlier messages. */
+  private isNew(id: string | undefined): boolean {
+    return id === undefined || this.ids.size < this.ids.add(id).size;
+  }
+}

@@ -1,0 +1,106 @@
+// Rules that several APIs have. Each shape lists those that are its own.
+import { isClientCall, isClientResult, isInstruction, type Message } from '../../transcript/message';
+import type { Check, CheckedHistory, Flaw } from '../shape';
+
+function answers({ role, parts }: Message): boolean {
+  return role === 'tool' || parts.some(isClientResult);
+}
+
+/** Every result answers a call, and only once, and nothing refers to a call that is missing. */
+export function* resultsHaveCalls(history: CheckedHistory): Iterable<Flaw> {
+  for (const [index, { parts }] of history.messages.entries()) {
+    for (const part of parts) {
+      if (part.dependsOn !== undefined && !history.originOf(part)) yield { kind: 'orphan-call', index };
+      if (!isClientResult(part)) continue;
+      const call = history.partnerOf(part);
+      if (!call) yield { kind: 'orphan-result', index };
+      else if (history.partnerOf(call.part)?.part !== part) yield { kind: 'duplicate-result', index };
+    }
+  }
+}
+
+/** Calls in the last reply may still wait for their results, which come in one message or in several. */
+export function callsHaveResults(resultsIn: 'one message' | 'several messages'): Check {
+  return function* (history) {
+    const { messages } = history;
+    const isReply = (index: number): boolean => messages[index]?.role === 'assistant';
+    const closes = (message: Message): boolean => resultsIn === 'one message' || !answers(message);
+    const awaitedFrom = messages.findLastIndex((message, index) => !isReply(index) && (closes(message) || isReply(index + 1)));
+    for (let index = 0; index < awaitedFrom; index++)
+      if (messages[index]?.parts.some((part) => isClientCall(part) && !history.partnerOf(part)))
+        yield { kind: 'unanswered-call', index };
+  };
+}
+
+/** No two calls share an id, in one reply or in the whole history. Relays that use ids again show it by accepting them. */
+export function callIdsDiffer(within: 'reply' | 'history'): Check {
+  return function* ({ messages, accepted }) {
+    const seen = new Set<string>();
+    for (const [index, { role, parts }] of messages.entries()) {
+      if (role !== 'assistant' && within === 'reply') seen.clear();
+      for (const { kind, id } of parts) {
+        if (kind !== 'call' || id === undefined) continue;
+        if (seen.has(id) && index >= accepted) yield { kind: 'duplicate-call', index };
+        seen.add(id);
+      }
+    }
+  };
+}
+
+interface Placement {
+  /** Adjacent assistant messages count as one reply. */
+  joinsReplies?: boolean;
+  /** No text may stand before a result. */
+  resultsFirst?: boolean;
+  /** All the results of a reply are in one message. */
+  oneMessage?: boolean;
+}
+
+/** Results come straight after the reply that holds their calls. */
+export function resultsFollowCalls({ joinsReplies, resultsFirst, oneMessage }: Placement = {}): Check {
+  return function* (history) {
+    // Calls from this index on may still be answered.
+    let open = Infinity;
+    for (const [index, message] of history.messages.entries()) {
+      const isReply = message.role === 'assistant';
+      if (isReply && !(joinsReplies && history.messages[index - 1]?.role === 'assistant')) open = index;
+      for (const part of message.parts) {
+        const call = isClientResult(part) ? history.partnerOf(part) : undefined;
+        if (call && (isReply || call.index < open)) yield { kind: 'misplaced-result', index };
+        if (!isReply && resultsFirst && (part.kind === 'text' || part.kind === 'image')) open = Infinity;
+      }
+      if (!isReply && (oneMessage || !answers(message))) open = Infinity;
+    }
+  };
+}
+
+export function* messagesHaveContent({ messages }: CheckedHistory): Iterable<Flaw> {
+  for (const [index, message] of messages.entries())
+    if (message.parts.length === 0 && !isInstruction(message)) yield { kind: 'no-content', index };
+}
+
+export function* textsAreNotBlank({ messages, accepted }: CheckedHistory): Iterable<Flaw> {
+  for (const [index, { parts, origin }] of messages.entries()) {
+    // Models write blank blocks beside their others, and real sessions carry on with them.
+    const tolerated = origin === 'local' || (index < accepted && parts.some(({ blank }) => !blank));
+    if (!tolerated && parts.some(({ blank }) => blank)) yield { kind: 'blank-text', index };
+  }
+}
+
+/** A request has only so many markers, and those with the long lifetime come first. */
+export function* markersFit({ markers, markerLimits, preamble, accepted }: CheckedHistory): Iterable<Flaw> {
+  if (!markers || !markerLimits || accepted > 0) return;
+  const all = markers.explicit.map(({ message, ttl }) => ({
+    index: message < preamble.length ? undefined : message - preamble.length,
+    long: ttl === markerLimits.longTtl,
+  }));
+  if (markers.automatic !== undefined) all.push({ index: undefined, long: markers.automatic === markerLimits.longTtl });
+
+  const excess = all.length - markerLimits.most;
+  if (excess > 0) yield { kind: 'too-many-markers', index: all.filter(({ index }) => index !== undefined)[excess - 1]?.index };
+
+  const lastLong = all.findLastIndex(({ long }) => long);
+  const early = all.filter(({ long }, at) => !long && at < lastLong);
+  if (early.length > 0)
+    yield { kind: 'marker-order', index: (early[0]?.index === undefined ? all[lastLong] : early.at(-1))?.index };
+}

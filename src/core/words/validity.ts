@@ -1,0 +1,37 @@
+// Whether the API would accept a history, and why not.
+import type { Preview } from '../analysis/preview';
+import type { Flaw, FlawKind } from '../shapes/shape';
+
+/** Each follows the message's number. The code is the one in `--json`, where it differs from the kind. */
+const FLAWS: Record<FlawKind, { text: string; code?: string }> = {
+  'orphan-result': { text: 'holds a result that answers no call' },
+  'orphan-call': { text: 'refers to a server tool call or an approval request that is missing' },
+  'unanswered-call': { text: 'holds a call that has no result' },
+  'misplaced-result': { text: 'holds a result that does not come straight after its call' },
+  'duplicate-call': { text: 'holds a call whose id is already in use' },
+  'duplicate-result': { text: 'holds a second result for one call' },
+  'no-content': { text: 'has no content', code: 'empty-content' },
+  'blank-text': { text: 'holds an empty text block', code: 'empty-content' },
+  'dangling-reasoning': { text: 'is reasoning without the reply or call that must follow it' },
+  'missing-signature': { text: 'holds a function call without its thought signature' },
+  'missing-tools': { text: 'holds a tool call, but the request defines no tools' },
+  'too-many-markers': { text: 'has more cache markers than the API allows' },
+  'marker-order': { text: 'has a cache marker with the long lifetime after one with the short lifetime' },
+};
+
+export function describeFlaw({ kind, index }: Flaw): { code: string; message: string } {
+  const { text, code = kind } = FLAWS[kind];
+  const ofRequest = index === undefined || kind === 'too-many-markers' || kind === 'marker-order';
+  return { code, message: `${ofRequest ? 'the request' : `#${index}`} ${text}` };
+}
+
+export const VALIDITY_LABELS: Record<Preview['validity'], string> = {
+  accepted: 'The API would accept this',
+  refused: 'The API would refuse this',
+  'already-refused': 'The API would refuse this, with or without the plan',
+  'not-checked': 'Not checked whether the API would accept this',
+};
+
+export function describeValidity({ validity, validityReason }: Pick<Preview, 'validity' | 'validityReason'>): string {
+  return `${VALIDITY_LABELS[validity]}${validityReason === null ? '' : `: ${validityReason}`}.`;
+}
