@@ -1,13 +1,11 @@
 // The Sessions view. It reads nothing until the editor asks for its rows, which it does only once the view is opened.
-import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import { asTexts } from '../core/json/value';
 import { formatBytes, formatCount, formatDuration, plural } from '../core/text/format';
-import type { Project, SessionFile } from '../io/sessions';
-import type { SessionsApi } from '../io/sessions-host';
-import type { RemoteCall } from '../service/rpc';
+import type { SessionFile } from '../io/session-files';
+import type { Project } from '../io/sessions';
 import { command, inert } from './command';
-import { nameOf, startWorker } from './start-worker';
+import { SessionFinder } from './session-finder';
+import { nameOf } from './start-worker';
 
 const VIEW = 'transcriptLens.sessions';
 /** Each title costs a read, so a long list comes in parts. */
@@ -17,25 +15,20 @@ interface Node extends vscode.TreeItem {
   sessions?: SessionFile[];
 }
 
-export function registerSessions({ extensionUri, subscriptions }: vscode.ExtensionContext): void {
+export function registerSessions(context: vscode.ExtensionContext): void {
   const changed = new vscode.EventEmitter<undefined>();
-  const inWorker = async <T>(work: (call: RemoteCall<SessionsApi>) => Promise<T>): Promise<T> => {
-    const worker = startWorker<SessionsApi>(extensionUri, { host: 'sessions' });
-    return work(worker.call).finally(() => worker.dispose());
-  };
+  const finder = new SessionFinder(context, () => changed.fire(undefined));
 
   const projects = async (): Promise<Node[]> => {
-    const folders = asTexts(vscode.workspace.getConfiguration('transcriptLens').get('sessions.folders'));
-    const { CLAUDE_CONFIG_DIR, CODEX_HOME } = process.env;
-    const places = { home: homedir(), env: { CLAUDE_CONFIG_DIR, CODEX_HOME }, folders: [...folders] };
-    const { projects, problems } = await inWorker((call) => call('find', places));
+    const { projects, problems } = await finder.find();
     view.message = problems[0] && inert(`${plural(problems.length, 'place')} could not be read. ${problems[0]}`);
     return projects.map(projectNode);
   };
-  const sessions = async (files: SessionFile[]): Promise<Node[]> => {
+  const sessions = async ({ id, sessions: files = [] }: Node): Promise<Node[]> => {
     const [page, rest] = [files.slice(0, PAGE), files.slice(PAGE)];
-    const described = await inWorker((call) => call('describe', page));
+    const described = await finder.call('describe', page);
     const older = {
+      id: `older ${id}`,
       label: `${formatCount(rest.length)} older`,
       collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
       sessions: rest,
@@ -47,17 +40,15 @@ export function registerSessions({ extensionUri, subscriptions }: vscode.Extensi
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getTreeItem: (node) => node,
-      getChildren: (node) => (node ? sessions(node.sessions ?? []) : projects()),
+      getChildren: (node) => (node ? sessions(node) : projects()),
     },
   });
-  let seen = false;
-  subscriptions.push(
+  finder.watch(view.visible);
+  context.subscriptions.push(
     view,
     changed,
-    view.onDidChangeVisibility(({ visible }) => {
-      if (visible && seen) changed.fire(undefined);
-      seen ||= visible;
-    }),
+    finder,
+    view.onDidChangeVisibility(({ visible }) => finder.watch(visible)),
     vscode.workspace.onDidChangeConfiguration(
       (event) => event.affectsConfiguration('transcriptLens.sessions') && changed.fire(undefined),
     ),
@@ -80,10 +71,12 @@ function projectNode({ folder, sessions }: Project, position: number): Node {
 function sessionNode({ path, bytes, modified }: SessionFile, { title, format }: { title?: string; format?: string } = {}): Node {
   const uri = vscode.Uri.file(path);
   const label = inert(title ?? nameOf(uri));
-  const description = [`${formatDuration(Math.max(0, Date.now() - modified) / 1000)} ago`, formatBytes(bytes), format]
+  const age = (Date.now() - modified) / 1000;
+  const description = [age < 90 ? 'just now' : `${formatDuration(age)} ago`, formatBytes(bytes), format]
     .filter(Boolean)
     .join(' · ');
   return {
+    id: path,
     label,
     description,
     tooltip: [label, description, inert(path)].join('\n'),

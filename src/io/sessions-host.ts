@@ -1,10 +1,8 @@
-import { describeSession, findSessions, type SessionFile } from './sessions';
+import { SessionList } from './sessions';
 
-export interface SessionsApi {
-  find: typeof findSessions;
-  describe(files: SessionFile[]): ReturnType<typeof describeSession>[];
-}
+export type SessionsApi = Pick<SessionList, 'find' | 'describe'>;
 
 export function createHost(): SessionsApi {
-  return { find: findSessions, describe: (files) => files.map(describeSession) };
+  const list = new SessionList();
+  return { find: (search) => list.find(search), describe: (files) => list.describe(files) };
 }

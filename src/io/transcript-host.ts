@@ -1,7 +1,7 @@
 // Gives the transcript service its file, inside the worker.
 import { setImmediate } from 'node:timers/promises';
 import { InputError, nameFile } from '../core/common/errors';
-import { TranscriptIndexer } from '../core/formats/read';
+import { type Indexer, openIndexer } from '../core/formats/read';
 import type { Handlers } from '../service/checked-answer';
 import { Jobs } from '../service/transcript/jobs';
 import { openingOf } from '../service/transcript/opening';
@@ -9,6 +9,7 @@ import type { Progress } from '../service/transcript/protocol';
 import type { Settings } from '../service/transcript/selection';
 import { TranscriptService } from '../service/transcript/service';
 import { type Input, inputFromBytes, openInput } from './input';
+import { neighboursOf } from './neighbours';
 import { writeAtomically } from './write-file';
 
 export type TranscriptFile = { name: string; path: string } | { name: string; bytes: Uint8Array };
@@ -37,7 +38,8 @@ export function createHost(emit: (event: TranscriptEvent) => void): Handlers<Tra
     async open({ file, settings }) {
       const input =
         'path' in file ? await openInput(file.path, { closeWhenIdle: true }) : await inputFromBytes(file.bytes, file.name);
-      opened = new OpenTranscript(file, input, settings, emit);
+      const indexer = await openIndexer(input.source, 'path' in file ? neighboursOf(file.path) : undefined);
+      opened = new OpenTranscript(file, input, indexer, settings, emit);
       return input.source.size;
     },
     refresh: () => transcript().refresh(),
@@ -73,7 +75,6 @@ export function createHost(emit: (event: TranscriptEvent) => void): Handlers<Tra
 }
 
 class OpenTranscript {
-  private readonly indexer: TranscriptIndexer;
   readonly service: TranscriptService;
   /** Seen on the disk, and not yet dealt with. */
   private change: FileChange = 'same';
@@ -81,6 +82,7 @@ class OpenTranscript {
   constructor(
     private readonly file: TranscriptFile,
     private readonly input: Input,
+    private readonly indexer: Indexer,
     settings: Settings,
     private readonly emit: (event: TranscriptEvent) => void,
   ) {
@@ -91,7 +93,6 @@ class OpenTranscript {
       reportedAt = Date.now();
       emit({ kind: 'progress', progress: { done, total: input.source.size, opening } });
     };
-    this.indexer = new TranscriptIndexer(input.source);
     try {
       this.service = new TranscriptService(this.indexer.read({ onProgress }), settings, new Jobs(setImmediate));
     } catch (error) {

@@ -110,22 +110,3 @@ describe('the requests of a session', () => {
     await editorShows(/expired/);
   });
 });
-
-describe('the Sessions view', () => {
-  it('lists sessions of the temporary home by project, and opens one', async () => {
-    await editor.closeAll();
-    editor.write(join(editor.home, '.claude/projects/p/one.jsonl'), session(4, '$(bug) [Mend](command:nothing)'));
-    editor.write(
-      join(editor.home, '.codex/sessions/2026/01/05/two.jsonl'),
-      readFileSync(join(editor.workspace, 'codex.transcript.jsonl')),
-    );
-    editor.write(join(editor.home, '.claude/projects/p/three.jsonl'), session(6, 'Newest'));
-    const rows = await editor.treeRows('Sessions');
-    await rows.filter({ hasText: '1 session · /home/dev/ferry' }).waitFor();
-    await rows.filter({ hasText: /Mend/ }).waitFor();
-    assert.equal(await rows.locator('.codicon-bug').count(), 0);
-    await rows.filter({ hasText: /Newest 0.*KB · Claude Code/ }).click();
-    await shows(row(await editor.webview(), 5), 'Newest 5');
-    await editor.page.locator('.pane-header', { hasText: 'Sessions' }).locator('.title').click();
-  });
-});

@@ -1,0 +1,71 @@
+// Lists the logs that agents keep on a machine, without reading any.
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { normalize, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { messageOf } from '../core/common/errors';
+import { FORMATS } from '../core/formats/list';
+import type { Machine, Storage } from '../core/formats/storage';
+import { fileError } from './file-errors';
+
+export interface SessionFile {
+  path: string;
+  bytes: number;
+  /** Milliseconds since 1970. */
+  modified: number;
+  /** Its name or place shows that it is a subagent's. Some formats show that only in the content. */
+  isSubagent: boolean;
+}
+
+export interface Search {
+  /** Searches the usual folders of every agent on it. */
+  machine?: Machine;
+  /** Folders that the user named, which may hold any agent's logs. */
+  folders?: readonly string[];
+}
+
+type Patterns = Omit<Storage, 'folders'>;
+
+const STORAGES = FORMATS.flatMap(({ storage }) => storage ?? []);
+const anywhere = (pattern: string): string => (pattern.startsWith('**/') ? pattern : `**/${pattern}`);
+const ANY_AGENT: Patterns = {
+  sessions: ['**/*.jsonl{,.gz,.zst}', ...STORAGES.flatMap(({ sessions }) => sessions.map(anywhere))],
+  subagents: STORAGES.flatMap(({ subagents = [] }) => subagents.map(anywhere)),
+};
+
+/** Each file that is not empty, once however many links lead to it, and what could not be read. */
+export function findSessionFiles({ machine, folders = [] }: Search): { files: SessionFile[]; problems: string[] } {
+  const named = folders.map((folder) => resolve(folder));
+  const files = new Map<string, SessionFile>();
+  const problems = new Set<string>();
+  const report = (error: unknown, path: string): void => {
+    const absent = ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
+    if (!absent || named.includes(path)) problems.add(messageOf(fileError(error, path)));
+  };
+  // The library passes over a folder that it cannot read, and says nothing.
+  const reportingReaddir = ((...args: Parameters<typeof readdirSync>) => {
+    try {
+      return readdirSync(...args);
+    } catch (error) {
+      report(error, resolve(String(args[0])));
+      return [];
+    }
+  }) as typeof readdirSync;
+
+  const search = (cwd: string, { sessions, subagents = [] }: Patterns): void => {
+    const options = { cwd, absolute: true, dot: true, expandDirectories: false, fs: { readdirSync: reportingReaddir } };
+    const ofSubagents = new Set(globSync(subagents, options));
+    for (const found of new Set([...globSync(sessions, options), ...ofSubagents])) {
+      const path = normalize(found);
+      try {
+        const [real, { size, mtimeMs }] = [realpathSync.native(path), statSync(path)];
+        if (size > 0 && !files.has(real))
+          files.set(real, { path, bytes: size, modified: mtimeMs, isSubagent: ofSubagents.has(found) });
+      } catch (error) {
+        report(error, path);
+      }
+    }
+  };
+  if (machine) for (const storage of STORAGES) for (const folder of storage.folders(machine)) search(folder, storage);
+  for (const folder of named) search(folder, ANY_AGENT);
+  return { files: [...files.values()], problems: [...problems] };
+}

@@ -1,0 +1,65 @@
+// What a list shows of a session. The format's own reader tells it, from as little of the file as will do.
+import { InputError } from '../core/common/errors';
+import { openIndexer } from '../core/formats/read';
+import { type ByteSource, LF, memorySource } from '../core/source/bytes';
+import type { Neighbours } from '../core/source/neighbours';
+import type { Transcript } from '../core/transcript/transcript';
+import { openInput } from './input';
+import { neighboursOf } from './neighbours';
+
+export interface Outline {
+  /** Where the agent worked. */
+  folder?: string;
+  title?: string;
+  format?: string;
+  /** False for a subagent's log, and for a file that holds no message. */
+  isSession: boolean;
+}
+
+/** Each is tried until one holds a message. The first record may hold pasted images, or be the whole file. */
+const START_BYTES = [4 << 10, 32 << 10, 256 << 10, 2 << 20, 16 << 20];
+const END_BYTES = 128 << 10;
+
+/** With `titled` it reads more, as a title is written some way into a log, or again near its end. */
+export async function outlineOf(path: string, { titled = false } = {}): Promise<Outline> {
+  const input = await openInput(path);
+  const [{ source }, neighbours] = [input, neighboursOf(path)];
+  try {
+    for (const length of START_BYTES.filter((bytes) => !titled || bytes > END_BYTES)) {
+      const whole = length >= source.size;
+      const start = whole ? source.read(0, source.size) : wholeLines(source.read(0, length));
+      const transcript = await transcriptIn(start, neighbours);
+      if (!transcript?.threads.some(({ head }) => head.tip)) {
+        if (whole) return { isSession: false };
+        continue;
+      }
+      const withEnd =
+        titled && !whole ? await transcriptIn(Buffer.concat([start, endOf(source, length)]), neighbours) : undefined;
+      const { folder, formatLabel, parentSessionId } = transcript;
+      return { folder, title: withEnd?.title ?? transcript.title, format: formatLabel, isSession: parentSessionId === undefined };
+    }
+    return { isSession: true };
+  } finally {
+    input.close();
+  }
+}
+
+async function transcriptIn(bytes: Uint8Array, neighbours: Neighbours): Promise<Transcript | undefined> {
+  try {
+    return (await openIndexer(memorySource(bytes), neighbours)).read();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+function wholeLines(start: Uint8Array): Uint8Array {
+  return start.subarray(0, start.lastIndexOf(LF) + 1);
+}
+
+/** The last whole lines that lie behind `after`. */
+function endOf(source: ByteSource, after: number): Uint8Array {
+  const from = Math.max(after, source.size - END_BYTES);
+  const end = source.read(from, source.size - from);
+  return end.subarray(end.indexOf(LF) + 1 || end.length);
+}

@@ -1,0 +1,28 @@
+import assert from 'node:assert/strict';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { session } from '../support/bodies';
+import { editor } from './support';
+import { row, shows } from './transcript/support';
+
+describe('the Sessions view', () => {
+  before(() => editor.closeAll());
+  after(() => editor.showSideBar('Explorer'));
+
+  it('lists sessions of the temporary home by project, stays fresh, and opens one', async () => {
+    const write = (path: string, content: string | Uint8Array): string => editor.write(join(editor.home, path), content);
+    write('.codex/sessions/2026/01/05/two.jsonl', readFileSync(join(editor.workspace, 'codex.transcript.jsonl')));
+    write('.claude/projects/p/zero.jsonl', session(2, 'Oldest'));
+    const first = write('.claude/projects/p/one.jsonl', session(4, '$(bug) [Mend](command:nothing)'));
+    const rows = (await editor.showSideBar('Transcript Lens')).locator('.monaco-list-row');
+    await rows.filter({ hasText: '1 session · /home/dev/ferry' }).waitFor();
+    await rows.filter({ hasText: /Mend/ }).waitFor();
+    assert.equal(await rows.locator('.codicon-bug').count(), 0);
+
+    write('.claude/projects/p/three.jsonl', session(6, 'Newest'));
+    rmSync(first);
+    await rows.filter({ hasText: /Mend/ }).waitFor({ state: 'detached' });
+    await rows.filter({ hasText: /Newest 0.*KB.* Claude Code/ }).click();
+    await shows(row(await editor.webview(), 5), 'Newest 5');
+  });
+});
