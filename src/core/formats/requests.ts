@@ -16,6 +16,7 @@ import type { IndexBudget } from './budget';
 import type { RecordFormat } from './format';
 import { CallCounter, type IndexedFile, type Reader } from './reader';
 import { readResponse } from './response';
+import { StoredCalls } from './stored-calls';
 import { timeOf } from './usage';
 
 export const requests: RecordFormat = {
@@ -33,6 +34,7 @@ class RequestReader implements Reader {
   // By the hash of everything up to them, so that requests share what they have in common.
   private readonly turns = new Map<number, Turn>();
   private readonly instructions = new Map<number, Message>();
+  private stored?: StoredCalls;
   private isLog = false;
   private bodies = 0;
   private preserved: string[] = [];
@@ -65,6 +67,8 @@ class RequestReader implements Reader {
     this.thread.head = prompt;
     if (logged) this.respond(prompt, document, record);
     else for (const { decoded } of body.list) this.sentCalls.add(decoded);
+    if (!logged && body.shape.storesUsage)
+      (this.stored ??= new StoredCalls(this.thread, this.warnings)).addAll(body.list, prompt);
   }
 
   contents(): IndexedFile {

@@ -1,7 +1,7 @@
 // The model calls of a stored history whose replies carry their own usage.
 import type { WarningLog } from '../common/warnings';
 import type { Decoded } from '../transcript/message';
-import { addRequest, type Setup, type Thread, type Turn } from '../transcript/transcript';
+import { addRequest, type Prompt, type Setup, type Thread, type Turn, turnsTo } from '../transcript/transcript';
 import { isBilled } from '../transcript/usage';
 import { UsageReader } from './usage';
 
@@ -11,7 +11,7 @@ const SHORTENED = /^\[tool result: |^\[Earlier history removed: |… \[… \d+ t
 export class StoredCalls {
   /** Of the latest call. */
   model: string | undefined;
-  private readonly ids = new Set<string>();
+  private readonly counted = new Set<string | Turn>();
   private readonly usage: UsageReader;
   private lastPrompt = 0;
   /** Replies keep their usage when the history before them is shortened, and it then no longer gives that history's size. */
@@ -22,6 +22,12 @@ export class StoredCalls {
     warnings: WarningLog,
   ) {
     this.usage = new UsageReader(warnings);
+  }
+
+  /** Takes the messages of a whole prompt, and names its model if it has none. */
+  addAll(list: readonly { decoded: Decoded }[], prompt: Prompt): void {
+    turnsTo(prompt.tip).forEach((turn, index) => list[index] && this.add(list[index].decoded, turn, prompt.setup));
+    prompt.model ??= this.model;
   }
 
   /** Takes each message in order, with its turn. */
@@ -35,7 +41,7 @@ export class StoredCalls {
         // The first call after the shortening shows itself by a smaller prompt.
         if (usage.prompt < this.lastPrompt) this.outdated = false;
         this.lastPrompt = usage.prompt;
-        if (this.isNew(call.id))
+        if (this.isNew(call.id ?? turn))
           addRequest(this.thread, { tip: turn.parent, setup, model: this.model, usage, time: undefined, line });
         if (this.outdated && turn.parent) turn.parent.sent = undefined;
       }
@@ -44,7 +50,7 @@ export class StoredCalls {
   }
 
   /** Each checkpoint of a thread repeats the earlier messages. */
-  private isNew(id: string | undefined): boolean {
-    return id === undefined || this.ids.size < this.ids.add(id).size;
+  private isNew(call: string | Turn): boolean {
+    return this.counted.size < this.counted.add(call).size;
   }
 }
