@@ -1,29 +1,67 @@
 import { type Overview, overviewOf } from '../../core/analysis/overview';
+import type { RunFinding } from '../../core/findings/model';
+import { loadPrices } from '../../core/providers/prices';
+import { countFindings, describeFindingCost, FINDING_CODES } from '../../core/words/findings';
 import { describeTotal } from '../../core/words/verdict';
 import { formatCount, oneLine, plural } from '../../core/text/format';
 import type { Command } from '../command';
 import { withTranscript } from '../open-transcript';
 import { HISTORY, historyOptions } from '../options';
-import { paragraphs, table } from '../terminal';
+import { PRICES, userPrices } from '../prices';
+import { lines, paragraphs, table } from '../terminal';
 
 const LISTED_THREADS = 20;
+const LISTED_FINDINGS = 5;
 
 export const inspect: Command = {
-  summary: "Show a transcript's format, size and recorded usage.",
+  summary: "Show what went wrong in a run, and the transcript's size and usage.",
   operands: ['FILE'],
-  options: HISTORY,
-  run({ operands: [path = '-'], options }) {
+  options: { findings: { help: 'list every finding, with what it cost in dollars' }, ...HISTORY, ...PRICES },
+  async run({ operands: [path = '-'], options }) {
     const selected = historyOptions(options);
+    const all = options.findings === true;
+    // Prices take longer to load than a usual session takes to read.
+    const prices = all || options.prices ? await loadPrices(await userPrices(options)) : undefined;
     return withTranscript(path, async (transcript) => {
-      const overview = await overviewOf(transcript, selected);
-      const text = (): string => paragraphs([facts(overview, transcript.formatLabel), threadList(overview)]);
+      const overview = await overviewOf(transcript, selected, prices);
+      const text = (): string =>
+        paragraphs([
+          conclusion(overview),
+          findingList(overview.findings, all),
+          facts(overview, transcript.formatLabel),
+          threadList(overview),
+        ]);
       return { result: overview, text, warnings: transcript.warnings };
     });
   },
 };
 
+function conclusion({ findings, toolCalls }: Overview): string {
+  if (findings.length > 0) return `Found in ${plural(toolCalls, 'tool call')}: ${countFindings(findings)}.`;
+  return toolCalls === 0
+    ? ''
+    : `Nothing stands out in ${plural(toolCalls, 'tool call')}: none is marked as failed, and none is needlessly repeated.`;
+}
+
+/** All in the order of the file, or a few: the largest of each kind, then the second largest, and so on. */
+function findingList(findings: readonly RunFinding[], all: boolean): string {
+  const ranked = FINDING_CODES.flatMap((code) =>
+    findings
+      .filter((finding) => finding.code === code)
+      .sort((a, b) => b.tokens - a.tokens)
+      .map((finding, rank) => ({ finding, rank })),
+  ).sort((a, b) => a.rank - b.rank);
+  const listed = all ? findings : ranked.slice(0, LISTED_FINDINGS).map(({ finding }) => finding);
+  const rows = listed.map((finding) => [
+    `  line ${finding.line}${finding.thread > 0 ? `, thread ${finding.thread}` : ''}`,
+    `${finding.message} [${describeFindingCost(finding)}]`,
+  ]);
+  const more = findings.length - listed.length;
+  return [table(rows), lines([more > 0 && `  and ${formatCount(more)} more; --findings lists all`])].filter(Boolean).join('\n');
+}
+
 function facts(overview: Overview, format: string): string {
-  const { model, messages, tokens, preambleTokens, toolCalls, requests, usage } = overview;
+  const { model, messages, tokens, preambleTokens, toolCalls, failedCalls, requests, usage } = overview;
   const billed = [
     `${formatCount(usage.cacheRead)} read from cache`,
     `${formatCount(usage.cacheWrite)} written`,
@@ -41,7 +79,10 @@ function facts(overview: Overview, format: string): string {
       'Preamble',
       `${formatCount(preambleTokens)} of those tokens${overview.sizes === 'usage' || overview.sizes === 'estimate' ? ' (estimated)' : ''}`,
     ],
-    ['Whole file', `${plural(requests, 'request')}, ${plural(toolCalls, 'tool call')}`],
+    [
+      'Whole file',
+      `${plural(requests, 'request')}, ${plural(toolCalls, 'tool call')}${failedCalls > 0 ? ` (${formatCount(failedCalls)} failed or were stopped)` : ''}`,
+    ],
     ['Usage', requests === 0 ? 'not recorded' : `${billed.join(', ')} (measured)`],
   ]);
 }

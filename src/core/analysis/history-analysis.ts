@@ -2,7 +2,9 @@
 import { type Backtest, backtest, type BacktestOptions } from '../backtest/backtest';
 import { forecastsOf } from '../cache/forecast';
 import { inferLayout, type InferredLayout } from '../cache/infer-layout';
-import { type CostlyMessage, costliestMessages } from '../cost/costliest';
+import { type CostlyMessage, costliestMessages, messageCosts } from '../cost/costliest';
+import { runFindingsOf } from '../findings/findings';
+import type { RunFinding } from '../findings/model';
 import { type Expiry, expiryOf } from '../cost/expiry';
 import { cacheOutlook } from '../cost/outlook';
 import { type Timeline, timelineOf } from '../cost/timeline';
@@ -99,6 +101,13 @@ export class HistoryAnalysis {
 
   costliest(): CostlyMessage[] {
     return costliestMessages(this.thread, this.prices, this.modelOverride);
+  }
+
+  /** Of the whole thread. Those in this history have an `index`. */
+  findings(): RunFinding[] {
+    const { transcript, thread, measured } = this;
+    const costs = messageCosts(thread, this.prices, this.modelOverride);
+    return runFindingsOf(transcript, transcript.threads.indexOf(thread), { messages: measured.history.messages, costs }).findings;
   }
 
   /** For the thread's live history. */

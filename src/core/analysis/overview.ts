@@ -1,4 +1,9 @@
 import { measureInThread } from './measure-in-thread';
+import { sumBy } from '../common/numbers';
+import { messageCosts } from '../cost/costliest';
+import { runFindingsOf } from '../findings/findings';
+import type { RunFinding } from '../findings/model';
+import type { PriceList } from '../providers/prices';
 import { promptOf, type Selection, threadOf } from '../transcript/select';
 import type { MeasureOptions, Method } from '../tokens/measure';
 import type { Transcript } from '../transcript/transcript';
@@ -16,17 +21,30 @@ export interface Overview {
   sizes: Method;
   /** Of the whole file. */
   toolCalls: number;
+  failedCalls: number;
+  findings: RunFinding[];
   requests: number;
   usage: UsageTotals;
   threads: { label: string; requests: number }[];
 }
 
-export async function overviewOf(transcript: Transcript, options: MeasureOptions & Selection = {}): Promise<Overview> {
+/** With `prices`, each finding has its cost. */
+export async function overviewOf(
+  transcript: Transcript,
+  options: MeasureOptions & Selection = {},
+  prices?: PriceList,
+): Promise<Overview> {
   const thread = threadOf(transcript, options.thread);
   const prompt = promptOf(thread, options.at);
   const measured = await measureInThread(thread, prompt, options);
   const { items, tokens, preambleTokens, measuredTokens, method } = measured;
   const calls = transcript.threads.flatMap(({ requests }) => requests);
+  const found = transcript.threads.map((each, index) =>
+    runFindingsOf(transcript, index, {
+      messages: each === thread ? measured.history.messages : [],
+      costs: prices && messageCosts(each, prices, options.model),
+    }),
+  );
   return {
     format: transcript.format,
     model: options.model ?? prompt.model ?? null,
@@ -36,6 +54,8 @@ export async function overviewOf(transcript: Transcript, options: MeasureOptions
     measuredTokens,
     sizes: method,
     toolCalls: transcript.toolCalls,
+    failedCalls: sumBy(found, ({ failedCalls }) => failedCalls),
+    findings: found.flatMap(({ findings }) => findings),
     requests: calls.length,
     usage: totalUsage(calls),
     threads: transcript.threads.map(({ label, requests }) => ({ label, requests: requests.length })),

@@ -30,6 +30,12 @@ interface Account {
 }
 
 export function costliestMessages(thread: Thread, prices: PriceList, model: string | undefined, most = 10): CostlyMessage[] {
+  const weight = ({ cost, tokens, timesSent }: CostlyMessage): number => cost ?? tokens * timesSent;
+  return [...messageCosts(thread, prices, model).values()].sort((a, b) => weight(b) - weight(a)).slice(0, most);
+}
+
+/** Of each message that a request has sent. */
+export function messageCosts(thread: Thread, prices: PriceList, model: string | undefined): Map<MessageId, CostlyMessage> {
   const found = new Map<MessageId, CostlyMessage>();
   const accounts: Account[] = [];
   const toolOfCall = new Map<string | undefined, string | undefined>();
@@ -86,7 +92,6 @@ export function costliestMessages(thread: Thread, prices: PriceList, model: stri
     charge(read, (rates?.cacheRead ?? 0) / 1e6 - unread, 0);
   }
   closeFrom(0);
-  const all = [...found.values()].map((message) => (priced ? message : { ...message, cost: null }));
-  const weight = ({ cost, tokens, timesSent }: CostlyMessage): number => cost ?? tokens * timesSent;
-  return all.sort((a, b) => weight(b) - weight(a)).slice(0, most);
+  if (!priced) for (const message of found.values()) message.cost = null;
+  return found;
 }

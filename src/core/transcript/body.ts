@@ -4,7 +4,7 @@ import { parseScanned } from '../json/locate';
 import { skim } from '../json/skim';
 import { valueAt } from '../json/value';
 import { countCodePoints } from '../text/code-points';
-import type { Message, MessageRef, Part } from './message';
+import type { Message, MessageRef, Part, PartInfo } from './message';
 
 /** What Claude Code leaves in place of a result that it has cleared. */
 export const CLEARED_TEXT = '[Old tool result content cleared]';
@@ -17,12 +17,28 @@ export function decodeRef(ref: MessageRef, json = jsonOf(ref)): Part[] {
 /** A message's content as the model saw it. It is checked against the index, so a stale reference never shows another text. */
 export function loadParts(message: Message): Part[] {
   const parts = message.refs.flatMap((ref) => decodeRef(ref));
-  const intact =
-    parts.length === message.parts.length &&
-    message.parts.every((info, index) => {
-      const part = parts[index];
-      return part?.kind === info.kind && part.id === info.id && countCodePoints(part.text) === info.chars;
-    });
+  const intact = parts.length === message.parts.length && message.parts.every((info, index) => isIntact(parts[index], info));
   if (!intact) throw new InputError('the file has changed since it was read', { line: message.refs[0]?.line });
   return parts.map((part, index) => (message.parts[index]?.cleared ? { ...part, text: CLEARED_TEXT, images: undefined } : part));
+}
+
+/** The record that holds one of a message's parts. Parallel calls and their results each have their own. */
+export function refOfPart(message: Message, position: number): MessageRef | undefined {
+  const { refs, parts } = message;
+  if (refs.length === 1 || refs.length === parts.length) return refs[refs.length === 1 ? 0 : position];
+  let passed = 0;
+  return refs.find((ref) => (passed += decodeRef(ref).length) > position);
+}
+
+/** The text of one part. Where each part has a record of its own, the others are not read. */
+export function loadText(message: Message, position: number): string {
+  const [info, ref] = [message.parts[position], message.refs[position]];
+  const own = info && ref && message.refs.length === message.parts.length ? decodeRef(ref) : [];
+  const part =
+    own.length === 1 && own[0] && info && !info.cleared && isIntact(own[0], info) ? own[0] : loadParts(message)[position];
+  return part?.text ?? '';
+}
+
+function isIntact(part: Part | undefined, info: PartInfo): boolean {
+  return part?.kind === info.kind && part.id === info.id && countCodePoints(part.text) === info.chars;
 }

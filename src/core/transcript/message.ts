@@ -3,6 +3,7 @@ import type { Omission } from '../json/skim';
 import type { JsonObject, Path } from '../json/value';
 import { countCodePoints, countWide } from '../text/code-points';
 import { fileOfCall } from './call-file';
+import { isInterruption, statesFailure } from './outcome';
 
 export type Role = 'system' | 'developer' | 'user' | 'assistant' | 'tool';
 export type PartKind = 'text' | 'thinking' | 'call' | 'result' | 'image' | 'definition' | 'other';
@@ -59,6 +60,8 @@ export interface PartInfo extends PartFacts {
   images?: ImageSize[];
   /** Of a call: the file or folder that it names, as written. */
   file?: string;
+  /** The client's note that the user stopped the agent, or refused a call. */
+  interrupts?: boolean;
   /** Text of nothing but white space. */
   blank?: boolean;
   /** The client emptied this result, though the file still holds its text. */
@@ -133,7 +136,7 @@ export function indexPart(part: Part): PartInfo {
   const wide = countWide(text);
   const info: PartInfo = { kind, chars: wide > 0 ? countCodePoints(text) : text.length, id, name };
   if (wide > 0) info.wide = wide;
-  if (part.isError) info.isError = true;
+  if (part.isError || (kind === 'result' && statesFailure(text))) info.isError = true;
   if (part.server) info.server = true;
   if (part.opaque) info.opaque = part.opaque;
   if (part.loadsTools) info.loadsTools = true;
@@ -141,6 +144,7 @@ export function indexPart(part: Part): PartInfo {
   if (part.unknown !== undefined) info.unknown = part.unknown;
   if (part.restarts) info.restarts = true;
   if (part.images) info.images = part.images.map(({ width, height, detail }) => ({ width, height, detail }));
+  if ((kind === 'text' || kind === 'result') && isInterruption(text)) info.interrupts = true;
   if (kind === 'call') info.file = fileOfCall(text);
   if (kind === 'text' && !/\S/.test(text)) info.blank = true;
   return info;

@@ -2,6 +2,7 @@
 import { isObject, tryParse } from '../../core/json/value';
 import { detach } from '../../core/text/code-points';
 import { oneLine, plural } from '../../core/text/format';
+import { gistOfCall } from '../../core/transcript/call-gist';
 import type { Part } from '../../core/transcript/message';
 
 const LENGTH = 200;
@@ -17,7 +18,7 @@ export function headlineOf(parts: readonly Part[]): string {
   const pieces = [
     ...of('result').map(({ text }) => text),
     withoutEmphasis(said?.text ?? ''),
-    ...of('call').map(({ text }) => gistOf(text)),
+    ...of('call').map(({ text }) => gistOfCall(text)),
   ];
   const line = [...new Set(pieces)]
     .slice(0, 8)
@@ -39,17 +40,6 @@ function withoutText(parts: readonly Part[]): string {
   if (parts.some(({ images }) => images)) return '(image)';
   if (first?.kind === 'thinking') return `(thinking) ${oneLine(first.text, LENGTH)}`;
   return first?.kind === 'other' ? oneLine(first.text, LENGTH) : first?.kind === 'call' ? '' : '(empty)';
-}
-
-/** The first text among a call's arguments is nearly always its path, command or query. */
-function gistOf(json: string): string {
-  const value = tryParse(json);
-  if (!isObject(value)) return json;
-  const values = Object.values(value);
-  const words = values.find(
-    (field) => typeof field === 'string' || (Array.isArray(field) && field.every((word) => typeof word === 'string')),
-  );
-  return Array.isArray(words) ? words.join(' ') : typeof words === 'string' ? words : values.length > 0 ? json : '';
 }
 
 /** One field after the other, with strings unescaped, so that code in an argument reads as code. */

@@ -1,0 +1,93 @@
+// Walks every turn of a thread once, with those that were compacted away or rewound, and pairs calls with their results.
+import type { Message } from '../transcript/message';
+import type { Thread, Turn } from '../transcript/transcript';
+import type { Branch, PartAt } from './model';
+
+export function branchesOf({ head, leaves }: Thread): Branch[] {
+  const walked = new Set<Turn>();
+  const pairing = new Pairing();
+  const tips = [head.tip, ...[...leaves].sort((a, b) => b.depth - a.depth)];
+  return tips.flatMap((tip) => {
+    const turns: Turn[] = [];
+    for (let turn = tip; turn && !walked.has(turn); turn = turn.parent) {
+      walked.add(turn);
+      turns.push(turn);
+    }
+    return turns.length === 0 ? [] : pairing.branchOf(turns.reverse());
+  });
+}
+
+interface OpenCall {
+  call: PartAt;
+  round: number;
+  answeredIn: Branch | undefined;
+}
+
+class Pairing {
+  private readonly calls = new Map<string, OpenCall>();
+  /** Calls without an id are answered in their order. */
+  private unnamed: OpenCall[] = [];
+  private branch: Branch = { uses: [], interruptions: [] };
+  /** The model's latest messages, and whether anything has followed them. */
+  private reply: Message[] = [];
+  private replyEnded = true;
+  private round = 0;
+  private prompts = 0;
+  private clearings = 0;
+
+  branchOf(turns: Turn[]): Branch {
+    [this.branch, this.unnamed, this.reply, this.replyEnded] = [{ uses: [], interruptions: [] }, [], [], true];
+    for (const { message, answer, clears } of turns) {
+      if (message) this.add(message);
+      if (answer) this.add(answer);
+      if (clears) this.clearings++;
+    }
+    return this.branch;
+  }
+
+  private add(message: Message): void {
+    const { role, parts, origin } = message;
+    if (role === 'assistant') {
+      if (this.replyEnded) [this.reply, this.round] = [[], this.round + 1];
+      this.reply.push(message);
+    }
+    this.replyEnded = role !== 'assistant';
+    parts.forEach((info, position) => {
+      if (info.kind === 'call') this.addCall({ message, position, info });
+      else if (info.kind === 'result') this.addResult({ message, position, info });
+      else if (role === 'assistant') return;
+      else if (info.interrupts) this.interrupt({ message, position, info });
+      else if (role === 'user' && !origin && position === 0) this.prompts++;
+    });
+  }
+
+  private addCall(call: PartAt): void {
+    const { id, name, chars } = call.info;
+    const open = { call, round: this.round, answeredIn: undefined };
+    if (id === undefined) return void this.unnamed.push(open);
+    // A log of requests, or a compaction, may hold a call again. But some providers also use an id again for a new call.
+    const known = this.calls.get(id);
+    const isCopy =
+      known?.answeredIn && known.answeredIn !== this.branch && known.call.info.name === name && known.call.info.chars === chars;
+    if (!isCopy) this.calls.set(id, open);
+  }
+
+  private addResult(result: PartAt): void {
+    const { id, interrupts } = result.info;
+    const open = id === undefined ? this.unnamed.shift() : this.calls.get(id);
+    if (open?.answeredIn) return;
+    const { branch, prompts, clearings } = this;
+    if (open) open.answeredIn = branch;
+    // The call may be in another file.
+    branch.uses.push({ call: open?.call ?? result, result, round: open?.round ?? this.round, prompts, clearings });
+    if (interrupts) this.interrupt(result);
+  }
+
+  /** A client may note one interruption in each open call, and once more as text. */
+  private interrupt(at: PartAt): void {
+    const { interruptions } = this.branch;
+    const reply = this.reply.flatMap((message) => message.parts.map((info, position) => ({ message, position, info })));
+    if (reply.length > 0 || interruptions.at(-1)?.at.info.kind !== 'result') interruptions.push({ at, reply });
+    this.reply = [];
+  }
+}

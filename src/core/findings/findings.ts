@@ -1,0 +1,108 @@
+// Where a run went wrong or wasted its context, in a transcript of any format.
+import { sumBy } from '../common/numbers';
+import type { CostlyMessage } from '../cost/costliest';
+import { profileFor } from '../providers/profile';
+import { estimateItem } from '../tokens/estimate';
+import { refOfPart } from '../transcript/body';
+import type { Message, MessageId, MessageRef } from '../transcript/message';
+import { threadOf } from '../transcript/select';
+import type { Transcript } from '../transcript/transcript';
+import { describeRunFact } from '../words/findings';
+import { branchesOf } from './branches';
+import { failedCalls, failureRuns } from './failures';
+import { largeResults } from './large-results';
+import type { Branch, Found, PartAt, RunFinding } from './model';
+import { repeats } from './repeats';
+
+export interface ThreadFindings {
+  /** Distinct calls whose result is marked as an error, with those that the user refused. */
+  failedCalls: number;
+  /** In the order of the file. */
+  findings: RunFinding[];
+}
+
+export interface FindingsOptions {
+  /** The selected history, to which `index` refers. */
+  messages?: readonly Message[];
+  /** From `messageCosts`. Without them, findings have no `cost`. */
+  costs?: ReadonlyMap<MessageId, CostlyMessage>;
+}
+
+export function runFindingsOf(
+  transcript: Transcript,
+  thread: number,
+  { messages = [], costs }: FindingsOptions = {},
+): ThreadFindings {
+  const selected = threadOf(transcript, thread);
+  const branches = branchesOf(selected);
+  const found = [
+    ...[failureRuns, failedCalls, repeats, interruptions].flatMap((rule) => branches.flatMap(rule)),
+    ...largeResults(branches),
+  ];
+  const { counting } = profileFor(selected.head);
+  const sizes = new Map<Message, number[]>();
+  const tokensOf = ({ message, position }: PartAt): number => {
+    if (!sizes.has(message)) sizes.set(message, estimateItem(message, 0, counting).sizes);
+    return sizes.get(message)?.[position] ?? 0;
+  };
+  const placeOf = placesIn(messages, found);
+
+  const findings = found.map(({ fact, at, spent }): RunFinding => ({
+    ...fact,
+    message: describeRunFact(fact),
+    line: refOfPart(at.message, at.position)?.line ?? 1,
+    thread,
+    ...placeOf(at, spent),
+    tokens: sumBy(spent, tokensOf),
+    ...(costs && priced(at, spent, costs, tokensOf)),
+  }));
+  return {
+    failedCalls: sumBy(branches, ({ uses }) => sumBy(uses, ({ result }) => (result.info.isError ? 1 : 0))),
+    findings: findings.sort((a, b) => a.line - b.line || (a.index ?? 0) - (b.index ?? 0)),
+  };
+}
+
+function interruptions(branch: Branch): Found[] {
+  return branch.interruptions.map(({ at, reply }) => {
+    const call = reply.find(({ info }) => at.info.kind === 'result' && info.kind === 'call' && info.id === at.info.id);
+    return { fact: { code: 'interruption', refusedTool: call?.info.name }, at, spent: [...reply, at] };
+  });
+}
+
+/** A history joins and copies messages, but keeps their references and the order of their parts. */
+function placesIn(
+  messages: readonly Message[],
+  found: readonly Found[],
+): (at: PartAt, spent: readonly PartAt[]) => Pick<RunFinding, 'index' | 'part' | 'indices'> {
+  const indexOfRef = new Map<MessageRef | undefined, number | undefined>();
+  for (const { spent } of found) for (const { message } of spent) indexOfRef.set(message.refs[0], undefined);
+  if (found.length > 0)
+    messages.forEach(({ refs }, index) => {
+      for (const ref of refs) if (indexOfRef.has(ref)) indexOfRef.set(ref, index);
+    });
+  return ({ message, info }, spent) => {
+    const index = indexOfRef.get(message.refs[0]);
+    if (index === undefined) return {};
+    const part = messages[index]?.parts.findIndex((own) => own === info || (own.cleared && own.id === info.id));
+    return { index, part, indices: [...new Set(spent.flatMap((each) => indexOfRef.get(each.message.refs[0]) ?? []))] };
+  };
+}
+
+/** A part costs what its message does for each token. One that no request has sent yet has cost nothing. */
+function priced(
+  at: PartAt,
+  spent: readonly PartAt[],
+  costs: ReadonlyMap<MessageId, CostlyMessage>,
+  tokensOf: (part: PartAt) => number,
+): Pick<RunFinding, 'cost' | 'lastSent'> {
+  const [any] = costs.values();
+  const cost = sumBy(spent, (part) => {
+    const whole = costs.get(part.message.id);
+    return whole?.cost ? (whole.cost * tokensOf(part)) / whole.tokens : 0;
+  });
+  const sent = costs.get(at.message.id);
+  return {
+    cost: any && any.cost !== null ? cost : null,
+    ...(sent && { lastSent: { request: sent.request, index: sent.index } }),
+  };
+}

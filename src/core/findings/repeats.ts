@@ -1,0 +1,65 @@
+// Calls that told the model nothing new. Only those whose sizes agree are loaded and compared.
+import { hashText } from '../text/hash';
+import { isStillRunning, withoutShellHeader } from '../transcript/outcome';
+import { callFactsOf, endOfPath, partsOf, textAt } from './call-facts';
+import { hasFailed } from './failures';
+import type { Branch, Found, ToolUse } from './model';
+
+const CHANGES_FILES = /edit|write|patch|replace|create|insert|delete|remove/i;
+const LOOKS_IN_FOLDER = /grep|glob|search|find|list|^ls$/i;
+/** A shorter result is a client's note that the file is unchanged, or too small to matter. */
+const LEAST_FILE_CHARS = 400;
+
+type Repeat = [first: ToolUse, second: ToolUse, ...later: ToolUse[]];
+
+/**
+ * To run the tests again after an edit, or when the user asks for more, is ordinary work. So a call that succeeds is compared
+ * only up to the next edit or prompt, one that fails up to the next prompt, and a file that is read with all of the context.
+ */
+export function repeats({ uses }: Branch): Found[] {
+  let edits = 0;
+  const sameSize = groupsOf(uses, (use) => {
+    const { call, result, prompts, clearings } = use;
+    const failed = hasFailed(use);
+    if (!failed && isEdit(use)) edits++;
+    const scope = failed ? `failed ${prompts}` : isRead(use) ? `read ${clearings}` : `${prompts} ${edits} ${clearings}`;
+    return `${scope} ${call.info.chars} ${result.info.chars} ${call.info.file}`;
+  });
+  return sameSize
+    .filter(([{ call, result }]) => call !== result && !result.info.images && !result.info.interrupts)
+    .flatMap((group) => groupsOf(group, ({ call }) => hashText(`${call.info.name} ${textAt(call)}`)))
+    .filter(([{ result }]) => !isStillRunning(textAt(result)))
+    .flatMap((group) => groupsOf(group, ({ result }) => hashText(withoutShellHeader(textAt(result)))))
+    .map(repeatFound);
+}
+
+function repeatFound([first, ...again]: Repeat): Found {
+  const { file } = first.call.info;
+  const [times, failed] = [again.length + 1, hasFailed(first)];
+  const fact: Found['fact'] =
+    file !== undefined && !failed && isRead(first)
+      ? { code: 'file-reread', file: endOfPath(file), times }
+      : { code: 'repeated-call', ...callFactsOf(first), times, failed };
+  return { fact, at: again[0].result, spent: partsOf(again) };
+}
+
+function isEdit({ call: { info } }: ToolUse): boolean {
+  return info.file !== undefined && CHANGES_FILES.test(info.name ?? '');
+}
+
+function isRead(use: ToolUse): boolean {
+  const { file, name = '' } = use.call.info;
+  return file !== undefined && use.result.info.chars >= LEAST_FILE_CHARS && !isEdit(use) && !LOOKS_IN_FOLDER.test(name);
+}
+
+/** The groups of two or more. */
+function groupsOf(uses: readonly ToolUse[], keyOf: (use: ToolUse) => string | number): Repeat[] {
+  const groups = new Map<string | number, ToolUse[]>();
+  for (const use of uses) {
+    const key = keyOf(use);
+    const group = groups.get(key);
+    if (group) group.push(use);
+    else groups.set(key, [use]);
+  }
+  return [...groups.values()].filter((group): group is Repeat => group.length > 1);
+}
