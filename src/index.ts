@@ -24,6 +24,7 @@ export { type DecodedKey, decodeKey } from './core/checkpoint/decode';
 export { PromptScopeKey, type Retry } from './core/checkpoint/scope-key';
 export type { CompactionStep } from './core/compaction/step';
 export type { Cost, Fix, Problem, StepEffect } from './core/analysis/preview';
+export { recordFetch, type RecordOptions } from './io/record-fetch';
 export { InputError, parsePlan };
 export type { Alignment, Plan, Preview, PreviewOptions, StoredHistory, UserPrices, Warning };
 

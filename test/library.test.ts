@@ -18,6 +18,7 @@ describe('the library', () => {
       'previewPlan',
       'proposePlan',
       'readTranscript',
+      'recordFetch',
     ];
     assert.deepEqual(Object.keys(library).sort(), names);
   });

@@ -1,0 +1,26 @@
+import { isObject, type JsonObject, tryParse } from '../json/value';
+import { toText } from '../source/bytes';
+import { assemble } from './streams/assemble';
+import { framedEvents, isFramed, serverSentEvents } from './streams/events';
+
+/** A response as one object, from however it was kept: parsed, as text or bytes, as a raw stream, or as a list of events. */
+export function parseResponse(body: unknown): JsonObject {
+  if (body instanceof Uint8Array) return isFramed(body) ? assemble(framedEvents(body)) : parseResponse(toText(body));
+  if (typeof body === 'string') return parseText(body);
+  if (!Array.isArray(body)) return isObject(body) ? body : {};
+  if (!body.every((piece) => typeof piece === 'string')) return assemble(body.map(dataOf));
+  // Either the chunks as they came, or the lines without their ends.
+  return parseText(body.join(body.some((piece) => piece.includes('\n')) ? '' : '\n\n'));
+}
+
+function parseText(text: string): JsonObject {
+  const whole = tryParse(text);
+  if (typeof whole === 'object') return parseResponse(whole);
+  return assemble(/^\s*\{/.test(text) ? text.split('\n').filter(Boolean).map(tryParse) : serverSentEvents(text));
+}
+
+/** Loggers keep an event either as its data, or as `{event, data}`. */
+function dataOf(event: unknown): unknown {
+  if (!isObject(event) || event.data === undefined) return event;
+  return typeof event.data === 'string' ? tryParse(event.data) : event.data;
+}
