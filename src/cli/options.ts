@@ -9,6 +9,7 @@ export type Options = Invocation['options'];
 
 export const THREAD: Record<string, Option> = {
   thread: { value: 'N', help: '0 is the main thread (default); subagents follow, as "inspect" lists them' },
+  conversation: { value: 'N', help: 'only this conversation of a request log, as "cache" lists them' },
   model: { value: 'NAME', help: "use this model in place of the file's" },
 };
 
@@ -22,6 +23,7 @@ export function historyOptions(options: Options): MeasureOptions & Selection {
   return {
     at: count(options, 'at'),
     thread: count(options, 'thread'),
+    conversation: count(options, 'conversation'),
     model: text(options, 'model'),
     tokenizer: choice(options, 'tokenizer', TOKENIZERS),
   };

@@ -33,8 +33,8 @@ export const cache: Command = {
 
 function requestTable(requests: PricedRequest[]): string {
   if (requests.length === 0) return '';
-  const rows = requests.map((call, index) => [
-    String(index),
+  const rows = requests.map((call) => [
+    String(call.number),
     String(call.line),
     ...[call.prompt, call.cacheRead, call.cacheWrite, call.input, call.predictedCacheRead].map(formatCount),
     formatPrice(call.cost),

@@ -21,7 +21,7 @@ import { measureInThread } from './measure-in-thread';
 import type { Preview, PreviewOptions, Problem } from './preview';
 import { loadPrices, type PriceList, type Rates, type UserPrices } from '../providers/prices';
 import { type Profile, profileFor } from '../providers/profile';
-import { promptOf, type Selection, threadOf } from '../transcript/select';
+import { conversationThread, promptOf, type Selection, threadOf } from '../transcript/select';
 import { plural } from '../text/format';
 import type { Measured, MeasureOptions } from '../tokens/measure';
 import { isRequest } from '../transcript/history';
@@ -37,7 +37,7 @@ export async function openAnalysis(
   options: AnalysisOptions = {},
   prompt?: Prompt,
 ): Promise<HistoryAnalysis> {
-  const thread = threadOf(transcript, options.thread);
+  const thread = conversationThread(threadOf(transcript, options.thread), options.conversation);
   const measured = await measureInThread(thread, prompt ?? promptOf(thread, options.at), options);
   return new HistoryAnalysis(transcript, thread, measured, await loadPrices(options.prices), options.model);
 }
@@ -94,13 +94,15 @@ export class HistoryAnalysis {
     return this.prices(this.model, promptTokens, undefined, last?.model === this.model ? last?.usage.terms : undefined);
   }
 
-  /** Each request of the thread, with its cost and its miss. */
-  timeline(): Timeline {
+  /** Each request of the thread, or of one of its conversations, with its cost and its miss. */
+  timeline(conversation?: number): Timeline {
+    if (conversation !== undefined)
+      return timelineOf(conversationThread(this.thread, conversation), this.prices, this.modelOverride);
     return (this.priced ??= timelineOf(this.thread, this.prices, this.modelOverride));
   }
 
-  costliest(): CostlyMessage[] {
-    return costliestMessages(this.thread, this.prices, this.modelOverride);
+  costliest(conversation?: number): CostlyMessage[] {
+    return costliestMessages(conversationThread(this.thread, conversation), this.prices, this.modelOverride);
   }
 
   /** Of the whole thread. Those in this history have an `index`. */
@@ -116,8 +118,11 @@ export class HistoryAnalysis {
   }
 
   /** Yields after each request. */
-  backtest(options: Omit<BacktestOptions, 'model'>): Generator<void, Backtest> {
-    return backtest(this.thread, this.prices, { ...options, model: this.modelOverride });
+  backtest({
+    conversation,
+    ...options
+  }: Omit<BacktestOptions, 'model'> & Pick<Selection, 'conversation'>): Generator<void, Backtest> {
+    return backtest(conversationThread(this.thread, conversation), this.prices, { ...options, model: this.modelOverride });
   }
 
   /** What the file already had wrong. */

@@ -1,5 +1,6 @@
 // Predicts each request's cache read from the earlier requests and its own prompt, never from its own cache figures.
 import { earliest } from '../common/numbers';
+import { type Lineage, lineageOf } from '../conversations/conversations';
 import { endsLong, hasExpired, lifetimeOf, secondsBetween } from '../providers/lifetime';
 import { profileFor } from '../providers/profile';
 import type { CacheRule } from '../providers/provider';
@@ -14,6 +15,8 @@ import { afterRequest, beforeOpening, type Learned, NOTHING_LEARNED } from './se
 
 export interface Forecast extends Prediction {
   request: Request;
+  conversation: number;
+  /** The request that it goes on from. In a request log that need not be the one on the line before. */
   previous: Request | undefined;
   change: Change | undefined;
   /** The history index of the first message of the previous request that this one changed or left out. */
@@ -37,10 +40,15 @@ const forecasters = new WeakMap<Thread, Forecaster>();
 
 /** One for each request. A thread that has grown costs only its new requests. */
 export function forecastsOf(thread: Thread): readonly Forecast[] {
+  const { requests, whole } = thread;
+  if (whole) {
+    const all = forecastsOf(whole);
+    return requests.flatMap(({ number = 0 }) => all[number] ?? []);
+  }
   let forecaster = forecasters.get(thread);
-  if (!forecaster) forecasters.set(thread, (forecaster = new Forecaster()));
+  if (!forecaster || forecaster.isOutdated(thread)) forecasters.set(thread, (forecaster = new Forecaster()));
   const { forecasts } = forecaster;
-  for (let request; (request = thread.requests[forecasts.length]);) forecasts.push(forecaster.next(request));
+  for (let request; (request = requests[forecasts.length]);) forecasts.push(forecaster.next(request, lineageOf(thread, request)));
   return forecasts;
 }
 
@@ -57,8 +65,19 @@ class Forecaster {
   private readonly sent = new SentList();
   private hasLoadedTools = false;
 
-  next(request: Request): Forecast {
-    const { request: previous, after: learned = NOTHING_LEARNED } = this.forecasts.at(-1) ?? {};
+  /** A log's new calls can show that an earlier one was a side request. */
+  isOutdated(thread: Thread): boolean {
+    if (this.forecasts.length === thread.requests.length) return false;
+    return this.forecasts.some(({ request, previous, conversation }) => {
+      const now = lineageOf(thread, request);
+      return now.previous !== previous || now.conversation !== conversation;
+    });
+  }
+
+  next(request: Request, { previous, conversation }: Lineage): Forecast {
+    const earlier = previous && this.forecasts[previous.number ?? -1];
+    const learned = earlier?.after ?? NOTHING_LEARNED;
+    if (earlier !== this.forecasts.at(-1)) this.sent.moveTo(previous ?? { ...request, tip: undefined });
     const profile = profileFor(request);
     const rule = profile.cache;
 
@@ -88,6 +107,7 @@ class Forecaster {
     return {
       ...prediction,
       request,
+      conversation,
       previous,
       change,
       divergesAt: earliest([edited?.index ?? null, cutAt ?? null]) ?? undefined,
@@ -96,7 +116,10 @@ class Forecaster {
       gap,
       lifetime,
       loadedTools,
-      alive: previous && previous.model === request.model ? survivors(rule, hasExpired(gap, lifetime), loadedTools) : 'nothing',
+      alive:
+        earlier?.conversation === conversation && previous?.model === request.model
+          ? survivors(rule, hasExpired(gap, lifetime), loadedTools)
+          : 'nothing',
       before,
       after,
     };

@@ -2,7 +2,7 @@
 import { partitionPoint } from '../common/numbers';
 import { withCleared } from '../transcript/history';
 import { isInstruction, type Message } from '../transcript/message';
-import { commonAncestor, type Request, type Turn, turnsTo } from '../transcript/transcript';
+import { commonAncestor, type Prompt, type Turn, turnsTo } from '../transcript/transcript';
 
 export interface Sent {
   message: Message;
@@ -38,7 +38,7 @@ export class SentList {
     return turn && this.entries[this.countAbove(turn.depth)];
   }
 
-  moveTo({ tip, setup }: Request): Move {
+  moveTo({ tip, setup }: Prompt): Move {
     const ancestor = commonAncestor(this.tip, tip);
     const turns = turnsTo(tip, ancestor);
     const shared = this.countAbove((ancestor?.depth ?? 0) + 1);
@@ -69,7 +69,7 @@ export class SentList {
     const last = this.entries.at(-1);
     if (!last && isInstruction(message)) return;
     for (const { kind, id } of message.parts) if (kind === 'result') this.results.set(id, this.entries.length);
-    const joins = joinsUsers && message.role === 'user' && last?.message.role === 'user';
+    const joins = joinsUsers && message.role === 'user' && !message.midTurn && last?.message.role === 'user';
     this.entries.push({ message, index: this.messages - (joins ? 1 : 0), turn });
   }
 

@@ -1,16 +1,19 @@
 // Sizes each request's messages as they come in, so that a whole thread takes one pass.
+import { conversationsOf } from '../conversations/conversations';
 import { profileFor } from '../providers/profile';
 import { scaleTo, shareGrowth } from '../tokens/anchor';
 import { applyClearing, estimateItem } from '../tokens/estimate';
 import { type Item, tokensOf } from '../tokens/item';
 import { estimate } from '../tokens/measure';
 import { historyOf, samePreamble } from '../transcript/history';
-import type { Thread } from '../transcript/transcript';
+import type { Request, Thread } from '../transcript/transcript';
 import { type Forecast, forecastsOf } from './forecast';
 import { SentList } from './sent-list';
 
 export interface SizedRequest {
   forecast: Forecast;
+  /** Its place in the thread's `requests`. */
+  position: number;
   /** What it sent. The list is reused for the next request, but an item never changes. */
   items: readonly Item[];
   itemTokens: number;
@@ -22,13 +25,22 @@ export interface SizedRequest {
   drift: number;
 }
 
+/** One conversation after another, each in its own order, so that a caller follows one history at a time. */
 export function* sizedRequests(thread: Thread): Generator<SizedRequest> {
+  // A live thread may grow while a caller pauses between requests.
+  const conversations = thread.whole ? [thread] : conversationsOf(thread).map((each) => each.thread);
+  const forecasts = conversations.map((conversation) => forecastsOf(conversation).slice());
+  for (const each of forecasts) yield* sizedConversation(each, thread.whole === undefined);
+}
+
+function* sizedConversation(forecasts: readonly Forecast[], numbered: boolean): Generator<SizedRequest> {
   const sent = new SentList();
   const items: Item[] = [];
   let [itemTokens, preambleTokens, unaccounted] = [0, 0, 0];
-  // A live thread may grow while a caller pauses between requests.
-  for (const forecast of forecastsOf(thread).slice()) {
-    const { request, previous } = forecast;
+  let previous: Request | undefined;
+  for (const [at, forecast] of forecasts.entries()) {
+    const { request } = forecast;
+    const position = numbered ? (request.number ?? at) : at;
     const { counting } = profileFor(request);
     const { shared, cleared } = sent.moveTo(request);
     itemTokens -= tokensOf(items.splice(shared));
@@ -56,6 +68,16 @@ export function* sizedRequests(thread: Thread): Generator<SizedRequest> {
 
     for (const item of added) items.push(item);
     itemTokens += tokensOf(added);
-    yield { forecast, items, itemTokens, preambleTokens, shared, unchanged: Math.min(shared, cleared[0] ?? shared), drift };
+    previous = request;
+    yield {
+      forecast,
+      position,
+      items,
+      itemTokens,
+      preambleTokens,
+      shared,
+      unchanged: Math.min(shared, cleared[0] ?? shared),
+      drift,
+    };
   }
 }

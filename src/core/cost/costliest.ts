@@ -1,7 +1,7 @@
 import { partitionPoint } from '../common/numbers';
 import type { PriceList } from '../providers/prices';
 import type { Item } from '../tokens/item';
-import { type MessageId, type Role, speakerOf } from '../transcript/message';
+import { type MessageId, type PartInfo, type Role, speakerOf } from '../transcript/message';
 import type { Thread } from '../transcript/transcript';
 import { sizedRequests } from '../cache/sized-requests';
 import { ratesFor, unreadRate } from './bill';
@@ -14,6 +14,8 @@ export interface CostlyMessage {
   line: number;
   role: Role;
   tools: string[];
+  /** The files that those calls name. */
+  files: string[];
   tokens: number;
   timesSent: number;
   cost: number | null;
@@ -24,7 +26,8 @@ interface Account {
   item: Item;
   /** The tokens of the messages in front of it. */
   start: number;
-  tools: string[];
+  /** Its own calls, or those that it answers. */
+  calls: PartInfo[];
   rate: number;
   times: number;
 }
@@ -38,7 +41,7 @@ export function costliestMessages(thread: Thread, prices: PriceList, model: stri
 export function messageCosts(thread: Thread, prices: PriceList, model: string | undefined): Map<MessageId, CostlyMessage> {
   const found = new Map<MessageId, CostlyMessage>();
   const accounts: Account[] = [];
-  const toolOfCall = new Map<string | undefined, string | undefined>();
+  const callsById = new Map<string | undefined, PartInfo>();
   let request = -1;
   let priced = true;
 
@@ -50,7 +53,7 @@ export function messageCosts(thread: Thread, prices: PriceList, model: string | 
   };
   const closeFrom = (position: number): void => {
     for (let account; accounts.length > position && (account = accounts.pop());) {
-      const { item, tools, rate, times } = account;
+      const { item, calls, rate, times } = account;
       charge(accounts.length, rate, times);
       const [first] = item.message.refs;
       if (!first) continue;
@@ -60,7 +63,8 @@ export function messageCosts(thread: Thread, prices: PriceList, model: string | 
         index: item.index,
         line: first.line,
         role: speakerOf(item.message),
-        tools,
+        tools: [...new Set(calls.flatMap(({ name }) => name ?? []))],
+        files: [...new Set(calls.flatMap(({ file }) => file ?? []))],
         tokens: Math.max(item.tokens, earlier?.tokens ?? 0),
         timesSent: times + (earlier?.timesSent ?? 0),
         cost: item.tokens * rate + (earlier?.cost ?? 0),
@@ -69,17 +73,18 @@ export function messageCosts(thread: Thread, prices: PriceList, model: string | 
   };
   const open = (item: Item): void => {
     const { parts } = item.message;
-    for (const { kind, id, name } of parts) if (kind === 'call') toolOfCall.set(id, name);
-    const tools = parts.flatMap(
-      ({ kind, id, name }) => (kind === 'call' ? name : kind === 'result' ? (toolOfCall.get(id) ?? name) : []) ?? [],
-    );
+    const calls: PartInfo[] = [];
+    for (const part of parts) {
+      if (part.kind === 'call') callsById.set(part.id, part);
+      if (part.kind === 'call' || part.kind === 'result') calls.push(callsById.get(part.id) ?? part);
+    }
     const last = accounts.at(-1);
-    accounts.push({ item, start: last ? last.start + last.item.tokens : 0, tools: [...new Set(tools)], rate: 0, times: 0 });
+    accounts.push({ item, start: last ? last.start + last.item.tokens : 0, calls, rate: 0, times: 0 });
   };
 
   for (const { forecast, items, itemTokens, unchanged } of sizedRequests(thread)) {
     closeFrom(unchanged);
-    request++;
+    request = forecast.request.number ?? 0;
     items.slice(unchanged).forEach(open);
     const rates = ratesFor(prices, forecast.request, model);
     priced &&= rates !== undefined;

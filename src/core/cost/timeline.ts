@@ -10,6 +10,11 @@ import { billOf, promptCost, ratesFor, unpricedIn, type UnpricedUse, unreadRate 
 
 /** One model call. Costs are in US dollars, and null without a price. */
 export interface PricedRequest {
+  /** From 0, in the order of the file. */
+  number: number;
+  conversation: number;
+  /** The number of the request that it goes on from. Null for the first of a conversation. */
+  previous: number | null;
   line: number;
   time: number | undefined;
   model: string | undefined;
@@ -51,6 +56,9 @@ export function timelineOf(thread: Thread, prices: PriceList, model?: string): T
     const rates = ratesFor(prices, request, model);
     const bill = billOf(prices, request, model);
     const call: PricedRequest = {
+      number: request.number ?? index,
+      conversation: forecast.conversation,
+      previous: forecast.previous?.number ?? null,
       line: request.line,
       time: request.time,
       model: request.model,

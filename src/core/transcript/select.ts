@@ -1,4 +1,5 @@
 import { InputError } from '../common/errors';
+import { conversationsOf } from '../conversations/conversations';
 import { plural } from '../text/format';
 import type { Prompt, Thread, Transcript } from './transcript';
 
@@ -8,6 +9,8 @@ export interface Selection {
   at?: number;
   /** 0 is the main thread; subagents follow. */
   thread?: number;
+  /** Of a request log: work on this conversation alone (from 0). Requests keep their numbers. */
+  conversation?: number;
 }
 
 export function threadOf({ threads }: Transcript, index = 0): Thread {
@@ -17,11 +20,24 @@ export function threadOf({ threads }: Transcript, index = 0): Thread {
   return thread;
 }
 
-export function promptOf(thread: Thread, at?: number): Prompt {
-  const prompt = at === undefined ? thread.head : thread.requests[at];
-  if (!prompt)
+/** Without a number, all of the thread. */
+export function conversationThread(thread: Thread, number?: number): Thread {
+  if (number === undefined) return thread;
+  const all = conversationsOf(thread);
+  const found = all[number];
+  if (!found)
     throw new InputError(
-      `there is no request ${at}; the thread has ${plural(thread.requests.length, 'request')}, counted from 0`,
+      `there is no conversation ${number}; the file has ${plural(all.length, 'conversation')}, counted from 0`,
     );
-  return prompt;
+  return found.thread;
+}
+
+export function promptOf(thread: Thread, at?: number): Prompt {
+  if (at === undefined) return thread.head;
+  const { requests } = thread.whole ?? thread;
+  const request = requests[at];
+  if (!request)
+    throw new InputError(`there is no request ${at}; the thread has ${plural(requests.length, 'request')}, counted from 0`);
+  if (thread.whole && !thread.requests.includes(request)) throw new InputError(`request ${at} belongs to another conversation`);
+  return request;
 }

@@ -103,6 +103,8 @@ export interface Thread {
   head: Prompt;
   /** Turns that nothing follows. All but the head's end a branch that was left or replaced. */
   leaves: Set<Turn>;
+  /** Of one conversation of a request log: the thread with all of the log's calls. */
+  whole?: Thread;
 }
 
 /** A subagent's own log. */

@@ -11,7 +11,7 @@ export const REPLAY_CAVEAT = 'A replay prices the recorded turns. It cannot know
 export type MissedCall = PricedRequest & Required<Pick<PricedRequest, 'miss'>> & { index: number };
 
 export function missesOf({ requests }: Timeline): MissedCall[] {
-  return requests.flatMap((call, index) => (call.miss ? [{ ...call, miss: call.miss, index }] : []));
+  return requests.flatMap((call) => (call.miss ? [{ ...call, miss: call.miss, index: call.number }] : []));
 }
 
 export function formatPrice(dollars: number | null): string {
@@ -57,11 +57,16 @@ export function describeCompaction({ kind, tokensFreed, cost, requestsLeft }: Re
 export const COSTLIEST_COLUMNS = ['Line', 'Tokens', 'Times sent', 'Cost', 'Message'];
 
 export function costliestRows(costliest: readonly CostlyMessage[]): string[][] {
-  return costliest.map(({ line, tokens, timesSent, cost, role, tools }) => [
+  return costliest.map(({ line, tokens, timesSent, cost, role, tools, files }) => [
     String(line),
     formatCount(tokens),
     formatCount(timesSent),
     formatPrice(cost),
-    oneLine(`${role} ${tools.join(', ')}`, 60),
+    [oneLine(`${role} ${tools.join(', ')}`, 60), ...files.slice(0, 2).map(shortPath)].join(' '),
   ]);
+}
+
+/** The end of a path says most. */
+function shortPath(path: string): string {
+  return path.length > 60 ? `…${oneLine(path.slice(-59), 60)}` : oneLine(path, 60);
 }

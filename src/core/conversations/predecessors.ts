@@ -1,0 +1,141 @@
+// Finds the earlier call that each call of a log goes on from. A call costs time in proportion to its own length.
+import type { Request, UnmeteredCall } from '../transcript/transcript';
+import { type Contents, contentsOf, extendsLastMessage, isSameAgent, looksDifferent, type Outline } from './outline';
+
+export type LoggedCall = Request | UnmeteredCall;
+
+export interface Link {
+  call: LoggedCall;
+  /** Its place among all the calls of the log. */
+  order: number;
+  outline: Outline;
+  /** How many different blocks its messages have, and the last one. */
+  blocks: number;
+  lastBlock: number | undefined;
+  parent: Link | undefined;
+  /** It has another system prompt than its parent, so it may be a side request that only borrows the messages. */
+  otherAgent: boolean;
+  hasChild: boolean;
+}
+
+/** How many calls are remembered for one list of messages or one block, and looked at where none shares anything. */
+const HOLDERS = 4;
+const SAME_LIST = 16;
+const RECENT = 16;
+
+export class Predecessors {
+  readonly links: Link[] = [];
+  private readonly byList = new Map<number, Link[]>();
+  private readonly byBlock = new Map<number, Link[]>();
+  private readonly byName = new Map<string, Link>();
+
+  add(call: LoggedCall): void {
+    const contents = contentsOf(call);
+    const { outline } = contents;
+    const blocks = new Set(contents.blocks);
+    const link: Link = {
+      call,
+      order: this.links.length,
+      outline,
+      blocks: blocks.size,
+      lastBlock: contents.blocks.at(-1),
+      parent: undefined,
+      otherAgent: false,
+      hasChild: false,
+    };
+    if (call.setup.continues) link.parent = this.onServer(link);
+    else this.findParent(link, contents, blocks);
+    if (link.parent) link.parent.hasChild = true;
+
+    this.links.push(link);
+    if (call.conversation !== undefined) this.byName.set(call.conversation, link);
+    remember(this.byList, outline.key, link, SAME_LIST);
+    for (const block of blocks) remember(this.byBlock, block, link, HOLDERS);
+  }
+
+  private findParent(link: Link, contents: Contents, blocks: Set<number>): void {
+    const extended = this.extended(link, contents);
+    // An earlier call's own reply is the one turn that the next call adds. More turns came from calls in between.
+    const direct = extended.filter(({ outline }) => outline.replies >= link.outline.replies - 1);
+    link.parent = sameAgent(link, direct);
+    if (link.parent) return;
+    const overlapping = link.outline.replies > 0 ? [...this.overlapping(link, blocks), ...extended.slice(0, 1)] : [];
+    link.parent = overlapping.find((other) => isSameAgent(other.outline, link.outline)) ?? this.oneTurnShorter(link);
+    if (link.parent) return;
+    const others = [...direct, ...overlapping];
+    link.parent =
+      others.find(({ outline }) => !looksDifferent(outline, link.outline)) ??
+      others.find(({ outline }) => outline.replies < link.outline.replies);
+    link.otherAgent = link.parent !== undefined;
+  }
+
+  /** The calls with whose messages this one starts, newest first. */
+  private extended(link: Link, { prefixes }: Contents): Link[] {
+    const found: Link[] = [];
+    for (const { key, replies } of prefixes.toReversed()) {
+      if (found.length > 0 && replies < link.outline.replies - 1) break;
+      for (const other of this.byList.get(key) ?? []) if (mayFollow(link, other)) found.push(other);
+    }
+    return found.sort((a, b) => b.order - a.order);
+  }
+
+  /** After an edit, or where the window slides: the calls that hold most of its blocks, or that end with one of them. */
+  private overlapping(link: Link, blocks: Set<number>): Link[] {
+    const shared = new Map<Link, number>();
+    for (const block of blocks)
+      for (const other of this.byBlock.get(block) ?? []) shared.set(other, (shared.get(other) ?? 0) + 1);
+    return [...shared]
+      .filter(([other]) => mayFollow(link, other))
+      .filter(([other, count]) => count * 2 >= Math.min(other.blocks, link.blocks) || blocks.has(other.lastBlock ?? NaN))
+      .sort(([a, inA], [b, inB]) => inB - inA || b.order - a.order)
+      .slice(0, HOLDERS)
+      .map(([other]) => other);
+  }
+
+  /** Where every message was changed, all that is left to go by is that a recent call of the same agent was one turn behind. */
+  private oneTurnShorter(link: Link): Link | undefined {
+    const { outline } = link;
+    const open = this.recent(link).filter((other) => !other.hasChild && other.outline.model === outline.model);
+    if (outline.replies > 0)
+      return sameAgent(
+        link,
+        open.filter((other) => other.outline.replies === outline.replies - 1),
+      );
+    const latest = open.find((other) => other.outline.preambleKey === outline.preambleKey);
+    return latest && extendsLastMessage(latest.outline, outline) ? latest : undefined;
+  }
+
+  /** The log shows only the end of such a call's history. */
+  private onServer(link: Link): Link | undefined {
+    const { conversation } = link.call;
+    const recent = this.recent(link);
+    return conversation === undefined ? (sameAgent(link, recent) ?? recent[0]) : this.byName.get(conversation);
+  }
+
+  private recent(link: Link): Link[] {
+    return this.links
+      .slice(-RECENT)
+      .filter((other) => mayFollow(link, other))
+      .reverse();
+  }
+}
+
+/** The first with the very same preamble, or else with a like one. Only the second needs the texts. */
+function sameAgent({ outline }: Link, candidates: Link[]): Link | undefined {
+  const exact = candidates.filter((other) => other.outline.preambleKey === outline.preambleKey);
+  return (
+    exact.find((other) => other.outline.model === outline.model) ??
+    exact[0] ??
+    candidates.find((other) => isSameAgent(other.outline, outline))
+  );
+}
+
+function mayFollow({ call: { conversation: a } }: Link, { call: { conversation: b } }: Link): boolean {
+  return a === undefined || b === undefined || a === b;
+}
+
+function remember(index: Map<number, Link[]>, key: number, link: Link, most: number): void {
+  const links = index.get(key);
+  if (!links) index.set(key, [link]);
+  else if (links.push(link) > most) links.shift();
+}
