@@ -1,18 +1,37 @@
 #!/usr/bin/env node
+import { fstatSync, writeFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { version } from '../../package.json';
+import { causeOf } from '../io/file-errors';
 import { run } from './run';
 
 // An index is many small objects that all survive. Letting the young heap reach its full size at once saves copying them.
 setFlagsFromString('--semi-space-growth-factor=16');
 
-// A reader such as `head` may close the pipe early, which is no failure of ours.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+async function print(stream: NodeJS.WriteStream & { fd: number }, text: string): Promise<void> {
+  if (text === '') return;
+  // Node's stream for a file writes once, and does not notice if the disk takes only a part.
+  if (fstatSync(stream.fd).isFile()) return writeFileSync(stream.fd, text);
+  await new Promise<void>((resolve, reject) => {
+    stream.on('error', reject);
+    stream.write(text, (error) => (error ? reject(error) : resolve()));
+  });
+}
 
-void run(process.argv.slice(2), version).then(({ status, stdout, stderr }) => {
-  process.exitCode = status;
-  // Left to end by itself, Node would first free the whole index.
-  process.stderr.write(stderr, () => process.stdout.write(stdout, () => process.exit()));
-});
+async function main(): Promise<number> {
+  const { status, stdout, stderr } = await run(process.argv.slice(2), version);
+  const warn = (text: string): Promise<void> => print(process.stderr, text).catch(() => undefined);
+  await warn(stderr);
+  try {
+    await print(process.stdout, stdout);
+  } catch (error) {
+    // A reader such as `head` may close the pipe early, which is no failure of ours.
+    if ((error as NodeJS.ErrnoException).code === 'EPIPE') return status;
+    await warn(`transcript-lens: standard output: the result was not written in full: ${causeOf(error)}\n`);
+    return 2;
+  }
+  return status;
+}
+
+// Left to end by itself, Node would first free the whole index.
+void main().then((status) => process.exit(status));

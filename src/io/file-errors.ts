@@ -7,6 +7,8 @@ const CAUSES = new Map([
   ['EACCES', 'permission denied'],
   ['EPERM', 'permission denied'],
   ['ENOSPC', 'the disk is full'],
+  ['EDQUOT', 'the disk quota is used up'],
+  ['EFBIG', 'the file would be larger than the system allows'],
   ['EROFS', 'the disk is read-only'],
   ['Z_BUF_ERROR', 'the gzip data is cut short'],
   ['Z_DATA_ERROR', 'the gzip data is damaged'],

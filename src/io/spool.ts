@@ -2,8 +2,10 @@ import { closeSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type ByteSource, memorySource } from '../core/source/bytes';
+import { InputError } from '../core/common/errors';
 import { LIMITS } from '../core/common/limits';
 import { DescriptorSource } from './descriptor-source';
+import { causeOf } from './file-errors';
 import { type Chunks, toUtf8 } from './utf8-stream';
 
 const IN_MEMORY_BYTES = 16 << 20;
@@ -18,8 +20,14 @@ export async function spool(input: Chunks): Promise<{ source: ByteSource; close:
       held.push(chunk);
       size += chunk.length;
       if (size <= IN_MEMORY_BYTES) continue;
-      descriptor ??= openNameless();
-      for (const bytes of held.splice(0)) writeFileSync(descriptor, bytes);
+      try {
+        descriptor ??= openNameless();
+        for (const bytes of held.splice(0)) writeFileSync(descriptor, bytes);
+      } catch (error) {
+        throw new InputError(
+          `it needs a temporary copy, which cannot be written in ${tmpdir()} (${causeOf(error)}); set TMPDIR to another folder`,
+        );
+      }
     }
   } catch (error) {
     if (descriptor !== undefined) closeSync(descriptor);

@@ -13,6 +13,13 @@ export interface WorkerOptions<Event> {
   onDeath?: (error: InputError) => void;
 }
 
+/** All threads of an Electron process share a heap of 4 GB. A higher limit would let the process die before its worker does. */
+const MOST_MB_IN_ELECTRON = 2048;
+
+export function workerHeapMb(wanted: number, versions: Partial<NodeJS.ProcessVersions> = process.versions): number {
+  return versions.electron ? Math.min(wanted, MOST_MB_IN_ELECTRON) : wanted;
+}
+
 /** Typed calls into a worker thread. */
 export class WorkerClient<Api, Event = never> {
   readonly call: RemoteCall<Api>;
@@ -20,7 +27,8 @@ export class WorkerClient<Api, Event = never> {
   private readonly caller: Caller<Api, Event>;
   private ended = false;
 
-  constructor({ script, host, memoryMb, onEvent, onDeath }: WorkerOptions<Event>) {
+  constructor({ script, host, memoryMb: wanted, onEvent, onDeath }: WorkerOptions<Event>) {
+    const memoryMb = workerHeapMb(wanted);
     this.worker = new Worker(script, { workerData: host, resourceLimits: { maxOldGenerationSizeMb: memoryMb } });
     this.caller = new Caller(
       (question) => this.worker.postMessage(question),

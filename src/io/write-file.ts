@@ -1,5 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, fsyncSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  type BigIntStats,
+  closeSync,
+  constants,
+  fchmodSync,
+  fstatSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../core/common/errors';
 import { fileError } from './file-errors';
@@ -7,34 +22,56 @@ import { fileError } from './file-errors';
 export interface WriteOptions {
   /** The file that was read, or `-` for standard input. It is never replaced, under whatever name or link. */
   source: string;
+  /** Other files that were read, and are kept likewise, each under what it is. */
+  inputs?: Record<string, string | undefined>;
   overwrite: boolean;
 }
 
-/** Readers see the old file or the whole new one, never a part. */
-export function writeAtomically(path: string, text: string, { source, overwrite }: WriteOptions): void {
-  const temporary = join(dirname(path), `.${basename(path).slice(0, 100)}.${randomUUID()}.tmp`);
+/** Readers see the old file or the whole new one, never a part. A file that is replaced keeps its mode, and a link to it stays one. */
+export function writeAtomically(path: string, text: string, options: WriteOptions): void {
   try {
-    const existing = statSync(path, { bigint: true, throwIfNoEntry: false });
-    const original = source === '-' ? fstatSync(0, { bigint: true }) : statSync(source, { bigint: true, throwIfNoEntry: false });
-    if (existing && existing.dev === original?.dev && existing.ino === original.ino) {
-      throw new InputError('this is the transcript itself, which is never changed; choose another name');
-    }
-    if (existing && !existing.isFile()) throw new InputError('this is not a regular file');
-    if (existing && !overwrite) throw new InputError('the file exists; pass --force to replace it');
-    // A copy of a private transcript stays private.
-    const descriptor = openSync(temporary, 'wx', original?.isFile() ? Number(original.mode & 0o666n) | 0o600 : 0o666);
+    const existing = statOf(path);
+    if (existing) checkReplaceable(path, existing, options);
+    else if (lstatSync(path, { throwIfNoEntry: false })) throw new InputError('this is a link to a file that does not exist');
+    const target = existing ? realpathSync(path) : path;
+    const temporary = join(dirname(target), `.${basename(target).slice(0, 50)}.${randomUUID()}.tmp`);
+    const descriptor = openSync(temporary, 'wx', existing ? 0o600 : modeOfCopy(options.source));
     try {
       try {
+        if (existing) fchmodSync(descriptor, Number(existing.mode & 0o777n));
         writeFileSync(descriptor, text);
         fsyncSync(descriptor);
       } finally {
         closeSync(descriptor);
       }
-      renameSync(temporary, path);
+      renameSync(temporary, target);
     } finally {
       rmSync(temporary, { force: true });
     }
   } catch (error) {
     throw fileError(error, path);
   }
+}
+
+function checkReplaceable(path: string, existing: BigIntStats, { source, inputs, overwrite }: WriteOptions): void {
+  for (const [what, input] of Object.entries({ 'the transcript itself': source, ...inputs })) {
+    const read = input === undefined ? undefined : statOf(input);
+    if (existing.dev === read?.dev && existing.ino === read.ino)
+      throw new InputError(`this is ${what}, which is never changed; choose another name`);
+  }
+  if (!existing.isFile()) throw new InputError('this is not a regular file');
+  if (!overwrite) throw new InputError('the file exists; pass --force to replace it');
+  // A rename asks only for the folder's permission.
+  if ((existing.mode & 0o222n) === 0n) throw new InputError('the file is read-only; choose another name');
+  accessSync(path, constants.W_OK);
+}
+
+/** A copy of a private transcript stays private. */
+function modeOfCopy(source: string): number {
+  const original = statOf(source);
+  return original?.isFile() ? Number(original.mode & 0o666n) | 0o600 : 0o666;
+}
+
+function statOf(path: string): BigIntStats | undefined {
+  return path === '-' ? fstatSync(0, { bigint: true }) : statSync(path, { bigint: true, throwIfNoEntry: false });
 }

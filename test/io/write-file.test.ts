@@ -1,5 +1,16 @@
 import assert from 'node:assert/strict';
-import { closeSync, linkSync, openSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  lstatSync,
+  linkSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { writeAtomically } from '../../src/io/write-file';
 import { scratchFolder } from './support';
 
@@ -21,6 +32,29 @@ describe('writing a file', () => {
     write('out', true);
     assert.deepEqual([readFileSync(reader, 'utf8'), readFileSync(at('out'), 'utf8')], ['old', 'new']);
     closeSync(reader);
+  });
+
+  it('keeps the mode of a file that it replaces, and leaves a read-only one alone', () => {
+    chmodSync(at('source'), 0o644);
+    writeFileSync(at('out'), 'old');
+    for (const mode of [0o600, 0o664]) {
+      chmodSync(at('out'), mode);
+      const before = statSync(at('out')).mode;
+      write('out', true);
+      assert.equal(statSync(at('out')).mode, before);
+    }
+    writeFileSync(at('locked'), 'old', { mode: 0o444 });
+    assert.throws(() => write('locked', true), /locked: the file is read-only/);
+    assert.equal(readFileSync(at('locked'), 'utf8'), 'old');
+  });
+
+  it('writes through a link, and refuses one that leads nowhere', () => {
+    writeFileSync(at('real'), 'old');
+    symlinkSync(at('real'), at('link'));
+    write('link', true);
+    assert.deepEqual([lstatSync(at('link')).isSymbolicLink(), readFileSync(at('real'), 'utf8')], [true, 'new']);
+    symlinkSync(at('absent'), at('broken'));
+    assert.throws(() => write('broken'), /a link to a file that does not exist/);
   });
 
   it('never replaces the source, under any name', () => {

@@ -22,9 +22,9 @@ export const apply: Command = {
     const out = required(text(options, 'out'), 'out');
     if (out === '-') throw new InputError('--out must name a file, as the preview goes to standard output');
     const planFor = await readPlan(required(text(options, 'plan'), 'plan'));
-    return withAnalysis(invocation, (analysis, how) => {
+    return withAnalysis(invocation, async (analysis, how) => {
       const applied = applyPlan(analysis, planFor(analysis), { ...how, marker: options.marker === true });
-      writeOutput(invocation, out, applied.text);
+      await writeOutput(invocation, out, applied.text);
       return previewOutcome(
         applied.preview,
         [`Wrote ${out}${applied.preview.valid === false ? ', although the API would refuse it' : ''}.`],

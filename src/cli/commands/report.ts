@@ -21,11 +21,11 @@ export const report: Command = {
     const { operands, options } = invocation;
     const [plan, out = '-'] = [text(options, 'plan'), text(options, 'out')];
     const planFor = plan === undefined ? undefined : await readPlan(plan);
-    return withAnalysis(invocation, (analysis, how) => {
+    return withAnalysis(invocation, async (analysis, how) => {
       const preview = planFor && analysis.preview(planFor(analysis), how);
       const name = basename(displayName(operands[0] ?? '-'));
       const markdown = markdownReport({ name, analysis, preview, includeText: options['include-text'] === true });
-      if (out !== '-') writeOutput(invocation, out, markdown);
+      if (out !== '-') await writeOutput(invocation, out, markdown);
       return {
         result: { markdown },
         text: () => (out === '-' ? markdown.trimEnd() : `Wrote ${out}.`),

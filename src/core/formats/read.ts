@@ -2,6 +2,7 @@ import { type ByteSource, toText } from '../source/bytes';
 import { type Neighbours, NO_NEIGHBOURS } from '../source/neighbours';
 import { InputError } from '../common/errors';
 import { type JsonRecord, RecordSplitter, type SplitOptions } from '../json/records';
+import { formatBytes, plural } from '../text/format';
 import { MessageIndex } from '../transcript/message-index';
 import type { FormatInfo } from '../transcript/format-info';
 import { type Transcript } from '../transcript/transcript';
@@ -81,6 +82,7 @@ class Pass {
   private format: FormatInfo = messageList;
   private reader?: Reader;
   private held: JsonRecord[] = [];
+  private records = 0;
   private refusal?: InputError;
 
   constructor(
@@ -105,7 +107,8 @@ class Pass {
     const { splitter, context } = this;
     if (splitter.offset === 0) refuseArchive(this.source);
     const onProgress = (done: number): void => {
-      if (!this.reader && done > UNRECOGNISED.bytes) throw this.notATranscript();
+      if (!this.reader && done > UNRECOGNISED.bytes) throw this.unrecognisedIn(formatBytes(UNRECOGNISED.bytes));
+      context.budget.lookAhead(this.source, done, this.records);
       options.onProgress?.(done);
     };
     splitter.run({ ...options, onProgress });
@@ -121,7 +124,8 @@ class Pass {
   private detect(record: JsonRecord): void {
     const format = atLine(record.line, () => RECORD_FORMATS.find((candidate) => candidate.recognises(record.value)));
     if (!format) {
-      if (this.held.push({ ...record, bytes: new Uint8Array(record.bytes) }) > UNRECOGNISED.records) throw this.notATranscript();
+      if (this.held.push({ ...record, bytes: new Uint8Array(record.bytes) }) > UNRECOGNISED.records)
+        throw this.unrecognisedIn(plural(UNRECOGNISED.records, 'object'));
       return;
     }
     this.format = format;
@@ -134,6 +138,7 @@ class Pass {
   private push(reader: Reader, record: JsonRecord): void {
     const { budget, warnings } = this.context;
     try {
+      this.records++;
       budget.spend(1);
       reader.push(record);
     } catch (error) {
@@ -142,6 +147,14 @@ class Pass {
       this.refusal ??= new InputError(error.reason, { line: record.line });
       warnings.add('bad-line', `skipped, because ${error.reason}`, record.line);
     }
+  }
+
+  private unrecognisedIn(limit: string): InputError {
+    const { reason, place } = this.notATranscript();
+    return new InputError(
+      `no record of a known format in the first ${limit}, which is as far as the search goes; ${reason}`,
+      place,
+    );
   }
 
   private notATranscript(): InputError {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import type { ByteSource } from '../../../src/core/source/bytes';
+import { IndexBudget } from '../../../src/core/formats/budget';
+import { type ByteSource, memorySource } from '../../../src/core/source/bytes';
 import { IdMap } from '../../../src/core/formats/id-map';
 import { readTranscript } from '../../../src/core/formats/read';
 import { LIMITS } from '../../../src/core/common/limits';
@@ -46,13 +47,33 @@ describe('input past a limit', () => {
       () => `{"role":"user","content":[${'0,'.repeat(LIMITS.listItems)}0]}`,
       /line 1: .*limit of 1,000,000 items/,
     ],
-    [
-      'too many records',
-      () => HELLO + '{}\n'.repeat(LIMITS.indexEntries),
-      /line 5000000: .*limit of 5,000,000 records and blocks/,
-    ],
   ];
   for (const [what, make, message] of refusals) it(`is refused for ${what}`, () => assert.throws(() => read(make()), message));
+
+  it('is refused for too many records, without indexing them', () => {
+    const source = memorySource(Buffer.from(HELLO.repeat(LIMITS.indexEntries / 2 + 100)));
+    let indexed = 0;
+    assert.throws(
+      () => readTranscript(source, { onProgress: (done) => (indexed = done) }),
+      /limit of 5,000,000 records and blocks/,
+    );
+    assert.ok(indexed < source.size / 40);
+  });
+
+  it('is not refused for a dense start alone', () => {
+    const source = memorySource(
+      Buffer.from(HELLO.repeat(60_000) + `{"role":"user","content":"${'x'.repeat(1 << 20)}"}\n`.repeat(90)),
+    );
+    assert.equal(readTranscript(source).threads[0].head.tip?.depth, 60_090);
+  });
+
+  it('is refused where the count itself passes the limit', () => {
+    assert.throws(() => new IndexBudget().spend(LIMITS.indexEntries + 1), /limit of 5,000,000 records and blocks/);
+  });
+
+  it('names the limit on objects in front of the first record', () => {
+    assert.throws(() => read('{"a":1}\n'.repeat(20_001) + HELLO), /in the first 20,000 objects, which is as far.*the keys "a"/);
+  });
 
   it('is refused for one giant line, without reading on', () => {
     const source = endless('{"content":"', 'x');
@@ -62,7 +83,7 @@ describe('input past a limit', () => {
 
   it('is refused early as a huge file of something else', () => {
     const source = endless('', `${'log '.repeat(255)}...\n`);
-    assert.throws(() => readTranscript(source), /not a transcript/);
+    assert.throws(() => readTranscript(source), /in the first 64 MB.*not a transcript/);
     assert.ok(source.bytesRead < 100 << 20);
   });
 

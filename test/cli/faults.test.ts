@@ -1,0 +1,84 @@
+import assert from 'node:assert/strict';
+import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
+import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { buildSync } from 'esbuild';
+import { run } from '../../src/cli/run';
+import { workerHeapMb } from '../../src/io/worker-client';
+import { scratchFolder } from '../io/support';
+import { example } from '../support/histories';
+
+const SESSION = example('session.transcript.jsonl');
+const PLAN = example('session.transcript.plan.json');
+const HELLO = '{"role":"user","content":"Hello"}\n';
+
+describe('the command line under faults', () => {
+  const at = scratchFolder();
+  // A bundle, so that no loader shares the process's limits.
+  const bundle = join(__dirname, '../../.cache/faults-cli.cjs');
+  const entryPoints = [join(__dirname, '../../src/cli/main.ts')];
+  before(() => void buildSync({ entryPoints, outfile: bundle, bundle: true, platform: 'node', mainFields: ['module', 'main'] }));
+  const inShell = (script: string): SpawnSyncReturns<string> =>
+    spawnSync('sh', ['-c', script], {
+      cwd: at(),
+      encoding: 'utf8',
+      env: { ...process.env, NODE: process.execPath, CLI: bundle, SESSION, PLAN },
+    });
+  const onLinux = process.platform === 'linux' && existsSync('/dev/full') ? it : it.skip;
+
+  onLinux('fails when standard output takes nothing, or only a part', () => {
+    const full = inShell('"$NODE" "$CLI" inspect "$SESSION" --json > /dev/full');
+    assert.deepEqual(
+      [full.status, full.stderr],
+      [2, 'transcript-lens: standard output: the result was not written in full: the disk is full\n'],
+    );
+    const part = inShell('ulimit -f 1; "$NODE" "$CLI" cache "$SESSION" --json > out.json');
+    assert.deepEqual([part.status, readFileSync(at('out.json')).length > 0], [2, true]);
+  });
+
+  onLinux('is content with a reader that stops early', () => {
+    const { stderr } = inShell('{ "$NODE" "$CLI" cache "$SESSION" --json; echo "status $?" >&2; } | true');
+    assert.equal(stderr, 'status 0\n');
+  });
+
+  onLinux('leaves no temporary file when it is interrupted while it writes', () => {
+    const interrupt =
+      "const fs = require('fs'), { fsyncSync } = fs; fs.fsyncSync = (fd) => (process.kill(process.pid, 'SIGINT'), fsyncSync(fd));";
+    writeFileSync(at('interrupt.cjs'), interrupt);
+    const { signal } = inShell('exec "$NODE" -r ./interrupt.cjs "$CLI" apply "$SESSION" --plan "$PLAN" --out out.json');
+    assert.deepEqual([signal, readdirSync(at()).sort()], ['SIGINT', ['interrupt.cjs', 'out.json']]);
+    assert.ok(JSON.parse(readFileSync(at('out.json'), 'utf8')).messages.length > 0);
+  });
+
+  onLinux('names a temporary folder that is missing', () => {
+    writeFileSync(at('long.jsonl.gz'), gzipSync(HELLO.repeat(600_000), { level: 1 }));
+    const { status, stderr } = inShell('TMPDIR=absent "$NODE" "$CLI" inspect long.jsonl.gz');
+    assert.equal(status, 2);
+    assert.match(
+      stderr,
+      /long\.jsonl\.gz: it needs a temporary copy, which cannot be written in absent \(no such file or folder\)/,
+    );
+  });
+
+  it('never replaces the plan, even with --force', async () => {
+    copyFileSync(PLAN, at('plan.json'));
+    for (const command of ['apply', 'report']) {
+      const { status, stderr } = await run(
+        [command, SESSION, '--plan', at('plan.json'), '--out', at('plan.json'), '--force'],
+        '0',
+      );
+      assert.deepEqual([status, /this is the plan/.test(stderr)], [2, true]);
+    }
+    assert.deepEqual(readFileSync(at('plan.json')), readFileSync(PLAN));
+  });
+});
+
+describe("a worker's heap limit", () => {
+  it("stays well below Electron's own", () => {
+    assert.deepEqual(
+      [workerHeapMb(4096, { electron: '37' }), workerHeapMb(512, { electron: '37' }), workerHeapMb(4096, {})],
+      [2048, 512, 4096],
+    );
+  });
+});
