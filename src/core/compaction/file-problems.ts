@@ -10,11 +10,12 @@ import type { Pairing } from './pairing';
 /** The index of what no drop takes away, such as a fault among the tools. */
 const STAYS = Number.MAX_SAFE_INTEGER;
 
-/** Each lasts until a drop passes its index. */
+type FileProblem = Problem & { cause: number };
+
 export interface FileCheck {
-  /** In the order of their messages. */
-  problems: Problem[];
-  /** The last reason why the rules could not be applied. */
+  /** In the order of their messages. Each lasts until a drop passes its `cause`. */
+  problems: FileProblem[];
+  /** The last reason why the rules could not be applied, which lasts until a drop passes its index. */
   unchecked: { index: number; reason: string } | undefined;
 }
 
@@ -22,7 +23,9 @@ export function checkFile(history: History, pairing: Pairing, model: string | un
   const { preamble, messages, prompt, anchors } = history;
   const sent = anchors.at(-1)?.count;
   const checked: CheckedHistory = {
-    model,
+    model: model ?? prompt.setup.shape.assumedModel,
+    namesModel: prompt.model !== undefined,
+    complete: prompt.setup.complete,
     // Where caching is on by default, markers beyond the limit are passed over.
     markerLimits: rule.optIn ? { most: rule.maxMarkers, longTtl: rule.longTtl } : undefined,
     preamble,
@@ -32,13 +35,14 @@ export function checkFile(history: History, pairing: Pairing, model: string | un
     partnerOf: (part) => pairing.partnerOf(part),
     originOf: (part) => pairing.originOf(part),
   };
-  const problems = new Map<string, Problem>();
+  const problems = new Map<string, FileProblem>();
   for (const check of prompt.setup.shape.checks) {
     for (const flaw of check(checked)) {
       const index = flaw.index ?? STAYS;
       // Its call may be in the part of the history that the server holds.
       if (prompt.setup.continues && flaw.kind.startsWith('orphan')) continue;
-      if (!messages[index]?.parts.at(-1)?.ignored) problems.set(`${index} ${flaw.kind}`, { ...describeFlaw(flaw), index });
+      if (!messages[index]?.parts.at(-1)?.ignored)
+        problems.set(`${index} ${flaw.kind}`, { ...describeFlaw(flaw), index, cause: flaw.cause ?? index });
     }
   }
   return { problems: [...problems.values()].sort((a, b) => a.index - b.index), unchecked: uncheckedIn(history) };

@@ -12,7 +12,7 @@ export type Validity = Pick<Preview, 'valid' | 'validity' | 'validityReason' | '
 
 export function validityOf(sized: SizedHistory, run: Execution, file: FileCheck): Validity {
   const problems = [...problemsOfDrop(sized, run.dropped), ...voidedThinking(run)];
-  const inherited = file.problems.filter(({ index }) => index >= run.dropped).slice(0, MOST_PROBLEMS);
+  const inherited = file.problems.filter(({ cause }) => cause >= run.dropped).slice(0, MOST_PROBLEMS);
   const unchecked = file.unchecked && file.unchecked.index >= run.dropped ? file.unchecked : undefined;
 
   const log = new WarningLog();

@@ -1,6 +1,7 @@
 import type { Plan } from '../compaction/step';
 import type { Preview, PreviewOptions } from '../analysis/preview';
 import { isLongTtl } from '../providers/lifetime';
+import { parseModelId } from '../providers/model-name';
 import type { NewMarker } from '../shapes/shape';
 import type { HistoryAnalysis } from '../analysis/history-analysis';
 import { exportLog } from './log';
@@ -34,19 +35,19 @@ export function applyPlan(analysis: HistoryAnalysis, plan: Plan, options: ApplyO
   };
 }
 
-function markingAt({ sized, layout, measured }: HistoryAnalysis, wanted: number): Marking | undefined {
+function markingAt({ sized, layout, measured, model }: HistoryAnalysis, wanted: number): Marking | undefined {
   const { markers } = measured.history.prompt;
   const { rule } = layout;
   // A marker in the list can make way for the new one, but not one on the tools or the system prompt.
   const fixed = markers?.explicit.filter(({ message }) => message < measured.preamble.length).length ?? 0;
   if (!rule.markers || fixed + (markers?.automatic === undefined ? 0 : 1) >= rule.maxMarkers) return undefined;
-  const { field } = rule.markers;
-  const index = markableIndex(sized.items, wanted, { field }, sized.shape.writer);
+  const bare: NewMarker = { field: rule.markers.field, onBedrock: parseModelId(model ?? '').bedrockId !== undefined };
+  const index = markableIndex(sized.items, wanted, bare, sized.shape.writer);
   if (index === undefined) return undefined;
   // Long lifetimes must come before short ones, so the new marker is long if a later one is.
   const long =
     layout.long ||
     markers?.explicit.some(({ message, ttl }) => message - measured.preamble.length > index && isLongTtl(rule, ttl));
-  const marker: NewMarker = { field, ttl: long ? rule.longTtl : undefined };
+  const marker: NewMarker = { ...bare, ttl: long ? rule.longTtl : undefined };
   return { index, marker, most: rule.maxMarkers };
 }

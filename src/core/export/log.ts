@@ -55,9 +55,10 @@ function preambleFields({ sized }: HistoryAnalysis, preamble: readonly Item[]): 
 function withoutBlanks(item: Item): Item {
   const { parts } = item.message;
   if (parts.every(({ blank }) => blank)) return item;
+  const lastOutput = parts.findLastIndex(({ kind, blank }) => kind !== 'thinking' && !blank);
   return withChanges(
     item,
-    parts.flatMap(({ blank }, at) => (blank && item.texts?.[at] === undefined ? [[at, null, 0]] : [])),
+    parts.flatMap(({ blank }, at) => ((blank || at > lastOutput) && item.texts?.[at] === undefined ? [[at, null, 0]] : [])),
   );
 }
 

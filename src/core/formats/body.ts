@@ -2,7 +2,7 @@
 import { InputError } from '../common/errors';
 import { LIMITS } from '../common/limits';
 import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, TOO_MANY_ITEMS, valueAt } from '../json/value';
-import { contentDecoder, roleOf } from '../shapes/common/message';
+import { contentDecoder, roleName, roleOf } from '../shapes/common/message';
 import { TypedBlocks } from '../shapes/common/parts';
 import { looksLikeMessage, messagesIn, ShapeFinder, SHAPES } from '../shapes/list';
 import type { MessageShape } from '../shapes/shape';
@@ -38,6 +38,8 @@ export interface RequestBody {
 
 /** Where the messages of a document stand, if it has any. */
 export function findList(document: JsonObject): Path | undefined {
+  // Some frameworks call a message's blocks what others call their list.
+  if (roleName(document) !== undefined && looksLikeMessage(document)) return undefined;
   const paths = SHAPES.flatMap(({ request }) => request.lists(document));
   const lists = paths.filter((path) => Array.isArray(valueAt(document, path)));
   const found =

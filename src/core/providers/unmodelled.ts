@@ -2,11 +2,17 @@
 import { O200K_COUNTING } from './openai';
 import type { Profile, Provider } from './provider';
 
-export function unmodelled(provider: string, minimum = 0): Profile {
-  return { cache: { provider, minimum, step: 1, maxMarkers: 0, upperBound: true, keepsOpening: true }, counting: O200K_COUNTING };
+export function unmodelled(provider: string): Profile {
+  return {
+    cache: { provider, minimum: 0, step: 1, maxMarkers: 0, upperBound: true, keepsOpening: true },
+    counting: O200K_COUNTING,
+  };
 }
 
-export const gemini: Provider = (name) =>
-  name.startsWith('gemini') ? unmodelled('Gemini', name.startsWith('gemini-2') ? 2048 : 4096) : undefined;
+/** For a cache that may serve any unchanged prefix of at least `minimum` tokens, and may as well not. */
+export function bestEffort(provider: string, minimum: number): Profile {
+  const profile = unmodelled(provider);
+  return { ...profile, cache: { ...profile.cache, minimum } };
+}
 
 export const deepseek: Provider = (name) => (name.startsWith('deepseek') ? unmodelled('DeepSeek') : undefined);

@@ -43,12 +43,15 @@ export function withOptionsMarker(part: Part, owner: JsonObject, path: Path, key
   return place ? withMarkerAt(part, valueAt(owner[key], place), [...path, key, ...place]) : part;
 }
 
-/** Adds Anthropic's marker to the options under `key` of the object at `path`, beside what they hold. */
+/** Adds a marker for Claude to the options under `key` of the object at `path`, beside what they hold. */
 export function addOptionsMarker(path: Path, key: string, marker: NewMarker, message: unknown): JsonEdit[] | undefined {
   if (marker.field !== 'cache_control') return undefined;
-  const [options, cacheControl] = [valueAt(message, [...path, key]), markerValue(marker)];
-  if (!isObject(options)) return setField(path, key, { anthropic: { cacheControl } });
-  return setField([...path, key], 'anthropic', { ...asObject(options.anthropic), cacheControl });
+  const options = valueAt(message, [...path, key]);
+  const [provider, own] = marker.onBedrock
+    ? ['bedrock', { cachePoint: { type: 'default', ttl: marker.ttl } }]
+    : ['anthropic', { cacheControl: markerValue(marker) }];
+  if (!isObject(options)) return setField(path, key, { [provider]: own });
+  return setField([...path, key], provider, { ...asObject(options[provider]), ...own });
 }
 
 export function reasoningPart(text: unknown, options: unknown, path: Path): Part {

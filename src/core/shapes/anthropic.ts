@@ -6,6 +6,8 @@ import { toBytes, toText } from '../source/bytes';
 import { isClientResult, type Part } from '../transcript/message';
 import {
   callIdsDiffer,
+  callIdsMatch,
+  toolNamesDiffer,
   callsHaveResults,
   markersFit,
   messagesHaveContent,
@@ -13,6 +15,7 @@ import {
   resultsHaveCalls,
   textsAreNotBlank,
 } from './common/checks';
+import { blocksSuitClaude, CLAUDE } from './common/claude-checks';
 import { imageOf } from './common/image';
 import { addFieldMarker, replaceKeepingMarker, withFieldMarker } from './common/markers';
 import { holds, messageWith, usualRequest, withMessageMarker } from './common/message';
@@ -137,6 +140,9 @@ export const anthropic: MessageShape = {
     resultsHaveCalls,
     resultsFollowCalls({ joinsReplies: true, resultsFirst: true }),
     serverToolsPair,
+    callIdsMatch(/^[\w-]+$/, CLAUDE),
+    blocksSuitClaude,
+    toolNamesDiffer,
     markersFit,
   ],
 };
@@ -156,7 +162,7 @@ function inBody({ system, anthropic_version, tools, model }: JsonObject): Sign {
 }
 
 function isClaude(model: unknown): boolean {
-  return /claude/i.test(asText(model) ?? '');
+  return CLAUDE.test(asText(model) ?? '');
 }
 
 function canCarryMarker({ kind, name }: Part): boolean {

@@ -4,6 +4,8 @@ import { asList, asObject, asText, type JsonObject, type Path, textOf } from '..
 import { type Decoded, isClientCall, type Part } from '../transcript/message';
 import {
   callIdsDiffer,
+  callIdsMatch,
+  toolNamesDiffer,
   callsHaveResults,
   markersFit,
   messagesHaveContent,
@@ -11,6 +13,7 @@ import {
   resultsHaveCalls,
   textsAreNotBlank,
 } from './common/checks';
+import { blocksSuitClaude } from './common/claude-checks';
 import { imageOf } from './common/image';
 import { replaceWith, withMarkerAt } from './common/markers';
 import { holds, messageWith } from './common/message';
@@ -74,7 +77,7 @@ const BLOCKS = new TypedBlocks(
 );
 
 /** A cache point is an item of the list, and marks the part before it. With none before it, it stands as a part without text. */
-function withCachePoints(list: unknown, path: Path, decode: (item: unknown, path: Path) => Part): Part[] {
+export function withCachePoints(list: unknown, path: Path, decode: (item: unknown, path: Path) => Part): Part[] {
   const parts: Part[] = [];
   asList(list).forEach((item, index) => {
     const [{ cachePoint }, at] = [asObject(item), [...path, index]];
@@ -145,7 +148,10 @@ export const bedrock: MessageShape = {
     textsAreNotBlank,
     resultsHaveCalls,
     resultsFollowCalls({ joinsReplies: true, resultsFirst: true, oneMessage: true }),
+    callIdsMatch(/^[\w.:-]{1,64}$/),
+    blocksSuitClaude,
     toolsAreDefined,
+    toolNamesDiffer,
     markersFit,
   ],
 };
@@ -168,8 +174,8 @@ function addMarker({ block: [key, index] }: Part, { field, ttl }: NewMarker): Js
 }
 
 /** A request that holds calls must have a `toolConfig`. A stored list need not show it. */
-function* toolsAreDefined({ preamble, messages, model, accepted }: CheckedHistory): Iterable<Flaw> {
-  if (model === undefined || accepted > 0 || preamble.some(({ parts }) => parts[0]?.kind === 'definition')) return;
+function* toolsAreDefined({ preamble, messages, namesModel, accepted }: CheckedHistory): Iterable<Flaw> {
+  if (!namesModel || accepted > messages.length || preamble.some(({ parts }) => parts[0]?.kind === 'definition')) return;
   const index = messages.findLastIndex(({ parts }) => parts.some(isClientCall));
   if (index >= 0) yield { kind: 'missing-tools', index };
 }

@@ -1,7 +1,15 @@
 // OpenAI's Chat Completions, with the fields that compatible providers and gateways add.
 import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf } from '../json/value';
 import type { Decoded, Part } from '../transcript/message';
-import { callIdsDiffer, callsHaveResults, markersFit, resultsFollowCalls, resultsHaveCalls } from './common/checks';
+import {
+  callIdsDiffer,
+  callIdsMatch,
+  callsHaveResults,
+  markersFit,
+  messagesHaveContent,
+  resultsFollowCalls,
+  resultsHaveCalls,
+} from './common/checks';
 import { imageOf } from './common/image';
 import { addFieldMarker, replaceKeepingMarker, withFieldMarker } from './common/markers';
 import { holds, messageWith, roleOf, usualRequest, withMessageMarker } from './common/message';
@@ -10,6 +18,7 @@ import {
   callPart,
   failedIf,
   imagePart,
+  otherPart,
   shownAsJson,
   textBlock,
   textPart,
@@ -19,6 +28,8 @@ import {
 import type { MessageShape, Sign } from './shape';
 
 export const OPENAI_FORMAT = { id: 'openai', label: 'OpenAI' };
+
+export const OPENAI_MODEL = /^(?:gpt-[3-9]|o\d)/;
 
 export const OPENAI_SETTINGS = ['tool_choice', 'reasoning', 'parallel_tool_calls', 'prompt_cache_key', 'service_tier'];
 /** Claude's own, which gateways pass on. */
@@ -62,7 +73,15 @@ export const chat: MessageShape = {
       return inContent || throughGateway ? addFieldMarker(part, marker, message) : undefined;
     },
   },
-  checks: [callIdsDiffer('reply'), callsHaveResults('several messages'), resultsHaveCalls, resultsFollowCalls(), markersFit],
+  checks: [
+    messagesHaveContent,
+    callIdsMatch(/^.{1,64}$/, OPENAI_MODEL),
+    callIdsDiffer('reply'),
+    callsHaveResults('several messages'),
+    resultsHaveCalls,
+    resultsFollowCalls(),
+    markersFit,
+  ],
 };
 
 function inMessage(message: JsonObject, index: number): Sign {
@@ -93,6 +112,7 @@ function contentParts(message: JsonObject): Part[] {
   const reasoningKey = message.reasoning_content === undefined ? 'reasoning' : 'reasoning_content';
   const reasoning = asText(message[reasoningKey]);
   if (reasoning) parts.unshift(thinkingPart(reasoning, undefined, [reasoningKey]));
+  if (isObject(message.audio)) parts.push(otherPart(message.audio, ['audio'], 'audio'));
   if (asText(message.refusal)) parts.push(textPart(textOf(message.refusal), ['refusal']));
   asList(message.tool_calls).forEach((call, index) => parts.push(toolCall(asObject(call), ['tool_calls', index])));
   if (isObject(message.function_call)) parts.push(toolCall(message.function_call, ['function_call']));

@@ -2,7 +2,14 @@
 import type { JsonEdit } from '../json/edit';
 import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
 import { type Decoded, type Decoder, isClientCall, isClientResult, type Part } from '../transcript/message';
-import { callIdsDiffer, callsHaveResults, messagesHaveContent, resultsFollowCalls, resultsHaveCalls } from './common/checks';
+import {
+  callIdsDiffer,
+  callsHaveResults,
+  messagesHaveContent,
+  resultsFollowCalls,
+  resultsHaveCalls,
+  toolNamesDiffer,
+} from './common/checks';
 import { imageOf, isImageType } from './common/image';
 import { replaceWith, setField } from './common/markers';
 import { holds, messageWith } from './common/message';
@@ -172,6 +179,8 @@ export const gemini: MessageShape = {
     resultsHaveCalls,
     resultsFollowCalls({ joinsReplies: true, oneMessage: true }),
     callsAreSigned,
+    opensWithPrompt,
+    toolNamesDiffer,
   ],
 };
 
@@ -184,11 +193,16 @@ function replaceText({ kind, slot = [], isError }: Part, text: string, content: 
   return [...edits, { path: [...owner, 'parts'], op: 'remove' }];
 }
 
+/** A call must come after a prompt or a result. */
+function* opensWithPrompt({ messages: [first], accepted, complete }: CheckedHistory): Iterable<Flaw> {
+  if (complete && accepted === 0 && first?.parts.some(isClientCall)) yield { kind: 'call-first', index: 0 };
+}
+
 /** From Gemini 3 on, the first call of each reply since the last prompt needs its thought signature. */
 function* callsAreSigned({ messages, model, accepted }: CheckedHistory): Iterable<Flaw> {
-  if (accepted > 0 || !/gemini-[3-9]/.test(model ?? '')) return;
+  if (!/gemini-[3-9]/.test(model ?? '')) return;
   const prompt = messages.findLastIndex(({ role, parts }) => role === 'user' && !parts.some(isClientResult));
-  for (let index = prompt + 1; index < messages.length; index++) {
+  for (let index = Math.max(prompt + 1, accepted); index < messages.length; index++) {
     const first = messages[index - 1]?.role === 'assistant' ? undefined : messages[index]?.parts.find(isClientCall);
     if (first && !first.opaque) yield { kind: 'missing-signature', index };
   }

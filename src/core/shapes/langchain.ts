@@ -2,6 +2,7 @@
 import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
 import type { Decoded, Part, Role, StoredCall } from '../transcript/message';
 import { ANTHROPIC_BLOCKS } from './anthropic';
+import { withCachePoints } from './bedrock';
 import { imageUrlBlock, refusalBlock, toolCall } from './chat';
 import { callIdsDiffer, callsHaveResults, markersFit, resultsFollowCalls, resultsHaveCalls } from './common/checks';
 import { imageOf } from './common/image';
@@ -57,12 +58,12 @@ const BLOCKS = new TypedBlocks(
   withFieldMarker,
 );
 
-/** Claude's blocks are kept as they came. */
+/** Claude's blocks and Bedrock's cache points are kept as they came. */
 function contentParts(content: unknown, path: Path): Part[] {
   if (!Array.isArray(content)) return content === '' ? [] : BLOCKS.content(content, path);
-  return asList(content).map((block, index) => {
+  return withCachePoints(content, path, (block, at) => {
     const blocks = !BLOCKS.knows(block) && ANTHROPIC_BLOCKS.knows(block) ? ANTHROPIC_BLOCKS : BLOCKS;
-    return blocks.block(block, [...path, index]);
+    return blocks.block(block, at);
   });
 }
 
@@ -201,7 +202,7 @@ export const langchain: MessageShape = {
     textMessage,
     replaceText: replaceKeepingMarker,
     addMarker: (part, marker, message) =>
-      marker.field === 'cache_control' && (part.kind === 'text' || part.kind === 'result') && !part.server
+      marker.field === 'cache_control' && !marker.onBedrock && (part.kind === 'text' || part.kind === 'result') && !part.server
         ? addFieldMarker(part.kind === 'result' ? { ...part, block: [] } : part, marker, message)
         : undefined,
   },

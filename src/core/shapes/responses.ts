@@ -2,8 +2,8 @@
 import type { JsonEdit } from '../json/edit';
 import { asList, asObject, asText, type JsonObject, textOf } from '../json/value';
 import type { Decoded, Message, Part } from '../transcript/message';
-import { OPENAI_FORMAT, OPENAI_SETTINGS, refusalBlock } from './chat';
-import { callIdsDiffer, callsHaveResults, resultsHaveCalls } from './common/checks';
+import { OPENAI_FORMAT, OPENAI_MODEL, OPENAI_SETTINGS, refusalBlock } from './chat';
+import { callIdsDiffer, callIdsMatch, callsHaveResults, resultsHaveCalls } from './common/checks';
 import { imageOf } from './common/image';
 import { addFieldMarker, replaceKeepingMarker, replaceWith, withFieldMarker } from './common/markers';
 import { holds, messageWith, toolParts, usualRequest, withMessageMarker } from './common/message';
@@ -138,7 +138,13 @@ export const responses: MessageShape = {
     addMarker,
     systemFields: (instructions) => ({ instructions }),
   },
-  checks: [callIdsDiffer('reply'), callsHaveResults('several messages'), resultsHaveCalls, reasoningHasOutput],
+  checks: [
+    callIdsMatch(/^.{1,64}$/, OPENAI_MODEL),
+    callIdsDiffer('reply'),
+    callsHaveResults('several messages'),
+    resultsHaveCalls,
+    reasoningHasOutput,
+  ],
 };
 
 /** An item that is no chat message. One of a type that is new to us shows itself by its `call_id`. */
@@ -184,9 +190,10 @@ function addMarker(part: Part, marker: NewMarker, item: unknown): JsonEdit[] | u
 }
 
 /** Codex sends reasoning without its id, and then the API takes it alone, so a recorded session is not held to this. */
-function* reasoningHasOutput({ messages, accepted }: CheckedHistory): Iterable<Flaw> {
-  if (accepted > 0) return;
+function* reasoningHasOutput({ messages, accepted, complete }: CheckedHistory): Iterable<Flaw> {
+  if (!complete) return;
   const isReasoning = ({ parts }: Message): boolean => parts[0]?.kind === 'thinking';
   for (const [index, message] of messages.entries())
-    if (isReasoning(message) && messages[index + 1]?.role !== 'assistant') yield { kind: 'dangling-reasoning', index };
+    if (index >= accepted && isReasoning(message) && messages[index + 1]?.role !== 'assistant')
+      yield { kind: 'dangling-reasoning', index };
 }

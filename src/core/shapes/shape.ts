@@ -67,6 +67,8 @@ export interface RequestLayout {
 export interface NewMarker {
   field: 'cache_control' | 'prompt_cache_breakpoint';
   ttl?: string;
+  /** The model is reached through Bedrock, for which frameworks have a marker of their own. */
+  onBedrock?: boolean;
 }
 
 /** Paths in edits start at the message, whose parsed JSON is `message`. */
@@ -85,7 +87,7 @@ export interface Writer {
   systemFields?(text: string): JsonObject;
   /** One message from the JSON of several records of a log. */
   join?(role: Role, records: readonly string[]): string;
-  /** A log holds blank blocks that a model wrote, and this API refuses them in a request. */
+  /** A log holds blank blocks, and thinking that was broken off before any output. This API refuses both in a request. */
   omitsBlanks?: boolean;
 }
 
@@ -97,9 +99,13 @@ export interface CheckedHistory {
   partnerOf(part: PartInfo): { index: number; part: PartInfo } | undefined;
   /** The part that `dependsOn` names. */
   originOf(part: PartInfo): { index: number } | undefined;
-  /** The first so many messages were sent to the provider, or came from it. */
+  /** The first so many messages were sent to the provider, or came from it. One more than all, if the whole request was answered. */
   accepted: number;
+  /** It is a request or a list as it would be sent, and no log that a client makes its requests from. */
+  complete: boolean;
+  /** The model whose rules apply, and whether the file itself names one, as a whole request does. */
   model: string | undefined;
+  namesModel: boolean;
   markers: Markers | undefined;
   /** Absent if the model's provider refuses no markers. */
   markerLimits: { most: number; longTtl: string | undefined } | undefined;
@@ -116,6 +122,12 @@ export type FlawKind =
   | 'blank-text'
   | 'dangling-reasoning'
   | 'missing-signature'
+  | 'unsigned-thinking'
+  | 'call-first'
+  | 'bad-call-id'
+  | 'empty-error'
+  | 'duplicate-tool'
+  | 'misplaced-marker'
   | 'missing-tools'
   | 'too-many-markers'
   | 'marker-order';
@@ -123,8 +135,10 @@ export type FlawKind =
 /** A reason why the API would refuse a history. */
 export interface Flaw {
   kind: FlawKind;
-  /** The message whose drop would mend it. Absent if no drop would. */
+  /** The message that has it. Absent for the tools and the system prompt. */
   index?: number;
+  /** An earlier message whose drop would mend it too. */
+  cause?: number;
 }
 
 export type Check = (history: CheckedHistory) => Iterable<Flaw>;

@@ -35,6 +35,8 @@ function describeBasis(entry: SystemEntry): string {
 
 function describeRule(rule: CacheRule, long: boolean): string {
   const { provider, minimum, unverified, upperBound, markers, step } = rule;
+  if (upperBound && minimum > 0)
+    return `${provider} promises no cache hit, so the unchanged prefix is an upper bound. It caches none under ${formatCount(minimum)} tokens.`;
   if (upperBound)
     return `${provider === 'unknown' ? 'This provider' : provider}'s cache is not modelled: the unchanged prefix is an upper bound.`;
   const reach = markers ? `a marker looks back ${markers.reach}` : `it is read in steps of ${formatCount(step)} tokens`;

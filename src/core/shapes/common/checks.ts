@@ -35,16 +35,33 @@ export function callsHaveResults(resultsIn: 'one message' | 'several messages'):
 /** No two calls share an id, in one reply or in the whole history. Relays that use ids again show it by accepting them. */
 export function callIdsDiffer(within: 'reply' | 'history'): Check {
   return function* ({ messages, accepted }) {
-    const seen = new Set<string>();
+    const seen = new Map<string, number>();
     for (const [index, { role, parts }] of messages.entries()) {
       if (role !== 'assistant' && within === 'reply') seen.clear();
       for (const { kind, id } of parts) {
         if (kind !== 'call' || id === undefined) continue;
-        if (seen.has(id) && index >= accepted) yield { kind: 'duplicate-call', index };
-        seen.add(id);
+        if (seen.has(id) && index >= accepted) yield { kind: 'duplicate-call', index, cause: seen.get(id) };
+        seen.set(id, index);
       }
     }
   };
+}
+
+/** Ids that another provider made often do not fit. `models` tells the provider's own from those of a compatible server. */
+export function callIdsMatch(pattern: RegExp, models = /(?:)/): Check {
+  return function* ({ messages, accepted, model }) {
+    if (!models.test(model ?? '')) return;
+    for (const [index, { parts }] of messages.entries())
+      if (index >= accepted && parts.some((part) => isClientCall(part) && part.id !== undefined && !pattern.test(part.id)))
+        yield { kind: 'bad-call-id', index };
+  };
+}
+
+export function* toolNamesDiffer({ preamble, accepted, messages }: CheckedHistory): Iterable<Flaw> {
+  const names = preamble.flatMap(({ parts }) => parts.flatMap(({ kind, name }) => (kind === 'definition' && name) || []));
+  // Toolsets have no name, and go by their type.
+  const named = names.filter((name) => !name.includes('toolset'));
+  if (accepted <= messages.length && new Set(named).size < named.length) yield { kind: 'duplicate-tool' };
 }
 
 interface Placement {
@@ -88,8 +105,8 @@ export function* textsAreNotBlank({ messages, accepted }: CheckedHistory): Itera
 }
 
 /** A request has only so many markers, and those with the long lifetime come first. */
-export function* markersFit({ markers, markerLimits, preamble, accepted }: CheckedHistory): Iterable<Flaw> {
-  if (!markers || !markerLimits || accepted > 0) return;
+export function* markersFit({ markers, markerLimits, preamble, messages, accepted }: CheckedHistory): Iterable<Flaw> {
+  if (!markers || !markerLimits || accepted > messages.length) return;
   const all = markers.explicit.map(({ message, ttl }) => ({
     index: message < preamble.length ? undefined : message - preamble.length,
     long: ttl === markerLimits.longTtl,

@@ -18,7 +18,17 @@ const ROLES = new Map<string, Role>([
 ]);
 
 /** Where some API or framework keeps what a message says. */
-const CONTENT_FIELDS = ['content', 'contents', 'parts', 'tool_calls', 'toolCalls', 'function_call', 'toolInvocations'];
+const CONTENT_FIELDS = [
+  'content',
+  'contents',
+  'parts',
+  'blocks',
+  'items',
+  'tool_calls',
+  'toolCalls',
+  'function_call',
+  'toolInvocations',
+];
 
 export function roleName({ role }: JsonObject): string | undefined {
   return asText(isObject(role) ? role.value : role);
