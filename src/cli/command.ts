@@ -24,7 +24,7 @@ export interface Outcome {
 /** One subcommand. It throws `InputError` for wrong usage or unreadable input. */
 export interface Command {
   summary: string;
-  /** Their names. The last may end in `...` to take one or more. */
+  /** Their names. The last may end in `...` to take one or more, and is optional in brackets. */
   operands: string[];
   options: Record<string, Option>;
   run(invocation: Invocation): Outcome | Promise<Outcome>;

@@ -71,8 +71,8 @@ function withNegativesJoined(args: string[]): string[] {
 }
 
 function checkOperands(name: string, { operands: wanted }: Command, given: string[]): void {
-  const missing = wanted[given.length];
-  const extra = wanted.at(-1)?.endsWith('...') ? undefined : given[wanted.length];
+  const missing = wanted.filter((operand) => !operand.startsWith('['))[given.length];
+  const extra = wanted.at(-1)?.includes('...') ? undefined : given[wanted.length];
   if (missing === undefined && extra === undefined) return;
   const cause = missing ? `${missing.replace('...', '')} is missing` : `unexpected argument "${extra ?? ''}"`;
   throw new InputError(`${cause}. Usage: transcript-lens ${name} ${wanted.join(' ')}`);

@@ -64,7 +64,7 @@ export class SessionFinder implements vscode.Disposable {
 }
 
 /** The agents' folders on the machine that runs the extension, and those of the setting. */
-export function searchOf({ globalStorageUri }: vscode.ExtensionContext): Required<Search> {
+export function searchOf({ globalStorageUri }: vscode.ExtensionContext): Search {
   const home = homedir();
   const named = asTexts(vscode.workspace.getConfiguration('transcriptLens').get('sessions.folders'));
   const editorFolders = [vscode.Uri.joinPath(globalStorageUri, '..', '..').fsPath];

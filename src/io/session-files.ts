@@ -9,9 +9,14 @@ import { fileError } from './file-errors';
 
 export interface SessionFile {
   path: string;
+  /** The same for every link to it. */
+  realPath: string;
   bytes: number;
   /** Milliseconds since 1970. */
   modified: number;
+  created: number;
+  /** Unlike `modified`, it cannot be set back. */
+  changed: number;
   /** Its name or place shows that it is a subagent's. Some formats show that only in the content. */
   isSubagent: boolean;
 }
@@ -21,6 +26,8 @@ export interface Search {
   machine?: Machine;
   /** Folders that the user named, which may hold any agent's logs. */
   folders?: readonly string[];
+  /** In those, also lists files that are transcripts less often, such as any JSON document. */
+  thorough?: boolean;
 }
 
 type Patterns = Omit<Storage, 'folders'>;
@@ -32,8 +39,10 @@ const ANY_AGENT: Patterns = {
   subagents: STORAGES.flatMap(({ subagents = [] }) => subagents.map(anywhere)),
 };
 
+const ANY_JSON = '**/*.{json,ndjson,har}{,.gz,.zst}';
+
 /** Each file that is not empty, once however many links lead to it, and what could not be read. */
-export function findSessionFiles({ machine, folders = [] }: Search): { files: SessionFile[]; problems: string[] } {
+export function findSessionFiles({ machine, folders = [], thorough }: Search): { files: SessionFile[]; problems: string[] } {
   const named = folders.map((folder) => resolve(folder));
   const files = new Map<string, SessionFile>();
   const problems = new Set<string>();
@@ -52,20 +61,36 @@ export function findSessionFiles({ machine, folders = [] }: Search): { files: Se
   }) as typeof readdirSync;
 
   const search = (cwd: string, { sessions, subagents = [] }: Patterns): void => {
-    const options = { cwd, absolute: true, dot: true, expandDirectories: false, fs: { readdirSync: reportingReaddir } };
+    const options = {
+      cwd,
+      absolute: true,
+      dot: true,
+      ignore: ['**/{node_modules,.git}/**'],
+      expandDirectories: false,
+      fs: { readdirSync: reportingReaddir },
+    };
     const ofSubagents = new Set(globSync(subagents, options));
     for (const found of new Set([...globSync(sessions, options), ...ofSubagents])) {
       const path = normalize(found);
       try {
-        const [real, { size, mtimeMs }] = [realpathSync.native(path), statSync(path)];
-        if (size > 0 && !files.has(real))
-          files.set(real, { path, bytes: size, modified: mtimeMs, isSubagent: ofSubagents.has(found) });
+        const file = { ...sessionFileAt(path), isSubagent: ofSubagents.has(found) };
+        if (file.bytes > 0 && !files.has(file.realPath)) files.set(file.realPath, file);
       } catch (error) {
         report(error, path);
       }
     }
   };
   if (machine) for (const storage of STORAGES) for (const folder of storage.folders(machine)) search(folder, storage);
-  for (const folder of named) search(folder, ANY_AGENT);
+  for (const folder of named)
+    search(folder, thorough ? { ...ANY_AGENT, sessions: [...ANY_AGENT.sessions, ANY_JSON] } : ANY_AGENT);
   return { files: [...files.values()], problems: [...problems] };
+}
+
+export function sessionFileAt(path: string): SessionFile {
+  const stats = statSync(path);
+  const { size: bytes, mtimeMs: modified, ctimeMs, birthtimeMs } = stats;
+  // A pipe has no real path, and some file systems keep no time of birth.
+  const realPath = stats.isFile() ? realpathSync.native(path) : path;
+  const created = Math.min(birthtimeMs || modified, modified);
+  return { path, realPath, bytes, modified, created, changed: Math.max(modified, ctimeMs), isSubagent: false };
 }

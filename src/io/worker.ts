@@ -7,6 +7,7 @@ const HOSTS = {
   alignment: () => import('./alignment-host'),
   transcript: () => import('./transcript-host'),
   sessions: () => import('./sessions-host'),
+  log: () => import('./spending/log-host'),
 };
 
 export type HostName = keyof typeof HOSTS;

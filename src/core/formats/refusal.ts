@@ -16,6 +16,11 @@ const ARCHIVES = new Map([
 ]);
 const LISTED_KEYS = 6;
 
+/** The file is whole but of another kind, or holds no message. */
+export function isNoTranscript(error: unknown): boolean {
+  return error instanceof InputError && error.reason.startsWith('not a transcript');
+}
+
 export function refuseArchive(source: ByteSource): void {
   const head = source.read(0, Math.min(SQLITE.length, source.size));
   if (toText(head) === SQLITE) throw new InputError(`the file is a SQLite database, which is not read; ${waysOutOfSqlite()}`);

@@ -1,0 +1,63 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { version } from '../../../package.json';
+import { InputError } from '../../core/common/errors';
+import { parseMoment } from '../../core/spending/period';
+import { describeSpending } from '../../core/words/spending';
+import { LogReader } from '../../io/spending/log-reader';
+import { survey } from '../../io/spending/survey';
+import type { Command } from '../command';
+import { choice, type Options, text } from '../options';
+import { PRICES, userPrices } from '../prices';
+import { printSplit, SPLITS } from '../print-spending';
+import { progressLine } from '../progress-line';
+import { lines, paragraphs } from '../terminal';
+
+const MEMORY_MB = 4096;
+const FIRST_ROWS = 5;
+
+export const cost: Command = {
+  summary: "Say where the money went, in files and folders or else in all local agents' sessions.",
+  operands: ['[PATH...]'],
+  options: {
+    since: { value: 'WHEN', help: 'only calls from then on: 12h, 7d, 2w, 2026-12-01 or 2026-12-01T09:30' },
+    until: { value: 'WHEN', help: 'only calls up to then; a day counts whole' },
+    by: { value: 'WHAT', help: `print one whole table: ${SPLITS.join(', ')}` },
+    ...PRICES,
+  },
+  async run({ operands, options }) {
+    const scope = { since: moment(options, 'since', 'start'), until: moment(options, 'until', 'end') };
+    if ((scope.since ?? -Infinity) >= (scope.until ?? Infinity)) throw new InputError('--since must come before --until');
+    const by = choice(options, 'by', SPLITS);
+    const machine = { platform: process.platform, home: homedir(), env: process.env };
+    const prices = (await userPrices(options)) ?? {};
+    const progress = progressLine();
+    const reader = new LogReader(
+      { script: join(__dirname, 'worker.cjs'), memoryMb: MEMORY_MB, version, machine, prices },
+      ({ done, total }) => progress.draw(`Reading file ${done} of ${total}`),
+    );
+    try {
+      const found = await survey(reader, { paths: operands, usual: { machine } }, scope);
+      const { report, warnings, unread } = found;
+      const tables = by
+        ? [printSplit(report, by)]
+        : (['part', 'session', 'day', 'project', 'model'] as const).map((split) => printSplit(report, split, FIRST_ROWS));
+      return {
+        result: { ...report, unread },
+        warnings,
+        text: () => paragraphs([lines(describeSpending(report)), ...tables]),
+      };
+    } finally {
+      progress.clear();
+      reader.dispose();
+    }
+  },
+};
+
+function moment(options: Options, flag: string, edge: 'start' | 'end'): number | undefined {
+  const value = text(options, flag);
+  const time = value === undefined ? undefined : parseMoment(value, Date.now(), edge);
+  if (value !== undefined && time === undefined)
+    throw new InputError(`--${flag} must be a time ago such as 7d, or a day such as 2026-12-01, but is "${value}"`);
+  return time;
+}

@@ -1,0 +1,64 @@
+// Adds up what each kind of content cost, over the calls that count.
+import type { Part, PartKind, Place } from './report';
+import type { ThreadSummary } from './summary';
+
+const PLACES = 5;
+const LISTED_FILES = 100;
+
+export class PartTotals {
+  private readonly parts = new Map<string, Part>();
+
+  /** `counted` says for each of the thread's calls whether it counts. */
+  addThread(file: string, thread: number, { calls, contents }: ThreadSummary, counted: readonly boolean[]): void {
+    const prices = calls.map(({ price }, request) => (counted[request] ? price : undefined));
+    const placeOf = (call: number): Omit<Place, 'cost'> => ({
+      file,
+      thread,
+      request: calls[call]?.request,
+      line: calls[call]?.line ?? 1,
+    });
+    // What one token cost in all calls before each.
+    const before = new Float64Array(calls.length + 1);
+    const whole = { preamble: 0, unlogged: 0, output: 0, fees: 0 };
+    prices.forEach((price, request) => {
+      before[request + 1] = (before[request] ?? 0) + (price?.shares.perToken ?? 0);
+      if (!price) return;
+      const { bill, shares } = price;
+      whole.preamble += shares.preamble;
+      whole.unlogged += shares.unlogged;
+      whole.output += bill.output;
+      whole.fees += bill.fees;
+      if (shares.miss) this.add('miss', shares.miss.cause, { ...placeOf(request), cost: shares.miss.cost });
+    });
+    const opening = counted.indexOf(true);
+    for (const kind of ['preamble', 'unlogged', 'output', 'fees'] as const)
+      this.add(kind, undefined, { ...placeOf(opening), cost: whole[kind] });
+    for (const { kind, tool, file: path, tokens, first, last, index, line } of contents) {
+      const perToken = (before[last + 1] ?? 0) - (before[first] ?? 0) + (prices[first]?.shares.perNewToken ?? 0);
+      const place = { ...placeOf(last), index, line, cost: tokens * perToken };
+      this.add(kind, tool, place);
+      if (path !== undefined) this.add('file', path, place);
+    }
+  }
+
+  add(kind: PartKind, name: string | undefined, place: Place): void {
+    if (place.cost === 0) return;
+    const key = name === undefined ? kind : `${kind} ${name}`;
+    let part = this.parts.get(key);
+    if (!part) this.parts.set(key, (part = { kind, name, cost: 0, estimated: kind !== 'output' && kind !== 'fees', places: [] }));
+    part.cost += place.cost;
+    if (place.cost > (part.places[PLACES - 1]?.cost ?? 0)) part.places = [...part.places, place].sort(byCost).slice(0, PLACES);
+  }
+
+  lists(): { byPart: Part[]; byFile: Part[] } {
+    const parts = [...this.parts.values()].sort(byCost);
+    return {
+      byPart: parts.filter(({ kind }) => kind !== 'file'),
+      byFile: parts.filter(({ kind }) => kind === 'file').slice(0, LISTED_FILES),
+    };
+  }
+}
+
+function byCost(a: { cost: number }, b: { cost: number }): number {
+  return b.cost - a.cost;
+}

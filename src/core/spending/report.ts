@@ -1,0 +1,78 @@
+// Where the money went. Costs are in US dollars at list prices.
+import type { Bill } from '../cost/bill';
+import type { UsageTotals } from '../transcript/usage';
+import type { ContentKind, Gap } from './summary';
+
+export interface Totals {
+  requests: number;
+  usage: UsageTotals;
+  /** Null if any request has no price. `pricedCost` is then that of the others. */
+  cost: number | null;
+  pricedCost: number;
+  unpricedRequests: number;
+}
+
+export interface NamedTotals extends Totals {
+  name: string;
+}
+
+/** Its name is the path of its own file. */
+export interface SessionTotals extends NamedTotals {
+  project: string;
+  /** Its own, then its subagents'. */
+  files: string[];
+  /** When its last counted call was made, in milliseconds since 1970. */
+  time: number;
+}
+
+/** A request, or a message in the history of one. */
+export interface Place {
+  file: string;
+  thread: number;
+  request?: number;
+  index?: number;
+  line: number;
+  cost: number;
+}
+
+export type PartKind = ContentKind | 'preamble' | 'unlogged' | 'output' | 'fees' | 'miss' | 'file';
+
+export interface Part {
+  kind: PartKind;
+  /** The tool, the file or the cause of a miss. */
+  name?: string;
+  cost: number;
+  /** It rests on the sizes of single messages or on the cache model, which no log records. */
+  estimated: boolean;
+  /** Those that cost most. */
+  places: Place[];
+}
+
+/** Which calls to count. */
+export interface Scope {
+  /** Milliseconds since 1970. `until` is the first moment that is left out. */
+  since?: number;
+  until?: number;
+  day?: string;
+  project?: string;
+  model?: string;
+  files?: string[];
+}
+
+export interface SpendingReport extends Totals {
+  sessions: number;
+  /** Calls that a resumed or forked session holds again. They count where they first stand. */
+  repeatedRequests: number;
+  /** Calls without a time, which are dated by their file. */
+  undatedRequests: number;
+  /** Each of these adds up to `pricedCost`. Days are in order, and the other lists open with the costliest. */
+  byRate: Omit<Bill, 'total'>;
+  byDay: NamedTotals[];
+  byProject: NamedTotals[];
+  byModel: NamedTotals[];
+  bySession: SessionTotals[];
+  byPart: Part[];
+  /** The costliest files that tools read or changed. Their cost is among that of the tools in `byPart`. */
+  byFile: Part[];
+  gaps: { gap: Gap; files: string[] }[];
+}

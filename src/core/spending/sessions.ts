@@ -1,0 +1,31 @@
+import type { SessionTotals, Totals } from './report';
+import type { FileSummary } from './summary';
+import { addTotals, costliestFirst, isEmpty, noTotals } from './totals';
+
+export interface FileTotals extends Pick<FileSummary, 'sessionId' | 'parentSessionId'> {
+  path: string;
+  project: string;
+  time: number;
+  totals: Totals;
+}
+
+/** A subagent's file counts for the session that started it, if that is among the files. */
+export function sessionsOf(files: readonly FileTotals[]): SessionTotals[] {
+  // A subagent's file may carry its parent's id as its own.
+  const owners = files.filter(({ sessionId, parentSessionId }) => sessionId !== undefined && sessionId !== parentSessionId);
+  const byId = new Map(owners.map((file) => [file.sessionId, file]));
+  const sessions = new Map<FileTotals, SessionTotals>();
+  for (const file of files) {
+    if (isEmpty(file.totals)) continue;
+    const chain = new Set([file]);
+    let root = file;
+    for (const link of chain) chain.add((root = byId.get(link.parentSessionId) ?? link));
+    let session = sessions.get(root);
+    if (!session)
+      sessions.set(root, (session = { name: root.path, ...noTotals(), project: root.project, files: [root.path], time: 0 }));
+    addTotals(session, file.totals);
+    session.time = Math.max(session.time, file.time);
+    if (file !== root) session.files.push(file.path);
+  }
+  return [...sessions.values()].sort(costliestFirst);
+}

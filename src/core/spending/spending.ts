@@ -1,0 +1,133 @@
+// Adds up files one at a time, so that only the totals and the keys of the calls stay in memory.
+import { sumBy } from '../common/numbers';
+import { PartTotals } from './parts';
+import { dayOf } from './period';
+import type { Scope, SpendingReport, Totals } from './report';
+import { type FileTotals, sessionsOf } from './sessions';
+import type { CallSummary, Gap, SummarizedFile } from './summary';
+import { addTotals, Grouping, isEmpty, noTotals } from './totals';
+
+export const NOT_RECORDED = '(not recorded)';
+const RATES = ['input', 'cacheRead', 'cacheWrite', 'output', 'fees'] as const;
+/** No time zone changes its day within one. */
+const QUARTER_HOUR = 900_000;
+
+export class Spending {
+  private readonly totals = noTotals();
+  private readonly byRate = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, fees: 0 };
+  private readonly days = new Grouping();
+  private readonly projects = new Grouping();
+  private readonly models = new Grouping();
+  private readonly parts = new PartTotals();
+  private readonly files: FileTotals[] = [];
+  private readonly gaps = new Map<Gap, string[]>();
+  /** The output tokens of each call that has been seen. */
+  private readonly seen = new Map<number, number>();
+  private repeatedRequests = 0;
+  private undatedRequests = 0;
+  private today = { quarter: NaN, day: '' };
+
+  constructor(private readonly scope: Scope = {}) {}
+
+  /** Files come oldest first, so that a call counts where it was made. Returns the share of each thread's cost that counted. */
+  add({ path, modified, summary }: SummarizedFile): number[] {
+    const { folder: project = NOT_RECORDED, sessionId, parentSessionId, threads } = summary;
+    const { scope } = this;
+    const file: FileTotals = { path, project, sessionId, parentSessionId, time: 0, totals: noTotals() };
+    const wanted = (scope.project ?? project) === project && (scope.files?.includes(path) ?? true);
+    const counted = threads.map((thread, number) => {
+      const counts = thread.calls.map((call) => {
+        const before = this.see(call);
+        const time = call.time ?? modified;
+        if (!wanted || !this.covers(call, time)) return false;
+        if (before === undefined) this.count(file, call, time, call.count ?? 1);
+        else this.countRepeat(file, call, time, before, number);
+        return before === undefined;
+      });
+      this.parts.addThread(path, number, thread, counts);
+      const costs = thread.calls.map(({ price }) => price?.bill.total ?? 0);
+      return (
+        sumBy(
+          costs.filter((_, request) => counts[request]),
+          Number,
+        ) / (sumBy(costs, Number) || 1)
+      );
+    });
+    this.files.push(file);
+    if (!isEmpty(file.totals)) this.projects.add(project, file.totals);
+    addTotals(this.totals, file.totals);
+    if (wanted && (file.totals.requests > 0 || threads.every(({ calls }) => calls.length === 0)))
+      this.noteGaps(path, summary.gaps);
+    return counted;
+  }
+
+  report(): SpendingReport {
+    const bySession = sessionsOf(this.files);
+    return {
+      sessions: bySession.length,
+      ...this.totals,
+      repeatedRequests: this.repeatedRequests,
+      undatedRequests: this.undatedRequests,
+      byRate: this.byRate,
+      byDay: this.days.list((a, b) => (a.name < b.name ? -1 : 1)),
+      byProject: this.projects.list(),
+      byModel: this.models.list(),
+      bySession,
+      ...this.parts.lists(),
+      gaps: [...this.gaps].map(([gap, files]) => ({ gap, files })),
+    };
+  }
+
+  /** The most output that earlier copies of the call had. Nothing if there were none. */
+  private see({ key, usage }: CallSummary): number | undefined {
+    if (key === undefined) return undefined;
+    const before = this.seen.get(key);
+    if (usage.output > (before ?? -1)) this.seen.set(key, usage.output);
+    return before;
+  }
+
+  private covers({ model = NOT_RECORDED }: CallSummary, time: number): boolean {
+    const { since = -Infinity, until = Infinity, day } = this.scope;
+    return (
+      since <= time && time < until && (this.scope.model ?? model) === model && (day === undefined || day === this.dayOf(time))
+    );
+  }
+
+  private count(file: FileTotals, call: CallSummary, time: number, requests: number): void {
+    const { usage, price, model = NOT_RECORDED } = call;
+    const totals: Omit<Totals, 'cost'> = {
+      requests,
+      usage,
+      pricedCost: price?.bill.total ?? 0,
+      unpricedRequests: price ? 0 : requests,
+    };
+    addTotals(file.totals, totals);
+    file.time = Math.max(file.time, time);
+    this.days.add(this.dayOf(time), totals);
+    this.models.add(model, totals);
+    if (price) for (const rate of RATES) this.byRate[rate] += price.bill[rate];
+    if (call.time === undefined) this.undatedRequests += requests;
+  }
+
+  /** An earlier copy may have been written while the reply still streamed, and then lacks some of the output. */
+  private countRepeat(file: FileTotals, call: CallSummary, time: number, before: number, thread: number): void {
+    this.repeatedRequests += call.count ?? 1;
+    const output = call.usage.output - before;
+    if (output <= 0) return;
+    const cost = ((call.price?.bill.output ?? 0) * output) / call.usage.output;
+    const nothing = { input: 0, cacheRead: 0, cacheWrite: 0 };
+    const price = call.price && { ...call.price, bill: { ...nothing, output: cost, fees: 0, total: cost } };
+    this.count(file, { ...call, usage: { ...nothing, output }, price }, time, 0);
+    this.parts.add('output', undefined, { file: file.path, thread, request: call.request, line: call.line, cost });
+  }
+
+  private noteGaps(path: string, gaps: readonly Gap[]): void {
+    for (const gap of gaps) if (!this.gaps.get(gap)?.push(path)) this.gaps.set(gap, [path]);
+  }
+
+  private dayOf(time: number): string {
+    const quarter = Math.floor(time / QUARTER_HOUR);
+    if (quarter !== this.today.quarter) this.today = { quarter, day: dayOf(time) };
+    return this.today.day;
+  }
+}

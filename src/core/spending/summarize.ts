@@ -1,0 +1,92 @@
+import { type SizedRequest, sizedRequests } from '../cache/sized-requests';
+import { type Bill, billOf, promptCost, ratesFor, unpricedIn } from '../cost/bill';
+import { type PricedRequest, timelineOf } from '../cost/timeline';
+import type { PriceList } from '../providers/prices';
+import { hashText } from '../text/hash';
+import type { Request, SummedCalls, Thread, Transcript } from '../transcript/transcript';
+import { ContentTracker } from './contents';
+import type { CallSummary, FileSummary, Gap, PromptShares, ThreadSummary } from './summary';
+
+/** After these warnings, calls may be missing from a file's totals. */
+const DAMAGE = new Set(['bad-line', 'bad-usage']);
+
+export function summarize(transcript: Transcript, prices: PriceList): FileSummary {
+  const { folder, sessionId, parentSessionId, threads, summedCalls = [] } = transcript;
+  const summaries = threads.map((thread) => summarizeThread(thread, prices));
+  summaries[0]?.calls.push(...summedCalls.map((sum) => summarizeSum(sum, prices)));
+  return { folder, sessionId, parentSessionId, gaps: gapsOf(transcript, prices), threads: summaries };
+}
+
+function gapsOf({ threads, warnings, summedCalls = [] }: Transcript, prices: PriceList): Gap[] {
+  const requests = threads.flatMap((thread) => thread.requests);
+  const hasReplies = threads.some(({ head }) => (head.tip?.depth ?? 0) > 1);
+  const gaps: Record<Gap, boolean> = {
+    damaged: warnings.some(({ code }) => DAMAGE.has(code)),
+    'no-usage':
+      (requests.length + summedCalls.length === 0 && hasReplies) ||
+      threads.some(({ unmetered = [] }) => unmetered.some(({ reason }) => reason !== 'failed')),
+    'partly-priced': unpricedIn(prices, requests).length > 0,
+  };
+  return (Object.keys(gaps) as Gap[]).filter((gap) => gaps[gap]);
+}
+
+function summarizeThread(thread: Thread, prices: PriceList): ThreadSummary {
+  const { requests } = timelineOf(thread, prices);
+  const tracker = new ContentTracker();
+  const calls = Array.from(sizedRequests(thread), (sized): CallSummary => {
+    const newTokens = tracker.advance(sized);
+    const { request } = sized.forecast;
+    const { time, model, line, number = 0 } = request;
+    const { input, cacheRead, cacheWrite, output } = request.usage;
+    const bill = billOf(prices, request);
+    const readRate = (ratesFor(prices, request)?.cacheRead ?? 0) / 1e6;
+    const price = bill && { bill, shares: sharesOf(sized, newTokens, bill, readRate, requests[sized.position]?.miss) };
+    return { key: keyOf(request), time, model, request: number, line, usage: { input, cacheRead, cacheWrite, output }, price };
+  });
+  return { calls, contents: tracker.finish() };
+}
+
+/** Its prompts are not known one by one, so the average one sets the rate. Tokens that were either read or written have none. */
+function summarizeSum(sum: SummedCalls, prices: PriceList): CallSummary {
+  const { time, model, count, cachedUnsplit, usage } = sum;
+  const { input, cacheRead, cacheWrite, output } = usage;
+  const bill = cachedUnsplit
+    ? undefined
+    : billOf(prices, { ...sum, usage: { ...usage, prompt: usage.prompt / Math.max(1, count) } });
+  const price = bill && { bill, shares: { perToken: 0, perNewToken: 0, preamble: 0, unlogged: promptCost(bill) } };
+  return { key: keyOf(sum), time, model, line: 1, count, usage: { input, cacheRead, cacheWrite, output }, price };
+}
+
+/** The prompt's figures are part of it, as some relays give every call one id. The output is not, as a copy may lack its end. */
+function keyOf({ id, time, model, usage }: Request | SummedCalls): number | undefined {
+  const name = id ?? time;
+  return name === undefined ? undefined : hashText(`${name} ${model} ${usage.input} ${usage.cacheRead} ${usage.cacheWrite}`);
+}
+
+/** A miss takes its extra cost, and new messages what they paid above a read. Every token has an equal share in the rest. */
+function sharesOf(
+  { forecast, itemTokens, preambleTokens }: SizedRequest,
+  newTokens: number,
+  bill: Bill,
+  readRate: number,
+  miss: PricedRequest['miss'],
+): PromptShares {
+  const { prompt, input, cacheWrite } = forecast.request.usage;
+  const unread = input + cacheWrite;
+  const surcharge = unread === 0 ? 0 : Math.max(0, (bill.input + bill.cacheWrite) / unread - readRate);
+  const missCost = Math.min(Math.max(0, miss?.cost ?? 0), surcharge * unread);
+  const fresh = Math.max(0, unread - (miss?.repaidTokens ?? 0));
+  const newCost = Math.min(Math.min(fresh, newTokens) * surcharge, surcharge * unread - missCost);
+  const rest = promptCost(bill) - missCost - newCost;
+  // What the first request did not read beyond its messages is the preamble.
+  const opening = forecast.previous ? 0 : Math.min(rest, Math.max(0, fresh - newTokens) * surcharge);
+  const size = Math.max(1, prompt, itemTokens + preambleTokens);
+  const perToken = (rest - opening) / size;
+  return {
+    perToken,
+    perNewToken: newTokens === 0 ? 0 : newCost / newTokens,
+    preamble: opening + perToken * preambleTokens,
+    unlogged: perToken * (size - itemTokens - preambleTokens),
+    miss: miss && { cause: miss.cause, cost: missCost },
+  };
+}

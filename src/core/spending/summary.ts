@@ -1,0 +1,74 @@
+// What is kept of one file to add up spending. It survives JSON, and holds numbers and names but no message text.
+import type { Bill } from '../cost/bill';
+import type { Cause } from '../misses/evidence';
+import type { UsageTotals } from '../transcript/usage';
+
+export type ContentKind = 'tool' | 'user' | 'client' | 'summary' | 'assistant' | 'thinking' | 'image';
+
+/** A piece of the history, and the calls that sent it. */
+export interface ContentSummary {
+  kind: ContentKind;
+  tool?: string;
+  /** The file that the tool read or changed. */
+  file?: string;
+  tokens: number;
+  /** The first and the last call that sent it. */
+  first: number;
+  last: number;
+  /** Its message's index in the history of those calls, and its line. */
+  index: number;
+  line: number;
+}
+
+/** A call's bill for its prompt, by what the prompt held. In US dollars. */
+export interface PromptShares {
+  /** For each token of every content that the call sent, and on top of that for each token of those that it sent first. */
+  perToken: number;
+  perNewToken: number;
+  preamble: number;
+  /** What the recorded size holds beyond the preamble and the logged messages. */
+  unlogged: number;
+  /** What a miss cost beyond reading the same tokens. */
+  miss?: { cause: Cause; cost: number };
+}
+
+export interface CallSummary {
+  /** The same in every file that repeats the call. Absent where nothing tells a repeat. */
+  key?: number;
+  time?: number;
+  model?: string;
+  /** Its place among its thread's requests, and in the file. */
+  request?: number;
+  line: number;
+  /** How many calls it stands for, where the log gives only their sum. */
+  count?: number;
+  usage: UsageTotals;
+  /** Absent without a price. */
+  price?: { bill: Bill; shares: PromptShares };
+}
+
+export interface ThreadSummary {
+  calls: CallSummary[];
+  contents: ContentSummary[];
+}
+
+/** Why a file's figures may be too low. */
+export type Gap = 'damaged' | 'no-usage' | 'partly-priced';
+
+export interface FileSummary {
+  folder?: string;
+  sessionId?: string;
+  /** Of the session that started it, in a subagent's own file. */
+  parentSessionId?: string;
+  /** The paths of its subagents' files, if they were looked for. */
+  subagents?: string[];
+  gaps: Gap[];
+  threads: ThreadSummary[];
+}
+
+export interface SummarizedFile {
+  path: string;
+  /** Milliseconds since 1970. It dates the calls that have no time of their own. */
+  modified: number;
+  summary: FileSummary;
+}

@@ -1,0 +1,60 @@
+// What is done with one file of many. It runs on every core.
+import { dirname, resolve } from 'node:path';
+import { nameFile } from '../../core/common/errors';
+import { openIndexer } from '../../core/formats/read';
+import { isNoTranscript } from '../../core/formats/refusal';
+import { loadPrices, type PriceList, type UserPrices } from '../../core/providers/prices';
+import type { Neighbours } from '../../core/source/neighbours';
+import { summarize } from '../../core/spending/summarize';
+import type { FileSummary } from '../../core/spending/summary';
+import type { Transcript } from '../../core/transcript/transcript';
+import { displayName } from '../file-errors';
+import { openInput } from '../input';
+import { FileWitness } from './file-state';
+import { type CacheSettings, SummaryCache } from './summary-cache';
+
+export interface LogApi {
+  /** It also stores the summary. A search of a folder finds subagents' files anyway, so only a named file looks for its own. */
+  summarize(job: { path: string; prices: UserPrices; cache: CacheSettings; isNamed: boolean }): Promise<FileSummary | null>;
+}
+
+export function createHost(): LogApi {
+  let loaded: { key: string; list: Promise<PriceList> } | undefined;
+  const pricesFor = (user: UserPrices): Promise<PriceList> => {
+    const key = JSON.stringify(user);
+    if (loaded?.key !== key) loaded = { key, list: loadPrices(user) };
+    return loaded.list;
+  };
+  return {
+    async summarize({ path, prices, cache, isNamed }) {
+      const witness = new FileWitness(path);
+      const list = await pricesFor(prices);
+      const summary = await withLog(path, witness.neighbours, (transcript) => {
+        const subagents = isNamed ? (transcript.subagentFiles?.() ?? []) : undefined;
+        return { ...summarize(transcript, list), subagents: subagents?.map((file) => resolve(dirname(path), file.path)) };
+      }).catch((error: unknown) => {
+        // A file that was asked for by name is meant to be one.
+        if (isNamed) throw error;
+        return nullIfNoTranscript(error);
+      });
+      if (witness.isReliable && path !== '-') new SummaryCache(cache).set(path, { states: witness.states, summary });
+      return summary;
+    },
+  };
+}
+
+function nullIfNoTranscript(error: unknown): null {
+  if (isNoTranscript(error)) return null;
+  throw error;
+}
+
+async function withLog<T>(path: string, neighbours: Neighbours, work: (transcript: Transcript) => T | Promise<T>): Promise<T> {
+  const input = await openInput(path);
+  try {
+    return await work((await openIndexer(input.source, neighbours)).read());
+  } catch (error) {
+    throw nameFile(error, displayName(path));
+  } finally {
+    input.close();
+  }
+}

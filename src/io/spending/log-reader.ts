@@ -1,0 +1,93 @@
+// Works through many logs in order, on all cores, and takes from the cache what has been read before.
+import { existsSync, readFileSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import { InputError, nameFile } from '../../core/common/errors';
+import type { Machine } from '../../core/formats/storage';
+import type { UserPrices } from '../../core/providers/prices';
+import type { FileSummary } from '../../core/spending/summary';
+import type { Params, Result } from '../../service/rpc';
+import type { SessionFile } from '../session-files';
+import { inOrder, WorkerPool } from '../worker-pool';
+import type { LogApi } from './log-host';
+import { cacheFolderOf, type CacheSettings, SummaryCache } from './summary-cache';
+
+/** Up to here, reading takes less time than starting a thread. */
+const LOCAL_BYTES = 4 << 20;
+
+export interface ReaderSettings {
+  /** The path of the built worker. */
+  script: string;
+  memoryMb: number;
+  version: string;
+  /** Whose cache folder to use. */
+  machine: Machine;
+  prices: UserPrices;
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+export type FileResult<T> = { file: SessionFile } & ({ value: T; error?: undefined } | { error: InputError });
+
+export class LogReader {
+  readonly prices: UserPrices;
+  private readonly pool: WorkerPool<LogApi>;
+  private readonly cache: CacheSettings;
+  private local?: Promise<LogApi>;
+  private localBytes = 0;
+
+  constructor(
+    { script, memoryMb, version, machine, prices }: ReaderSettings,
+    private readonly onProgress?: (progress: Progress) => void,
+  ) {
+    this.prices = prices;
+    this.pool = new WorkerPool({ script, memoryMb, host: 'log' });
+    // Two builds may have one version. Run from its source, the program has no build.
+    const build = existsSync(script) ? crc32(readFileSync(script)) : 0;
+    this.cache = { folder: cacheFolderOf(machine), basis: JSON.stringify([version, build, prices]) };
+  }
+
+  /** Null for a file that is no transcript. */
+  async summaryOf(file: SessionFile, isNamed: boolean): Promise<FileSummary | null> {
+    const { prices, cache } = this;
+    const known = new SummaryCache(cache).get(file.path);
+    if (known !== undefined && (known?.subagents || !isNamed)) return known;
+    return this.call(file, 'summarize', { path: file.path, prices, cache, isNamed });
+  }
+
+  async call<Name extends keyof LogApi>(
+    file: SessionFile,
+    method: Name,
+    ...params: Params<LogApi, Name>
+  ): Promise<Result<LogApi, Name>> {
+    if (file.bytes > 0 && this.localBytes + file.bytes > LOCAL_BYTES) return this.pool.call(method, ...params);
+    this.localBytes += file.bytes;
+    const host = await (this.local ??= import('./log-host').then(({ createHost }) => createHost()));
+    return (host[method] as (job: unknown) => Promise<unknown>)(params[0]) as Promise<Result<LogApi, Name>>;
+  }
+
+  /** A file that cannot be read fails alone. */
+  async *each<T>(files: readonly SessionFile[], work: (file: SessionFile) => Promise<T>): AsyncGenerator<FileResult<T>> {
+    const attempt = async (file: SessionFile): Promise<FileResult<T>> => {
+      try {
+        return { file, value: await work(file) };
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        // An error from another thread has the file's name in its text.
+        return { file, error: error.message.startsWith(file.path) ? error : (nameFile(error, file.path) as InputError) };
+      }
+    };
+    let done = 0;
+    for await (const result of inOrder(files, attempt)) {
+      this.onProgress?.({ done: ++done, total: files.length });
+      yield result;
+    }
+  }
+
+  dispose(): void {
+    if (this.pool.hasWorked) new SummaryCache(this.cache).removeOld();
+    this.pool.dispose();
+  }
+}

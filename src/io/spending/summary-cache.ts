@@ -1,0 +1,76 @@
+// Keeps each file's summary between runs. An entry counts only if it is whole, and was made from this very state of the file, by
+// this very program, at these prices. So the folder may be deleted or damaged at any time.
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import type { Machine } from '../../core/formats/storage';
+import type { FileSummary } from '../../core/spending/summary';
+import { hashText } from '../../core/text/hash';
+import { areCurrent, type FileStates } from './file-state';
+
+const KEPT_MS = 60 * 86_400_000;
+
+export interface CacheSettings {
+  folder: string;
+  /** Stands for the program and the prices. */
+  basis: string;
+}
+
+interface Entry {
+  states: FileStates;
+  /** Null for a file that is no transcript. */
+  summary: FileSummary | null;
+}
+
+export function cacheFolderOf({ platform, home, env }: Machine): string {
+  const usual = platform === 'darwin' ? 'Library/Caches' : platform === 'win32' ? 'AppData/Local' : '.cache';
+  const named = platform === 'win32' ? env.LOCALAPPDATA : env.XDG_CACHE_HOME;
+  return join(named || join(home, usual), 'transcript-lens', 'summaries');
+}
+
+export class SummaryCache {
+  constructor(private readonly settings: CacheSettings) {}
+
+  get(path: string): Entry['summary'] | undefined {
+    try {
+      const bytes = readFileSync(this.entryOf(path));
+      const body = bytes.subarray(bytes.indexOf('\n') + 1);
+      if (bytes.toString('utf8', 0, bytes.length - body.length) !== this.headOf(path, body)) return undefined;
+      const { states, summary } = JSON.parse(body.toString()) as Entry;
+      return areCurrent(states) ? summary : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  set(path: string, entry: Entry): void {
+    const [file, body] = [this.entryOf(path), JSON.stringify(entry)];
+    const temporary = `${file}.${Math.random()}`;
+    try {
+      mkdirSync(this.settings.folder, { recursive: true, mode: 0o700 });
+      writeFileSync(temporary, this.headOf(path, body) + body, { mode: 0o600 });
+      renameSync(temporary, file);
+    } catch {
+      // The next run reads the file again.
+    }
+  }
+
+  /** Agents delete their old logs, whose entries nobody would ask for again. */
+  removeOld(): void {
+    const { folder } = this.settings;
+    try {
+      for (const entry of readdirSync(folder).map((name) => join(folder, name)))
+        if (Date.now() - statSync(entry).mtimeMs > KEPT_MS) rmSync(entry);
+    } catch {
+      // Another run may be doing the same.
+    }
+  }
+
+  private entryOf(path: string): string {
+    return join(this.settings.folder, hashText(path).toString(36));
+  }
+
+  private headOf(path: string, body: string | Uint8Array): string {
+    return `${JSON.stringify([path, this.settings.basis, crc32(body)])}\n`;
+  }
+}
