@@ -35,7 +35,9 @@ const loadedOnUse = {
 
 function forNode(entryPoints, format, plugins = []) {
   const outExtension = { '.js': format === 'esm' ? '.mjs' : '.cjs' };
-  return build({ ...node, entryPoints, format, plugins, outdir: 'dist/node', outExtension, charset: 'utf8' });
+  // The folder walk's library passes this to `createRequire`, which takes a path too. CommonJS has no `import.meta`.
+  const define = format === 'cjs' ? { 'import.meta.url': '__filename' } : {};
+  return build({ ...node, entryPoints, format, plugins, define, outdir: 'dist/node', outExtension, charset: 'utf8' });
 }
 
 rmSync('dist', { recursive: true, force: true });
