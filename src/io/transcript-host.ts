@@ -22,7 +22,8 @@ export type TranscriptApi = Omit<TranscriptService, 'update'> & {
   /** Reads what was appended. After `replaced` this worker is of no more use. */
   refresh(): FileChange;
   configure(settings: Settings): void;
-  exportTo(params: { path: string; marker: boolean }): void;
+  /** Returns what there is to say of the export's size. */
+  exportTo(params: { path: string; marker: boolean }): string | undefined;
 };
 
 const PROGRESS_MS = 100;
@@ -48,6 +49,7 @@ export function createHost(emit: (event: TranscriptEvent) => void): Handlers<Tra
     show: (selection) => service().show(selection),
     readPlan: (plan) => service().readPlan(plan),
     basis: (plan) => service().basis(plan),
+    upgrade: (stored) => service().upgrade(stored),
     propose: (proposal) => service().propose(proposal),
     snipLimit: (indices) => service().snipLimit(indices),
     recordedSteps: (request) => service().recordedSteps(request),
@@ -64,6 +66,7 @@ export function createHost(emit: (event: TranscriptEvent) => void): Handlers<Tra
     sentMessages: (query) => service().sentMessages(query),
     costliest: () => service().costliest(),
     histories: () => service().histories(),
+    subagentFiles: () => service().subagentFiles(),
     models: () => service().models(),
     comparePlan: () => service().comparePlan(),
     compareRequests: (request) => service().compareRequests(request),
@@ -131,8 +134,10 @@ class OpenTranscript {
     return change;
   }
 
-  async exportTo({ path, marker }: Parameters<TranscriptApi['exportTo']>[0]): Promise<void> {
+  async exportTo({ path, marker }: Parameters<TranscriptApi['exportTo']>[0]): Promise<string | undefined> {
     const source = 'path' in this.file ? this.file.path : '';
-    writeAtomically(path, await this.checkedService().compacted(marker), { source, overwrite: true });
+    const { text, sizeNote } = await this.checkedService().compacted(marker);
+    writeAtomically(path, text, { source, overwrite: true });
+    return sizeNote;
   }
 }

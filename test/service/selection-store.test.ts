@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { NO_PLAN, type PlanState, SelectionStore } from '../../src/service/transcript/selection-store';
+import { NO_PLAN, SelectionStore } from '../../src/service/transcript/selection-store';
+import type { PlanState } from '../../src/service/transcript/stored-selection';
 
 const plan = (index: number, origin: PlanState['origin'] = { kind: 'edited' }): PlanState => ({
   ...NO_PLAN,
@@ -21,12 +22,15 @@ describe('the selection store', () => {
     assert.equal(store.can('redo'), false);
   });
 
-  it('undoes a whole drag of the slider at once', () => {
+  it('undoes a whole drag of the slider at once, and each typed budget by itself', () => {
     const store = new SelectionStore(undefined);
-    store.setPlan(plan(1));
-    for (const tokens of [9, 8, 7]) store.setPlan(plan(tokens, { kind: 'latest', tokens, meetsBudget: true }));
-    store.move('undo');
-    assert.deepEqual(store.planOf(), plan(1));
+    const proposed = (tokens: number): PlanState => plan(tokens, { kind: 'latest', tokens, meetsBudget: true });
+    for (const [tokens, drag] of [[9], [8], [7, 1], [6, 1], [5, 2], [4, 2], [3]])
+      store.setPlan(proposed(tokens!), undefined, drag);
+    for (const tokens of [4, 6, 8, 9]) {
+      store.move('undo');
+      assert.deepEqual(store.planOf(), proposed(tokens));
+    }
   });
 
   it('keeps a plan for each history', () => {

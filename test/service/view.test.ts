@@ -150,12 +150,12 @@ describe('other histories', () => {
     const { service, view } = await shown(rewound);
     assert.equal(view.messages, 3);
     const [live, branch] = service.histories();
-    assert.deepEqual([live?.label, branch?.label, branch?.ref], ['Main', 'Main, abandoned branch', { thread: 0, branch: 4 }]);
+    assert.deepEqual([live?.label, branch?.label, branch?.line], ['Main', 'Main, abandoned branch', 4]);
     assert.equal((await service.show(selectionWith({ history: branch!.ref }))).messages, 4);
   });
 
   it('fall back to the live one when the file no longer holds them', async () => {
-    for (const history of [{ thread: 3 }, { thread: 0, at: 99 }, { thread: 0, branch: 77 }]) {
+    for (const history of [{ thread: 3 }, { thread: 0, at: 99 }, { thread: 0, branch: '77/0' }]) {
       const { view } = await shown(rewound, { history, draft: [excerpt(3)] });
       assert.deepEqual([view.history, view.lanes], [{ thread: 0 }, []]);
     }

@@ -17,6 +17,11 @@ export function priceEdit(without: Priced, edited: Priced, long: boolean): Cost 
     nextRequest: toDollars(next(edited)),
     nextRequestWithoutPlan: toDollars(next(without)),
     savingPerRequest: toDollars(saving),
-    breakEvenRequests: saving > 0 ? Math.max(1, 1 + Math.ceil(penalty / saving)) : null,
+    breakEvenRequests: breakEven(penalty, saving),
   };
+}
+
+/** The request by which a penalty on the first has been saved on the later ones. Null if it never is. */
+export function breakEven(penalty: number, savingPerRequest: number): number | null {
+  return savingPerRequest > 0 ? Math.max(1, 1 + Math.ceil(penalty / savingPerRequest)) : null;
 }

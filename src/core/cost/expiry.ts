@@ -5,6 +5,7 @@ import type { Measured } from '../tokens/measure';
 import type { Thread } from '../transcript/transcript';
 import { forecastsOf } from '../cache/forecast';
 import { leftCached } from '../cache/recorded';
+import { breakEven } from './break-even';
 
 /** The size of a model-written summary is not known beforehand. */
 const ASSUMED_SUMMARY_TOKENS = 4000;
@@ -14,6 +15,18 @@ export interface Outcomes {
   compact: number;
   /** The next request with the history as it is. */
   carryOn: number;
+  /** After how many requests compacting has cost less. Null if it never does. */
+  breakEvenRequests: number | null;
+}
+
+/** Estimates in US dollars. */
+export interface ExpiryPrices {
+  warm: Outcomes;
+  cold: Outcomes;
+  /** The summary is written while the cache is warm, and the next request comes after it has expired. */
+  beforePause: Outcomes;
+  savingPerRequest: number;
+  summaryTokens: number;
 }
 
 /** When a session's cache goes cold, and what compacting costs on either side of that. */
@@ -23,8 +36,8 @@ export interface Expiry {
   lifetime: number;
   /** The provider promises only a least lifetime, or a usual one. */
   approximate: boolean;
-  /** Estimates in US dollars. Null without a price. */
-  prices: { warm: Outcomes; cold: Outcomes; savingPerRequest: number; summaryTokens: number } | null;
+  /** Null without a price. */
+  prices: ExpiryPrices | null;
 }
 
 export function expiryOf(
@@ -48,15 +61,18 @@ export function expiryOf(
   );
   if (!rates || !ratesAfter) return { ...expiry, prices: null };
   const system = Math.min(after.system.tokens, preambleTokens);
-  const outcomes = (read: number): Outcomes => {
-    const carryOn = costOf({ read, write: tokens - read, uncached: 0 }, rates, after.long);
-    // The summary call sends the same history, and leaves the system entry warm.
-    const first = costOf({ read: system, write: compacted - system, uncached: 0 }, ratesAfter, after.long);
-    return { carryOn, compact: carryOn + (summaryTokens * rates.output) / 1e6 + first };
-  };
   const savingPerRequest = (tokens * rates.cacheRead - compacted * ratesAfter.cacheRead) / 1e6;
+  const sending = (read: number): number => costOf({ read, write: tokens - read, uncached: 0 }, rates, after.long);
+  // The summary call sends the same history, and leaves the system entry warm unless a pause follows.
+  const outcomes = (read: number, pause = false): Outcomes => {
+    const kept = pause ? 0 : system;
+    const first = costOf({ read: kept, write: compacted - kept, uncached: 0 }, ratesAfter, after.long);
+    const [carryOn, compact] = [sending(pause ? 0 : read), sending(read) + (summaryTokens * rates.output) / 1e6 + first];
+    return { carryOn, compact, breakEvenRequests: breakEven(compact - carryOn, savingPerRequest) };
+  };
+  const cached = Math.min(tokens, leftCached(request));
   return {
     ...expiry,
-    prices: { warm: outcomes(Math.min(tokens, leftCached(request))), cold: outcomes(0), savingPerRequest, summaryTokens },
+    prices: { warm: outcomes(cached), cold: outcomes(0), beforePause: outcomes(cached, true), savingPerRequest, summaryTokens },
   };
 }

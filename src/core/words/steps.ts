@@ -9,11 +9,11 @@ export const STEP_COLUMNS = ['Step', 'What it does', 'Breaks at', 'Tokens freed'
 /** One row for each step, under `STEP_COLUMNS`. */
 export function stepRows({ plan, steps }: Preview): string[][] {
   return plan.map((step, position) => {
-    const { breaksAt = null, tokensFreed = 0 } = steps[position] ?? {};
+    const { breaksAt = null, invalidatesPrefixAt = null, tokensFreed = 0 } = steps[position] ?? {};
     return [
       String(position + 1),
       describeStep(step),
-      breaksAt === null ? 'prefix-safe' : `#${breaksAt}`,
+      breaksAt !== null ? `#${breaksAt}` : invalidatesPrefixAt === null ? 'prefix-safe' : 'changes nothing',
       formatCount(tokensFreed),
     ];
   });

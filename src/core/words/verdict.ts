@@ -12,6 +12,8 @@ export interface Verdict {
   marker?: string;
   thinking?: string;
   validity: string;
+  /** The same in a few words each, for one line. */
+  brief: { size: string; price: string[] };
 }
 
 const METHODS: Record<Method, string> = {
@@ -49,7 +51,18 @@ export function verdictOf(preview: Preview): Verdict {
         ? `The edit voids signed thinking in ${plural(thinkingRemoved.messages, 'later message')}, which is removed too (${plural(thinkingRemoved.tokens, 'token')}).`
         : undefined,
     validity: describeValidity(preview),
+    brief: {
+      size: `${freed < 0 ? 'Adds' : 'Frees'} ${freed === 0 ? '' : 'about '}${plural(Math.abs(freed), 'token')}`,
+      price: briefPrice(preview),
+    },
   };
+}
+
+function briefPrice({ cost, firstChange }: Preview): string[] {
+  if (firstChange === null) return ['no message changes'];
+  if (!cost) return ['no price'];
+  const extra = cost.nextRequest - cost.nextRequestWithoutPlan;
+  return [`next request ${extra < 0 ? '' : '+'}${formatDollars(extra)}`, describePayoff(cost.breakEvenRequests)];
 }
 
 export function describeFix(fix: Fix): string {
@@ -67,10 +80,15 @@ export function describeAssumptions({ sizes, assumptions }: Preview): string[] {
   return [`Message sizes are ${describeSizes(sizes)}.`, ...assumptions];
 }
 
-function cacheSentence({ firstChange, prefixTokens, cachedTokens, tokensBefore, upperBound }: Preview): string {
-  if (firstChange === null) return 'Prefix-safe: no message changes.';
+function cacheSentence(preview: Preview): string {
+  const { firstChange, invalidatesPrefixAt, prefixTokens, cachedTokens, tokensBefore, upperBound } = preview;
+  if (firstChange === null)
+    return invalidatesPrefixAt === null ? 'Prefix-safe: no message changes.' : 'The plan changes nothing.';
   if (prefixTokens === 0) return `The break is at #${firstChange}, with nothing before it to read from the cache.`;
-  const prefix = `${formatCount(prefixTokens)} tokens (${formatPercent(prefixTokens / tokensBefore)}) before #${firstChange} stay unchanged`;
+  const prefix =
+    firstChange === 0
+      ? `Only the system prompt and tools (${formatCount(prefixTokens)} tokens) stay unchanged`
+      : `${formatCount(prefixTokens)} tokens (${formatPercent(prefixTokens / tokensBefore)}) before #${firstChange} stay unchanged`;
   if (cachedTokens === 0) return `${prefix}, but none would be read from the cache.`;
   const share = upperBound
     ? `at most ${formatCount(cachedTokens)}`
@@ -88,11 +106,12 @@ function costSentence({ cost, model, firstChange }: Preview): string {
 export function describeCost({ nextRequest, nextRequestWithoutPlan, savingPerRequest, breakEvenRequests }: Cost): string {
   const next = `The next request costs ${formatDollars(nextRequest)} instead of ${formatDollars(nextRequestWithoutPlan)}`;
   if (breakEvenRequests === null) return `${next}, and later ones save nothing, so it never pays off.`;
-  return `${next}, and each later one saves ${formatDollars(savingPerRequest)}, so ${paysOff(breakEvenRequests)}.`;
+  return `${next}, and each later one saves ${formatDollars(savingPerRequest)}, so it ${describePayoff(breakEvenRequests)}.`;
 }
 
-function paysOff(requests: number): string {
-  return `it pays off ${requests === 1 ? 'at once' : `after ${formatCount(requests)} requests`}`;
+export function describePayoff(breakEvenRequests: number | null): string {
+  if (breakEvenRequests === null) return 'never pays off';
+  return breakEvenRequests === 1 ? 'pays off at once' : `pays off after ${plural(breakEvenRequests, 'request')}`;
 }
 
 function markerSentence({ marker }: Preview): string | undefined {
@@ -100,6 +119,6 @@ function markerSentence({ marker }: Preview): string | undefined {
   const read = `With a cache marker on #${marker.index}, ${formatCount(marker.cachedTokens)} tokens would be read`;
   if (!marker.cost) return `${read}.`;
   const { nextRequest, breakEvenRequests: requests } = marker.cost;
-  const outlook = requests === null ? '' : `, and ${paysOff(requests)}`;
+  const outlook = requests === null ? '' : `, and it ${describePayoff(requests)}`;
   return `${read}: the next request costs ${formatDollars(nextRequest)}${outlook}.`;
 }

@@ -5,7 +5,8 @@ import { type HistoryRef, keyOf } from '../../service/transcript/selection';
 import { inert } from '../command';
 import { nameOf } from '../start-worker';
 import type { TranscriptDocument } from './document';
-import { besideTranscript, readPlanFile } from './plan-file';
+import { openTranscriptAt } from './open-at';
+import { readPlanFile } from './plan-file';
 
 export async function previewPlan(document: TranscriptDocument, given?: vscode.Uri): Promise<void> {
   const sources = [
@@ -52,14 +53,14 @@ export async function changeModel(document: TranscriptDocument): Promise<void> {
 }
 
 export async function chooseHistory(document: TranscriptDocument): Promise<void> {
-  type Item = vscode.QuickPickItem & { ref?: HistoryRef; file?: vscode.Uri };
+  type Item = vscode.QuickPickItem & { ref?: HistoryRef; file?: string };
   const shown = keyOf(document.state.selection.history);
   const inFile = (await document.call('histories')).map(({ ref, label, description }): Item => {
     return { ref, label: inert(label), description: keyOf(ref) === shown ? `${description} · shown` : description };
   });
-  const files = (await subagentFiles(document.uri)).map((file): Item => ({
+  const files = (await document.call('subagentFiles')).map((file): Item => ({
     file,
-    label: inert(nameOf(file)),
+    label: inert(file.slice(file.lastIndexOf('/') + 1)),
     description: 'a subagent, in a file of its own',
   }));
   const picked = await vscode.window.showQuickPick([...inFile, ...files], {
@@ -68,12 +69,10 @@ export async function chooseHistory(document: TranscriptDocument): Promise<void>
     ignoreFocusOut: true,
   });
   if (picked?.ref) await document.choose({ history: picked.ref });
-  if (picked?.file) await vscode.commands.executeCommand('transcriptLens.open', picked.file);
+  await openSubagentFile(document, picked?.file);
 }
 
-/** Claude Code keeps them in a folder that is named after the session. */
-async function subagentFiles(session: vscode.Uri): Promise<vscode.Uri[]> {
-  const folder = besideTranscript(session, '/subagents');
-  const entries = await vscode.workspace.fs.readDirectory(folder).then(undefined, () => []);
-  return entries.filter(([name]) => name.endsWith('.jsonl')).map(([name]) => vscode.Uri.joinPath(folder, name));
+/** `path` is from the transcript's folder. */
+export async function openSubagentFile({ uri }: TranscriptDocument, path: string | undefined): Promise<void> {
+  if (path !== undefined) await openTranscriptAt(vscode.Uri.joinPath(uri, '..', path));
 }

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../../core/common/errors';
+import type { Expiry } from '../../core/cost/expiry';
 import type { TranscriptApi } from '../../io/transcript-host';
 import type { RemoteCall } from '../../service/rpc';
 import { type PlanChange, PlanEditor } from '../../service/transcript/plan-editor';
-import type { State } from '../../service/transcript/protocol';
+import type { Place, State } from '../../service/transcript/protocol';
 import { keyOf, type ViewSelection } from '../../service/transcript/selection';
 import { SelectionStore } from '../../service/transcript/selection-store';
 import type { Proposal } from '../../service/transcript/service';
@@ -34,6 +35,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
   private queue: Promise<unknown> = Promise.resolve();
   private readonly planFile: vscode.Uri;
   private planFileRefusal?: string;
+  private expiryTimer?: NodeJS.Timeout;
 
   constructor(
     readonly uri: vscode.Uri,
@@ -81,6 +83,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
     this.publish({ status: { kind: 'loading' } });
     this.opened = this.enqueue(async () => {
       await reader.open();
+      if (this.store.stored.version === 1) this.store.stored = await reader.call('upgrade', this.store.stored);
       await this.takePlanFile();
       await this.show({ content: true, arrival: !this.state.view });
     }).catch((error) => reader.fail(messageOf(error)));
@@ -111,7 +114,8 @@ export class TranscriptDocument implements vscode.CustomDocument {
 
   choose(choices: Partial<Omit<ViewSelection, 'draft' | 'pins'>>): Promise<void> {
     const otherThread = choices.history !== undefined && choices.history.thread !== this.store.stored.history.thread;
-    return this.change(() => this.store.choose(choices), {
+    const overruled = 'cold' in choices && { warmDespite: choices.cold ? undefined : this.state.view?.expiry?.at };
+    return this.change(() => this.store.choose({ ...choices, ...overruled }), {
       content: 'model' in choices || otherThread,
       arrival: 'history' in choices,
     });
@@ -121,11 +125,24 @@ export class TranscriptDocument implements vscode.CustomDocument {
     return this.change(() => this.plans.showRecordedSteps(request), { arrival: true });
   }
 
+  /** A request is only looked at, so the working history changes only for another thread, or for a live message. */
+  async goTo(destination: Place): Promise<void> {
+    const { thread = 0, request } = destination;
+    await this.opened;
+    if (thread !== this.store.stored.history.thread || request === undefined) await this.choose({ history: { thread } });
+    this.publish({ destination });
+  }
+
+  arrived(): void {
+    this.publish({ destination: undefined });
+  }
+
   dismissRefusal(): void {
     this.publish({ refusal: undefined });
   }
 
   dispose(): void {
+    clearTimeout(this.expiryTimer);
     this.reader.dispose();
     this.subscriptions.dispose();
   }
@@ -209,6 +226,16 @@ export class TranscriptDocument implements vscode.CustomDocument {
       ...(arrival && { arrivedAt: revision }),
     });
     void this.context.workspaceState.update(this.storageKey, store.isPristine ? undefined : store.stored);
+    this.priceAgainAt(view.expiry);
+  }
+
+  /** No file changes when a cache expires, but the plan's prices do. */
+  private priceAgainAt(expiry: Expiry | undefined): void {
+    clearTimeout(this.expiryTimer);
+    const left = (expiry?.at ?? 0) - Date.now();
+    if (!expiry || left <= 0) return;
+    // A log from a machine whose clock is ahead must not overflow the timer.
+    this.expiryTimer = setTimeout(() => this.guard(() => this.show({})), Math.min(left, expiry.lifetime * 1000));
   }
 
   private planFacts(): Pick<State, 'selection' | 'origin' | 'canUndo' | 'canRedo'> {

@@ -4,6 +4,7 @@ import { toPlan } from '../../core/compaction/draft';
 import { type Plan, planToJson, planToRust } from '../../core/compaction/step';
 import { InputError } from '../../core/common/errors';
 import { formatCount } from '../../core/text/format';
+import { describePinConflicts } from '../../core/words/pins';
 import { writeAtomically } from '../../io/write-file';
 import { inert } from '../command';
 import { nameOf } from '../start-worker';
@@ -38,6 +39,7 @@ export async function comparePlan(document: TranscriptDocument, scratch: Scratch
 
 export async function exportTranscript(document: TranscriptDocument, given?: vscode.Uri): Promise<void> {
   await planOf(document);
+  if (!(await acceptsFaults(document))) return;
   const title = 'Export Compacted Transcript';
   const suggested = given ? undefined : document.state.view?.preview.marker;
   const choices = suggested && [
@@ -58,11 +60,27 @@ export async function exportTranscript(document: TranscriptDocument, given?: vsc
     given,
   );
   if (!target) return;
-  if (target.scheme === 'file') await document.call('exportTo', { path: target.fsPath, marker });
-  else await vscode.workspace.fs.writeFile(target, Buffer.from(await document.call('compacted', marker)));
-  void vscode.window.showInformationMessage(inert(`Wrote ${nameOf(target)}.`), 'Open').then((open) => {
+  const sizeNote = await writeExport(document, target, marker);
+  void vscode.window.showInformationMessage(inert(`Wrote ${nameOf(target)}. ${sizeNote ?? ''}`.trim()), 'Open').then((open) => {
     if (open) void vscode.commands.executeCommand('transcriptLens.open', target);
   });
+}
+
+/** Asks before it writes what the API would refuse, or what changes a pinned message. */
+async function acceptsFaults({ state: { view } }: TranscriptDocument): Promise<boolean> {
+  const refused = view?.preview.validity === 'refused' || view?.preview.validity === 'already-refused';
+  const faults = [refused && view.verdict.validity, view && describePinConflicts(view.pinConflicts)].filter(Boolean);
+  if (faults.length === 0) return true;
+  const options = { modal: true, detail: inert(faults.join('\n')) };
+  return (await vscode.window.showWarningMessage('Export this plan anyway?', options, 'Export Anyway')) !== undefined;
+}
+
+/** Returns what there is to say of its size. */
+async function writeExport(document: TranscriptDocument, target: vscode.Uri, marker: boolean): Promise<string | undefined> {
+  if (target.scheme === 'file') return document.call('exportTo', { path: target.fsPath, marker });
+  const { text, sizeNote } = await document.call('compacted', marker);
+  await vscode.workspace.fs.writeFile(target, Buffer.from(text));
+  return sizeNote;
 }
 
 export async function createReport(document: TranscriptDocument, scratch: Scratch): Promise<void> {

@@ -7,6 +7,7 @@ import { JOBS, type PageApi, pageSchemas, type State } from '../../service/trans
 import { inert, reportingErrors } from '../command';
 import { serve } from '../webview/serve';
 import type { Actions } from './actions';
+import { openSubagentFile } from './choices';
 import type { TranscriptDocument } from './document';
 import type { Scratch } from './scratch';
 import { openAsText, openMessageSource } from './source';
@@ -48,6 +49,8 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     assume: order((change) => document.choose(change)),
     showHistory: order((history) => document.choose({ history })),
     showRecordedSteps: order((request) => document.showRecordedSteps(request)),
+    arrived: () => document.arrived(),
+    openSubagentFile: order(async (position) => openSubagentFile(document, (await call('subagentFiles'))[position])),
     dismissRefusal: () => document.dismissRefusal(),
     act: order((action) => actions[action](document)),
     openSource: order((place) =>

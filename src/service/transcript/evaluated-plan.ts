@@ -17,7 +17,11 @@ export interface EvaluatedPlan {
   planError?: string;
 }
 
-export function evaluatePlan(analysis: HistoryAnalysis, selection: ViewSelection): EvaluatedPlan {
+/** An older session is taken to be read for study, and is priced as it stood after its last request. */
+const RECENT_MS = 24 * 3_600_000;
+
+export function evaluatePlan(analysis: HistoryAnalysis, chosen: ViewSelection): EvaluatedPlan {
+  const selection = { ...chosen, cold: chosen.cold || hasJustExpired(analysis, chosen) };
   const evaluated = (plan: Plan): EvaluatedPlan => {
     const run = analysis.execute(plan, selection);
     return { selection, analysis, run, preview: analysis.preview(plan, selection, run) };
@@ -28,6 +32,11 @@ export function evaluatePlan(analysis: HistoryAnalysis, selection: ViewSelection
     if (!(error instanceof InputError)) throw error;
     return { ...evaluated([]), planError: error.message };
   }
+}
+
+function hasJustExpired(analysis: HistoryAnalysis, { history, warmDespite }: ViewSelection): boolean {
+  const at = history.at === undefined && history.branch === undefined ? analysis.expiry()?.at : undefined;
+  return at !== undefined && at !== warmDespite && Date.now() >= at && Date.now() < at + RECENT_MS;
 }
 
 /** Negative indices count back through the preamble. */

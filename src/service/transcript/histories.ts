@@ -1,12 +1,16 @@
 // The histories that a file holds: each thread's live one, and the branches that were left or compacted away.
 import { plural } from '../../core/text/format';
+import type { Message } from '../../core/transcript/message';
 import type { Prompt, Thread, Transcript, Turn } from '../../core/transcript/transcript';
 import type { HistoryRef } from './selection';
+import { subagentFilesOf } from './subagents';
 
 export interface HistoryChoice {
   ref: HistoryRef;
   label: string;
   description: string;
+  /** On which a branch ends. */
+  line?: number;
 }
 
 export interface FoundHistory extends HistoryChoice {
@@ -18,7 +22,7 @@ export function promptAt({ threads }: Transcript, { thread: number, at, branch }
   const thread = threads[number];
   if (!thread || at !== undefined) return thread?.requests[at ?? 0];
   if (branch === undefined) return thread.head;
-  const leaf = [...thread.leaves].find((turn) => turn !== thread.head.tip && lineOf(turn) === branch);
+  const leaf = branchesOf(thread).find(({ name }) => name === branch)?.leaf;
   return leaf && promptTo(thread, leaf);
 }
 
@@ -28,30 +32,38 @@ export function historiesOf({ threads }: Transcript): FoundHistory[] {
     const { label, head, requests } = thread;
     const live = { ref: { thread: number }, label, description: plural(requests.length, 'request'), prompt: head };
     const compacted = replacedTurns(thread);
-    const branches = [...thread.leaves].flatMap((leaf): FoundHistory[] => {
-      const branch = lineOf(leaf);
-      if (leaf === head.tip || branch === undefined) return [];
+    const branches = branchesOf(thread).map(({ leaf, name, last }): FoundHistory => {
       const kind = compacted.has(leaf) ? 'before a compaction' : head.setup.complete ? 'earlier request' : 'abandoned branch';
-      const description = `ends on line ${branch}`;
-      return [{ ref: { thread: number, branch }, label: `${label}, ${kind}`, description, prompt: promptTo(thread, leaf) }];
+      const line = last.refs.at(-1)?.line;
+      const ref = { thread: number, branch: name };
+      return { ref, label: `${label}, ${kind}`, description: `ends on line ${line}`, line, prompt: promptTo(thread, leaf) };
     });
     return [live, ...branches.reverse()];
   });
 }
 
-export function hasOtherHistories({ threads }: Transcript): boolean {
+export function hasOtherHistories(transcript: Transcript): boolean {
+  const { threads } = transcript;
   const [{ leaves, head }] = threads;
-  return threads.length > 1 || leaves.size > (head.tip && leaves.has(head.tip) ? 1 : 0);
+  return threads.length > 1 || leaves.size > (head.tip && leaves.has(head.tip) ? 1 : 0) || subagentFilesOf(transcript).length > 0;
 }
 
 function promptTo({ head }: Thread, leaf: Turn): Prompt {
   return leaf.sent ?? { tip: leaf, setup: head.setup, model: head.model };
 }
 
-function lineOf(leaf: Turn): number | undefined {
-  let turn: Turn | undefined = leaf;
-  while (turn && !turn.message) turn = turn.parent;
-  return (turn?.answer ?? turn?.message)?.refs.at(-1)?.line;
+/** A request log stores a message once, so several branches can end in the same one. */
+function branchesOf({ leaves, head }: Thread): { leaf: Turn; name: string; last: Message }[] {
+  const seen = new Map<Message['id'], number>();
+  return [...leaves].flatMap((leaf) => {
+    let turn: Turn | undefined = leaf;
+    while (turn && !turn.message) turn = turn.parent;
+    const last = turn?.answer ?? turn?.message;
+    if (!last) return [];
+    const earlier = seen.get(last.id) ?? 0;
+    seen.set(last.id, earlier + 1);
+    return leaf === head.tip ? [] : [{ leaf, name: `${last.id}/${earlier}`, last }];
+  });
 }
 
 function replacedTurns({ leaves }: Thread): Set<Turn> {

@@ -3,8 +3,9 @@ import { toPlan } from '../../core/compaction/draft';
 import { hashText } from '../../core/text/hash';
 import type { RemoteCall } from '../rpc';
 import { type HistoryRef, LIVE, type ViewSelection } from './selection';
-import { NO_PLAN, type PlanState, type SelectionStore } from './selection-store';
+import { NO_PLAN, type SelectionStore } from './selection-store';
 import type { Proposal, TranscriptService } from './service';
+import type { Origin, PlanState } from './stored-selection';
 
 export type PlanningApi = Pick<TranscriptService, 'propose' | 'readPlan' | 'recordedSteps' | 'basis'>;
 export type PlanChange = Partial<Pick<ViewSelection, 'draft' | 'pins'>>;
@@ -21,20 +22,22 @@ export class PlanEditor {
   }
 
   async propose(proposal: Proposal, pins = this.store.planOf().pins): Promise<void> {
-    const { planner, tokens, asBudget, from } = proposal;
-    const { draft, meetsBudget } = await this.call('propose', { ...proposal, pins });
-    await this.setPlan({
-      draft,
-      pins,
-      origin: asBudget || from !== undefined ? { kind: 'adopted', budget: tokens } : { kind: planner, tokens, meetsBudget },
-    });
+    const { planner, tokens, asBudget, from, drag } = proposal;
+    const { draft, meetsBudget, tokensAfter } = await this.call('propose', { ...proposal, pins });
+    const origin: Origin =
+      from !== undefined
+        ? { kind: 'adopted', budget: tokensAfter, planner, from }
+        : asBudget
+          ? { kind: 'adopted', budget: tokens, planner }
+          : { kind: planner, tokens, meetsBudget };
+    await this.setPlan({ draft, pins, origin }, undefined, drag);
   }
 
   /** A proposal follows its pins and the settings. False if no planner made the plan. */
   async proposeAgain(pins = this.store.planOf().pins): Promise<boolean> {
-    const { origin } = this.store.planOf();
-    if ('tokens' in origin) await this.propose({ planner: origin.kind, tokens: origin.tokens }, pins);
-    return 'tokens' in origin;
+    const proposal = proposalOf(this.store.planOf().origin);
+    if (proposal) await this.propose(proposal, pins);
+    return proposal !== undefined;
   }
 
   /** Throws if the plan cannot be used, and the last good one stays. */
@@ -65,7 +68,13 @@ export class PlanEditor {
     await this.setPlan({ draft, pins: [], origin: { kind: 'recorded', name: `request ${request}` } });
   }
 
-  private async setPlan(plan: PlanState, history: HistoryRef = this.store.stored.history): Promise<void> {
-    this.store.setPlan({ ...plan, basis: await this.call('basis', { history, draft: plan.draft }) }, history);
+  private async setPlan(plan: PlanState, history: HistoryRef = this.store.stored.history, drag?: number): Promise<void> {
+    this.store.setPlan({ ...plan, basis: await this.call('basis', { history, draft: plan.draft }) }, history, drag);
   }
+}
+
+function proposalOf(origin: Origin): Proposal | undefined {
+  if ('tokens' in origin) return { planner: origin.kind, tokens: origin.tokens };
+  if (origin.kind !== 'adopted' || !origin.planner) return undefined;
+  return { planner: origin.planner, tokens: origin.budget, asBudget: true, from: origin.from };
 }

@@ -5,8 +5,8 @@ import type { Clearing } from '../../core/backtest/clearing';
 import type { Schemas } from '../checked-answer';
 import type { Params, Result } from '../rpc';
 import type { OpeningRow } from './opening';
-import { DRAFT, HISTORY, type HistoryRef, INDICES, type ViewSelection, WHOLE } from './selection';
-import type { Origin } from './selection-store';
+import { CLEARING, DRAFT, HISTORY, type HistoryRef, INDICES, REPLAY_QUERY, TEXT, type ViewSelection, WHOLE } from './selection';
+import type { Origin } from './stored-selection';
 import type { Proposal, TranscriptService } from './service';
 import type { View } from './view';
 
@@ -18,6 +18,13 @@ export interface Progress {
 }
 
 export type Status = { kind: 'loading'; progress?: Progress } | { kind: 'ready' } | { kind: 'failed'; message: string };
+
+/** A request, a message of the live history, or with both a message as that request sent it. */
+export interface Place {
+  thread?: number;
+  request?: number;
+  index?: number;
+}
 
 /** The host sends it whole after every change. */
 export interface State {
@@ -38,6 +45,8 @@ export interface State {
   contentRevision: number;
   /** The revision at which a new plan or history last came in, whose break is worth scrolling to. */
   arrivedAt: number;
+  /** Where the page is to go. It stays until a page has called `arrived`. */
+  destination?: Place;
 }
 
 /** Each is also a command, `transcriptLens.NAME`. */
@@ -77,7 +86,9 @@ export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
   edit(change: Partial<Pick<ViewSelection, 'draft' | 'pins'>>): void;
   move(move: 'undo' | 'redo'): void;
   propose(proposal: Proposal): void;
-  assume(change: Partial<Pick<ViewSelection, 'cold' | 'keepThinking'>>): void;
+  assume(change: Partial<Pick<ViewSelection, 'cold' | 'keepThinking' | 'backtest'>>): void;
+  arrived(): void;
+  openSubagentFile(position: number): void;
   showHistory(history: HistoryRef): void;
   showRecordedSteps(request: number): void;
   dismissRefusal(): void;
@@ -92,31 +103,23 @@ export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
 export function pageSchemas(): Schemas<PageApi> {
   const nothing = v.undefined();
   const index = v.pipe(v.number(), v.safeInteger());
-  const text = v.pipe(v.string(), v.maxLength(10_000));
   const count = v.pipe(WHOLE, v.maxValue(1000));
   const flag = v.optional(v.boolean());
   const role = v.optional(v.picklist(['system', 'developer', 'user', 'assistant', 'tool']));
-  const filter = v.object({ role, tool: v.optional(text), changed: flag });
-  const clearing = v.object({
-    trigger: WHOLE,
-    keep: WHOLE,
-    clearAtLeast: WHOLE,
-    excludeTools: v.array(text),
-    clearToolInputs: v.boolean(),
-  });
+  const filter = v.object({ role, tool: v.optional(TEXT), changed: flag });
   return {
     rows: v.object({ filter, from: WHOLE, count, step: v.optional(WHOLE) }),
     locate: v.object({ filter, index }),
     indicesBetween: v.object({ filter, from: index, to: index }),
     indexAt: WHOLE,
     snipLimit: INDICES,
-    body: v.object({ index, raw: v.boolean(), whole: v.boolean(), query: text }),
+    body: v.object({ index, raw: v.boolean(), whole: v.boolean(), query: TEXT }),
     requests: v.object({ count, from: v.optional(WHOLE) }),
     sentMessages: v.object({ request: WHOLE, around: v.optional(index) }),
     costliest: nothing,
-    search: v.object({ query: v.pipe(text, v.nonEmpty()), filter }),
+    search: v.object({ query: v.pipe(TEXT, v.nonEmpty()), filter }),
     tradeoffs: v.object({ budget: WHOLE }),
-    replays: v.object({ window: v.optional(v.pipe(WHOLE, v.minValue(1))), clearing: v.optional(clearing) }),
+    replays: REPLAY_QUERY,
     state: nothing,
     cancel: v.picklist([...JOBS, 'reading']),
     edit: v.object({ draft: v.optional(DRAFT), pins: v.optional(INDICES) }),
@@ -126,8 +129,11 @@ export function pageSchemas(): Schemas<PageApi> {
       tokens: WHOLE,
       asBudget: v.optional(v.boolean()),
       from: v.optional(WHOLE),
+      drag: v.optional(WHOLE),
     }),
-    assume: v.object({ cold: flag, keepThinking: flag }),
+    assume: v.object({ cold: flag, keepThinking: flag, backtest: v.optional(REPLAY_QUERY) }),
+    arrived: nothing,
+    openSubagentFile: WHOLE,
     showHistory: HISTORY,
     showRecordedSteps: v.pipe(WHOLE, v.minValue(1)),
     dismissRefusal: nothing,
@@ -135,6 +141,6 @@ export function pageSchemas(): Schemas<PageApi> {
     openSource: v.union([v.object({ index }), v.object({ line: v.pipe(WHOLE, v.minValue(1)) })]),
     openText: v.object({ index, request: v.optional(WHOLE) }),
     compareRequests: v.pipe(WHOLE, v.minValue(1)),
-    copyClearing: clearing,
+    copyClearing: CLEARING,
   };
 }

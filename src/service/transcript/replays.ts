@@ -5,11 +5,7 @@ import type { Thread } from '../../core/transcript/transcript';
 import type { EvaluatedPlan } from './evaluated-plan';
 import type { Job } from './jobs';
 import { downsample } from './downsample';
-
-export interface ReplayQuery {
-  window?: number;
-  clearing?: Clearing;
-}
+import type { ReplayQuery } from './selection';
 
 /** A backtest whose series are thinned for drawing. `requests` says which request each point is. */
 export interface Replays extends Backtest {

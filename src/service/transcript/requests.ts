@@ -1,7 +1,8 @@
-import type { PricedRequest, Timeline } from '../../core/cost/timeline';
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
+import type { PricedRequest } from '../../core/cost/timeline';
 import { describeUnpriced } from '../../core/words/bill';
 import { describeTimeline } from '../../core/words/session';
-import type { Thread } from '../../core/transcript/transcript';
+import { type Subagents, subagentsOf } from './subagents';
 
 export interface NumberedCall extends PricedRequest {
   /** From 0. */
@@ -13,6 +14,7 @@ export interface NumberedCall extends PricedRequest {
 export interface Requests {
   count: number;
   summary: string[];
+  subagents: Subagents;
   /** The file holds whole requests, with their tools and system prompt. */
   logged: boolean;
   /** Requests with a miss, a compaction or a smaller prompt, in order. Of very many, those that lost most. */
@@ -26,7 +28,8 @@ const MOST_NOTABLE = 200;
 const NOTABLE_SHRINK = 0.1;
 
 /** Without `from`, the stretch is the last one. */
-export function requestsOf(thread: Thread, timeline: Timeline, count: number, from = Infinity): Requests {
+export function requestsOf(analysis: HistoryAnalysis, count: number, from = Infinity): Requests {
+  const [{ thread }, timeline] = [analysis, analysis.timeline()];
   const { requests } = timeline;
   const numbered = (call: PricedRequest, number: number): NumberedCall => {
     const lost = (requests[number - 1]?.prompt ?? 0) - call.prompt;
@@ -38,6 +41,7 @@ export function requestsOf(thread: Thread, timeline: Timeline, count: number, fr
   return {
     count: requests.length,
     summary: [...describeTimeline(timeline), ...describeUnpriced(timeline.unpriced)],
+    subagents: subagentsOf(analysis),
     logged: thread.head.setup.complete,
     notable: notable
       .toSorted((a, b) => lost(b) - lost(a))

@@ -1,61 +1,34 @@
-// One document's selection, with a plan for each of its histories, undo, and the form in which it is stored.
+// One document's selection, with a plan for each of its histories, and undo.
 import * as v from 'valibot';
-import { PLANNER_IDS } from '../../core/planners';
-import { DRAFT, HISTORY, type HistoryRef, INDICES, keyOf, LIVE, type ViewSelection, WHOLE } from './selection';
+import { type HistoryRef, keyOf, LIVE, type ViewSelection } from './selection';
+import { type PlanState, STORED, type Stored } from './stored-selection';
 
 const UNDO_DEPTH = 100;
 
-const ORIGIN = v.variant('kind', [
-  v.object({ kind: v.picklist(PLANNER_IDS), tokens: WHOLE, meetsBudget: v.boolean() }),
-  v.object({ kind: v.picklist(['beside', 'loaded', 'recorded']), name: v.string() }),
-  v.object({ kind: v.literal('adopted'), budget: WHOLE }),
-  v.object({ kind: v.literal('edited') }),
-]);
-const PLAN = v.object({
-  draft: DRAFT,
-  pins: INDICES,
-  origin: ORIGIN,
-  /** The line of the last message that the plan touched when it was made. Another line there means another history. */
-  basis: v.optional(WHOLE),
-});
-/** Released. A change needs a new version, and a migration from this one. */
-const STORED = v.object({
-  version: v.literal(1),
-  history: HISTORY,
-  model: v.optional(v.string()),
-  cold: v.boolean(),
-  keepThinking: v.boolean(),
-  plans: v.record(v.string(), PLAN),
-  /** A hash of the plan file when it was last taken in, so that opening the document again does not undo edits. */
-  planFile: v.optional(v.string()),
-});
-
-export type Origin = v.InferOutput<typeof ORIGIN>;
-export type PlanState = v.InferOutput<typeof PLAN>;
-export type Stored = v.InferOutput<typeof STORED>;
-type Choices = Pick<Stored, 'history' | 'model' | 'cold' | 'keepThinking' | 'planFile'>;
+type Choices = Omit<Stored, 'version' | 'plans'>;
 
 export const NO_PLAN: PlanState = { draft: [], pins: [], origin: { kind: 'edited' } };
 
 export class SelectionStore {
   stored: Stored;
   private readonly stacks = new Map<string, Record<'undo' | 'redo', PlanState[]>>();
+  private drag?: number;
 
   constructor(saved: unknown) {
     const parsed = v.safeParse(STORED, saved);
-    this.stored = parsed.success ? parsed.output : { version: 1, history: LIVE, cold: false, keepThinking: false, plans: {} };
+    this.stored = parsed.success ? parsed.output : { version: 2, history: LIVE, cold: false, keepThinking: false, plans: {} };
   }
 
   get selection(): ViewSelection {
-    const { history, model, cold, keepThinking } = this.stored;
+    const { history, model, cold, warmDespite, keepThinking, backtest } = this.stored;
     const { draft, pins } = this.planOf();
-    return { history, draft, pins, model, cold, keepThinking };
+    return { history, draft, pins, model, cold, warmDespite, keepThinking, backtest };
   }
 
   /** Nothing has been chosen, so nothing needs storing. */
   get isPristine(): boolean {
-    const { history, model, cold, keepThinking, plans, planFile } = this.stored;
-    return keyOf(history) === keyOf(LIVE) && !model && !cold && !keepThinking && !planFile && Object.keys(plans).length === 0;
+    const { version, history, plans, ...choices } = this.stored;
+    return keyOf(history) === keyOf(LIVE) && Object.keys(plans).length === 0 && !Object.values(choices).some(Boolean);
   }
 
   planOf(history = this.stored.history): PlanState {
@@ -66,12 +39,11 @@ export class SelectionStore {
     this.stored = { ...this.stored, ...choices };
   }
 
-  /** A run of proposals from one planner, as a slider makes them, is undone as one. */
-  setPlan(plan: PlanState, history = this.stored.history): void {
-    const before = this.planOf(history);
+  /** The plans of one `drag` of the slider are undone together. */
+  setPlan(plan: PlanState, history = this.stored.history, drag?: number): void {
     const stack = this.stackOf(history);
-    const continues = 'tokens' in plan.origin && plan.origin.kind === before.origin.kind && plan.pins === before.pins;
-    if (!continues || stack.undo.length === 0) stack.undo = [...stack.undo.slice(1 - UNDO_DEPTH), before];
+    if (drag === undefined || drag !== this.drag) stack.undo = [...stack.undo.slice(1 - UNDO_DEPTH), this.planOf(history)];
+    this.drag = drag;
     stack.redo = [];
     this.put(plan, history);
   }
@@ -85,6 +57,7 @@ export class SelectionStore {
     const stack = this.stackOf(history);
     const plan = stack[move].pop();
     if (!plan) return;
+    this.drag = undefined;
     stack[move === 'undo' ? 'redo' : 'undo'].push(this.planOf());
     this.put(plan, history);
   }

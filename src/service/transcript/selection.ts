@@ -1,15 +1,17 @@
 // What the user has chosen to look at. Everything in the view follows from this and the file.
 import * as v from 'valibot';
+import type { Clearing } from '../../core/backtest/clearing';
 import type { DraftStep } from '../../core/compaction/draft';
 import { LIMITS } from '../../core/common/limits';
 import type { UserPrices } from '../../core/providers/prices';
 import type { Tokenizer } from '../../core/tokens/measure';
 
-/** A thread's live history, unless a request (from 0) or the last line of a branch is named. */
+/** A thread's live history, unless a request (from 0) or a branch is named. */
 export interface HistoryRef {
   thread: number;
   at?: number;
-  branch?: number;
+  /** From the id of its last message. A number is a line, as version 1 stored it, and names no history. */
+  branch?: string | number;
 }
 
 export interface ViewSelection {
@@ -18,7 +20,15 @@ export interface ViewSelection {
   pins: number[];
   model?: string;
   cold: boolean;
+  /** The time of an expiry that is to be ignored. */
+  warmDespite?: number;
   keepThinking: boolean;
+  backtest?: ReplayQuery;
+}
+
+export interface ReplayQuery {
+  window?: number;
+  clearing?: Clearing;
 }
 
 export interface Settings {
@@ -34,9 +44,24 @@ export function keyOf({ thread, at, branch }: HistoryRef): string {
   return at !== undefined ? `${thread} at ${at}` : branch !== undefined ? `${thread} branch ${branch}` : String(thread);
 }
 
+/** The last message that the steps name, or -1. */
+export function lastTouchedBy(draft: readonly DraftStep[]): number {
+  const named = draft.flatMap((step) => (step.kind === 'DropOldest' ? [step.upTo - 1] : step.indices));
+  return named.reduce((last, index) => Math.max(last, index), -1);
+}
+
+export const TEXT = v.pipe(v.string(), v.maxLength(10_000));
 export const WHOLE = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 export const INDICES = v.pipe(v.array(WHOLE), v.maxLength(LIMITS.planIndices));
-export const HISTORY = v.object({ thread: WHOLE, at: v.optional(WHOLE), branch: v.optional(WHOLE) });
+export const HISTORY = v.object({ thread: WHOLE, at: v.optional(WHOLE), branch: v.optional(v.union([TEXT, WHOLE])) });
+export const CLEARING = v.object({
+  trigger: WHOLE,
+  keep: WHOLE,
+  clearAtLeast: WHOLE,
+  excludeTools: v.array(TEXT),
+  clearToolInputs: v.boolean(),
+});
+export const REPLAY_QUERY = v.object({ window: v.optional(v.pipe(WHOLE, v.minValue(1))), clearing: v.optional(CLEARING) });
 
 const off = v.optional(v.boolean());
 const STEP = v.variant('kind', [

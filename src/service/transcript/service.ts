@@ -19,11 +19,14 @@ import { openAnalysis, type HistoryAnalysis } from '../../core/analysis/history-
 import { type MessageBody, bodyOf, type BodyQuery } from './body';
 import { historiesOf, type HistoryChoice, promptAt } from './histories';
 import type { Jobs } from './jobs';
-import { type ReplayQuery, type Replays, replaysOf } from './replays';
+import { type Replays, replaysOf } from './replays';
 import { type Requests, requestsOf } from './requests';
 import { type Filter, type Page, type PageQuery, RowList } from './rows';
-import { type HistoryRef, keyOf, LIVE, type ViewSelection, type Settings } from './selection';
+import { type HistoryRef, keyOf, LIVE, type ReplayQuery, type ViewSelection, type Settings } from './selection';
 import { type SentMessages, sentMessagesOf, type SentQuery } from './sent-messages';
+import { type Stored, upgraded } from './stored-selection';
+import { subagentFilesOf } from './subagents';
+import { describeExportedSize } from './exported-size';
 import { type Found, search } from './search';
 import { type EvaluatedPlan, evaluatePlan } from './evaluated-plan';
 import { type Comparison, messageText, placeOfMessage, planComparison, recordsOf, requestComparison } from './texts';
@@ -38,6 +41,8 @@ export interface Proposal {
   asBudget?: boolean;
   /** In place of the planner's plan, every rewrite from this message on. */
   from?: number;
+  /** The same for all proposals of one drag of the slider. */
+  drag?: number;
 }
 
 /** Long work is named, so that its asker can cancel it. */
@@ -80,8 +85,12 @@ export class TranscriptService {
     });
   }
 
-  async basis({ history, draft }: Pick<ViewSelection, 'history' | 'draft'>): Promise<number | undefined> {
+  async basis({ history, draft }: Pick<ViewSelection, 'history' | 'draft'>): Promise<string | undefined> {
     return basisOf({ analysis: await this.analysis(history), selection: { ...this.selection, draft } });
+  }
+
+  upgrade(stored: Stored): Stored {
+    return upgraded(stored, this.transcript);
   }
 
   async propose({
@@ -90,16 +99,17 @@ export class TranscriptService {
     asBudget,
     from,
     pins,
-  }: Proposal & { pins: number[] }): Promise<{ draft: DraftStep[]; meetsBudget: boolean }> {
+  }: Proposal & { pins: number[] }): Promise<{ draft: DraftStep[]; meetsBudget: boolean; tokensAfter: number }> {
     const evaluated = await this.evaluated();
     const context = this.planning(evaluated, pins);
-    if (from !== undefined) {
-      const plan = new Rewrites(context).planFrom(from);
-      return { draft: toDraft(plan), meetsBudget: evaluated.analysis.execute(plan).tokens <= tokens };
-    }
     const chosen = plannerOf(planner);
-    const { plan, meetsBudget } = asBudget ? chosen.plan(context, tokens) : planWith(chosen, context, tokens);
-    return { draft: toDraft(plan), meetsBudget };
+    const { plan, meetsBudget } =
+      from !== undefined
+        ? { plan: new Rewrites(context).planFrom(from), meetsBudget: true }
+        : asBudget
+          ? chosen.plan(context, tokens)
+          : planWith(chosen, context, tokens);
+    return { draft: toDraft(plan), meetsBudget, tokensAfter: evaluated.analysis.execute(plan, evaluated.selection).tokens };
   }
 
   /** For a Snip made by hand: the usual limit, or half of the longest text where that would change nothing. */
@@ -162,7 +172,7 @@ export class TranscriptService {
   }
 
   async requests({ count, from }: { count: number; from?: number }): Promise<Requests> {
-    return requestsOf((await this.evaluated()).analysis.thread, await this.timeline(), count, from);
+    return requestsOf(await this.live(await this.evaluated()), count, from);
   }
 
   async sentMessages(query: SentQuery): Promise<SentMessages> {
@@ -175,6 +185,11 @@ export class TranscriptService {
 
   histories(): HistoryChoice[] {
     return historiesOf(this.transcript).map(({ prompt, ...choice }) => choice);
+  }
+
+  /** Paths from the transcript's folder. */
+  subagentFiles(): string[] {
+    return subagentFilesOf(this.transcript).map(({ path }) => path);
   }
 
   async models(): Promise<string[]> {
@@ -200,9 +215,10 @@ export class TranscriptService {
     return (json ? recordsOf : messageText)(analysis, index);
   }
 
-  async compacted(marker: boolean): Promise<string> {
-    const { analysis, preview, selection } = await this.planned();
-    return applyPlan(analysis, preview.plan, { ...selection, marker }).text;
+  async compacted(marker: boolean): Promise<{ text: string; sizeNote?: string }> {
+    const planned = await this.planned();
+    const { text } = applyPlan(planned.analysis, planned.preview.plan, { ...planned.selection, marker });
+    return { text, sizeNote: await describeExportedSize(planned, text, this.settings) };
   }
 
   async report({ name, includeText }: { name: string; includeText: boolean }): Promise<string> {

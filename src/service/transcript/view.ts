@@ -1,3 +1,4 @@
+import { type PinConflict, pinConflicts } from '../../core/compaction/pins';
 import type { Expiry } from '../../core/cost/expiry';
 import type { Warning } from '../../core/common/errors';
 import { RULES_DATE } from '../../core/providers/profile';
@@ -6,7 +7,7 @@ import type { Preview } from '../../core/analysis/preview';
 import { type Composition, compositionOf } from './composition';
 import { hasOtherHistories } from './histories';
 import { type Lane, lanesOf } from './lanes';
-import type { HistoryRef } from './selection';
+import { type HistoryRef, lastTouchedBy } from './selection';
 import type { EvaluatedPlan } from './evaluated-plan';
 
 /** All that the editor draws at once. Rows and bodies are asked for as they come into sight. */
@@ -32,9 +33,12 @@ export interface View {
   lanes: Lane[];
   preview: Omit<Preview, 'plan' | 'steps'>;
   verdict: Verdict;
+  pinConflicts: PinConflict[];
   planError?: string;
-  /** The line of the last message that the steps touch. */
-  basis?: number;
+  /** The id of the last message that the steps touch. */
+  basis?: string;
+  /** The figures are for a cold cache: the user has said so, or it has just expired. */
+  cold: boolean;
   expiry?: Expiry;
 }
 
@@ -61,16 +65,14 @@ export function viewOf(evaluated: EvaluatedPlan, expiry: Expiry | undefined): Vi
     lanes: lanesOf(evaluated),
     preview,
     verdict: verdictOf(evaluated.preview),
+    pinConflicts: pinConflicts(analysis.sized.items, evaluated.run, [...selection.pins, ...analysis.preserved]),
     planError,
+    cold: selection.cold,
     basis: basisOf(evaluated),
     expiry,
   };
 }
 
-export function basisOf({ selection, analysis }: Pick<EvaluatedPlan, 'selection' | 'analysis'>): number | undefined {
-  let last = -1;
-  for (const step of selection.draft) {
-    for (const index of step.kind === 'DropOldest' ? [step.upTo - 1] : step.indices) last = Math.max(last, index);
-  }
-  return analysis.measured.items[last]?.message.refs[0]?.line;
+export function basisOf({ selection, analysis }: Pick<EvaluatedPlan, 'selection' | 'analysis'>): string | undefined {
+  return analysis.measured.items[lastTouchedBy(selection.draft)]?.message.id.toString();
 }

@@ -7,7 +7,7 @@ import { BacktestTab } from './backtest/backtest-tab';
 import { type Ready, tell, useHostState } from './connection';
 import { Header } from './header';
 import { MessagesTab } from './messages/messages-tab';
-import { Navigation, type Tab, type Target } from './navigation';
+import { type Browsed, Navigation, type Tab, type Target } from './navigation';
 import { Notices } from './notices';
 import { useBudget } from './plan/budget';
 import { PlanPanel } from './plan/plan-panel';
@@ -34,14 +34,23 @@ function Editor({ state }: { state: Ready }): JSX.Element {
   const [target, setTarget] = useState<Target>();
   const [lane, setLane] = useState<number>();
   const budget = useBudget(state);
-  const reveal = useCallback(
-    (next: Target | undefined) => {
-      // The Requests tab has a list of its own.
-      if (next && tab !== 'requests') showTab('messages');
-      setTarget(next);
-    },
-    [tab],
-  );
+  const [browsed, setBrowsed] = useSavedState<(Browsed & { thread: number }) | null>('request', null);
+  const { thread } = view.history;
+  const reveal = useCallback((next: Target | undefined) => {
+    if (next) showTab('messages');
+    setTarget(next);
+  }, []);
+  const browse = (next: Browsed | null): void => {
+    showTab('requests');
+    setBrowsed(next && { ...next, thread });
+  };
+  useEffect(() => {
+    if (!state.destination) return;
+    const { request, index } = state.destination;
+    if (request !== undefined) browse({ request, marked: index });
+    else if (index !== undefined) reveal({ index, expand: true });
+    tell('arrived');
+  }, [JSON.stringify(state.destination)]);
   useEffect(() => {
     window.addEventListener('keydown', undoKeys);
     return () => window.removeEventListener('keydown', undoKeys);
@@ -50,7 +59,7 @@ function Editor({ state }: { state: Ready }): JSX.Element {
   const planning = tab === 'messages' || tab === 'tradeoffs';
   const pointed = planning && lane !== undefined ? view.lanes[lane] : undefined;
   return (
-    <Navigation.Provider value={{ target, reveal, showTab }}>
+    <Navigation.Provider value={{ target, reveal, showTab, browse }}>
       <header class="top">
         <Header state={state} />
         <Tabs tabs={tabs} current={tab} onChoose={showTab} />
@@ -61,7 +70,7 @@ function Editor({ state }: { state: Ready }): JSX.Element {
           {planning && <PlanPanel state={state} budget={budget} lane={lane} onLane={setLane} />}
           {tab === 'messages' && <MessagesTab state={state} pointed={pointed} />}
           {tab === 'tradeoffs' && <TradeoffsTab state={state} budget={budget.value} />}
-          {tab === 'requests' && <RequestsTab state={state} />}
+          {tab === 'requests' && <RequestsTab state={state} browsed={browsed?.thread === thread ? browsed : null} />}
           {tab === 'backtest' && <BacktestTab state={state} />}
         </div>
       </main>

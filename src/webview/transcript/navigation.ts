@@ -9,9 +9,18 @@ export interface Target {
   focus?: boolean;
 }
 
+/** The request that is being looked at, and the message of it to point out. It belongs to one page, and changes no plan. */
+export interface Browsed {
+  request: number;
+  marked?: number;
+  around?: number;
+}
+
 export const Navigation = createContext<{
   /** Waits here until a list has shown it. */
   target?: Target;
   reveal: (target: Target | undefined) => void;
   showTab: (tab: Tab) => void;
-}>({ reveal: () => undefined, showTab: () => undefined });
+  /** Turns to the Requests tab. */
+  browse: (browsed: Browsed | null) => void;
+}>({ reveal: () => undefined, browse: () => undefined, showTab: () => undefined });

@@ -4,9 +4,9 @@ import { useState } from 'preact/hooks';
 import type { PolicyResult } from '../../../core/backtest/backtest';
 import { formatPrice, REPLAY_CAVEAT } from '../../../core/words/session';
 import { formatCompact, formatCount, formatDollars, formatPercent } from '../../../core/text/format';
-import type { ReplayQuery, Replays } from '../../../service/transcript/replays';
-import { useSavedState } from '../../shared/host';
-import { type Ready, useJob } from '../connection';
+import type { Replays } from '../../../service/transcript/replays';
+import type { ReplayQuery } from '../../../service/transcript/selection';
+import { type Ready, tell, useJob } from '../connection';
 import { AmountField } from '../parts/field';
 import { Table } from '../parts/table';
 import { Waiting } from '../parts/waiting';
@@ -14,7 +14,8 @@ import { ClearingForm } from './clearing-form';
 import { PolicyChart, PolicySwatch } from './policy-chart';
 
 export function BacktestTab({ state }: { state: Ready }): JSX.Element {
-  const [query, setQuery] = useSavedState<ReplayQuery>('backtest', {});
+  const query = state.selection.backtest ?? {};
+  const setQuery = (backtest: ReplayQuery): void => tell('assume', { backtest });
   const [pointed, setPointed] = useState<number>();
   const { value: replays, error, waiting } = useJob('replays', query, state.contentRevision);
   if (!replays) return <Waiting error={error} doing="Replaying the session under each policy. Leaving this tab stops it" />;

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatDuration, oneLine } from '../../../core/text/format';
+import { oneLine } from '../../../core/text/format';
 import { useSavedState } from '../../shared/host';
 import { type Ready, tell } from '../connection';
 
@@ -7,7 +7,7 @@ import { type Ready, tell } from '../connection';
 export function Assumptions({ state: { view, selection } }: { state: Ready }): JSX.Element {
   const [open, setOpen] = useSavedState('assumptions', false);
   const { model, assumptions, cost } = view.preview;
-  const idle = view.expiry && view.history.at === undefined ? (Date.now() - view.expiry.at) / 1000 : 0;
+  const isPast = view.history.at !== undefined || (view.expiry !== undefined && view.expiry.at < Date.now());
   return (
     <div class="assumptions muted">
       <div class="strip">
@@ -18,20 +18,19 @@ export function Assumptions({ state: { view, selection } }: { state: Ready }): J
         <span role="radiogroup" aria-label="The cache at the next request" class="strip switch">
           {[false, true].map((cold) => (
             <label key={cold} class="strip field">
-              <input type="radio" name="cache" checked={selection.cold === cold} onChange={() => tell('assume', { cold })} />
-              {cold ? 'cold' : 'cache warm'}
+              <input type="radio" name="cache" checked={view.cold === cold} onChange={() => tell('assume', { cold })} />
+              {cold ? 'cache expired' : isPast ? 'cache still warm, as it was then' : 'cache warm'}
             </label>
           ))}
         </span>
-        {idle > 0 && !selection.cold && <span>(it expired {formatDuration(idle)} ago)</span>}
         {view.bindsThinking && (
-          <label class="strip field" title="An edit voids this model's later signed thinking">
+          <label class="strip field" title="This model refuses its own thinking blocks once a message before them has changed">
             <input
               type="checkbox"
               checked={!selection.keepThinking}
               onChange={() => tell('assume', { keepThinking: !selection.keepThinking })}
             />
-            remove voided thinking
+            remove thinking after the break
           </label>
         )}
         <button class="link" aria-expanded={open} onClick={() => setOpen(!open)}>

@@ -11,7 +11,7 @@ export interface Budget {
   value: number;
   /** What the planner is given: `value`, or a window of which that is a share. */
   amount: number;
-  propose(planner: PlannerId, tokens: number): void;
+  propose(planner: PlannerId, tokens: number, drag?: number): void;
 }
 
 const USUAL_SHARE = 0.65;
@@ -42,8 +42,8 @@ export function useBudget(state: Ready): Budget {
     planner,
     value: plannerOf(planner).byWindow?.budgetFor(tokens) ?? tokens,
     amount: tokens,
-    propose(next, amount) {
-      setAsked((line.next = { planner: next, tokens: amount }));
+    propose(next, amount, drag) {
+      setAsked((line.next = { planner: next, tokens: amount, drag }));
       if (!line.busy) void send();
     },
   };
@@ -54,6 +54,7 @@ export function BudgetControls({ budget, tokens }: { budget: Budget; tokens: num
   const { byWindow, summary } = plannerOf(planner);
   const [name, most] = byWindow ? ['Window', byWindow.windowFor(tokens)] : ['Budget', tokens];
   const step = 10 ** Math.max(0, Math.floor(Math.log10(most / 40)));
+  const drag = useRef<number>(undefined);
   const propose = (next: number): void => budget.propose(planner, next);
   return (
     <>
@@ -67,7 +68,8 @@ export function BudgetControls({ budget, tokens }: { budget: Budget; tokens: num
         max={Math.ceil(most / step) * step}
         step={step}
         value={amount}
-        onInput={({ currentTarget }) => propose(currentTarget.valueAsNumber)}
+        onInput={({ currentTarget }) => budget.propose(planner, currentTarget.valueAsNumber, (drag.current ??= Date.now()))}
+        onChange={() => (drag.current = undefined)}
       />
       <span class="muted number share" title="The target, as a share of the prompt">
         {formatPercent(value / Math.max(1, tokens))}

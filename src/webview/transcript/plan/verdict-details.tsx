@@ -62,12 +62,12 @@ function hadToDrop({ origin, selection }: Ready): boolean {
 }
 
 /** What to do about a prefix that stays unchanged and still is not read. */
-function MarkerAdvice({ state: { view, selection } }: { state: Ready }): JSX.Element | null {
+function MarkerAdvice({ state: { view } }: { state: Ready }): JSX.Element | null {
   const { showTab } = useContext(Navigation);
   const { firstChange, prefixTokens, cachedTokens, tokensBefore } = view.preview;
   const { marker } = view.verdict;
   const wasted =
-    !selection.cold && firstChange !== null && firstChange > 0 && prefixTokens - cachedTokens > tokensBefore * WASTED_SHARE;
+    !view.cold && firstChange !== null && firstChange > 0 && prefixTokens - cachedTokens > tokensBefore * WASTED_SHARE;
   if (!marker && !wasted) return null;
   return (
     <p>

@@ -1,8 +1,11 @@
 import type { JSX } from 'preact';
 import { moveDrop } from '../../../core/compaction/draft';
+import { sparing } from '../../../core/compaction/pins';
 import type { Fix } from '../../../core/analysis/preview';
 import { plannerOf } from '../../../core/planners';
-import { formatCount } from '../../../core/text/format';
+import { describeEmptyPlan, describeShortfall, type Proposed } from '../../../core/words/budget';
+import { describePinConflicts } from '../../../core/words/pins';
+import { VALIDITY_LABELS } from '../../../core/words/validity';
 import { useSavedState } from '../../shared/host';
 import { type Ready, tell } from '../connection';
 import { withLinks } from '../parts/message-link';
@@ -16,7 +19,8 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
   const { view, selection } = state;
   const [open, setOpen] = useSavedState('details', false);
   const planned = selection.draft.some((step) => !step.off) && !view.planError;
-  const caveat = planned && budgetCaveat(state);
+  const proposed = proposedIn(state);
+  const caveat = planned && proposed && describeShortfall(proposed, view.preview.tokensAfter);
   return (
     <div class="verdict">
       <div class="verdict-line">
@@ -45,32 +49,37 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
       </div>
       {caveat && <p class="caution">{caveat}</p>}
       <Problems state={state} />
+      <PinConflicts state={state} />
       {open && <VerdictDetails state={state} planned={planned} />}
     </div>
   );
 }
 
-function budgetCaveat({ origin, view: { preview } }: Ready): string | undefined {
-  if (!('tokens' in origin)) return undefined;
-  const { byWindow } = plannerOf(origin.kind);
-  if (byWindow)
-    return origin.meetsBudget
-      ? undefined
-      : `This planner does not reach its target of ${formatCount(byWindow.budgetFor(origin.tokens))} tokens.`;
-  if (!origin.meetsBudget)
-    return 'The budget is out of reach, since the system prompt, tools, pinned and recent messages stay. This is the smallest valid result.';
-  return preview.tokensAfter > origin.tokens ? 'The prompt has outgrown the budget since this plan was proposed.' : undefined;
+function proposedIn({ origin }: Ready): Proposed | undefined {
+  return 'tokens' in origin ? { ...origin, planner: plannerOf(origin.kind) } : undefined;
 }
 
-function emptyText({ origin, selection }: Ready): string {
-  if (selection.draft.length > 0) return 'No step is running.';
-  if (!('tokens' in origin))
-    return 'No plan yet. Propose one for a budget, or select messages and choose a step, to see where it breaks the cache.';
-  if (plannerOf(origin.kind).byWindow)
-    return `With a context window of ${formatCount(origin.tokens)} tokens, this planner cuts nothing.`;
-  return origin.meetsBudget
-    ? 'The prompt is within the budget already.'
-    : 'The budget is out of reach: only the system prompt, tools, pinned and recent messages are left to cut.';
+function emptyText(state: Ready): string {
+  if (state.selection.draft.length > 0) return 'No step is running.';
+  const proposed = proposedIn(state);
+  return proposed
+    ? describeEmptyPlan(proposed)
+    : 'No plan yet. Propose one for a budget, or select messages and choose a step, to see where it breaks the cache.';
+}
+
+function PinConflicts({ state: { view, selection } }: { state: Ready }): JSX.Element | null {
+  const text = describePinConflicts(view.pinConflicts);
+  if (!text) return null;
+  // No step names the thinking that an edit voids.
+  const named = view.pinConflicts.filter(({ change }) => change !== 'thinking-removed').map(({ index }) => index);
+  return (
+    <p class="strip" role="alert">
+      <span class="caution">{withLinks(text)}</span>
+      {named.length > 0 && (
+        <button onClick={() => tell('edit', { draft: sparing(selection.draft, named) })}>Keep pinned messages</button>
+      )}
+    </p>
+  );
 }
 
 function Problems({ state: { view, selection } }: { state: Ready }): JSX.Element {
@@ -83,7 +92,7 @@ function Problems({ state: { view, selection } }: { state: Ready }): JSX.Element
       {view.preview.problems.slice(0, LISTED_PROBLEMS).map(({ message, fix }, at) => (
         <p key={at} class="strip" role="alert">
           <span class="bad">
-            <strong>✕ The API would refuse this:</strong> {withLinks(message)}.
+            <strong>✕ {VALIDITY_LABELS.refused}:</strong> {withLinks(message)}.
           </span>
           {fix && at === 0 && (
             <button class="primary" onClick={() => mend(fix)}>

@@ -1,42 +1,43 @@
 import type { JSX } from 'preact';
-import type { Expiry } from '../../../core/cost/expiry';
+import type { Expiry, Outcomes } from '../../../core/cost/expiry';
 import { formatCount, formatDollars, formatDuration } from '../../../core/text/format';
+import { adviseOnCompacting } from '../../../core/words/expiry';
 import { Table } from '../parts/table';
 import { useSecondsUntil } from '../parts/use-seconds-until';
 
 export function ExpiryCard({ expiry: { at, lifetime, approximate, prices } }: { expiry: Expiry }): JSX.Element {
   const left = useSecondsUntil(at);
-  const warm = left > 0;
-  const when = warm
-    ? `stays warm for ${approximate ? 'about ' : ''}${formatDuration(left)} more, until ${new Date(at).toLocaleTimeString()}`
-    : `${approximate ? 'probably ' : ''}went cold ${formatDuration((Date.now() - at) / 1000)} ago`;
+  const isWarm = left > 0;
+  const when = isWarm
+    ? `expires in ${approximate ? 'about ' : ''}${formatDuration(left)}, at ${new Date(at).toLocaleTimeString()}. Each request renews it for ${formatDuration(lifetime)}`
+    : `has ${approximate ? 'probably ' : ''}expired, so the next request pays for the whole history again`;
+  const row = (name: string, { carryOn, compact }: Outcomes): string[] => [name, formatDollars(carryOn), formatDollars(compact)];
   return (
     <div class="block">
       <h2>Compact now, or wait?</h2>
-      <p>
-        The cache {when}; each request renews it for {formatDuration(lifetime)}. {!prices && 'No price is known for this model.'}
-        {prices && warm && (
-          <strong>
-            Before a longer pause, compacting now costs {formatDollars(prices.cold.compact - prices.warm.compact)} less than
-            compacting after it.
-          </strong>
-        )}
+      <p class="muted">
+        The cache {when}. {!prices && 'No price is known for this model.'}
       </p>
-      {prices && prices.savingPerRequest <= 0 && <p class="muted">The history is too short for a summary to save anything.</p>}
+      {prices && adviseOnCompacting(prices, isWarm).map((advice) => <p key={advice}>{advice}</p>)}
       {prices && prices.savingPerRequest > 0 && (
         <>
           <Table
             label="The price of compacting"
-            columns={['Estimated cost', 'While warm', 'Once cold']}
+            columns={['Cost up to the next request', 'Do nothing', 'Compact']}
             numbers={[1, 2]}
-            rows={[
-              ['Compact, then send a request', formatDollars(prices.warm.compact), formatDollars(prices.cold.compact)],
-              ['Send a request as it is', formatDollars(prices.warm.carryOn), formatDollars(prices.cold.carryOn)],
-            ]}
+            rows={
+              isWarm
+                ? [
+                    row('Go on now', prices.warm),
+                    row('Compact, then pause', prices.beforePause),
+                    row('Pause, then compact', prices.cold),
+                  ]
+                : [row('Go on now', prices.cold)]
+            }
           />
           <p class="muted">
-            After a compaction each request saves {formatDollars(prices.savingPerRequest)}. The summary is assumed to take{' '}
-            {formatCount(prices.summaryTokens)} tokens.
+            These are estimates for a summary of {formatCount(prices.summaryTokens)} tokens, after which each request saves{' '}
+            {formatDollars(prices.savingPerRequest)}. What the agent would have to read again is not counted.
           </p>
         </>
       )}

@@ -1,28 +1,25 @@
 import './requests.css';
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useContext, useEffect, useState } from 'preact/hooks';
 import { formatCount } from '../../../core/text/format';
-import type { SentQuery } from '../../../service/transcript/sent-messages';
-import { useSavedState } from '../../shared/host';
 import { useAnswer } from '../../shared/use-answer';
 import { call, type Ready, tell } from '../connection';
+import { type Browsed, Navigation } from '../navigation';
 import { Waiting } from '../parts/waiting';
 import { Costliest } from './costliest';
 import { ExpiryCard } from './expiry-card';
 import { Misses } from './misses';
 import { RequestCard } from './request-card';
 import { SentMessages } from './sent-messages';
+import { SubagentList } from './subagents';
 import { TimelineChart } from './timeline-chart';
 
 const BARS = 300;
 
-/** The request that is being looked at. It belongs to this page alone, and changes no plan. */
-type Browsed = SentQuery & { marked?: number };
-
-export function RequestsTab({ state }: { state: Ready }): JSX.Element {
+export function RequestsTab({ state, browsed }: { state: Ready; browsed: Browsed | null }): JSX.Element {
   const { view, contentRevision } = state;
   const { thread } = view.history;
-  const [browsed, browse] = useSavedState<Browsed | null>(`request of thread ${thread}`, null);
+  const { browse } = useContext(Navigation);
   const at = browsed?.request;
   const [from, setFrom] = useState<number>();
   const { value: requests, error } = useAnswer(() => call('requests', { count: BARS, from }), [contentRevision, from]);
@@ -44,6 +41,7 @@ export function RequestsTab({ state }: { state: Ready }): JSX.Element {
           </p>
           <button onClick={() => tell('act', 'createReport')}>Report…</button>
         </div>
+        <SubagentList subagents={requests.subagents} />
         <TimelineChart calls={requests.calls} selected={at} onSelect={select} />
         {requests.count > BARS && (
           <label class="strip">

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Cost } from '../../../core/analysis/preview';
 import { type PlannerId, plannerOf } from '../../../core/planners';
 import { formatCount, formatDollars, plural } from '../../../core/text/format';
+import { describePayoff } from '../../../core/words/verdict';
 import type { PlanComparison, Tradeoffs } from '../../../service/transcript/tradeoffs';
 import { tell } from '../connection';
 import { MessageLink } from '../parts/message-link';
@@ -71,8 +72,5 @@ export function PlanComparisons({ tradeoffs: { comparisons: all, budget } }: { t
 function describePrice(cost: Cost | null, changes = true): ComponentChildren {
   if (!cost) return 'no price';
   if (!changes) return formatDollars(cost.nextRequest);
-  const { nextRequest, breakEvenRequests: requests } = cost;
-  const paysOff =
-    requests === null ? 'never pays off' : requests === 1 ? 'pays off at once' : `pays off after ${formatCount(requests)}`;
-  return [formatDollars(nextRequest), <div class="muted">{paysOff}</div>];
+  return [formatDollars(cost.nextRequest), <div class="muted">{describePayoff(cost.breakEvenRequests)}</div>];
 }

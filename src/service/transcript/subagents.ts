@@ -1,0 +1,30 @@
+// The subagents that a thread's totals leave out, since each has a cache and requests of its own.
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
+import { timelineOf } from '../../core/cost/timeline';
+import type { SubagentFile, Transcript } from '../../core/transcript/transcript';
+
+export interface Subagents {
+  /** Those in this file. */
+  threads: { thread: number; label: string; requests: number; cost: number | null }[];
+  /** Paths from the transcript's folder. */
+  files: string[];
+}
+
+const found = new WeakMap<Transcript, SubagentFile[]>();
+
+/** It looks at the disk once for each reading of the file. */
+export function subagentFilesOf(transcript: Transcript): SubagentFile[] {
+  if (!found.has(transcript)) found.set(transcript, transcript.subagentFiles?.() ?? []);
+  return found.get(transcript) ?? [];
+}
+
+export function subagentsOf({ transcript, thread: shown, prices, modelOverride }: HistoryAnalysis): Subagents {
+  if (shown !== transcript.threads[0]) return { threads: [], files: [] };
+  const threads = transcript.threads.slice(1).map((thread, at) => ({
+    thread: at + 1,
+    label: thread.label,
+    requests: thread.requests.length,
+    cost: timelineOf(thread, prices, modelOverride).cost,
+  }));
+  return { threads, files: subagentFilesOf(transcript).map(({ path }) => path) };
+}

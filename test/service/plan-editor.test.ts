@@ -1,0 +1,148 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { sparing } from '../../src/core/compaction/pins';
+import { PLANNERS } from '../../src/core/planners';
+import { describePinConflicts } from '../../src/core/words/pins';
+import type { RemoteCall } from '../../src/service/rpc';
+import { PlanEditor, type PlanningApi } from '../../src/service/transcript/plan-editor';
+import { SelectionStore } from '../../src/service/transcript/selection-store';
+import type { Proposal } from '../../src/service/transcript/service';
+import type { Stored } from '../../src/service/transcript/stored-selection';
+import { session, sessionLine, toolLoop } from '../support/bodies';
+import { describeCorpus } from '../support/corpus';
+import { example, selectionWith, shown } from './support';
+
+async function editing(content: string | object) {
+  const { service, view: first } = await shown(content);
+  const store = new SelectionStore(undefined);
+  const call = (async (method: keyof PlanningApi, params: never) => service[method](params)) as RemoteCall<PlanningApi>;
+  const view = () => service.show(store.selection);
+  const conflict = async () => describePinConflicts((await view()).pinConflicts);
+  const changed = async () => {
+    await view();
+    return (await service.rows({ filter: { changed: true }, from: 0, count: 1000 })).rows.map(({ index }) => index);
+  };
+  return { service, store, plans: new PlanEditor(store, call), tokens: first.tokens, view, conflict, changed };
+}
+
+describe('pins', () => {
+  const proposals = PLANNERS.map(({ id }): [string, Omit<Proposal, 'tokens'>] => [id, { planner: id }]);
+  proposals.push(
+    ['a plan from the comparison', { planner: 'cascade', asBudget: true }],
+    ['a point of the chart', { planner: 'latest', from: 2 }],
+  );
+  for (const [name, proposal] of proposals)
+    it(`make ${name} plan again, around them`, async () => {
+      const { plans, tokens, conflict, changed } = await editing(toolLoop(8));
+      await plans.propose({ ...proposal, tokens: Math.round(tokens * 0.75) });
+      const pin = (await changed()).at(-1) ?? assert.fail('nothing was cut');
+      await plans.edit({ pins: [pin] });
+      const after = await changed();
+      assert.ok(after.length > 0 && !after.includes(pin), after.join());
+      assert.equal(await conflict(), undefined);
+    });
+
+  it('are named where a loaded plan or a drop made by hand changes them, and can be spared', async () => {
+    const { plans, store, conflict, changed } = await editing(toolLoop(4));
+    await plans.load('[{"Excerpt":{"msg_idx":[4,6]}}]', 'the clipboard');
+    await plans.edit({ pins: [1, 6] });
+    assert.equal(await conflict(), 'The plan shortens #6, though it is pinned.');
+    await plans.edit({ draft: [...store.selection.draft, { kind: 'DropOldest', upTo: 3 }] });
+    assert.equal(await conflict(), 'The plan drops #1 and shortens #6, though they are pinned.');
+    await plans.edit({ draft: sparing(store.selection.draft, [1, 6]) });
+    assert.deepEqual([await conflict(), await changed()], [undefined, [0, 4]]);
+  });
+
+  it('are named where an edit voids their thinking', async () => {
+    const body = toolLoop(2, { model: 'claude-opus-5-5' });
+    (body.messages[3]!.content as object[]).unshift({ type: 'thinking', thinking: 'Hm.', signature: 'signed' });
+    const { plans, conflict } = await editing(body);
+    await plans.edit({ draft: [{ kind: 'Excerpt', indices: [2] }], pins: [3] });
+    assert.equal(await conflict(), 'The plan removes the thinking of #3, though it is pinned.');
+  });
+});
+
+describeCorpus('pins in a real session', (corpus) => {
+  it('keep #60 of microcompaction.jsonl whole under every planner', async () => {
+    const { plans, tokens, changed } = await editing(readFileSync(corpus('samples/claude-code/microcompaction.jsonl'), 'utf8'));
+    for (const { id } of PLANNERS) {
+      await plans.propose({ planner: id, tokens: Math.round(tokens * 0.6), asBudget: true }, []);
+      await plans.edit({ pins: [60] });
+      assert.ok(!(await changed()).includes(60), id);
+    }
+  });
+});
+
+describe('a plan from a point of the chart', () => {
+  it('has its own size as the budget', async () => {
+    const { plans, store, view } = await editing(toolLoop(5));
+    await plans.propose({ planner: 'latest', tokens: 1, from: 4 });
+    const { origin } = store.planOf();
+    assert.equal(origin.kind === 'adopted' && origin.budget, (await view()).preview.tokensAfter);
+  });
+});
+
+describe('an export', () => {
+  const draft = [{ kind: 'Excerpt' as const, indices: [6] }];
+
+  it('of a session says what size it will show, and why', async () => {
+    const { service } = await shown(example('session.transcript.jsonl'), { draft });
+    const { text, sizeNote = '' } = await service.compacted(false);
+    assert.ok(sizeNote.startsWith(`It will show ${(await shown(text)).view.tokens.toLocaleString('en-US')} tokens`), sizeNote);
+    assert.match(sizeNote, /lacks the [\d,]+ tokens of system prompt and tools/);
+  });
+
+  it('of a whole request has the size of its preview', async () => {
+    assert.equal((await (await shown(toolLoop(3), { draft })).service.compacted(false)).sizeNote, undefined);
+  });
+});
+
+describe('a session whose cache has expired', () => {
+  const written = (minutesAgo: number): string => {
+    const timestamp = new Date(Date.now() - minutesAgo * 60_000).toISOString();
+    return [0, 1, 2, 3].map((turn) => sessionLine(turn, 'text', { timestamp })).join('');
+  };
+
+  it('is priced cold for a day, unless the user says otherwise', async () => {
+    const views = await Promise.all([1, 6, 2000].map(async (minutes) => (await shown(written(minutes))).view));
+    assert.deepEqual(
+      views.map(({ cold }) => cold),
+      [false, true, false],
+    );
+    assert.deepEqual(
+      views.map(({ preview }) => preview.cachedTokens > 0),
+      [true, false, true],
+    );
+    const { service, view } = await shown(written(6));
+    assert.equal((await service.show(selectionWith({ warmDespite: view.expiry?.at }))).cold, false);
+  });
+});
+
+describe('a stored selection', () => {
+  const rewound = session(4) + sessionLine(2, 'another way', { uuid: 'v2' });
+  const plan = (basis: number) => ({
+    draft: [{ kind: 'Snip', indices: [1], limit: 1 }],
+    pins: [],
+    origin: { kind: 'edited' },
+    basis,
+  });
+  const old = {
+    version: 1,
+    history: { thread: 0, branch: 4 },
+    cold: false,
+    keepThinking: false,
+    plans: { '0 branch 4': plan(2), '0': plan(9) },
+  } as Stored;
+
+  it('of version 1 keeps its branch and its plans, and then survives a shift of lines', async () => {
+    const store = new SelectionStore((await shown(rewound)).service.upgrade(new SelectionStore(old).stored));
+    const { view } = await shown(`\n\n${rewound}`, store.selection);
+    assert.deepEqual([view.messages, view.lanes.length, view.basis], [4, 1, store.planOf().basis]);
+  });
+
+  it('of version 1 still shows which plan was made for other messages', async () => {
+    const store = new SelectionStore((await shown(rewound)).service.upgrade(old));
+    store.choose({ history: { thread: 0 } });
+    assert.notEqual((await shown(rewound, store.selection)).view.basis, store.planOf().basis);
+  });
+});
