@@ -13,7 +13,8 @@ import { InputError, type Warning } from './core/common/errors';
 import { applyPlan as exportPlan } from './core/export/apply';
 import { openIndexer } from './core/formats/read';
 import { LIMITS } from './core/common/limits';
-import type { Preview, PreviewOptions } from './core/analysis/preview';
+import { proposalOf } from './core/analysis/proposal';
+import type { Preview, PreviewOptions, Proposal } from './core/analysis/preview';
 import type { UserPrices } from './core/providers/prices';
 import { checkPrices } from './core/providers/user-prices';
 import { TOKENIZERS } from './core/tokens/measure';
@@ -23,7 +24,8 @@ import { collectUtf8 } from './io/utf8-stream';
 export { type DecodedKey, decodeKey } from './core/checkpoint/decode';
 export { PromptScopeKey, type Retry } from './core/checkpoint/scope-key';
 export type { CompactionStep } from './core/compaction/step';
-export type { Cost, Fix, Problem, StepEffect } from './core/analysis/preview';
+export type { LaterUse, StrandedCall } from './core/hindsight/later-use';
+export type { Cost, Fix, Problem, Proposal, StepEffect } from './core/analysis/preview';
 export { recordFetch, type RecordOptions } from './io/record-fetch';
 export { InputError, parsePlan };
 export type { Alignment, Plan, Preview, PreviewOptions, StoredHistory, UserPrices, Warning };
@@ -89,11 +91,11 @@ export async function readTranscript(input: string | Uint8Array | object, option
 
 /** `plan` may be text, as JSON or Rust Debug. */
 export function previewPlan(transcript: Transcript, plan: Plan | string, options?: PreviewOptions): Preview {
-  return analysisOf(transcript).preview(checked(plan), options);
+  return analysisOf(transcript).preview(checked(plan), { hindsight: true, ...options });
 }
 
 /** For the cascade, the budget is its target: 65% of the window. */
-export function proposePlan(transcript: Transcript, goal: Goal, options?: PreviewOptions): Preview & { meetsBudget: boolean } {
+export function proposePlan(transcript: Transcript, goal: Goal, options?: PreviewOptions): Proposal {
   const analysis = analysisOf(transcript);
   const planner = plannerOf(goal.planner ?? DEFAULT_PLANNER);
   const given: Partial<Extract<Goal, { budget: number }>> & { window?: number } = goal;
@@ -104,11 +106,11 @@ export function proposePlan(transcript: Transcript, goal: Goal, options?: Previe
     pinned: pinned.map((pin) => whole(pin, 'a pin')),
   };
   const context = analysis.planning(limits, options);
-  const { plan, meetsBudget } =
+  const planned =
     planner.byWindow && (window !== undefined || budget === undefined)
       ? planner.byWindow.plan(context, whole(window, 'window'))
       : planner.plan(context, whole(budget, 'budget'));
-  return { ...analysis.preview(plan, options), meetsBudget };
+  return proposalOf(analysis, planner, planned, { hindsight: true, ...options });
 }
 
 /** The compacted transcript as JSON text. `marker` adds the cache marker that the preview suggests. */
@@ -117,7 +119,7 @@ export function applyPlan(
   plan: Plan | string,
   options?: PreviewOptions & { marker?: boolean },
 ): { text: string; preview: Preview } {
-  return exportPlan(analysisOf(transcript), checked(plan), options);
+  return exportPlan(analysisOf(transcript), checked(plan), { hindsight: true, ...options });
 }
 
 /** Finds a stored history inside a replay. The two may be of different formats; the shape is never guessed. */

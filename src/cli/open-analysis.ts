@@ -18,7 +18,7 @@ export async function withAnalysis(
   work: (analysis: HistoryAnalysis, options: PreviewOptions) => Outcome | Promise<Outcome>,
 ): Promise<Outcome> {
   const chosen = { ...historyOptions(options), prices: await userPrices(options) };
-  const how = { cold: options.cold === true, keepThinking: options['keep-thinking'] === true };
+  const how = { cold: options.cold === true || undefined, keepThinking: options['keep-thinking'] === true, hindsight: true };
   return withTranscript(path, async (transcript) => {
     const outcome = await work(await openAnalysis(transcript, chosen), how);
     return { ...outcome, warnings: [...transcript.warnings, ...outcome.warnings] };

@@ -1,8 +1,13 @@
 import { STEP_COLUMNS, stepRows } from '../core/words/steps';
 import { describeAssumptions, describeFix, verdictOf } from '../core/words/verdict';
+import { describeLaterUse, describeStranded, STRANDED_MEANING } from '../core/words/harm';
+import { formatCount } from '../core/text/format';
+import type { LaterUse } from '../core/hindsight/later-use';
 import type { Preview } from '../core/analysis/preview';
 import type { Outcome } from './command';
 import { lines, paragraphs, table } from './terminal';
+
+const LISTED_CALLS = 5;
 
 /** `closing` is what the command has to add, and `more` its own fields. */
 export function previewOutcome(preview: Preview, closing: string[] = [], more: object = {}): Outcome {
@@ -30,6 +35,17 @@ function printPreview(preview: Preview): string {
       ...others.map(({ message }) => `  Also ${message}.`),
       first?.fix && describeFix(first.fix),
     ]),
+    preview.laterUse && preview.firstChange !== null && printLaterUse(preview.laterUse),
     lines(describeAssumptions(preview).map((note) => `· ${note}`)),
+  ]);
+}
+
+function printLaterUse(laterUse: LaterUse): string {
+  const more = laterUse.stranded.length - LISTED_CALLS;
+  return lines([
+    describeLaterUse(laterUse),
+    ...laterUse.stranded.slice(0, LISTED_CALLS).map((call) => `  ${describeStranded(call)}`),
+    more > 0 && `  and ${formatCount(more)} more, which --json lists`,
+    STRANDED_MEANING,
   ]);
 }

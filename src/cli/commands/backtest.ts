@@ -1,4 +1,5 @@
-import { type Backtest, finished } from '../../core/backtest/backtest';
+import type { Backtest } from '../../core/backtest/backtest';
+import { finished } from '../../core/common/sliced';
 import { type Clearing, contextManagementSetting, DEFAULT_CLEARING } from '../../core/backtest/clearing';
 import { unpricedIn } from '../../core/cost/bill';
 import { billWarnings } from '../../core/words/bill';

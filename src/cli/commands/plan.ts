@@ -8,6 +8,7 @@ import {
   type Planner,
   type WindowRule,
 } from '../../core/planners/planner';
+import { proposalOf } from '../../core/analysis/proposal';
 import { describeBudget } from '../../core/words/verdict';
 import type { Command, Invocation, Option, Outcome } from '../command';
 import { PREVIEW, withAnalysis } from '../open-analysis';
@@ -54,9 +55,10 @@ function planForBudget(planner: Planner, invocation: Invocation): Promise<Outcom
   const limits = limitsOf(options);
   return withAnalysis(invocation, (analysis, how) => {
     const budget = toCount(asked, 'budget', 0, analysis.sized.tokens);
-    const { plan, meetsBudget } = planner.plan(analysis.planning(limits, how), budget);
+    const proposal = proposalOf(analysis, planner, planner.plan(analysis.planning(limits, how), budget), how);
+    const { plan, meetsBudget } = proposal;
     const closing = [`${describeBudget(budget, meetsBudget)} ${printPlan(plan)}`];
-    const outcome = previewOutcome(analysis.preview(plan, how), closing, { budget, meetsBudget });
+    const outcome = previewOutcome(proposal, closing, { budget });
     return { ...outcome, no: outcome.no === true || !meetsBudget };
   });
 }

@@ -1,6 +1,6 @@
 // The core's front door for one history and its thread: the editor, the command line and the library all go through it.
 import { type Backtest, backtest, type BacktestOptions } from '../backtest/backtest';
-import { forecastsOf } from '../cache/forecast';
+import { type Forecast, forecastsOf } from '../cache/forecast';
 import { inferLayout, type InferredLayout } from '../cache/infer-layout';
 import { type CostlyMessage, costliestMessages, messageCosts } from '../cost/costliest';
 import { runFindingsOf } from '../findings/findings';
@@ -11,7 +11,12 @@ import { type Timeline, timelineOf } from '../cost/timeline';
 import { SizedHistory } from '../compaction/sized-history';
 import { execute, type Execution } from '../compaction/execute';
 import { checkFile, type FileCheck } from '../compaction/file-problems';
-import { type PlanLimits, type PlanningContext, planningContext, protectedIn } from '../planners/planner';
+import { type PlanLimits, type PlanningContext, planningContext, type PromptCosts, protectedIn } from '../planners/planner';
+import { finished, type Sliced } from '../common/sliced';
+import { foundExpired } from '../cache/recorded-expiry';
+import { type CompactionLoss, compactionLoss } from '../hindsight/compaction-loss';
+import { type Hindsight, hindsightOf } from '../hindsight/hindsight';
+import { laterMessages } from '../hindsight/later-messages';
 import { promptCosts } from './prompt-costs';
 import { Rewriter } from '../compaction/rewrite';
 import { invalidatesPrefixAt, type Plan } from '../compaction/step';
@@ -47,6 +52,10 @@ export class HistoryAnalysis {
   readonly model: string | undefined;
   readonly profile: Profile;
   readonly layout: InferredLayout;
+  /** The selected request is recorded as having found the cache expired, so it is priced cold unless told otherwise. */
+  readonly expired: boolean;
+  private readonly costs = new Map<boolean, PromptCosts>();
+  private later?: { hindsight: Hindsight | undefined };
   private checked?: FileCheck;
   private priced?: Timeline;
 
@@ -63,7 +72,9 @@ export class HistoryAnalysis {
     this.profile = profileFor(prompt, this.model);
     this.sized = new SizedHistory(measured.items, measured.preambleTokens, prompt.setup.shape, new Rewriter(measured));
     const forecasts = forecastsOf(thread);
-    const learned = (isRequest(prompt) ? forecasts[thread.requests.indexOf(prompt)] : forecasts.at(-1))?.after;
+    const own: Forecast | undefined = isRequest(prompt) ? forecasts[thread.requests.indexOf(prompt)] : undefined;
+    const learned = (isRequest(prompt) ? own : forecasts.at(-1))?.after;
+    this.expired = own !== undefined && foundExpired(own);
     this.layout = inferLayout(measured, this.sized, this.profile.cache, learned);
   }
 
@@ -73,14 +84,17 @@ export class HistoryAnalysis {
   }
 
   /** What a planner is given. */
-  planning(limits: PlanLimits = {}, { cold = false }: PreviewOptions = {}): PlanningContext {
+  planning(limits: PlanLimits = {}, { cold = this.expired }: PreviewOptions = {}): PlanningContext {
     const { sized, layout } = this;
     const pinned = [...(limits.pinned ?? [])];
     const { length } = sized.items;
     const outside = pinned.find((index) => index >= length);
     if (outside !== undefined)
       throw new InputError(`pin ${outside} is past the end; the history has ${plural(length, 'message')}`);
-    const costs = promptCosts(sized, layout, this.ratesAt(sized.tokens), cold);
+    // Only whoever builds the request can add a marker to it, and a session log's reader does not.
+    const marks = this.measured.history.prompt.setup.complete;
+    const costs = this.costs.get(cold) ?? promptCosts(sized, layout, this.ratesAt(sized.tokens), { cold, marks });
+    this.costs.set(cold, costs);
     return planningContext(sized, costs, { ...limits, pinned }, this.transcript.preserved);
   }
 
@@ -125,6 +139,23 @@ export class HistoryAnalysis {
     return backtest(conversationThread(this.thread, conversation), this.prices, { ...options, model: this.modelOverride });
   }
 
+  /** What holds a plan against the calls that follow this history in the file. Nothing if none do. */
+  *hindsight(): Sliced<Hindsight | undefined> {
+    const { history, preamble, items } = this.measured;
+    const { prompt } = history;
+    if (!isRequest(prompt)) return undefined;
+    if (!this.later) {
+      const later = [...laterMessages(this.thread, prompt)];
+      this.later = { hindsight: yield* hindsightOf({ preamble, items, rewriter: this.sized.rewriter }, later) };
+    }
+    return this.later.hindsight;
+  }
+
+  /** Of the client's own compaction right before this request of the thread. */
+  compactionLoss(request: number): Sliced<CompactionLoss> {
+    return compactionLoss(this.thread, request);
+  }
+
   /** What the file already had wrong. */
   get existingProblems(): Problem[] {
     return this.fileCheck.problems;
@@ -137,6 +168,7 @@ export class HistoryAnalysis {
   preview(plan: Plan, options: PreviewOptions = {}, run = this.execute(plan, options)): Preview {
     const { sized, layout } = this;
     const { firstChange, thinking } = run;
+    const { cold = this.expired } = options;
 
     const validity = validityOf(sized, run, this.fileCheck);
     return {
@@ -146,16 +178,19 @@ export class HistoryAnalysis {
       firstChange,
       tokensBefore: sized.tokens,
       tokensAfter: run.tokens,
-      ...cacheOutlook(sized, layout, run, (tokens) => this.ratesAt(tokens), options.cold),
+      ...cacheOutlook(sized, layout, run, (tokens) => this.ratesAt(tokens), cold),
       ...validity,
       thinkingRemoved: thinking.removed ? { messages: thinking.messages, tokens: thinking.tokens } : { messages: 0, tokens: 0 },
       summary: run.summary?.texts?.[0] ?? null,
       model: this.model ?? null,
       sizes: this.measured.method,
       assumptions: [
-        options.cold ? 'The cache is taken to be cold.' : 'The cache is taken to be warm.',
+        cold && this.expired
+          ? 'The cache is cold: it had expired when this request was sent.'
+          : `The cache is taken to be ${cold ? 'cold' : 'warm'}.`,
         ...layout.assumptions.map(describeAssumption),
       ],
+      ...(options.hindsight && { laterUse: finished(this.hindsight())?.laterUse(run) ?? null }),
       warnings: [...run.warnings, ...validity.warnings],
     };
   }

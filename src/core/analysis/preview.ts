@@ -1,12 +1,15 @@
 // What a preview says. These types are the library's too, so they mention nothing of the message model.
 import type { Plan } from '../compaction/step';
 import type { Warning } from '../common/errors';
+import type { LaterUse } from '../hindsight/later-use';
 
 export interface PreviewOptions {
-  /** Nothing is cached when the next request is sent. */
+  /** Nothing is cached when the next request is sent. By default, only if that request is recorded as having found the cache expired. */
   cold?: boolean;
   /** Leave signed thinking that the edit voids in place. */
   keepThinking?: boolean;
+  /** Hold the plan against the calls that follow in the file. It reads all of their text. */
+  hindsight?: boolean;
 }
 
 export interface Preview {
@@ -42,7 +45,16 @@ export interface Preview {
   /** Where message sizes come from: the provider's recorded usage, a counter, or a calibrated estimate. */
   sizes: 'usage' | 'chars4' | 'o200k' | 'estimate';
   assumptions: string[];
+  /** Null where the file holds no later calls, and absent without the option `hindsight`. */
+  laterUse?: LaterUse | null;
   warnings: Warning[];
+}
+
+/** The preview of a planner's own plan. */
+export interface Proposal extends Preview {
+  meetsBudget: boolean;
+  /** From a planner that weighs harm: why it chose each message. */
+  reasons?: { index: number; reason: string }[];
 }
 
 export interface StepEffect {

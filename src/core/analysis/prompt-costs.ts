@@ -1,5 +1,5 @@
 // The cache and the prices, as a planner sees them.
-import { type CacheLayout, readable } from '../cache/layout';
+import { type CacheLayout, readable, readableWithMarker } from '../cache/layout';
 import type { SizedHistory } from '../compaction/sized-history';
 import type { PromptCosts } from '../planners/planner';
 import type { Rates } from '../providers/prices';
@@ -11,10 +11,18 @@ export function tokenRates(rates: Rates | undefined, long: boolean): Pick<Prompt
   return rates?.input ? { read: rates.cacheRead, write: long ? rates.cacheWriteLong : rates.cacheWrite } : USUAL_RATES;
 }
 
-export function promptCosts(sized: SizedHistory, layout: CacheLayout, rates: Rates | undefined, cold: boolean): PromptCosts {
+/** `marks`: the client can put a marker just before the break. */
+export function promptCosts(
+  sized: SizedHistory,
+  layout: CacheLayout,
+  rates: Rates | undefined,
+  { cold, marks }: { cold: boolean; marks: boolean },
+): PromptCosts {
   const { items, tokens } = sized;
-  return {
-    ...tokenRates(rates, layout.long),
-    cachedTokens: (firstChange) => (cold ? 0 : readable(layout, { items, dropped: 0, firstChange, tokens }).tokens),
+  const cachedTokens = (firstChange: number | null, withMarker = false): number => {
+    const edited = { items, dropped: 0, firstChange, tokens };
+    const marked = marks && withMarker && firstChange !== null ? readableWithMarker(layout, edited).tokens : 0;
+    return Math.max(readable(layout, edited).tokens, marked);
   };
+  return { ...tokenRates(rates, layout.long), cachedTokens: cold ? () => 0 : cachedTokens };
 }

@@ -4,6 +4,7 @@ import { sizedRequests } from '../cache/sized-requests';
 import { billOf, promptCost, ratesFor } from '../cost/bill';
 import { Rewriter } from '../compaction/rewrite';
 import { InputError } from '../common/errors';
+import { finished } from '../common/sliced';
 import { costOf, type PriceList, type Split } from '../providers/prices';
 import { profileFor } from '../providers/profile';
 import type { Thread } from '../transcript/transcript';
@@ -114,10 +115,4 @@ export function* backtest(
 
 export function runBacktest(...args: Parameters<typeof backtest>): Backtest {
   return finished(backtest(...args));
-}
-
-export function finished(replay: Generator<void, Backtest>): Backtest {
-  let step = replay.next();
-  while (!step.done) step = replay.next();
-  return step.value;
 }

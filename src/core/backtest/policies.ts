@@ -51,7 +51,9 @@ export function policiesFor(window: number, clearing: Clearing): Policy[] {
 function planned(rule: StandingRule, window: number): Policy['compact'] {
   return ({ tokens, sized }) => {
     const costs = { ...tokenRates(undefined, false), cachedTokens: () => 0 };
-    const plan = rule.plan(tokens, window, () => planningContext(sized(), costs));
+    const plan = rule.isDue({ tokens, window, cold: false, replies: 1 })
+      ? rule.plan(planningContext(sized(), costs), window)
+      : [];
     if (plan.length === 0) return undefined;
     const execution = execute(sized(), plan);
     const { firstChange } = execution;

@@ -7,11 +7,14 @@ import type { Item } from '../tokens/item';
 import type { Measured } from '../tokens/measure';
 import { loadParts } from '../transcript/body';
 import { isClientResult, type Part, type PartInfo } from '../transcript/message';
+import { clientBlocks, withoutBlocks } from './client-blocks';
 import { digestJson } from './digest';
+import { excerptHeader, omission, standInOf } from './stand-in';
 
 const LARGE_RESULT = 200;
 /** Results of up to this many tokens keep a longer head and tail. */
 const MEDIUM_RESULT = 2000;
+const RELAYS_USER = /^\s*<[\w-]+>\s*The user sent /;
 /** Snips at other limits are forgotten, or a slider would fill the memory with them. */
 const REMEMBERED_LIMITS = 3;
 
@@ -28,7 +31,7 @@ function cut(text: string, counter: Counter, headTokens: number, tailTokens: num
   const head = counter.head(text, headTokens);
   return {
     head,
-    gap: `… [… ${total - headTokens - tailTokens} tokens omitted …] …`,
+    gap: omission(total - headTokens - tailTokens),
     tail: counter.tail(text.slice(head.length), tailTokens),
   };
 }
@@ -79,20 +82,22 @@ export class Rewriter {
     return parts.filter(isClientResult).length === 1 ? declaredTokens : chars4Count(parts[part]?.chars ?? 0);
   }
 
-  /** The same item if it has no result to shorten. */
-  excerpt(item: Item, toolOf: (result: PartInfo) => string | undefined): Item {
+  /** The same item if it has no result to shorten. `asCrate` keeps to deepstrike-core's rules, under which a result can grow. */
+  excerpt(item: Item, toolOf: (result: PartInfo) => string | undefined, asCrate: boolean): Item {
     let result = this.excerpts.get(item);
     if (result) return result;
     const parts = item.message.parts.some(canExcerpt) ? this.partsOf(item) : [];
     const changes = item.message.parts.flatMap((info, index): Change[] => {
       const part = parts[index];
-      return part?.slot && canExcerpt(info) ? [this.excerptResult(item, index, part, toolOf(info) ?? 'unknown')] : [];
+      if (!part?.slot || !canExcerpt(info) || (!asCrate && standInOf(part.text) === 'excerpt')) return [];
+      const change = this.excerptResult(item, index, part, toolOf(info) ?? 'unknown', asCrate);
+      return asCrate || change[2] < (item.sizes[index] ?? 0) ? [change] : [];
     });
     this.excerpts.set(item, (result = withChanges(item, changes)));
     return result;
   }
 
-  private excerptResult(item: Item, index: number, { text, id, images }: Part, tool: string): Change {
+  private excerptResult(item: Item, index: number, { text, id, images }: Part, tool: string, asCrate: boolean): Change {
     const info = item.message.parts[index];
     const tokens = this.resultTokens(item, index);
     const ofImages = images && info ? imagesIn(info, this.sizing.counting) : 0;
@@ -104,13 +109,20 @@ export class Rewriter {
         ? ratioCounter(this.sizing.counting.result * 1000, 1000)
         : ratioCounter(countCodePoints(text), tokens));
     const total = counter.count(text);
+    // Half of a client's reminder can say the opposite of the whole, so each one goes, or stays if it passes on the user's words.
+    const blocks = asCrate ? [] : clientBlocks(text);
+    const own = withoutBlocks(text, blocks);
+    const relayed = blocks.map(({ start, end }) => `\n${text.slice(start, end)}`).filter((block) => RELAYS_USER.test(block));
     const shorten = (headTokens: number, tailTokens: number): string => {
-      const { head, gap, tail } = cut(text, counter, headTokens, tailTokens, total);
-      return total <= headTokens + tailTokens ? text : head + gap + tail;
+      if (total <= headTokens + tailTokens) return text;
+      const ownTokens = own === text ? total : counter.count(own);
+      if (ownTokens <= headTokens + tailTokens) return `${own}${omission(total - ownTokens)}`;
+      const { head, gap, tail } = cut(own, counter, headTokens, tailTokens, total);
+      return head + gap + tail;
     };
-    const body = tokens <= MEDIUM_RESULT ? shorten(150, 50) : (digestJson(text) ?? shorten(30, 10));
+    const body = tokens <= MEDIUM_RESULT ? shorten(150, 50) : (digestJson(own) ?? shorten(30, 10));
     const note = images ? `${body && '\n'}[${plural(images.length, 'image')} omitted]` : '';
-    const excerpt = detach(`[tool result: ${id ?? 'unknown'} | ${tool} | ${tokens} tokens]\n${body}${note}`);
+    const excerpt = detach(excerptHeader(id ?? 'unknown', tool, tokens) + body + note + (body === text ? '' : relayed.join('')));
     return [index, excerpt, counter.count(excerpt)];
   }
 

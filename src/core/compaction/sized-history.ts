@@ -1,13 +1,16 @@
 import type { MessageShape } from '../shapes/shape';
-import { listSome, oneLine, plural } from '../text/format';
+import { listSome, oneLine } from '../text/format';
 import { estimateItem, framingOf } from '../tokens/estimate';
 import { type Item, newItem, startsOf } from '../tokens/item';
 import { indexPart, type Message } from '../transcript/message';
 import { Pairing } from './pairing';
 import { type Rewriter, withChanges } from './rewrite';
+import { summaryHeader } from './stand-in';
+import { quoteWords, type Words, wordsIn } from './user-words';
 
 const LISTED_TOOLS = 12;
 const QUOTED_CHARS = 200;
+const REMEMBERED_SUMMARIES = 256;
 
 /** A sized history that plans run on, with what is worth working out once for all of them. */
 export class SizedHistory {
@@ -15,6 +18,9 @@ export class SizedHistory {
   readonly starts: Float64Array;
   private paired?: Pairing;
   private firstUses?: [name: string, index: number][];
+  /** The user's words as far as they have been read, and how many of them stand in or before each message. */
+  private readonly words: Words[] = [];
+  private readonly wordCounts: number[] = [];
   private readonly summaries = new Map<number, Item>();
   private readonly unthought = new WeakMap<Item, Item>();
 
@@ -40,7 +46,7 @@ export class SizedHistory {
   }
 
   excerpt(item: Item): Item {
-    return this.rewriter.excerpt(item, this.toolOf);
+    return this.rewriter.excerpt(item, this.toolOf, this.shape.ownCounting === true);
   }
 
   private readonly toolOf: Pairing['toolOf'] = (part) => this.pairing.toolOf(part);
@@ -79,6 +85,7 @@ export class SizedHistory {
         ? newItem(message, -1, [counter.count(text)], method === 'chars4' ? 0 : framingOf(message, counting))
         : estimateItem(message, -1, counting);
     summary.texts = [text];
+    if (this.summaries.size >= REMEMBERED_SUMMARIES) this.summaries.clear();
     this.summaries.set(count, summary);
     return summary;
   }
@@ -87,12 +94,20 @@ export class SizedHistory {
     const tools = this.toolsBefore(count);
     const said = this.lastSaid(count);
     return [
-      `[Earlier history removed: ${plural(count, 'message')}, ${plural(this.tokensBefore(count) - this.preambleTokens, 'token')}.]`,
+      summaryHeader(count, this.tokensBefore(count) - this.preambleTokens),
       tools.length > 0 && `Tools used: ${listSome(tools, LISTED_TOOLS)}.`,
       said && `The assistant last wrote: ${said}`,
+      ...(this.shape.summaryOutside ? [] : quoteWords(this.wordsBefore(count))),
     ]
       .filter(Boolean)
       .join('\n');
+  }
+
+  private wordsBefore(count: number): Words[] {
+    const { words, wordCounts, items, rewriter } = this;
+    for (let item; wordCounts.length < count && (item = items[wordCounts.length]);)
+      wordCounts.push(words.push(...wordsIn(item, rewriter)));
+    return words.slice(0, wordCounts[count - 1] ?? 0);
   }
 
   private toolsBefore(count: number): string[] {

@@ -12,12 +12,12 @@ const KEPT_RECENT = 4;
 
 export const cascade: Planner<'cascade'> = {
   id: 'cascade',
-  label: 'Cascade',
-  summary: "DeepStrike's own policy for a context window: it snips, then excerpts every result, then drops the oldest messages.",
+  label: 'Fixed stages',
+  summary: 'As the window fills, it shortens long texts, then every tool result, then drops the oldest messages.',
   // Held to a budget, it runs as under full pressure. Otherwise it would do nothing for most budgets.
   plan: (context, budget) => plan(context, windowFor(budget), true),
   byWindow: { budgetFor: targetFor, windowFor, plan },
-  standing: [{ name: 'cascade', label: 'Cascade', plan: whenFull(plan) }],
+  standing: [{ name: 'cascade', label: 'Fixed stages', ...whenFull(plan) }],
 };
 
 /** The crate has no pins. Here a pinned message is passed over, and a drop ends in front of it. */

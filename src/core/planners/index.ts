@@ -3,9 +3,10 @@ import { InputError } from '../common/errors';
 import { cascade } from './cascade';
 import { cheapest } from './cheapest';
 import { latest } from './latest';
+import { leastHarm } from './least-harm/planner';
 import type { Planned, Planner, PlanningContext } from './planner';
 
-const LIST = [latest, cascade, cheapest] as const;
+const LIST = [leastHarm, latest, cascade, cheapest] as const;
 
 export type PlannerId = (typeof LIST)[number]['id'];
 
@@ -15,7 +16,7 @@ export const PLANNER_IDS = PLANNERS.map(({ id }) => id);
 /** Of the command line and the library. It is released, and so cannot change. */
 export const DEFAULT_PLANNER: PlannerId = latest.id;
 /** The editor's default. */
-export const RECOMMENDED_PLANNER: PlannerId = latest.id;
+export const RECOMMENDED_PLANNER: PlannerId = leastHarm.id;
 
 export function plannerOf(id: string): Planner<PlannerId> {
   const planner = PLANNERS.find((known) => known.id === id);

@@ -11,8 +11,8 @@ export const latest: Planner<'latest'> = {
   summary: 'Keeps the longest prefix unchanged, by shortening the newest results.',
   plan,
   standing: [
-    { name: 'latest', label: 'Latest break', plan: standing },
-    { name: 'latest-with-marker', label: 'Latest break, with a marker', marksBreak: true, plan: standing },
+    { name: 'latest', label: 'Latest break', ...standing },
+    { name: 'latest-with-marker', label: 'Latest break, with a marker', marksBreak: true, ...standing },
   ],
 };
 

@@ -4,6 +4,8 @@ import type { Plan } from '../compaction/step';
 
 export const DEFAULT_KEEP_RECENT = 4;
 export const DEFAULT_SNIP_LIMIT = 500;
+/** How many requests a saving is counted for. */
+export const HORIZON = 20;
 
 export interface PlanLimits {
   keepRecent?: number;
@@ -16,8 +18,11 @@ export interface PlanLimits {
 export interface PromptCosts {
   read: number;
   write: number;
-  /** The tokens that would be read from the cache if this were the first message to change. Null stands for no change. */
-  cachedTokens(firstChange: number | null): number;
+  /**
+   * The tokens that would be read from the cache if this were the first message to change. Null stands for no change.
+   * `withMarker` adds a marker at the break, if the client can place one.
+   */
+  cachedTokens(firstChange: number | null, withMarker?: boolean): number;
 }
 
 /** All that a planner may see: the history up to now, and never what followed it. */
@@ -43,12 +48,24 @@ export interface WindowRule {
   plan(context: PlanningContext, window: number): Planned;
 }
 
+/** What is known before a request without a look at its text. */
+export interface Moment {
+  tokens: number;
+  window: number;
+  /** The cache has lost the history anyway. */
+  cold: boolean;
+  /** How many replies the history holds. */
+  replies: number;
+}
+
 /** How a planner acts when it is asked before every request. */
 export interface StandingRule {
   /** It puts a cache marker just before each break. */
   marksBreak?: boolean;
-  /** An empty plan if this is not the moment. `context` is a function, as building one takes a pass over the history. */
-  plan(tokens: number, window: number, context: () => PlanningContext): Plan;
+  /** Whether to ask `plan` at all. */
+  isDue(moment: Moment): boolean;
+  /** An empty plan if this is not the moment after all. */
+  plan(context: PlanningContext, window: number): Plan;
 }
 
 export interface Planner<Id extends string = string> {
@@ -56,6 +73,8 @@ export interface Planner<Id extends string = string> {
   label: string;
   /** One sentence, for a picker or a help text. */
   summary: string;
+  /** It reads the whole history's text to judge what the agent will need, and has a reason for each message that it picks. */
+  weighsHarm?: boolean;
   plan(context: PlanningContext, budget: number): Planned;
   byWindow?: WindowRule;
   /** Its rows in a backtest. */

@@ -12,6 +12,9 @@ export function windowFor(target: number): number {
 }
 
 /** The standing rule of a planner that has no timing of its own. As in deepstrike-core, it acts above 70% of the window. */
-export function whenFull(plan: (context: PlanningContext, window: number) => Planned): StandingRule['plan'] {
-  return (tokens, window, context) => (tokens * 100 > window * FULL_PERCENT ? plan(context(), window).plan : []);
+export function whenFull(plan: (context: PlanningContext, window: number) => Planned): StandingRule {
+  return {
+    isDue: ({ tokens, window }) => tokens * 100 > window * FULL_PERCENT,
+    plan: (context, window) => plan(context, window).plan,
+  };
 }

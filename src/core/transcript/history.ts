@@ -1,4 +1,4 @@
-import { isInstruction, type Message } from './message';
+import { isInstruction, type Message, type PartInfo } from './message';
 import { type Prompt, type Request, type Setup, type Turn, turnsTo } from './transcript';
 
 /** A request that sent the first `count` messages of a history. */
@@ -41,8 +41,8 @@ export function historyOf(prompt: Prompt): History {
       messages.push(message);
     else {
       if (previous !== joined)
-        messages[messages.length - 1] = joined = { ...previous, parts: [...previous.parts], refs: [...previous.refs] };
-      for (const part of message.parts) joined.parts.push(part);
+        messages[messages.length - 1] = joined = { ...previous, parts: [...partsToJoin(previous)], refs: [...previous.refs] };
+      for (const part of partsToJoin(message)) joined.parts.push(part);
       for (const ref of message.refs) joined.refs.push(ref);
       if (joined.origin === 'client') joined.origin = message.origin;
       if (anchors.at(-1)?.count === messages.length) anchors.pop();
@@ -75,6 +75,11 @@ function restarted(history: History): History {
     return { ...message, parts: message.parts.map((part, order) => (order < end ? { ...part, ignored: true } : part)) };
   });
   return { ...history, messages, anchors: history.anchors.filter(({ count }) => count > index) };
+}
+
+/** A joined message has one origin, so each text has to say for itself that nobody typed it. */
+function partsToJoin({ parts, origin }: Message): PartInfo[] {
+  return origin ? parts.map((part) => (part.kind === 'text' ? { ...part, injected: true } : part)) : parts;
 }
 
 /** A history as it was at one request knows nothing of later ones. */

@@ -64,6 +64,8 @@ export interface PartInfo extends PartFacts {
   interrupts?: boolean;
   /** Text of nothing but white space. */
   blank?: boolean;
+  /** Text that the client added under the user's role, in a message that is joined with others. */
+  injected?: boolean;
   /** The client emptied this result, though the file still holds its text. */
   cleared?: boolean;
   /** It is sent, but stands before a part that `restarts` the history, so the model does not see it. */

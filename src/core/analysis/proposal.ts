@@ -1,0 +1,38 @@
+// A planner's plan with its preview and its reasons, as the command line and the library give it.
+import type { Warning } from '../common/errors';
+import type { Execution } from '../compaction/execute';
+import { reasonFor, wordsTouched } from '../harm/reasons';
+import type { Planned, Planner } from '../planners/planner';
+import { describeReason, listMessages } from '../words/harm';
+import type { HistoryAnalysis } from './history-analysis';
+import type { Preview, PreviewOptions, Proposal } from './preview';
+
+export function proposalOf(analysis: HistoryAnalysis, planner: Planner, planned: Planned, options?: PreviewOptions): Proposal {
+  const { plan, meetsBudget } = planned;
+  const run = analysis.execute(plan, options);
+  const preview = analysis.preview(plan, options, run);
+  return { ...(planner.weighsHarm ? withReasons(analysis, preview, run) : preview), meetsBudget };
+}
+
+function withReasons(analysis: HistoryAnalysis, preview: Preview, run: Execution): Omit<Proposal, 'meetsBudget'> {
+  const reasons = run.items.flatMap((_item, index) => {
+    const reason = reasonFor(analysis.sized, run, index);
+    return reason ? [{ index, reason: describeReason(reason) }] : [];
+  });
+  return { ...preview, reasons, warnings: [...preview.warnings, ...wordWarnings(analysis, run)] };
+}
+
+/** What a planner that spares the user's words has to say when it could not. */
+export function wordWarnings({ sized }: HistoryAnalysis, run: Execution): Warning[] {
+  const { cut, 'in-summary': moved } = wordsTouched(sized, run);
+  const warning = (code: string, indices: number[], fate: string): Warning[] =>
+    indices.length === 0
+      ? []
+      : [
+          {
+            code,
+            message: `the budget is otherwise out of reach, so the user's words or instructions in ${listMessages(indices, 5)} are ${fate}`,
+          },
+        ];
+  return [...warning('user-text-cut', cut, 'cut'), ...warning('user-text-moved', moved, 'moved into the summary')];
+}

@@ -1,0 +1,27 @@
+// The notes that stand in for removed text. They are all that a later request shows of a compaction, so they can be read back.
+import { plural } from '../text/format';
+
+export type StandIn = 'excerpt' | 'snip' | 'summary';
+
+const SIGNS: [StandIn, RegExp][] = [
+  ['excerpt', /^\[tool result: [^\n]* \| \d+ tokens\]\n/],
+  ['summary', /^\[Earlier history removed: [\d,]+ messages?, [\d,]+ tokens?\.\]/],
+  ['snip', /… \[… \d+ tokens omitted …\] …/],
+];
+
+export function excerptHeader(id: string, tool: string, tokens: number): string {
+  return `[tool result: ${id} | ${tool} | ${tokens} tokens]\n`;
+}
+
+export function omission(tokens: number): string {
+  return `… [… ${tokens} tokens omitted …] …`;
+}
+
+export function summaryHeader(messages: number, tokens: number): string {
+  return `[Earlier history removed: ${plural(messages, 'message')}, ${plural(tokens, 'token')}.]`;
+}
+
+/** Which step wrote this text, if any did. */
+export function standInOf(text: string): StandIn | undefined {
+  return SIGNS.find(([, sign]) => sign.test(text))?.[0];
+}

@@ -1,0 +1,23 @@
+// Which files a history's calls work on, and when each was last touched.
+import type { SizedHistory } from '../compaction/sized-history';
+import type { PartInfo } from '../transcript/message';
+
+const EDITS = /edit|write|patch|replace|create|insert/i;
+
+export interface FileUse {
+  /** The last message with a call that names the file, and the last whose call changes it. */
+  touched: number;
+  edited?: number;
+}
+
+/** For each message, the latest use of the files that its results came from. */
+export function fileUses({ items, pairing }: SizedHistory): (FileUse | undefined)[] {
+  const uses = new Map<string, FileUse>();
+  items.forEach(({ message }, index) => {
+    for (const { kind, file, name = '' } of message.parts)
+      if (kind === 'call' && file) uses.set(file, { touched: index, edited: EDITS.test(name) ? index : uses.get(file)?.edited });
+  });
+  const useOf = (part: PartInfo): FileUse | undefined =>
+    part.kind === 'result' ? uses.get(pairing.partnerOf(part)?.part.file ?? '') : undefined;
+  return items.map(({ message }) => message.parts.flatMap((part) => useOf(part) ?? []).sort((a, b) => b.touched - a.touched)[0]);
+}

@@ -1,0 +1,80 @@
+// How likely the agent is to need each message again, judged from the history alone.
+import type { Sliced } from '../common/sliced';
+import type { SizedHistory } from '../compaction/sized-history';
+import type { Item } from '../tokens/item';
+import { type FileUse, fileUses } from './file-use';
+import { quotableIn } from './quotable';
+
+export interface Risk {
+  /** The calls that the next 25 requests are expected to strand if it is shortened, or dropped with all before it. */
+  shortened: number;
+  dropped: number;
+  /** How many lines and names it holds, and how many of them shortening it would take out of the prompt. */
+  quotable: number;
+  unique: number;
+  /** The later message that repeats most of it, if one does. */
+  repeatedAt?: number;
+  file?: FileUse;
+}
+
+const known = new WeakMap<SizedHistory, Risk[]>();
+
+/** Reads the text that `risksOf` needs, which then takes little time. */
+export function* readForRisks(sized: SizedHistory): Sliced<void> {
+  if (known.has(sized)) return;
+  for (const item of sized.items) {
+    quotableIn(item, sized.rewriter);
+    quotableIn(shortest(sized, item), sized.rewriter);
+    yield;
+  }
+}
+
+/** By message. A line that stands in several counts for the newest, and for none if no rewrite would remove it. */
+export function risksOf(sized: SizedHistory): readonly Risk[] {
+  let risks = known.get(sized);
+  if (risks) return risks;
+  const { items, rewriter } = sized;
+  const lasting = new Set<number>();
+  for (const item of items) for (const hash of quotableIn(shortest(sized, item), rewriter)) lasting.add(hash);
+  const files = fileUses(sized);
+  const ages = agesOf(items);
+  const newestHolder = new Map<number, number>();
+  risks = [];
+  for (const [index, item] of [...items.entries()].reverse()) {
+    const hashes = quotableIn(item, rewriter);
+    const repeats = new Map<number, number>();
+    let [unique, last] = [0, 0];
+    for (const hash of hashes) {
+      const holder = newestHolder.get(hash);
+      if (holder !== undefined) repeats.set(holder, (repeats.get(holder) ?? 0) + 1);
+      else {
+        newestHolder.set(hash, index);
+        last++;
+        if (!lasting.has(hash)) unique++;
+      }
+    }
+    const file = files[index];
+    const decay = (3 + (ages[index] ?? 0)) ** -0.67 * (3 + (ages[Math.max(index, file?.touched ?? 0)] ?? 0)) ** -0.2;
+    const expected = (count: number): number => 0.03 * (count + 0.3) ** 0.9 * decay;
+    const repeatedAt = [...repeats].find(([, count]) => count > hashes.length * 0.8)?.[0];
+    risks.push({ shortened: expected(unique), dropped: expected(last), quotable: hashes.length, unique, repeatedAt, file });
+  }
+  known.set(sized, risks.reverse());
+  return risks;
+}
+
+/** The least that a rewrite leaves of a message. */
+function shortest(sized: SizedHistory, item: Item): Item {
+  if (item.texts) return item;
+  return sized.rewriter.hasLargeResult(item) ? sized.excerpt(item) : sized.rewriter.snip(item, 500);
+}
+
+/** How many replies have followed each message. */
+function agesOf(items: readonly Item[]): number[] {
+  const ages = items.map(() => 0);
+  for (let index = items.length - 2; index >= 0; index--) {
+    const opensReply = items[index + 1]?.message.role === 'assistant' && items[index]?.message.role !== 'assistant';
+    ages[index] = (ages[index + 1] ?? 0) + (opensReply ? 1 : 0);
+  }
+  return ages;
+}

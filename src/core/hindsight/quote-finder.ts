@@ -1,0 +1,61 @@
+import { SHORTEST_NAME } from './quotes';
+
+const WINDOW = SHORTEST_NAME;
+const BASE = 0x01000193;
+const LEAVING = Array.from({ length: WINDOW }).reduce<number>((power) => Math.imul(power, BASE), 1);
+const FILTER_BITS = 20;
+
+interface Anchor {
+  quote: string;
+  /** Where in the quote its window begins. */
+  offset: number;
+}
+
+/**
+ * Finds which of many quotes a text holds, in one pass over the text (Rabin-Karp). Each quote is filed under a stretch of it
+ * that few others are filed under, since paths and indented lines share their beginnings.
+ */
+export class QuoteFinder {
+  private readonly anchors = new Map<number, Anchor[]>();
+  /** Rules out most positions without a look into the map. */
+  private readonly filter = new Uint8Array(2 ** FILTER_BITS);
+
+  /** No quote may be shorter than a name. */
+  constructor(quotes: ReadonlySet<string>) {
+    for (const quote of quotes) {
+      let best = { hash: 0, offset: 0, others: Infinity };
+      eachWindow(quote, (hash, offset) => {
+        const others = best.others === 0 ? Infinity : (this.anchors.get(hash)?.length ?? 0);
+        if (others < best.others) best = { hash, offset, others };
+      });
+      const filed = this.anchors.get(best.hash) ?? [];
+      filed.push({ quote, offset: best.offset });
+      this.anchors.set(best.hash, filed);
+      this.filter[slotOf(best.hash)] = 1;
+    }
+  }
+
+  quotesIn(texts: readonly string[]): Set<string> {
+    const found = new Set<string>();
+    for (const text of texts)
+      eachWindow(text, (hash, start) => {
+        if (this.filter[slotOf(hash)] === 0) return;
+        for (const { quote, offset } of this.anchors.get(hash) ?? [])
+          if (start >= offset && text.startsWith(quote, start - offset)) found.add(quote);
+      });
+    return found;
+  }
+}
+
+function slotOf(hash: number): number {
+  return Math.imul(hash, 0x9e3779b1) >>> (32 - FILTER_BITS);
+}
+
+function eachWindow(text: string, visit: (hash: number, start: number) => void): void {
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) {
+    hash = (Math.imul(hash, BASE) + text.charCodeAt(at)) | 0;
+    if (at >= WINDOW) hash = (hash - Math.imul(text.charCodeAt(at - WINDOW), LEAVING)) | 0;
+    if (at >= WINDOW - 1) visit(hash, at - WINDOW + 1);
+  }
+}

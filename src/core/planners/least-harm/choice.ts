@@ -1,0 +1,124 @@
+// The sum that least-harm minimises, and the search for the rewrites and the drop that make it least.
+import { sumBy } from '../../common/numbers';
+import type { SizedHistory } from '../../compaction/sized-history';
+import { wordsIn } from '../../compaction/user-words';
+import { risksOf } from '../../harm/risk';
+import { HORIZON, type PlanningContext, protectedIn } from '../planner';
+import { type Rewrite, Rewrites, savingOf, spare } from '../rewrites';
+
+/** What a re-read brings back into the prompt, typically. */
+const REREAD_TOKENS = 2000;
+/** So many breaks, or drops, are priced, evenly spread. It bounds the time on a long history. */
+const MOST_TRIED = 24;
+
+export interface Candidate extends Rewrite {
+  risk: number;
+  /** It cuts the user's words, an instruction, or a summary that stands for them. */
+  cutsWords: boolean;
+}
+
+export interface Choice {
+  rewrites: Candidate[];
+  drop: number;
+  tokens: number;
+  /** Of the next requests with their likely re-reads, in the unit of the prices. */
+  cost: number;
+}
+
+const rankings = new WeakMap<SizedHistory, { snipLimit: number; ranked: Candidate[] }>();
+
+/** Every rewrite, with the least risk for each token first. It is worked out once for all budgets and pins. */
+function ranking(context: PlanningContext): Candidate[] {
+  const { sized, snipLimit } = context;
+  const known = rankings.get(sized);
+  if (known?.snipLimit === snipLimit) return known.ranked;
+  const risks = risksOf(sized);
+  const all = new Rewrites({ ...context, keepRecent: 0, pinned: new Set(), preserved: new Set() }).all();
+  const ranked = all.map(({ index, kind, saving }): Candidate => {
+    const item = kind === 'snip' ? sized.items[index] : undefined;
+    const cutsWords = item !== undefined && (item.message.origin === 'summary' || wordsIn(item, sized.rewriter).length > 0);
+    return { index, kind, saving, risk: risks[index]?.shortened ?? 0, cutsWords };
+  });
+  ranked.sort((a, b) => a.risk / a.saving - b.risk / b.saving || a.index - b.index);
+  rankings.set(sized, { snipLimit, ranked });
+  return ranked;
+}
+
+export class Chooser {
+  /** In the order of `ranking`. */
+  readonly candidates: Candidate[];
+  private readonly tokenCost: number;
+  private readonly strandCost: number;
+
+  /** A stranded call is priced as `weight` re-reads. */
+  constructor(
+    private readonly context: PlanningContext,
+    weight: number,
+  ) {
+    const { sized, costs, keepRecent } = context;
+    const pinned = protectedIn(context);
+    const end = sized.items.length - keepRecent;
+    this.candidates = ranking(context).filter(({ index }) => index < end && !pinned.has(index));
+    this.tokenCost = costs.write + (HORIZON - 1) * costs.read;
+    this.strandCost = weight * (sized.tokens * costs.read + REREAD_TOKENS * costs.write);
+  }
+
+  /** `risk` is the number of stranded calls to expect. */
+  costOf(firstChange: number | null, tokens: number, risk: number): number {
+    const { read, write } = this.context.costs;
+    return tokens * this.tokenCost - this.context.costs.cachedTokens(firstChange, true) * (write - read) + risk * this.strandCost;
+  }
+
+  /** The best rewrites that meet the budget, if any do. */
+  rewritesFor(candidates: readonly Candidate[], budget: number): Choice | undefined {
+    const { sized } = this.context;
+    const savings = new Float64Array(sized.items.length);
+    for (const { index, saving } of candidates) savings[index] = (savings[index] ?? 0) + saving;
+    const breaks: number[] = [];
+    for (let index = savings.length - 1, freed = 0; index >= 0; index--)
+      if (savings[index] && sized.tokens - (freed += savings[index] ?? 0) <= budget) breaks.push(index);
+    return cheapest(spread(breaks).map((from) => this.choose(candidates, from, 0, budget)));
+  }
+
+  /** The best of these drops that meets the budget, with the rewrites that go with it. */
+  dropFor(candidates: readonly Candidate[], counts: readonly number[], budget: number): Choice | undefined {
+    const choices = spread(counts).map((count) => this.choose(candidates, count, count, budget));
+    return cheapest(choices.filter(({ tokens }) => tokens <= budget));
+  }
+
+  /** From message `from` on, it takes what pays for its own risk, and then the least risky until the budget is met. */
+  private choose(candidates: readonly Candidate[], from: number, drop: number, budget: number): Choice {
+    const { sized } = this.context;
+    const start =
+      drop === 0 ? sized.tokens : sized.tokens - sized.tokensBefore(drop) + sized.preambleTokens + sized.summary(drop).tokens;
+    const [paying, forced]: [Candidate[], Candidate[]] = [[], []];
+    let tokens = start;
+    for (const candidate of candidates) {
+      if (candidate.index < from) continue;
+      const pays = !candidate.cutsWords && candidate.saving * this.tokenCost > candidate.risk * this.strandCost;
+      if (!pays && tokens <= budget) break;
+      (pays ? paying : forced).push(candidate);
+      tokens -= candidate.saving;
+    }
+    const rewrites = paying.concat(spare(forced.reverse(), budget - tokens));
+    tokens = start - savingOf(rewrites);
+    let [risk, first] = [sumBy(rewrites, (rewrite) => rewrite.risk), drop > 0 ? 0 : Infinity];
+    for (const { index } of rewrites) first = Math.min(first, index);
+    const risks = risksOf(sized);
+    for (let index = 0; index < drop; index++) risk += risks[index]?.dropped ?? 0;
+    return { rewrites, drop, tokens, cost: this.costOf(first === Infinity ? null : first, tokens, risk) };
+  }
+}
+
+function cheapest(choices: readonly Choice[]): Choice | undefined {
+  return choices.reduce<Choice | undefined>((best, choice) => (best && best.cost <= choice.cost ? best : choice), undefined);
+}
+
+/** The first and the last are always among them. */
+function spread<T>(values: readonly T[]): T[] {
+  if (values.length <= MOST_TRIED) return [...values];
+  return Array.from(
+    { length: MOST_TRIED },
+    (_none, at) => values[Math.round((at * (values.length - 1)) / (MOST_TRIED - 1))] as T,
+  );
+}

@@ -1,0 +1,52 @@
+// What a cut takes from the agent, in plain sentences.
+import type { Reason } from '../harm/reasons';
+import { type CompactionLoss, tokensIn } from '../hindsight/compaction-loss';
+import type { LaterUse, StrandedCall } from '../hindsight/later-use';
+import { formatCount, listSome, oneLine, plural } from '../text/format';
+
+export const STRANDED_MEANING =
+  'A call is stranded if it quotes text that the cut removes. That is evidence, not proof: a model can guess a name, and can need text that it never quotes.';
+export const NO_HINDSIGHT = 'No tool calls follow in the file, so it cannot show what the agent would miss.';
+
+export function describeLaterUse({ calls, stranded }: LaterUse): string {
+  const later = plural(calls, 'later tool call');
+  if (stranded.length === 0) return `${calls === 1 ? `The ${later} quotes no` : `None of the ${later} quotes`} removed text.`;
+  const edits = stranded.filter(({ edit }) => edit).length;
+  const ofThem = edits === 0 ? '' : ` (${plural(edits, 'edit')})`;
+  return `${formatCount(stranded.length)} of ${later} would be stranded${ofThem}: the agent would have to look the text up again.`;
+}
+
+/** It quotes the transcript, so it is untrusted text. */
+export function describeStranded({ line, tool, quote, from }: StrandedCall): string {
+  return `${tool} on line ${formatCount(line)} quotes "${oneLine(quote, 70)}" from ${listMessages(from, 3)}`;
+}
+
+export function listMessages(indices: readonly number[], most: number): string {
+  return listSome(indices, most, (index) => `#${index}`);
+}
+
+export function describeReason(reason: Reason): string {
+  switch (reason.kind) {
+    case 'user-words':
+      return reason.fate === 'cut' ? "cuts the user's words or an instruction" : 'its words are kept in the summary';
+    case 'read-again':
+      return `read again at #${reason.at}`;
+    case 'edited-since':
+      return `file edited since, at #${reason.at}`;
+    case 'held-elsewhere':
+      return 'its lines and names also stand elsewhere';
+    case 'injected':
+      return 'added by the client, not typed by the user';
+    case 'unused':
+      return reason.ofFile
+        ? `file not used for ${plural(reason.messages, 'message')}`
+        : `${plural(reason.messages, 'message')} old`;
+  }
+}
+
+export function describeLoss({ kind, lost, readAgain }: CompactionLoss): string {
+  const removed = `The ${kind} removed ${plural(lost.length, 'tool result')} (about ${plural(tokensIn(lost), 'token')}).`;
+  return readAgain.length === 0
+    ? `${removed} The agent read none of them again.`
+    : `${removed} In ${plural(readAgain.length, 'later call')} the agent read some of that again (about ${plural(tokensIn(readAgain), 'token')}).`;
+}
