@@ -5,9 +5,13 @@ export function startWorker<Api, Event = never>(
   extensionUri: vscode.Uri,
   options: Omit<WorkerOptions<Event>, 'script' | 'memoryMb'>,
 ): WorkerClient<Api, Event> {
+  return new WorkerClient({ ...options, ...workerSettings(extensionUri) });
+}
+
+export function workerSettings(extensionUri: vscode.Uri): { script: string; memoryMb: number } {
   const script = vscode.Uri.joinPath(extensionUri, 'dist', 'node', 'worker.cjs').fsPath;
   const memoryMb = vscode.workspace.getConfiguration('transcriptLens').get<number>('memoryLimitMb');
-  return new WorkerClient({ ...options, script, memoryMb: Math.max(16, Number(memoryMb) || 4096) });
+  return { script, memoryMb: Math.max(16, Number(memoryMb) || 4096) };
 }
 
 /** A worker reads a file on disk itself. For any other, it needs the bytes. */

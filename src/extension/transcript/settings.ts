@@ -6,7 +6,7 @@ import type { Settings } from '../../service/transcript/selection';
 export const SETTING_NAMES = ['tokenizer', 'prices', 'planner'].map((name) => `transcriptLens.${name}`);
 
 /** The editor does not hold settings to their schema, so a value of the wrong kind counts as unset. */
-export function readSettings(resource: vscode.Uri): Settings {
+export function readSettings(resource?: vscode.Uri): Settings {
   const settings = vscode.workspace.getConfiguration('transcriptLens', resource);
   const whole = (name: string): number | undefined => {
     const value = settings.get(name);
