@@ -15,25 +15,30 @@ function transcript(id: string, name: string, label: string, detail: string): Ex
 
 const EXAMPLES: Example[] = [
   transcript('session', 'session.transcript.jsonl', 'Claude Code session', 'A plan, a real compaction, and misses to explain'),
-  transcript('requests', 'requests.transcript.jsonl', 'Request log', 'A clock breaks the cache; see the Requests tab'),
+  transcript(
+    'requests',
+    'requests.transcript.jsonl',
+    'Request log',
+    'A timestamp in the system prompt breaks the cache; see the Requests tab',
+  ),
   transcript('request', 'request.transcript.json', 'Anthropic request', 'A Messages body with tools and cache markers'),
-  transcript('codex', 'codex.transcript.jsonl', 'Codex session', 'A rollout with recorded usage'),
+  transcript('codex', 'codex.transcript.jsonl', 'Codex session', 'A session log with recorded usage'),
   {
     id: 'deepstrike',
     label: 'DeepStrike messages',
-    detail: 'With a plan taken from a Rust log',
+    detail: 'From a Rust agent framework, with a plan taken from its log',
     open: (file) => run('open', file('deepstrike.transcript.json')).then(() => run('previewPlan', file('deepstrike-plan.log'))),
   },
   {
     id: 'checkpoint',
     label: 'Checkpoint',
-    detail: 'Scope keys, retries and stored prompts',
+    detail: 'The saved state of a Ralph Workflow run: which prompts it would send again',
     open: (file) => vscode.commands.executeCommand('vscode.open', file('checkpoint.json')).then(() => run('scopeKeys.focus')),
   },
   {
     id: 'alignment',
     label: 'Stored history and a replay',
-    detail: 'Two shapes that disagree about what is new',
+    detail: 'Why saving a conversation again stores some messages twice',
     open: (file) => run('alignStoredHistory', file('stored-history.json'), file('replay.json')),
   },
 ];

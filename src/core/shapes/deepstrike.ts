@@ -28,6 +28,7 @@ export const deepstrike: MessageShape = {
   format: { id: 'deepstrike', label: 'DeepStrike' },
   ownCounting: true,
   summaryOutside: true,
+  takesRustPlans: true,
   signs: { inMessage, inBody: (body) => (body.preserved_refs === undefined ? undefined : 'certain') },
   request: usualRequest(DEEPSTRIKE_BLOCKS),
   path: [],

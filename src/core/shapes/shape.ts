@@ -26,6 +26,8 @@ export interface MessageShape extends Decoder {
   ownCounting?: boolean;
   /** The framework keeps the summary of dropped messages outside the list, so the list itself must not become empty. */
   summaryOutside?: boolean;
+  /** The framework takes a plan as Rust values, and prints one in its log. */
+  takesRustPlans?: boolean;
 }
 
 /** `certain`: no other shape has this. `likely`: others tolerate it. `weak`: it counts only where nothing else does. */

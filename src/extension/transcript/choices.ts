@@ -9,8 +9,9 @@ import { openTranscriptAt } from './open-at';
 import { readPlanFile } from './plan-file';
 
 export async function previewPlan(document: TranscriptDocument, given?: vscode.Uri): Promise<void> {
+  const description = document.state.view?.takesRustPlans ? 'JSON, or Rust Debug text from a log' : 'a list of steps, as JSON';
   const sources = [
-    { label: '$(clippy) From the clipboard', description: 'JSON, or Rust Debug text from a log', clipboard: true },
+    { label: '$(clippy) From the clipboard', description, clipboard: true },
     { label: '$(file) From a file…', clipboard: false },
   ];
   const title = 'Preview Compaction Plan';
@@ -28,7 +29,7 @@ export async function previewPlan(document: TranscriptDocument, given?: vscode.U
 
 export async function changeModel(document: TranscriptDocument): Promise<void> {
   type Item = vscode.QuickPickItem & { model?: string };
-  const own: Item = { label: "The file's own model" };
+  const own: Item = { label: 'The model that the file records' };
   const listed = (await document.call('models')).map((model): Item => ({ label: inert(model), model }));
   const picker = vscode.window.createQuickPick<Item>();
   picker.title = 'Model for prices and cache rules';
@@ -64,7 +65,7 @@ export async function chooseHistory(document: TranscriptDocument): Promise<void>
     description: 'a subagent, in a file of its own',
   }));
   const picked = await vscode.window.showQuickPick([...inFile, ...files], {
-    title: 'Threads and branches',
+    title: 'Choose a subagent, conversation or branch',
     matchOnDescription: true,
     ignoreFocusOut: true,
   });

@@ -45,10 +45,10 @@ export async function exportTranscript(document: TranscriptDocument, given?: vsc
   const choices = suggested && [
     {
       label: `With a cache marker on #${suggested.index}`,
-      description: `${formatCount(suggested.cachedTokens)} tokens are read from the cache`,
+      description: `${formatCount(suggested.cachedTokens)} tokens would then be read from the cache`,
       marker: true,
     },
-    { label: 'With the markers as they are', marker: false },
+    { label: 'With the cache markers as they are', marker: false },
   ];
   const marker = choices ? (await vscode.window.showQuickPick(choices, { title }))?.marker : false;
   if (marker === undefined) return;

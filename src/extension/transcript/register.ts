@@ -5,6 +5,7 @@ import { command } from '../command';
 import { loadPage } from '../webview/page';
 import { actionsWith } from './actions';
 import { TranscriptDocument } from './document';
+import { offerFormatCommands } from './format-commands';
 import { servePanel } from './panel';
 import type { Scratch } from './scratch';
 
@@ -24,6 +25,7 @@ export function registerTranscripts(context: vscode.ExtensionContext, scratch: S
     },
     resolveCustomEditor(document, panel) {
       servePanel(panel, document, actions, scratch);
+      offerFormatCommands(panel, document);
       loadPage(panel.webview, context.extensionUri, 'transcript');
     },
   };

@@ -29,6 +29,7 @@ export interface View {
   sizesBasis: string;
   rulesDate: string;
   bindsThinking: boolean;
+  takesRustPlans: boolean;
   contents: Composition;
   lanes: Lane[];
   preview: Omit<Preview, 'plan' | 'steps'>;
@@ -61,6 +62,7 @@ export function viewOf(evaluated: EvaluatedPlan, expiry: Expiry | undefined): Vi
     sizesBasis: describeSizes(measured.method),
     rulesDate: RULES_DATE,
     bindsThinking: analysis.profile.bindsThinking === true,
+    takesRustPlans: measured.history.prompt.setup.shape.takesRustPlans === true,
     contents: compositionOf(analysis),
     lanes: lanesOf(evaluated),
     preview,

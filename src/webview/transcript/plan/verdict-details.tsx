@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Warning } from '../../../core/common/errors';
 import type { Action } from '../../../service/transcript/protocol';
+import type { View } from '../../../service/transcript/view';
 import { type Ready, tell } from '../connection';
 import { Navigation } from '../navigation';
 import { withLinks } from '../parts/message-link';
@@ -9,10 +10,15 @@ import { Assumptions } from './assumptions';
 import { Legend } from './context-bar';
 import { PayoffChart } from './payoff-chart';
 
-const COMMANDS: [Action, string, string][] = [
+const COMMANDS: [Action, string, string, offered?: (view: View) => boolean][] = [
   ['comparePlan', 'Show diff', 'Open the prompt before and after the plan in the diff editor'],
   ['savePlan', 'Save plan…', 'Save the steps as JSON'],
-  ['copyPlanAsRust', 'Copy as Rust', 'Copy the steps as a list of the CompactionStep type of the Rust crate deepstrike-core'],
+  [
+    'copyPlanAsRust',
+    'Copy as Rust',
+    'Copy the steps as a list of the CompactionStep type of the Rust crate deepstrike-core',
+    (view) => view.takesRustPlans,
+  ],
 ];
 const LISTED_NOTES = 3;
 const WASTED_SHARE = 0.1;
@@ -45,7 +51,7 @@ export function VerdictDetails({ state, planned }: { state: Ready; planned: bool
         <Assumptions state={state} />
         {planned && (
           <div class="strip plan-commands">
-            {COMMANDS.map(([action, text, title]) => (
+            {COMMANDS.filter(([, , , offered]) => offered?.(view) ?? true).map(([action, text, title]) => (
               <button key={action} title={title} onClick={() => tell('act', action)}>
                 {text}
               </button>
@@ -71,7 +77,7 @@ function MarkerAdvice({ state: { view } }: { state: Ready }): JSX.Element | null
   if (!marker && !wasted) return null;
   return (
     <p>
-      {marker ? withLinks(marker) : 'No live cache entry ends near this break, so no marker would help.'}{' '}
+      {marker ? withLinks(marker) : 'The cache holds no prefix that ends near this break, so no cache marker would help.'}{' '}
       {marker && view.isSessionLog && `${view.format} itself cannot place one. `}
       {wasted && (!marker || view.isSessionLog) && (
         <button class="link" onClick={() => showTab('tradeoffs')}>
