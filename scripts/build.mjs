@@ -49,7 +49,11 @@ const bundles = await Promise.all([
   forNode({ o200k: 'src/core/tokens/o200k.ts', prices: '@pydantic/genai-prices' }, 'esm'),
   build({
     ...common,
-    entryPoints: { transcript: 'src/webview/transcript/main.tsx', alignment: 'src/webview/alignment/main.tsx' },
+    entryPoints: {
+      transcript: 'src/webview/transcript/main.tsx',
+      alignment: 'src/webview/alignment/main.tsx',
+      diff: 'src/webview/diff/main.tsx',
+    },
     outdir: 'dist/webview',
     platform: 'browser',
     target: 'chrome120',

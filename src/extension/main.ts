@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import { registerAlignment } from './alignment/register';
 import { registerCheckpoints } from './checkpoint/register';
+import { registerDiff } from './diff/register';
 import { registerExamples } from './examples';
 import { registerSessions } from './sessions';
 import { registerTranscripts } from './transcript/register';
@@ -13,6 +14,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerTranscripts(context, scratch);
   registerCheckpoints(context);
   registerAlignment(context, scratch);
+  registerDiff(context, scratch);
   registerSessions(context);
   registerExamples(context);
 }

@@ -1,17 +1,14 @@
 import { Comparison } from '../core/alignment/comparison';
 import { type Side, sideOf } from '../core/alignment/side';
-import { InputError, inFile, type Warning } from '../core/common/errors';
-import { openIndexer } from '../core/formats/read';
+import { InputError, type Warning } from '../core/common/errors';
 import type { BothSides, AlignmentOverview, MessageAt, MessageSource, Queries } from '../service/alignment/protocol';
 import { detailOf, rowsOf, sourceOf } from '../service/alignment/queries';
-import { type Input, inputFromBytes, openInput } from './input';
-import { neighboursOf } from './neighbours';
-
-type File = { name: string; path: string } | { name: string; bytes: Uint8Array };
+import type { Input } from './input';
+import { type NamedFile, readNamedFile } from './read-file';
 
 export interface AlignmentApi extends Queries {
   /** Called once. */
-  open(files: BothSides<File>): Promise<AlignmentOverview>;
+  open(files: BothSides<NamedFile>): Promise<AlignmentOverview>;
   /** `readBytes` is more than the file's size if it is compressed. */
   source(message: MessageAt): MessageSource & { readBytes: number };
 }
@@ -46,9 +43,7 @@ export function createHost(): AlignmentApi {
   };
 }
 
-async function read(file: File): Promise<Opened> {
-  const input = await ('path' in file ? openInput(file.path, { closeWhenIdle: true }) : inputFromBytes(file.bytes, file.name));
-  const indexer = await openIndexer(input.source, 'path' in file ? neighboursOf(file.path) : undefined);
-  const transcript = inFile(file.name, () => indexer.read());
+async function read(file: NamedFile): Promise<Opened> {
+  const { input, transcript } = await readNamedFile(file);
   return { input, side: sideOf(transcript, file.name), warnings: transcript.warnings };
 }

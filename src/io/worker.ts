@@ -5,6 +5,7 @@ import { answer, type Question } from '../service/rpc';
 /** Each module exports `createHost(emit)`, which returns the API that a `WorkerClient` calls. */
 const HOSTS = {
   alignment: () => import('./alignment-host'),
+  diff: () => import('./diff-host'),
   transcript: () => import('./transcript-host'),
   sessions: () => import('./sessions-host'),
   log: () => import('./spending/log-host'),

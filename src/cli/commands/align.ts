@@ -74,6 +74,7 @@ function report({ stored, replay }: Comparison, alignment: Omit<Alignment, 'warn
     nearestMiss &&
       `Nearest miss: ${describeMiss(alignment, nearestMiss)}` +
         (difference ? `\n  stored  ${difference.stored ?? '(absent)'}\n  replay  ${difference.replay ?? '(absent)'}` : ''),
+    nearestMiss && 'If these are two runs, and not a store and its replay, "transcript-lens diff" shows where they differ.',
     'Token counts are estimates.',
   ]);
 }

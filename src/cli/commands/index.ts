@@ -11,6 +11,7 @@ export const COMMANDS = new Map<string, () => Promise<Command>>([
   ['backtest', async () => (await import('./backtest')).backtest],
   ['cost', async () => (await import('./cost')).cost],
   ['report', async () => (await import('./report')).report],
+  ['diff', async () => (await import('./diff')).diff],
   ['key', async () => (await import('./key')).key],
   ['keys', async () => (await import('./keys')).keys],
   ['align', async () => (await import('./align')).align],

@@ -20,7 +20,7 @@ export function promptText(prompt: Prompt, preamble: readonly Item[], items: rea
   return `${sections.join('\n\n')}\n`;
 }
 
-function partText({ kind, id, name, text, images, isError }: Part): string {
+export function partText({ kind, id, name, text, images, isError }: Part): string {
   const label = [kind === 'definition' ? 'tool' : kind, name, id, isError && 'error'].filter(Boolean).join(' ');
   const pictures = (images ?? []).map(({ width, height }) => `[image ${width ?? '?'}×${height ?? '?'}]`);
   return [kind !== 'text' && kind !== 'image' && `[${label}]`, kind === 'definition' ? indented(text) : text, ...pictures]

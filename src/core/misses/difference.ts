@@ -45,10 +45,10 @@ export function differences(previous: Prompt, request: Prompt): Difference[] {
     after.filter((block) => block.section === section),
   ];
   const found = [
-    toolsDifference(...of('tools')),
-    blocksDifference('system', ...of('system')),
+    sectionDifference('tools', ...of('tools')),
+    sectionDifference('system', ...of('system')),
     settingsDifference(previous, request),
-    blocksDifference('messages', ...of('messages')),
+    sectionDifference('messages', ...of('messages')),
   ];
   return found.filter((difference) => difference !== undefined);
 }
@@ -59,12 +59,24 @@ export function settingsDifference(previous: Prompt, request: Prompt): Differenc
   return names.length > 0 ? { kind: 'settings', section: 'settings', names } : undefined;
 }
 
-function firstMismatch(before: Block[], after: Block[]): number {
+type TextOf = (block: Block) => string;
+
+/** Blocks are equal if their parts' hashes are. */
+export function sectionDifference(
+  section: Section,
+  before: Block[],
+  after: Block[],
+  textOf: TextOf = textOfBlock,
+): Difference | undefined {
+  return section === 'tools' ? toolsDifference(before, after, textOf) : blocksDifference(section, before, after, textOf);
+}
+
+export function firstMismatch(before: Block[], after: Block[]): number {
   const index = before.findIndex((block, at) => block.part.hash !== after[at]?.part.hash);
   return index >= 0 || before.length === after.length ? index : before.length;
 }
 
-function toolsDifference(before: Block[], after: Block[]): Difference | undefined {
+function toolsDifference(before: Block[], after: Block[], textOf: TextOf): Difference | undefined {
   const index = firstMismatch(before, after);
   if (index < 0) return undefined;
   const nameOf = ({ part }: Block): string => oneLine(part.name ?? '?', 60);
@@ -73,19 +85,24 @@ function toolsDifference(before: Block[], after: Block[]): Difference | undefine
   const [a, b] = [before[index], after[index]];
   const place = { section: 'tools', index } as const;
   if (added.length + removed.length > 0 || !a || !b) return { ...place, kind: 'tool-set', added, removed };
-  return a.part.name === b.part.name ? compare({ ...place, tool: nameOf(b) }, a, b) : { ...place, kind: 'tool-order' };
+  return a.part.name === b.part.name ? compare({ ...place, tool: nameOf(b) }, a, b, textOf) : { ...place, kind: 'tool-order' };
 }
 
-function blocksDifference(section: 'system' | 'messages', before: Block[], after: Block[]): Difference | undefined {
+function blocksDifference(
+  section: 'system' | 'messages',
+  before: Block[],
+  after: Block[],
+  textOf: TextOf,
+): Difference | undefined {
   const at = firstMismatch(before, after);
   const [a, b] = [before[at], after[at]];
   if (at < 0 || (section === 'messages' && !a)) return undefined;
   const place = { section, index: section === 'messages' ? Math.min(a?.index ?? Infinity, b?.index ?? Infinity) : at };
-  return a && b ? compare(place, a, b) : { ...place, kind: a ? 'removed' : 'added' };
+  return a && b ? compare(place, a, b, textOf) : { ...place, kind: a ? 'removed' : 'added' };
 }
 
-function compare(place: Place, a: Block, b: Block): Difference {
-  const [before, after] = [textOfBlock(a), textOfBlock(b)];
+function compare(place: Place, a: Block, b: Block, textOf: TextOf): Difference {
+  const [before, after] = [textOf(a), textOf(b)];
   if (before === after) return { ...place, kind: a.part.id === b.part.id ? 'attributes' : 'call-id' };
   let character = 0;
   while (before[character] === after[character]) character++;

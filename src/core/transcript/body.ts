@@ -30,13 +30,17 @@ export function refOfPart(message: Message, position: number): MessageRef | unde
   return refs.find((ref) => (passed += decodeRef(ref).length) > position);
 }
 
-/** The text of one part. Where each part has a record of its own, the others are not read. */
-export function loadText(message: Message, position: number): string {
+/** Where each part has a record of its own, the others are not read. */
+export function loadPart(message: Message, position: number): Part {
   const [info, ref] = [message.parts[position], message.refs[position]];
-  const own = info && ref && message.refs.length === message.parts.length ? decodeRef(ref) : [];
-  const part =
-    own.length === 1 && own[0] && info && !info.cleared && isIntact(own[0], info) ? own[0] : loadParts(message)[position];
-  return part?.text ?? '';
+  const [own, another] = ref && message.refs.length === message.parts.length ? decodeRef(ref) : [];
+  const part = info && !info.cleared && !another && isIntact(own, info) ? own : loadParts(message)[position];
+  if (!part) throw new InputError(`the message has no block ${position}`, { line: message.refs[0]?.line });
+  return part;
+}
+
+export function loadText(message: Message, position: number): string {
+  return loadPart(message, position).text;
 }
 
 function isIntact(part: Part | undefined, info: PartInfo): boolean {

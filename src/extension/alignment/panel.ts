@@ -54,6 +54,7 @@ export class AlignmentPanel {
         this.files = { stored: this.files.replay, replay: this.files.stored };
         this.readAgain();
       },
+      compareAsRuns: () => vscode.commands.executeCommand('transcriptLens.compareRuns', this.files.stored, this.files.replay),
       openAsText: (side) => openBeside(this.files[side]),
       showSource: (message) => this.showSource(message),
     });

@@ -67,6 +67,7 @@ export interface PageApi extends Queries {
   files(): BothSides<{ name: string; address: string }>;
   overview(): AlignmentOverview;
   swap(): void;
+  compareAsRuns(): void;
   readAgain(): void;
   openAsText(side: SideName): void;
   showSource(message: MessageAt): void;
@@ -83,6 +84,7 @@ export const SCHEMAS: Schemas<PageApi> = {
   files: v.undefined(),
   overview: v.undefined(),
   swap: v.undefined(),
+  compareAsRuns: v.undefined(),
   readAgain: v.undefined(),
   rows: v.object({ first: PAIR, count: v.pipe(INTEGER, v.minValue(0), v.maxValue(1000)) }),
   detail: PAIR,

@@ -21,11 +21,11 @@ export interface Comparison {
 const MOST_CHARACTERS = 40_000_000;
 
 export function planComparison({ analysis, run }: EvaluatedPlan): Comparison {
-  return compare(textOf(analysis), textOf(analysis, resultOf(run)));
+  return compareTexts(textOf(analysis), textOf(analysis, resultOf(run)));
 }
 
 export function requestComparison(before: HistoryAnalysis, after: HistoryAnalysis): Comparison {
-  return compare(textOf(before), textOf(after));
+  return compareTexts(textOf(before), textOf(after));
 }
 
 export function placeOfMessage(analysis: HistoryAnalysis, index: number): SourcePlace {
@@ -58,10 +58,10 @@ function textOf({ measured, sized }: HistoryAnalysis, items: readonly Item[] = m
   return promptText(measured.history.prompt, measured.preamble, items, sized.rewriter);
 }
 
-function checkSize(characters: number): void {
+export function checkSize(characters: number): void {
   if (characters > MOST_CHARACTERS) throw new InputError('this is more text than the editor can open as a document');
 }
 
-function compare(before: string, after: string): Comparison {
+export function compareTexts(before: string, after: string): Comparison {
   return { before, after, line: firstDifferingLine(before, after) };
 }

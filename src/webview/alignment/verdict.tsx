@@ -5,6 +5,7 @@ import type { StoredHistory } from '../../core/alignment/stored-history';
 import { plural } from '../../core/text/format';
 import type { AlignmentOverview } from '../../service/alignment/protocol';
 import { FieldDifference } from './field-difference';
+import { call } from './host';
 import { SIDES } from './words';
 
 export function Verdict({ findings }: { findings: Findings }): JSX.Element {
@@ -19,6 +20,12 @@ export function Verdict({ findings }: { findings: Findings }): JSX.Element {
             <strong>Nearest miss.</strong> {describeMiss(findings, nearestMiss)}
           </p>
           {nearestMiss.difference && <FieldDifference difference={nearestMiss.difference} />}
+          <p>
+            Not a store and its replay?{' '}
+            <button class="link" onClick={() => void call('compareAsRuns')}>
+              Compare them as two runs
+            </button>
+          </p>
         </div>
       )}
     </>

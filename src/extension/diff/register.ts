@@ -1,0 +1,73 @@
+import * as vscode from 'vscode';
+import { InputError, messageOf } from '../../core/common/errors';
+import type { BothRuns, RunName } from '../../core/diff/model';
+import type { DiffApi } from '../../io/diff-host';
+import type { NamedFile } from '../../io/read-file';
+import type { WorkerClient } from '../../io/worker-client';
+import { DIFF_SCHEMAS, type DiffPageApi } from '../../service/diff/protocol';
+import { command, reportingErrors } from '../command';
+import { distinctName } from '../file-names';
+import { pickFile, twoGiven } from '../pick-files';
+import { fileFor, startWorker } from '../start-worker';
+import type { Scratch } from '../transcript/scratch';
+import { readSettings } from '../transcript/settings';
+import { openAsText } from '../transcript/source';
+import { loadPage } from '../webview/page';
+import { serve } from '../webview/serve';
+
+const TITLE = 'Compare Two Runs';
+
+export function registerDiff({ extensionUri, subscriptions }: vscode.ExtensionContext, scratch: Scratch): void {
+  subscriptions.push(
+    command('compareRuns', async (target: unknown, more: unknown) => {
+      const given = twoGiven(target, more);
+      const a = given?.[0] ?? (await pickFile(TITLE, 'first run (A)'));
+      const b = a && (given?.[1] ?? (await pickFile(TITLE, 'second run (B)', a)));
+      if (a && b) showDiff(extensionUri, scratch, { a, b });
+    }),
+  );
+}
+
+function showDiff(extensionUri: vscode.Uri, scratch: Scratch, chosen: BothRuns<vscode.Uri>): void {
+  const panel = vscode.window.createWebviewPanel('transcriptLens.diff', TITLE, vscode.ViewColumn.Active);
+  const workers = new Set<WorkerClient<DiffApi>>();
+  let uris = chosen;
+  const nameOf = (run: RunName): string => distinctName(uris[run], [uris.a, uris.b]);
+  const load = async (run: RunName): Promise<NamedFile> => {
+    try {
+      return { ...(await fileFor(uris[run])), name: nameOf(run) };
+    } catch (error) {
+      throw new InputError(messageOf(error), { file: nameOf(run) });
+    }
+  };
+  /** The answers are small, so nothing of the files is kept between them. */
+  const inWorker = async <T>(work: (worker: WorkerClient<DiffApi>, files: BothRuns<NamedFile>) => Promise<T>): Promise<T> => {
+    const worker = startWorker<DiffApi>(extensionUri, { host: 'diff' });
+    workers.add(worker);
+    try {
+      return await work(worker, { a: await load('a'), b: await load('b') });
+    } finally {
+      workers.delete(worker);
+      worker.dispose();
+    }
+  };
+
+  serve<DiffPageApi, never>(panel, DIFF_SCHEMAS, {
+    async compare(swapped) {
+      uris = swapped ? { a: chosen.b, b: chosen.a } : chosen;
+      const names = { a: nameOf('a'), b: nameOf('b') };
+      panel.title = `${names.a} ↔ ${names.b}`;
+      const { prices } = readSettings(uris.a);
+      return { ...(await inWorker((worker, files) => worker.call('compare', { files, prices }))), names };
+    },
+    showTexts: () =>
+      reportingErrors(async () =>
+        scratch.compare(`${panel.title} (as text)`, await inWorker((worker, files) => worker.call('texts', files))),
+      ),
+    open: async ({ run, line }) =>
+      void (await (line ? openAsText(uris[run], line) : vscode.commands.executeCommand('transcriptLens.open', uris[run]))),
+  });
+  panel.onDidDispose(() => workers.forEach((worker) => worker.dispose()));
+  panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
+  loadPage(panel.webview, extensionUri, 'diff');
+}

@@ -1,0 +1,27 @@
+import type { Warning } from '../core/common/errors';
+import { diffRuns, textOfRun } from '../core/diff/diff';
+import type { BothRuns, RunDiff } from '../core/diff/model';
+import { type Run, runOf } from '../core/diff/run';
+import { loadPrices, type UserPrices } from '../core/providers/prices';
+import { checkSize, compareTexts, type Comparison } from '../service/transcript/texts';
+import { type NamedFile, readNamedFile } from './read-file';
+
+export interface DiffApi {
+  compare(question: { files: BothRuns<NamedFile>; prices?: UserPrices }): Promise<RunDiff & { warnings: Warning[] }>;
+  texts(files: BothRuns<NamedFile>): Promise<Comparison>;
+}
+
+export function createHost(): DiffApi {
+  return {
+    compare: async ({ files, prices }) => diffRuns({ a: await read(files.a), b: await read(files.b) }, await loadPrices(prices)),
+    async texts(files) {
+      const [before, after] = [textOfRun(await read(files.a)), textOfRun(await read(files.b))];
+      checkSize(Math.max(before.length, after.length));
+      return compareTexts(before, after);
+    },
+  };
+}
+
+async function read(file: NamedFile): Promise<Run> {
+  return runOf((await readNamedFile(file)).transcript, file.name);
+}
