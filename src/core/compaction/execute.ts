@@ -61,7 +61,7 @@ function drop(sized: SizedHistory, run: Execution, count: number): Effect {
   let tokensFreed = run.summary?.tokens ?? 0;
   for (const end = run.dropped + count; run.dropped < end; run.dropped++) tokensFreed += run.items[run.dropped]?.tokens ?? 0;
   run.summary = sized.summary(run.dropped);
-  return { breaksAt: 0, tokensFreed: tokensFreed - run.summary.tokens, messages: count };
+  return { breaksAt: sized.ignoresFirst(run.dropped) ? null : 0, tokensFreed: tokensFreed - run.summary.tokens, messages: count };
 }
 
 function rewrite(sized: SizedHistory, run: Execution, step: CompactionStep, name: string, warnings: WarningLog): Effect {

@@ -79,7 +79,7 @@ export class SizedHistory {
       origin: 'summary',
     };
     const { counter, counting, method } = this.rewriter.sizing;
-    if (this.shape.summaryOutside) summary = newItem(message, -1, [0], 0);
+    if (this.shape.summaryOutside || this.ignoresFirst(count)) summary = newItem(message, -1, [0], 0);
     else
       summary = counter
         ? newItem(message, -1, [counter.count(text)], method === 'chars4' ? 0 : framingOf(message, counting))
@@ -88,6 +88,11 @@ export class SizedHistory {
     if (this.summaries.size >= REMEMBERED_SUMMARIES) this.summaries.clear();
     this.summaries.set(count, summary);
     return summary;
+  }
+
+  /** Whether the first `count` messages stand before the provider's own summary, where the model sees nothing. */
+  ignoresFirst(count: number): boolean {
+    return this.items[count - 1]?.message.parts.at(-1)?.ignored === true;
   }
 
   private summaryText(count: number): string {

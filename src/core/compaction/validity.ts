@@ -17,6 +17,14 @@ export function validityOf(sized: SizedHistory, run: Execution, file: FileCheck)
 
   const log = new WarningLog();
   warnOfDrop(sized, run.dropped, log);
+  const summarised = sized.ignoresFirst(1)
+    ? sized.items.findLastIndex(({ message }) => message.parts.some(({ restarts }) => restarts))
+    : -1;
+  if (summarised > run.dropped)
+    log.add(
+      'before-compaction',
+      `the API ignores all that stands before the compaction block in #${summarised}, so it counts as 0 tokens`,
+    );
   for (const { code, message } of inherited) log.add(code, `already in the file: ${message}`);
   const found = { problems, warnings: log.list() };
 

@@ -13,6 +13,7 @@ import { FORMATS } from './list';
 import { messageList } from './message-list';
 import type { IndexedFile, Reader, ReaderContext } from './reader';
 import { notATranscript, refuseArchive } from './refusal';
+import { refuseUnreadKind } from './unread-kinds';
 
 const RECORD_FORMATS = FORMATS.filter((format): format is RecordFormat => 'create' in format);
 const TEXT_FORMATS = FORMATS.filter((format): format is TextFormat => 'load' in format);
@@ -122,6 +123,7 @@ class Pass {
   }
 
   private detect(record: JsonRecord): void {
+    if (this.held.length === 0) refuseUnreadKind(record.value);
     const format = atLine(record.line, () => RECORD_FORMATS.find((candidate) => candidate.recognises(record.value)));
     if (!format) {
       if (this.held.push({ ...record, bytes: new Uint8Array(record.bytes) }) > UNRECOGNISED.records)

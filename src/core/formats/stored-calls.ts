@@ -1,12 +1,10 @@
 // The model calls of a stored history whose replies carry their own usage.
 import type { WarningLog } from '../common/warnings';
+import { standInOf } from '../compaction/stand-in';
 import type { Decoded } from '../transcript/message';
 import { addRequest, type Prompt, type Setup, type Thread, type Turn, turnsTo } from '../transcript/transcript';
 import { isBilled } from '../transcript/usage';
 import { UsageReader } from './usage';
-
-/** What an Excerpt, a drop and a Snip leave in a text. */
-const SHORTENED = /^\[tool result: |^\[Earlier history removed: |… \[… \d+ tokens omitted …\] …/;
 
 export class StoredCalls {
   /** Of the latest call. */
@@ -46,7 +44,7 @@ export class StoredCalls {
         if (this.outdated && turn.parent) turn.parent.sent = undefined;
       }
     }
-    this.outdated ||= rewritten === true || parts.some(({ text }) => SHORTENED.test(text));
+    this.outdated ||= rewritten === true || parts.some(({ text }) => standInOf(text));
   }
 
   /** Each checkpoint of a thread repeats the earlier messages. */

@@ -5,7 +5,7 @@ import { hashText } from '../text/hash';
 import type { Decoded, Decoder, Part } from '../transcript/message';
 import { addOptionsMarker, aiSdk, fileBlock, reasoningPart, withOptionsMarker } from './ai-sdk';
 import { replaceWith } from './common/markers';
-import { holds, messageWith, roleName } from './common/message';
+import { holds, messageWith, roleName, roleOf } from './common/message';
 import { callPart, failedIf, resultPart, textBlock, TypedBlocks } from './common/parts';
 import type { MessageShape } from './shape';
 
@@ -109,7 +109,7 @@ export const aiSdkUi: MessageShape = {
   path: [],
   decode,
   split: (message) => {
-    if (message.role !== 'assistant' || message.parts === undefined) return [aiSdkUi];
+    if (roleOf(message) !== 'assistant' || message.parts === undefined) return [aiSdkUi];
     return stepsOf(message)
       .flatMap((step) => [stepDecoder(step, 'assistant'), stepDecoder(step, 'tool')])
       .filter((decoder) => decoder.decode(message).parts.length > 0);

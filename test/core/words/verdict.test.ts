@@ -9,7 +9,7 @@ describe('a verdict', () => {
     assert.equal(cache, '3,813 tokens (13%) before #6 stay unchanged; 2,000 of them would be read from the cache.');
     assert.match(marker ?? '', /^With a cache marker on #4, 3,812 tokens would be read/);
     assert.equal(verdictOf(analysis.preview([])).cache, 'Prefix-safe: no message changes.');
-    assert.match(verdictOf(analysis.preview([drop(2)])).validity, /would refuse the result: #2 answers a call in #1/);
+    assert.match(verdictOf(analysis.preview([drop(2)])).validity, /would refuse this: #2 answers a call in #1/);
   });
 
   it('gives an upper bound and no price for an unknown provider', async () => {
