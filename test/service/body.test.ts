@@ -10,7 +10,10 @@ describe('the body of a message', () => {
     const { service } = await shown(toolLoop(2));
     const [, call] = (await service.body({ ...FOLDED, index: 3 })).parts;
     const [result] = (await service.body({ ...FOLDED, index: 4 })).parts;
-    assert.deepEqual([call?.partner, call?.clip.text, result?.partner, result?.name], [4, 'path: src/file1.ts', 3, 'Grep']);
+    assert.deepEqual(
+      [call?.partner?.index, call?.clip.text, result?.partner?.index, result?.name],
+      [4, 'path: src/file1.ts', 3, 'Grep'],
+    );
     assert.deepEqual(JSON.parse((await service.body({ ...FOLDED, raw: true, index: 3 })).parts[1]!.clip.text), {
       path: 'src/file1.ts',
     });
@@ -54,11 +57,11 @@ describe('the body of a message', () => {
 
 describe('the place of a message', () => {
   it('is its line and column, and only its line where the editor would not draw the column', async () => {
-    assert.deepEqual(await (await shown(session(3))).service.place(2), { line: 3, column: 1 });
+    assert.deepEqual(await (await shown(session(3))).service.place({ index: 2 }), { line: 3, column: 1 });
     const oneLine = JSON.stringify(toolLoop(3));
     const { service } = await shown(oneLine);
-    assert.deepEqual(await service.place(0), { line: 1, column: oneLine.indexOf('{"role"') + 1 });
-    assert.deepEqual(await service.place(7), { line: 1 });
+    assert.deepEqual(await service.place({ index: 0 }), { line: 1, column: oneLine.indexOf('{"role"') + 1 });
+    assert.deepEqual(await service.place({ index: 7 }), { line: 1 });
     assert.equal(await service.text({ index: 7, json: true }), '{"role":"assistant","content":"Done."}\n');
   });
 });

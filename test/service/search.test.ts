@@ -13,6 +13,7 @@ describe('search', () => {
     assert.deepEqual(await indices('END-OF-1'), [4]);
     assert.deepEqual(await indices('file2.ts'), [5]);
     assert.deepEqual(await indices('grep'), [3]);
+    assert.deepEqual(await indices('ALL_1'), [3, 4]);
     assert.deepEqual(await indices('rule799'), [-1]);
     assert.deepEqual(await indices('tool_use_id'), []);
     assert.deepEqual(await indices('end-of', { tool: 'Read' }), [2, 6]);

@@ -62,6 +62,8 @@ export interface PartInfo extends PartFacts {
   file?: string;
   /** The client's note that the user stopped the agent, or refused a call. */
   interrupts?: boolean;
+  /** When it was logged, where a message's parts were logged one by one. */
+  time?: number;
   /** Text of nothing but white space. */
   blank?: boolean;
   /** Text that the client added under the user's role, in a message that is joined with others. */

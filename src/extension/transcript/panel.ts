@@ -10,7 +10,8 @@ import type { Actions } from './actions';
 import { openSubagentFile } from './choices';
 import type { TranscriptDocument } from './document';
 import type { Scratch } from './scratch';
-import { openAsText, openMessageSource } from './source';
+import { openAsText, openEdit, openMessageSource } from './source';
+import { findInWorkspace, openInWorkspace } from './workspace-files';
 import { copy } from './export-commands';
 
 /** Agents name their files by a UUID or a hash. */
@@ -39,6 +40,9 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     requests: (query) => call('requests', query),
     sentMessages: (query) => call('sentMessages', query),
     costliest: () => call('costliest'),
+    prompts: () => call('prompts'),
+    findings: () => call('findings'),
+    hasFile: async (file) => (await findInWorkspace(file)) !== undefined,
     search: (query) => call('search', { ...query, job: `${id} search` }),
     tradeoffs: (query) => call('tradeoffs', { ...query, job: `${id} tradeoffs` }),
     replays: (query) => call('replays', { ...query, job: `${id} replays` }),
@@ -54,8 +58,10 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     dismissRefusal: () => document.dismissRefusal(),
     act: order((action) => actions[action](document)),
     openSource: order((place) =>
-      'line' in place ? openAsText(document.uri, place.line) : openMessageSource(document, place.index, scratch),
+      'line' in place ? openAsText(document.uri, place.line) : openMessageSource(document, place, scratch),
     ),
+    openFile: order(openInWorkspace),
+    openEdit: order((edit) => openEdit(document, edit, scratch)),
     openText: order(async ({ index, request }) =>
       scratch.show(`message ${index}.stored-prompt`, await call('text', { index, request, json: false })),
     ),

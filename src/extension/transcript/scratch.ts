@@ -22,8 +22,8 @@ export class Scratch implements vscode.Disposable {
   }
 
   /** Opens the diff at its first difference. */
-  async compare(title: string, { before, after, line }: Comparison): Promise<void> {
-    const sides = [this.add('before.stored-prompt', before), this.add('after.stored-prompt', after)];
+  async compare(title: string, { before, after, line }: Comparison, name = 'prompt.stored-prompt'): Promise<void> {
+    const sides = [this.add(`before/${name}`, before), this.add(`after/${name}`, after)];
     await vscode.commands.executeCommand('vscode.diff', ...sides, title, { selection: new vscode.Range(line, 0, line, 0) });
   }
 

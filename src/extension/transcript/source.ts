@@ -1,5 +1,6 @@
-// From a row back to the file.
+// From a row to the editor's own views of it.
 import * as vscode from 'vscode';
+import type { EditQuery, MessagePlace } from '../../service/transcript/texts';
 import type { TranscriptDocument } from './document';
 import type { Scratch } from './scratch';
 
@@ -12,13 +13,20 @@ export async function openAsText(uri: vscode.Uri, line?: number, column = 1): Pr
 }
 
 /** Where the editor cannot show the place itself, the message's own JSON opens instead, named after its line. */
-export async function openMessageSource(document: TranscriptDocument, index: number, scratch: Scratch): Promise<void> {
-  const { line, column } = await document.call('place', index);
+export async function openMessageSource(document: TranscriptDocument, place: MessagePlace, scratch: Scratch): Promise<void> {
+  const { line, column } = await document.call('place', place);
   const { size } = await vscode.workspace.fs.stat(document.uri);
   const packed = size < document.size;
   if (column !== undefined && !packed && size <= QUICK_BYTES) return openAsText(document.uri, line, column);
   await scratch.show(
     `line ${line} of ${document.state.name}.jsonl`.replace(/\.jsonl?(\.jsonl)$/, '$1'),
-    await document.call('text', { index, json: true }),
+    await document.call('text', { ...place, json: true }),
   );
+}
+
+export async function openEdit(document: TranscriptDocument, edit: EditQuery, scratch: Scratch): Promise<void> {
+  const { path, ...comparison } = await document.call('compareEdit', edit);
+  // Its extension gives the diff its language.
+  const name = (path.split(/[\\/]/).at(-1) ?? '').replace(/[^\p{L}\d._-]/gu, '_').slice(-80);
+  await scratch.compare(`${name}: the edit in #${edit.index}`, comparison, name);
 }

@@ -1,9 +1,16 @@
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import { InputError } from '../../core/common/errors';
 import { oneLine } from '../../core/text/format';
 import { literalPattern } from '../../core/text/pattern';
-import type { Image, PartKind } from '../../core/transcript/message';
-import { readableJson } from './headline';
+import { refOfPart } from '../../core/transcript/body';
+import type { Image, Message, Part, PartInfo, PartKind } from '../../core/transcript/message';
+import { type Clip, clipOf } from './clip';
 import { itemAt, type EvaluatedPlan } from './evaluated-plan';
+import { partnerPosition } from './partners';
+import { readableJson } from './readable-json';
+import { type SubagentLink, subagentOf } from './subagents';
+import { secondsOfCall } from './times';
+import { type ToolView, toolViewOf } from './tool-view';
 
 export interface BodyQuery {
   index: number;
@@ -13,13 +20,8 @@ export interface BodyQuery {
   whole: boolean;
   /** A part of the text that must be in sight. */
   query: string;
-}
-
-/** A stretch of a text, and how many characters lie on either side of it. */
-export interface Clip {
-  text: string;
-  before: number;
-  after: number;
+  /** A part that must be among those shown. */
+  part?: number;
 }
 
 export interface Picture {
@@ -28,7 +30,9 @@ export interface Picture {
   address?: string;
 }
 
-export interface BodyPart {
+export interface BodyPart extends Omit<ToolView, 'text'> {
+  /** Among its message's parts. */
+  position: number;
   kind: PartKind;
   name?: string;
   id?: string;
@@ -36,8 +40,16 @@ export interface BodyPart {
   notes: string[];
   clip: Clip;
   pictures: Picture[];
-  /** The message with the other half of a call and its result. */
-  partner?: number;
+  /** Of the record that holds it. Parallel calls and their results each have their own. */
+  line?: number;
+  failed?: boolean;
+  /** That the call names, as it is written there. */
+  file?: string;
+  /** From the call to its result. */
+  seconds?: number;
+  /** The other half of a call and its result. */
+  partner?: { index: number; part: number };
+  subagent?: SubagentLink;
   /** What the plan makes of it. Null if the plan removes it. */
   rewritten?: { clip: Clip; tokens: number } | null;
 }
@@ -59,68 +71,76 @@ const PAGE_IMAGE_BYTES = 16 << 20;
 /** Never SVG, which is a document. */
 const DRAWABLE = /^image\/(?:png|jpeg|gif|webp)$/;
 
-export function bodyOf({ analysis, run }: EvaluatedPlan, { index, raw, whole, query }: BodyQuery): MessageBody {
+export function bodyOf({ analysis, run }: EvaluatedPlan, { index, raw, whole, query, part: wanted }: BodyQuery): MessageBody {
   const item = itemAt(analysis, index);
   if (!item) throw new InputError(`there is no message ${index}`);
-  const { rewriter, pairing } = analysis.sized;
   const after = index >= run.dropped ? run.items[index] : undefined;
-  const all = rewriter.partsOf(item);
+  const all = analysis.sized.rewriter.partsOf(item);
   const limits = whole ? LIMITS.whole : LIMITS.folded;
-  const shown = all.slice(0, limits.parts);
-  const room = { ...limits, characters: Math.min(limits.characters, Math.ceil(PAGE_CHARACTERS / shown.length)) };
   const pattern = query === '' ? undefined : literalPattern(query);
+  const firstMatch = all.findIndex(({ text, id = '', name = '' }) => [text, id, name].some((field) => pattern?.test(field)));
+  const shown = [...all.entries()].filter(([at]) => at < limits.parts || at === firstMatch || at === wanted);
+  const room = { ...limits, characters: Math.min(limits.characters, Math.ceil(PAGE_CHARACTERS / shown.length)) };
   let imageBytes = 0;
   const picture = (image: Image): Picture => pictureOf(image, (imageBytes += image.base64?.length ?? 0) <= PAGE_IMAGE_BYTES);
 
-  const parts = shown.map(({ kind, id, text, images = [], markers }, at): BodyPart => {
-    const info = item.message.parts[at];
-    const marker = markers?.at(-1)?.ttl;
-    const laidOut = !raw && (kind === 'call' || kind === 'definition' || kind === 'other') ? readableJson(text) : text;
-    const changed = after?.texts?.[at];
-    const notes = [
-      info?.isError && 'error',
-      info?.server && 'server tool',
-      info?.cleared && 'cleared by the client',
-      kind === 'thinking' && text === '' && 'its text is not in the file',
-      marker !== undefined && `cache marker ${oneLine(marker, 10)}`.trim(),
-    ];
-    const name = (info && pairing.toolOf(info)) ?? info?.name;
+  const parts = shown.map(([position, part]): BodyPart => {
+    const info = item.message.parts[position];
+    const changed = after?.texts?.[position];
+    // A plan's before and after must be comparable, and a match must be where the search found it.
+    const plain = raw || changed !== undefined || pattern?.test(part.text) === true;
+    const isTool = info && (part.kind === 'call' || part.kind === 'result');
+    const { text, ...view } = isTool && !plain ? toolViewOf(analysis, info, part, room) : plainView(part, raw, pattern);
     return {
-      kind,
-      name: name && oneLine(name, 100),
-      id: id && oneLine(id, 100),
-      tokens: item.sizes[at] ?? 0,
-      notes: notes.filter((note) => typeof note === 'string'),
-      clip: clipOf(pattern?.test(text) && !pattern.test(laidOut) ? text : laidOut, room, pattern),
-      pictures: images.slice(0, 20).map(picture),
-      partner: info && pairing.partnerOf(info)?.index,
+      position,
+      kind: part.kind,
+      id: part.id && oneLine(part.id, 100),
+      tokens: item.sizes[position] ?? 0,
+      notes: notesOf(part, info),
+      line: refOfPart(item.message, position)?.line,
+      ...(info && toolFacts(analysis, item.message, info)),
+      ...view,
+      clip: clipOf(text, room, pattern),
+      pictures: (part.images ?? []).slice(0, 20).map(picture),
       rewritten:
         typeof changed === 'string'
-          ? { clip: clipOf(changed, { ...room, lines: LIMITS.whole.lines }), tokens: after?.sizes[at] ?? 0 }
+          ? { clip: clipOf(changed, { ...room, lines: LIMITS.whole.lines }), tokens: after?.sizes[position] ?? 0 }
           : changed,
     };
   });
   return { parts, moreParts: all.length - shown.length, extra: item.extra };
 }
 
-function clipOf(text: string, { characters, lines }: { characters: number; lines: number }, pattern?: RegExp): Clip {
-  const endFrom = (start: number): number => {
-    const kept = text
-      .slice(start, start + characters)
-      .split('\n', lines)
-      .join('\n');
-    return start + kept.replace(/[\ud800-\udbff]$/, '').length;
+function plainView({ kind, text }: Part, raw: boolean, pattern: RegExp | undefined): ToolView {
+  if (kind !== 'call' && kind !== 'definition' && kind !== 'other') return { text };
+  const laidOut = raw ? text : readableJson(text);
+  if (laidOut !== text && pattern?.test(text) === pattern?.test(laidOut)) return { text: laidOut, syntax: 'arguments' };
+  return { text, ...(text.startsWith('{') && { syntax: 'json' }) };
+}
+
+function notesOf({ kind, text, markers }: Part, info: PartInfo | undefined): string[] {
+  const marker = markers?.at(-1)?.ttl;
+  return [
+    info?.server && 'run by the provider',
+    info?.cleared && 'cleared by the client',
+    kind === 'thinking' && text === '' && 'its text is not in the file',
+    marker !== undefined && `cache marker ${oneLine(marker, 10)}`.trim(),
+  ].filter((note) => typeof note === 'string');
+}
+
+function toolFacts(analysis: HistoryAnalysis, message: Message, info: PartInfo): Partial<BodyPart> {
+  const { pairing } = analysis.sized;
+  const partner = pairing.partnerOf(info);
+  const name = pairing.toolOf(info) ?? info.name;
+  const file = info.file ?? partner?.part.file;
+  return {
+    name: name && oneLine(name, 100),
+    failed: info.isError,
+    file,
+    seconds: secondsOfCall(analysis, message, info),
+    partner: partner && { index: partner.index, part: partnerPosition(analysis, partner) },
+    subagent: info.id === undefined ? undefined : subagentOf(analysis.transcript, info.id),
   };
-  const match = pattern?.exec(text);
-  let start = 0;
-  if (match && match.index + match[0].length > endFrom(0)) {
-    start = Math.max(
-      text.lastIndexOf('\n', text.lastIndexOf('\n', match.index) - 1) + 1,
-      match.index - Math.floor(characters / 8),
-    );
-  }
-  const end = endFrom(start);
-  return { text: text.slice(start, end), before: start, after: /\S/.test(text.slice(end)) ? text.length - end : 0 };
 }
 
 function pictureOf({ width, height, mediaType = '', base64, url }: Image, fits: boolean): Picture {

@@ -12,6 +12,8 @@ export interface Composition {
   totals: Partial<Record<Content, number>>;
   /** The most tokens that one row of the list can show. */
   largest: number;
+  /** Its messages say when they were logged. */
+  timed: boolean;
   roles: [role: Role, messages: number][];
   tools: [name: string, messages: number][];
 }
@@ -66,12 +68,13 @@ function contentOf({ message }: Item, kind: PartKind | undefined): Content {
   return message.role === 'assistant' ? 'assistant' : 'user';
 }
 
-function facetsOf(analysis: HistoryAnalysis): Pick<Composition, 'roles' | 'tools'> {
+function facetsOf(analysis: HistoryAnalysis): Pick<Composition, 'roles' | 'tools' | 'timed'> {
   const [roles, tools] = [new Map<Role, number>(), new Map<string, number>()];
   const count = <Key>(counts: Map<Key, number>, key: Key): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
   for (const item of analysis.measured.items) {
     count(roles, speakerOf(item.message));
     for (const tool of toolsOf(analysis, item)) count(tools, tool);
   }
-  return { roles: [...roles], tools: [...tools].sort((a, b) => b[1] - a[1]).slice(0, LISTED_TOOLS) };
+  const timed = analysis.measured.items.some(({ message }) => message.time !== undefined);
+  return { timed, roles: [...roles], tools: [...tools].sort((a, b) => b[1] - a[1]).slice(0, LISTED_TOOLS) };
 }

@@ -46,7 +46,7 @@ export function itemAt({ measured: { preamble, items } }: HistoryAnalysis, index
 
 /** What a plan has done to a message, or has done since `earlier`, in a word or two. Empty if nothing. */
 export function changesTo({ message, texts }: Item, earlier?: Item): string {
-  const words = { result: 'excerpted', text: 'snipped', thinking: 'thinking removed' } as Record<string, string>;
+  const words = { result: 'shortened', text: 'shortened', thinking: 'thinking removed' } as Record<string, string>;
   const done = message.parts.flatMap(({ kind }, at) => (texts?.[at] === earlier?.texts?.[at] ? [] : (words[kind] ?? [])));
   return [...new Set(done)].join(', ');
 }

@@ -1,13 +1,27 @@
-// Messages as people read them: one line for a row, and a call's arguments without their JSON.
-import { isObject, tryParse } from '../../core/json/value';
+// One line for a message.
 import { detach } from '../../core/text/code-points';
 import { oneLine, plural } from '../../core/text/format';
+import { withoutFolder } from '../../core/text/paths';
+import { commandOf, commandResultOf } from '../../core/tools/command';
+import { editsOf } from '../../core/tools/edits';
+import { countSigned, type FileEdit } from '../../core/tools/file-edit';
+import { fileOfCall } from '../../core/transcript/call-file';
 import { gistOfCall } from '../../core/transcript/call-gist';
-import type { Part } from '../../core/transcript/message';
+import type { Part, PartInfo } from '../../core/transcript/message';
+import { readsFile } from './tool-view';
 
 const LENGTH = 200;
 
-export function headlineOf(parts: readonly Part[]): string {
+const MOST_PIECES = 8;
+
+interface Context {
+  /** Where the agent worked. Paths are shown from there. */
+  folder?: string;
+  /** The call that the result at this position answers. */
+  callOf?: (position: number) => PartInfo | undefined;
+}
+
+export function headlineOf(parts: readonly Part[], { folder, callOf }: Context = {}): string {
   const of = (kind: Part['kind']): Part[] => parts.filter((part) => part.kind === kind);
   const definitions = of('definition');
   if (definitions.length > 0)
@@ -16,16 +30,41 @@ export function headlineOf(parts: readonly Part[]): string {
   const texts = of('text').filter(({ text }) => /\S/.test(text));
   const said = texts.find(({ text }) => !text.trimStart().startsWith('<')) ?? texts[0];
   const pieces = [
-    ...of('result').map(({ text }) => text),
+    ...of('result')
+      .slice(0, MOST_PIECES)
+      .map((part) => resultGist(part, callOf?.(parts.indexOf(part)))),
     withoutEmphasis(said?.text ?? ''),
-    ...of('call').map(({ text }) => gistOfCall(text)),
+    ...of('call').slice(0, MOST_PIECES).map(callGist),
   ];
   const line = [...new Set(pieces)]
-    .slice(0, 8)
-    .map((piece) => oneLine(piece, LENGTH))
+    .slice(0, MOST_PIECES)
+    .map((piece) => withoutFolder(oneLine(piece, LENGTH), folder))
     .filter(Boolean)
     .join(' · ');
   return detach(oneLine(line, LENGTH) || withoutText(parts));
+}
+
+function callGist({ name = '', text }: Part): string {
+  const edits = editsOf(name, text);
+  return edits.length > 0
+    ? edits.map(editGist).join(' · ')
+    : (commandOf(name, text) ?? (readsFile(name) ? fileOfCall(text) : undefined) ?? gistOfCall(text));
+}
+
+function editGist(edit: FileEdit): string {
+  const [added, removed] = [countSigned(edit, '+'), countSigned(edit, '-')];
+  return `${edit.path}${edit.action === 'delete' ? ' deleted' : ''}${added ? ` +${added}` : ''}${removed ? ` −${removed}` : ''}`;
+}
+
+/** The start of a file says less than its name. */
+function resultGist({ text, isError }: Part, call: PartInfo | undefined): string {
+  const { output, running } = commandResultOf(text);
+  const lines = output.trimEnd().split('\n').length;
+  if (call?.file && !isError && lines > 1 && readsFile(call.name ?? '')) return `${call.file}, ${plural(lines, 'line')}`;
+  return (
+    output.replace(/^<tool_use_error>([^]*)<\/tool_use_error>$/, '$1') ||
+    (output === text ? '' : running ? '(still running)' : '(no output)')
+  );
 }
 
 function withoutEmphasis(text: string): string {
@@ -40,16 +79,4 @@ function withoutText(parts: readonly Part[]): string {
   if (parts.some(({ images }) => images)) return '(image)';
   if (first?.kind === 'thinking') return `(thinking) ${oneLine(first.text, LENGTH)}`;
   return first?.kind === 'other' ? oneLine(first.text, LENGTH) : first?.kind === 'call' ? '' : '(empty)';
-}
-
-/** One field after the other, with strings unescaped, so that code in an argument reads as code. */
-export function readableJson(json: string): string {
-  const value = tryParse(json);
-  // A long number would be shown rounded.
-  if (!isObject(value) || /[:,[]\s*-?\d{16}/.test(json)) return json;
-  const fields = Object.entries(value).map(([key, field]) => {
-    const text = typeof field === 'string' ? field : JSON.stringify(field, null, 2);
-    return `${key}:${typeof field === 'string' && text.includes('\n') ? '\n' : ' '}${text}`;
-  });
-  return fields.join('\n') || json;
 }

@@ -2,12 +2,14 @@
 import * as v from 'valibot';
 import { PLANNER_IDS } from '../../core/planners';
 import type { Clearing } from '../../core/backtest/clearing';
+import { FINDING_CODES } from '../../core/words/findings';
 import type { Schemas } from '../checked-answer';
 import type { Params, Result } from '../rpc';
 import type { OpeningRow } from './opening';
 import { CLEARING, DRAFT, HISTORY, type HistoryRef, INDICES, REPLAY_QUERY, TEXT, type ViewSelection, WHOLE } from './selection';
 import type { Origin } from './stored-selection';
 import type { Proposal, TranscriptService } from './service';
+import type { EditQuery, MessagePlace } from './texts';
 import type { View } from './view';
 
 export interface Progress {
@@ -49,6 +51,12 @@ export interface State {
   destination?: Place;
 }
 
+/** A path as a tool call gives it, and the folder in which the agent worked. */
+export interface NamedFile {
+  path: string;
+  folder?: string;
+}
+
 /** Each is also a command, `transcriptLens.NAME`. */
 export const ACTIONS = [
   'previewPlan',
@@ -74,6 +82,8 @@ export const QUERIES = [
   'requests',
   'sentMessages',
   'costliest',
+  'prompts',
+  'findings',
 ] as const;
 export const JOBS = ['search', 'tradeoffs', 'replays'] as const;
 export type JobName = (typeof JOBS)[number];
@@ -93,7 +103,11 @@ export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
   showRecordedSteps(request: number): void;
   dismissRefusal(): void;
   act(action: Action): void;
-  openSource(place: { index: number } | { line: number }): void;
+  openSource(place: MessagePlace | { line: number }): void;
+  openEdit(edit: EditQuery): void;
+  /** Whether the workspace has it. */
+  hasFile(file: NamedFile): boolean;
+  openFile(file: NamedFile): void;
   openText(message: { index: number; request?: number }): void;
   compareRequests(request: number): void;
   copyClearing(clearing: Clearing): void;
@@ -106,17 +120,26 @@ export function pageSchemas(): Schemas<PageApi> {
   const count = v.pipe(WHOLE, v.maxValue(1000));
   const flag = v.optional(v.boolean());
   const role = v.optional(v.picklist(['system', 'developer', 'user', 'assistant', 'tool']));
-  const filter = v.object({ role, tool: v.optional(TEXT), changed: flag });
+  const filter = v.object({
+    role,
+    tool: v.optional(TEXT),
+    changed: flag,
+    finding: v.optional(v.picklist(['any', ...FINDING_CODES])),
+  });
+  const part = v.optional(WHOLE);
+  const file = v.object({ path: TEXT, folder: v.optional(TEXT) });
   return {
     rows: v.object({ filter, from: WHOLE, count, step: v.optional(WHOLE) }),
     locate: v.object({ filter, index }),
     indicesBetween: v.object({ filter, from: index, to: index }),
     indexAt: WHOLE,
     snipLimit: INDICES,
-    body: v.object({ index, raw: v.boolean(), whole: v.boolean(), query: TEXT }),
+    body: v.object({ index, raw: v.boolean(), whole: v.boolean(), query: TEXT, part }),
     requests: v.object({ count, from: v.optional(WHOLE) }),
     sentMessages: v.object({ request: WHOLE, around: v.optional(index) }),
     costliest: nothing,
+    prompts: nothing,
+    findings: nothing,
     search: v.object({ query: v.pipe(TEXT, v.nonEmpty()), filter }),
     tradeoffs: v.object({ budget: WHOLE }),
     replays: REPLAY_QUERY,
@@ -138,7 +161,10 @@ export function pageSchemas(): Schemas<PageApi> {
     showRecordedSteps: v.pipe(WHOLE, v.minValue(1)),
     dismissRefusal: nothing,
     act: v.picklist(ACTIONS),
-    openSource: v.union([v.object({ index }), v.object({ line: v.pipe(WHOLE, v.minValue(1)) })]),
+    openEdit: v.object({ index, part: WHOLE, edit: WHOLE }),
+    hasFile: file,
+    openFile: file,
+    openSource: v.union([v.object({ index, part }), v.object({ line: v.pipe(WHOLE, v.minValue(1)) })]),
     openText: v.object({ index, request: v.optional(WHOLE) }),
     compareRequests: v.pipe(WHOLE, v.minValue(1)),
     copyClearing: CLEARING,

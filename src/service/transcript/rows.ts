@@ -1,10 +1,14 @@
 import { partitionPoint, sumBy } from '../../core/common/numbers';
 import { oneLine } from '../../core/text/format';
 import type { Item } from '../../core/tokens/item';
-import { type Message, type Origin, type Role, speakerOf } from '../../core/transcript/message';
+import { commandResultOf } from '../../core/tools/command';
+import { loadText } from '../../core/transcript/body';
+import { type Message, type Origin, type PartInfo, type Role, speakerOf } from '../../core/transcript/message';
 import type { Transcript } from '../../core/transcript/transcript';
 import { type StepAlone, stepAlone } from './step-alone';
 import { headlineOf } from './headline';
+import { type FindingFilter, indicesWith } from './outline';
+import { type Timing, timingOf } from './times';
 import { changesTo, itemAt, type EvaluatedPlan, toolsOf } from './evaluated-plan';
 
 export interface Filter {
@@ -12,6 +16,7 @@ export interface Filter {
   tool?: string;
   /** Only what the plan rewrites or drops. */
   changed?: boolean;
+  finding?: FindingFilter;
 }
 
 export type RowState = 'kept' | 'resent' | 'rewritten' | 'dropped';
@@ -34,7 +39,9 @@ export interface MessageRowData extends Outcome {
   origin?: Origin;
   headline: string;
   tools: string[];
-  failed: boolean;
+  /** If a result in it is an error: a command's exit status, or just that. */
+  failure?: string;
+  timing?: Timing;
   /** Absent for the part of the preamble that the file does not hold. */
   line?: number;
   /** Tokens in front of it. */
@@ -97,17 +104,19 @@ export class RowList {
     };
   }
 
-  indices({ role, tool, changed }: Filter): Int32Array {
-    const key = JSON.stringify([role, tool, changed]);
+  indices({ role, tool, changed, finding }: Filter): Int32Array {
+    const key = JSON.stringify([role, tool, changed, finding]);
     let list = this.lists.get(key);
     if (list) return list;
     const { analysis, run } = this.evaluated;
     const { preamble, items, unlogged } = analysis.measured;
-    if (!role && tool === undefined && !changed) {
+    if (!role && tool === undefined && !changed && !finding) {
       const first = -preamble.length - (unlogged > 0 ? 1 : 0);
       list = new Int32Array(items.length - first).map((_zero, at) => first + at);
     } else {
+      const found = finding && indicesWith(analysis, finding);
       const shown = (item: Item): boolean =>
+        (!found || found.has(item.index)) &&
         (!role || speakerOf(item.message) === role) &&
         (tool === undefined || item.message.parts.some((part) => analysis.sized.pairing.toolOf(part) === tool)) &&
         (!changed || item.index < run.dropped || run.items[item.index] !== item);
@@ -150,7 +159,8 @@ export class RowList {
             .slice(0, 4)
             .map((tool) => oneLine(tool, 40))
         : [],
-      failed: item?.message.parts.some(({ isError }) => isError) ?? false,
+      failure: item && failureOf(item.message),
+      timing: timingOf(analysis, index),
       line: item?.message.refs[0]?.line,
       start,
       tokens,
@@ -170,7 +180,10 @@ export class RowList {
     let headline = headlines.get(item.message);
     if (headline !== undefined) return headline;
     if (headlines.size >= REMEMBERED_HEADLINES) headlines.clear();
-    headlines.set(item.message, (headline = headlineOf(this.evaluated.analysis.sized.rewriter.partsOf(item))));
+    const { sized, transcript } = this.evaluated.analysis;
+    const callOf = (at: number): PartInfo | undefined =>
+      item.message.parts[at] && sized.pairing.partnerOf(item.message.parts[at])?.part;
+    headlines.set(item.message, (headline = headlineOf(sized.rewriter.partsOf(item), { folder: transcript.folder, callOf })));
     return headline;
   }
 }
@@ -195,7 +208,14 @@ function underStep(row: MessageRowData, previous: number, { step, before, after,
   };
 }
 
+function failureOf(message: Message): string | undefined {
+  const position = message.parts.findIndex(({ isError, interrupts }) => isError && !interrupts);
+  if (position < 0) return undefined;
+  const { exitCode } = commandResultOf(loadText(message, position));
+  return exitCode ? `exit ${exitCode}` : 'error';
+}
+
 function describeUnlogged({ warnings }: Transcript): string {
   const gap = warnings.some(({ code }) => code === 'history-incomplete') ? ', and any history from before the file began' : '';
-  return `Not in the file, and sized from usage: tools and system prompt${gap}`;
+  return `System prompt and tools${gap}: not in the file, so sized from the recorded usage`;
 }

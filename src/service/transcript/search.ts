@@ -68,7 +68,7 @@ function matcher(query: string): (message: Message) => boolean {
     return hint.test(decode(json)) && holds(decodeRef(ref, json));
   };
   return (message) =>
-    message.parts.some(({ name, id }) => (name !== undefined && pattern.test(name)) || id === query) ||
+    message.parts.some(({ name, id }) => [name, id].some((label) => label !== undefined && pattern.test(label))) ||
     // The file still holds what the client has cleared, so the last word is with the message as it is shown.
     (message.refs.some(mayMatch) && holds(loadParts(message)));
 }

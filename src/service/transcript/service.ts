@@ -1,5 +1,6 @@
 // Answers an editor's questions about one transcript. It keeps the sized history between them, and does no I/O of its own.
 import type { CostlyMessage } from '../../core/cost/costliest';
+import type { RunFinding } from '../../core/findings/model';
 import type { Timeline } from '../../core/cost/timeline';
 import { type PlannerId, plannerOf, planWith } from '../../core/planners';
 import { type DraftStep, toDraft } from '../../core/compaction/draft';
@@ -19,6 +20,7 @@ import { openAnalysis, type HistoryAnalysis } from '../../core/analysis/history-
 import { type MessageBody, bodyOf, type BodyQuery } from './body';
 import { historiesOf, type HistoryChoice, promptAt } from './histories';
 import type { Jobs } from './jobs';
+import { findingsOf, type Prompts, promptsOf } from './outline';
 import { type Replays, replaysOf } from './replays';
 import { type Requests, requestsOf } from './requests';
 import { type Filter, type Page, type PageQuery, RowList } from './rows';
@@ -29,7 +31,17 @@ import { subagentFilesOf } from './subagents';
 import { describeExportedSize } from './exported-size';
 import { type Found, search } from './search';
 import { type EvaluatedPlan, evaluatePlan } from './evaluated-plan';
-import { type Comparison, messageText, placeOfMessage, planComparison, recordsOf, requestComparison } from './texts';
+import {
+  type Comparison,
+  editComparison,
+  type EditQuery,
+  type MessagePlace,
+  messageText,
+  placeOfMessage,
+  planComparison,
+  recordsOf,
+  requestComparison,
+} from './texts';
 import { type Tradeoffs, tradeoffsOf } from './tradeoffs';
 import { basisOf, type View, viewOf } from './view';
 
@@ -183,6 +195,14 @@ export class TranscriptService {
     return (await this.evaluated()).analysis.costliest();
   }
 
+  async prompts(): Promise<Prompts> {
+    return promptsOf((await this.evaluated()).analysis);
+  }
+
+  async findings(): Promise<RunFinding[]> {
+    return findingsOf((await this.evaluated()).analysis);
+  }
+
   histories(): HistoryChoice[] {
     return historiesOf(this.transcript).map(({ prompt, ...choice }) => choice);
   }
@@ -205,14 +225,18 @@ export class TranscriptService {
     return requestComparison(await this.analysisAt(at - 1), await this.analysisAt(at));
   }
 
-  async place(index: number): Promise<SourcePlace> {
-    return placeOfMessage((await this.evaluated()).analysis, index);
+  async compareEdit(query: EditQuery): Promise<Comparison & { path: string }> {
+    return editComparison((await this.evaluated()).analysis, query);
+  }
+
+  async place(place: MessagePlace): Promise<SourcePlace> {
+    return placeOfMessage((await this.evaluated()).analysis, place);
   }
 
   /** A message of the working history, or of the one that `request` sent. */
-  async text({ index, json, request }: { index: number; json: boolean; request?: number }): Promise<string> {
+  async text({ json, request, ...place }: MessagePlace & { json: boolean; request?: number }): Promise<string> {
     const analysis = request === undefined ? (await this.evaluated()).analysis : await this.analysisAt(request);
-    return (json ? recordsOf : messageText)(analysis, index);
+    return json ? recordsOf(analysis, place) : messageText(analysis, place.index);
   }
 
   async compacted(marker: boolean): Promise<{ text: string; sizeNote?: string }> {

@@ -28,3 +28,13 @@ export function subagentsOf({ transcript, thread: shown, prices, modelOverride }
   }));
   return { threads, files: subagentFilesOf(transcript).map(({ path }) => path) };
 }
+
+/** A thread of the same file, or a place among the transcript's subagent files. */
+export type SubagentLink = { thread: number } | { file: number };
+
+/** The subagent that a tool call started, if it did. Its own file comes first, since its parent's may hold only a part. */
+export function subagentOf(transcript: Transcript, callId: string): SubagentLink | undefined {
+  const file = subagentFilesOf(transcript).findIndex((subagent) => subagent.callId === callId);
+  const thread = transcript.threads.findIndex(({ startedBy }) => startedBy === callId);
+  return file >= 0 ? { file } : thread >= 0 ? { thread } : undefined;
+}

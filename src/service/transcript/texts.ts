@@ -6,7 +6,9 @@ import { firstDifferingLine, promptText } from '../../core/export/prompt-text';
 import { sumBy } from '../../core/common/numbers';
 import { jsonOf, placeOf, type SourcePlace } from '../../core/store/store';
 import type { Item } from '../../core/tokens/item';
-import { loadParts } from '../../core/transcript/body';
+import { editsOf } from '../../core/tools/edits';
+import { textWithout } from '../../core/tools/file-edit';
+import { loadParts, refOfPart } from '../../core/transcript/body';
 import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import { itemAt, type EvaluatedPlan } from './evaluated-plan';
 
@@ -16,6 +18,15 @@ export interface Comparison {
   /** The first line (from 0) that differs. */
   line: number;
 }
+
+export interface MessagePlace {
+  index: number;
+  /** Among the message's parts. */
+  part?: number;
+}
+
+/** `edit` counts the files that the call edits. */
+export type EditQuery = Required<MessagePlace> & { edit: number };
 
 /** The editor opens no larger document for an extension. */
 const MOST_CHARACTERS = 40_000_000;
@@ -28,17 +39,28 @@ export function requestComparison(before: HistoryAnalysis, after: HistoryAnalysi
   return compareTexts(textOf(before), textOf(after));
 }
 
-export function placeOfMessage(analysis: HistoryAnalysis, index: number): SourcePlace {
-  return placeOf(existing(analysis, index).message.refs[0]);
+export function editComparison(analysis: HistoryAnalysis, { index, part, edit }: EditQuery): Comparison & { path: string } {
+  const call = analysis.sized.rewriter.partsOf(existing(analysis, index))[part];
+  const found = call && editsOf(call.name ?? '', call.text)[edit];
+  if (!found) throw new InputError(`message ${index} holds no such edit`);
+  checkSize(call.text.length);
+  return { ...compareTexts(textWithout(found, '+'), textWithout(found, '-')), path: found.path };
 }
 
-/** A message's own JSON, as it stands in the file. */
-export function recordsOf(analysis: HistoryAnalysis, index: number): string {
+export function placeOfMessage(analysis: HistoryAnalysis, { index, part = 0 }: MessagePlace): SourcePlace {
   const { message } = existing(analysis, index);
-  checkSize(sumBy(message.refs, (ref) => ref.store.sizeOf(ref)));
+  return placeOf(refOfPart(message, part) ?? message.refs[0]);
+}
+
+/** A message's own JSON, or that of the record with one of its parts, as it stands in the file. */
+export function recordsOf(analysis: HistoryAnalysis, { index, part }: MessagePlace): string {
+  const { message } = existing(analysis, index);
+  const own = part === undefined ? undefined : refOfPart(message, part);
+  const refs = own ? [own] : message.refs;
+  checkSize(sumBy(refs, (ref) => ref.store.sizeOf(ref)));
   // Throws if the file no longer holds the message there.
   loadParts(message);
-  return message.refs.map((ref) => `${toText(jsonOf(ref))}\n`).join('');
+  return refs.map((ref) => `${toText(jsonOf(ref))}\n`).join('');
 }
 
 export function messageText(analysis: HistoryAnalysis, index: number): string {

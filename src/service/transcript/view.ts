@@ -14,6 +14,8 @@ import type { EvaluatedPlan } from './evaluated-plan';
 export interface View {
   format: string;
   title?: string;
+  /** Where the agent worked. */
+  folder?: string;
   /** Written by a client, which decides on the markers and does not log the preamble. */
   isSessionLog: boolean;
   warnings: Warning[];
@@ -50,6 +52,7 @@ export function viewOf(evaluated: EvaluatedPlan, expiry: Expiry | undefined): Vi
   return {
     format: transcript.formatLabel,
     title: transcript.title,
+    folder: transcript.folder,
     isSessionLog: !measured.history.prompt.setup.complete,
     warnings: transcript.warnings,
     history: selection.history,

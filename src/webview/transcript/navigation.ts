@@ -7,6 +7,9 @@ export interface Target {
   index: number;
   expand?: boolean;
   focus?: boolean;
+  /** What to bring into sight in the open message: one of its parts, or the search's match. */
+  part?: number;
+  match?: boolean;
 }
 
 /** The request that is being looked at, and the message of it to point out. It belongs to one page, and changes no plan. */

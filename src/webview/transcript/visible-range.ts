@@ -1,17 +1,23 @@
 // The stretch of the prompt that the list shows. It changes with every scroll, so it bypasses the components in between.
 import { useEffect, useState } from 'preact/hooks';
 
-export type VisibleRange = { from: number; to: number } | undefined;
+/** `from` and `to` are in tokens. `reading` is the current row's message if that is in sight, else the first one's. */
+export type VisibleRange = { from: number; to: number; reading: number } | undefined;
 
-let listener: ((visibleRange: VisibleRange) => void) | undefined;
+const listeners = new Set<(visibleRange: VisibleRange) => void>();
+let latest: VisibleRange;
 
 export function reportVisibleRange(visibleRange: VisibleRange): void {
-  listener?.(visibleRange);
+  latest = visibleRange;
+  for (const listener of listeners) listener(visibleRange);
 }
 
 export function useVisibleRange(): VisibleRange {
-  const [visibleRange, setVisibleRange] = useState<VisibleRange>();
-  listener = setVisibleRange;
-  useEffect(() => () => void (listener === setVisibleRange && (listener = undefined)), []);
+  const [visibleRange, setVisibleRange] = useState(latest);
+  useEffect(() => {
+    listeners.add(setVisibleRange);
+    setVisibleRange(latest);
+    return () => void listeners.delete(setVisibleRange);
+  }, []);
   return visibleRange;
 }

@@ -64,7 +64,7 @@ describe('the compaction preview', () => {
 
   it('marks only the rows that a pointed step changes, under a break line of its own', async () => {
     const view = await written('pointed', toolLoop(3), [excerpt(2), excerpt(4), { DropOldest: { count: 1 } }]);
-    await button(view, 'Unfold').click();
+    await button(view, 'Expand').click();
     await lane(view, 1).hover();
     await indicesAre(view.locator('.row.rewritten, .row.dropped'), [4]);
     assert.deepEqual(await view.locator('.rule').allInnerTexts(), ['Step 2 alone breaks the cache here']);

@@ -33,7 +33,7 @@ describe('reading a transcript', () => {
     await inSight(row(view, 400));
     await row(view, 400).locator('mark').waitFor();
     await view.getByLabel('Search the transcript').fill('');
-    await view.getByLabel('Filter by role').selectOption('user');
+    await view.getByLabel('Filter the messages').selectOption('user');
     await indicesAre(view.locator('[data-index]'), [0]);
     await view.getByLabel('Filter by tool').selectOption('Grep');
     await shows(view, 'No message matches the filter');
@@ -74,14 +74,14 @@ describe('reading a transcript', () => {
     const view = await written('folds', toolLoop(200));
     await view.getByRole('img', { name: /drawn to scale/ }).click();
     await inSight(row(view, 198));
-    await button(view, 'Unfold').click();
+    await button(view, 'Expand').click();
     await row(view, 198).locator('.body').waitFor();
-    await button(view, 'Unfold').click();
+    await button(view, 'Expand').click();
     await row(view, 198).locator('.body').waitFor({ state: 'detached' });
     await inSight(row(view, 198));
-    await view.getByLabel('Filter by role').selectOption('user');
+    await view.getByLabel('Filter the messages').selectOption('user');
     await indicesAre(view.locator('[data-index]'), [0]);
-    await view.getByLabel('Filter by role').selectOption('');
+    await view.getByLabel('Filter the messages').selectOption('');
     await inSight(row(view, 198));
   });
 

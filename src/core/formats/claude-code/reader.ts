@@ -101,6 +101,7 @@ export class ClaudeCodeReader implements Reader {
     this.context.budget.spend(decoded.parts.length);
     const message = (entry.message = this.context.messages.addAt(decoded, record, kinds[role]));
     message.time = timeOf(value.timestamp);
+    for (const part of message.parts) if (part.id !== undefined) part.time = message.time;
     const origin = originOf(value, value.message);
     if (origin) message.origin = origin;
     if (role === 'assistant') {

@@ -1,17 +1,23 @@
 import type { JSX } from 'preact';
+import type { RunFinding } from '../../../core/findings/model';
 import { formatCount, oneLine } from '../../../core/text/format';
 import type { Role } from '../../../core/transcript/message';
+import { FINDING_CODES, FINDING_NAMES } from '../../../core/words/findings';
+import type { FindingFilter } from '../../../service/transcript/outline';
 import type { Filter } from '../../../service/transcript/rows';
 import type { View } from '../../../service/transcript/view';
 
 const CHANGED = 'changed';
+const FINDING = 'finding ';
 
 export function Filters({
   view,
+  findings = [],
   filter,
   onChange,
 }: {
   view: View;
+  findings: RunFinding[] | undefined;
   filter: Filter;
   onChange: (filter: Filter) => void;
 }): JSX.Element {
@@ -25,18 +31,29 @@ export function Filters({
       </option>
     ));
   };
-  const chooseRole = (value: string): void =>
-    onChange({ tool: filter.tool, ...(value === CHANGED ? { changed: true } : value !== '' && { role: value as Role }) });
+  const kinds = FINDING_CODES.filter(
+    (code) => code === filter.finding || findings.some((one) => one.code === code && one.index !== undefined),
+  );
   return (
     <>
       <select
-        aria-label="Filter by role"
-        value={filter.changed ? CHANGED : (filter.role ?? '')}
-        onChange={({ currentTarget }) => chooseRole(currentTarget.value)}
+        aria-label="Filter the messages"
+        value={filter.changed ? CHANGED : filter.finding ? FINDING + filter.finding : (filter.role ?? '')}
+        onChange={({ currentTarget }) => onChange({ tool: filter.tool, ...filterOf(currentTarget.value) })}
       >
-        <option value="">All roles</option>
+        <option value="">All messages</option>
         {options(roles, filter.role)}
         <option value={CHANGED}>Changed by the plan</option>
+        {(kinds.length > 0 || filter.finding) && (
+          <optgroup label="Findings">
+            <option value={`${FINDING}any`}>Any finding</option>
+            {kinds.map((code) => (
+              <option key={code} value={FINDING + code}>
+                Only {FINDING_NAMES[code][1]}
+              </option>
+            ))}
+          </optgroup>
+        )}
       </select>
       {(tools.length > 0 || filter.tool) && (
         <select
@@ -50,4 +67,9 @@ export function Filters({
       )}
     </>
   );
+}
+
+function filterOf(value: string): Filter {
+  if (value.startsWith(FINDING)) return { finding: value.slice(FINDING.length) as FindingFilter };
+  return value === CHANGED ? { changed: true } : value === '' ? {} : { role: value as Role };
 }

@@ -2,6 +2,7 @@
 import { Lexer, type MarkedToken, type Token } from 'marked';
 import type { ComponentChildren, JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { Code } from './code';
 
 /** The lexer takes quadratic time or deep recursion on a long run of delimiters, which prose never has. */
 const MOST_CHARACTERS = 40_000;
@@ -40,7 +41,7 @@ function drawToken(token: MarkedToken): ComponentChildren {
     case 'blockquote':
       return <blockquote>{draw(token.tokens)}</blockquote>;
     case 'code':
-      return <pre>{token.text}</pre>;
+      return <Code text={token.text} language={token.lang} />;
     case 'hr':
       return <hr />;
     case 'list': {

@@ -1,28 +1,30 @@
 import './messages.css';
 import type { VirtualItem } from '@tanstack/virtual-core';
 import type { JSX } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { formatCount } from '../../../core/text/format';
 import type { Lane } from '../../../service/transcript/lanes';
 import type { Filter, MessageRowData } from '../../../service/transcript/rows';
 import type { View } from '../../../service/transcript/view';
 import type { Ready } from '../connection';
+import type { Target } from '../navigation';
 import { reportVisibleRange } from '../visible-range';
+import { FindingNotes } from './findings-panel';
 import { MessageBody } from './message-body';
+import type { PartDisplay } from './message-part';
 import { MessageRow } from './message-row';
 import { RuleLine } from './rule-line';
 import { type Editing, useCursor } from './use-cursor';
+import type { Findings } from './use-findings';
 import { useFolds } from './use-folds';
 import { useIncrementalRows } from './use-incremental-rows';
 import { ROW_HEIGHT, useRows } from './use-rows';
 import { useScrolling } from './use-scrolling';
 
-export interface Display {
-  raw: boolean;
-  unfolded: boolean;
-  query: string;
-  /** The search's current message. */
-  match?: number;
+interface Display extends PartDisplay {
+  times: boolean;
+  /** The message of the match or finding that was gone to last. */
+  visited: number | undefined;
 }
 
 interface Props {
@@ -30,26 +32,31 @@ interface Props {
   filter: Filter;
   onClearFilter: () => void;
   display: Display;
-  /** Absent where the list is only for reading. */
-  editing?: Editing;
+  editing: Editing;
+  findings: Findings;
   pointed?: Lane;
 }
 
-export function MessageList({ state, filter, onClearFilter, display, editing, pointed }: Props): JSX.Element {
+export function MessageList({ state, filter, onClearFilter, display, editing, findings, pointed }: Props): JSX.Element {
   const { view } = state;
   const scroller = useRef<HTMLDivElement>(null);
   const layout = String(display.unfolded);
   const rows = useRows(scroller, state, filter, layout, pointed?.effect && pointed.step);
-  const folds = useFolds(view.history, display.unfolded, display.match);
+  const folds = useFolds(view.history, display.unfolded, display.visited);
   const cursor = useCursor(scroller, rows, folds, editing);
+  const [sought, setSought] = useState<Target>();
   const onMove = useScrolling({
     state,
     rows,
     filter,
     layout,
+    match: display.query === '' ? undefined : display.visited,
     onClearFilter,
-    onArrive({ index, expand, focus }, position) {
+    onArrive(target, position) {
+      const { index, expand, focus, match, part } = target;
       if (expand) folds.setOpen(index, true);
+      folds.reopen();
+      setSought(match || part !== undefined ? target : undefined);
       cursor.place(position, focus);
       scroller.current?.scrollIntoView({ block: 'nearest' });
     },
@@ -58,9 +65,12 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
   const { list, total } = rows;
   const { startIndex = 0, endIndex = 0 } = list.range ?? {};
   const [first, last] = [rows.at(startIndex), rows.at(endIndex)];
+  const current = cursor.position ?? -1;
+  const reading = current >= startIndex && current <= endIndex ? rows.at(current) : first;
   useEffect(
-    () => reportVisibleRange(first && last && { from: first.start, to: last.start + last.tokens }),
-    [first?.start, last?.start],
+    () =>
+      reportVisibleRange(first && last && reading && { from: first.start, to: last.start + last.tokens, reading: reading.index }),
+    [first?.start, last?.start, reading?.index],
   );
   useEffect(() => () => reportVisibleRange(undefined), []);
 
@@ -90,15 +100,26 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
           row={row}
           open={open}
           onToggle={() => folds.setOpen(index, !open)}
-          selection={editing?.selection}
+          selection={editing.selection}
           broken={brokenFrom === undefined ? undefined : index >= brokenFrom}
           current={position === cursor.position}
           tabStop={position === tabStop}
           onFocus={() => cursor.place(position)}
           query={display.query}
+          times={display.times}
+          findings={findings.at(index)}
         >
+          {open && <FindingNotes findings={findings.at(index)} folder={view.folder} />}
           {open && (
-            <MessageBody key={index} index={index} revision={state.revision} display={display} reserve={size - ROW_HEIGHT} />
+            <MessageBody
+              key={index}
+              index={index}
+              state={state}
+              display={display}
+              reserve={size - ROW_HEIGHT}
+              sought={sought?.index === index ? sought : undefined}
+              onFound={() => setSought(undefined)}
+            />
           )}
         </MessageRow>
         {row.below.map((rule) => (
@@ -122,6 +143,8 @@ export function MessageList({ state, filter, onClearFilter, display, editing, po
       display,
       editing,
       folds,
+      findings,
+      sought,
     ];
     return row ? [<Steady key={position} inputs={inputs} draw={() => draw(row, item)} />] : [];
   });

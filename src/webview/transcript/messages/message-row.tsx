@@ -1,19 +1,30 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import type { RunFinding } from '../../../core/findings/model';
 import { formatCount } from '../../../core/text/format';
+import { FINDING_NAMES } from '../../../core/words/findings';
 import type { MessageRowData, RowState } from '../../../service/transcript/rows';
 import { tell } from '../connection';
 import { IconButton } from '../parts/icon-button';
 import { Highlighted } from './highlighted';
 import type { RowSelection } from './row-selection';
+import { RowTime } from './row-time';
 
-const ORIGINS = { client: 'added by the client', local: 'made locally', summary: 'summary' };
+const ORIGINS = { client: 'added by the client', local: 'not from the model', summary: 'summary of earlier messages' };
+
+const STATES: Record<RowState | 'cached', string> = {
+  cached: 'Before the break, and read from the cache',
+  kept: 'Before the break and unchanged',
+  resent: 'Unchanged, but after the break, so it is paid for again',
+  rewritten: 'The plan changes this message',
+  dropped: 'The plan removes this message',
+};
 
 interface Props {
   row: MessageRowData;
   open: boolean;
   onToggle: () => void;
-  selection: RowSelection | undefined;
+  selection: RowSelection;
   /** Whether the step that is pointed at, if any is, would take it out of the cache. */
   broken: boolean | undefined;
   current: boolean;
@@ -21,6 +32,8 @@ interface Props {
   tabStop: boolean;
   onFocus: () => void;
   query: string;
+  times: boolean;
+  findings: RunFinding[];
   children: ComponentChildren;
 }
 
@@ -34,17 +47,19 @@ export function MessageRow({
   tabStop,
   onFocus,
   query,
+  times,
+  findings,
   children,
 }: Props): JSX.Element {
   const { index, role, line } = row;
   const { state, changes, tokens, tokensAfter } = row.byStep ?? row;
   const isMessage = index >= 0;
   const name = isMessage ? `#${index}` : `the ${role === 'tools' ? 'tool definitions' : 'system prompt'}`;
-  const selected = selection?.indices.has(index) ?? false;
+  const selected = selection.indices.has(index);
   // Most rows only fly past, so a row makes its button only once that is within reach.
   const [pointedAt, setPointedAt] = useState(false);
   const tabIndex = tabStop ? 0 : -1;
-  const select = (event: MouseEvent): void => (event.shiftKey ? selection?.extendTo(index) : selection?.toggle(index));
+  const select = (event: MouseEvent): void => (event.shiftKey ? selection.extendTo(index) : selection.toggle(index));
   const classes = ['row', state, row.cached && 'cached', selected && 'selected', current && 'current', !isMessage && 'preamble'];
   return (
     <div
@@ -54,23 +69,20 @@ export function MessageRow({
       data-broken={broken ? '' : undefined}
     >
       <div class="row-line" onFocusIn={onFocus} onPointerEnter={() => setPointedAt(true)}>
-        {selection && (
-          <label class="pick">
-            {isMessage && (
-              <input type="checkbox" aria-label={`Select ${name}`} checked={selected} tabIndex={tabIndex} onClick={select} />
-            )}
-          </label>
-        )}
+        <label class="pick">
+          {isMessage && (
+            <input type="checkbox" aria-label={`Select ${name}`} checked={selected} tabIndex={tabIndex} onClick={select} />
+          )}
+        </label>
         <button
           class="head"
           aria-expanded={line === undefined ? undefined : open}
           tabIndex={tabIndex}
-          onClick={(event) =>
-            selection && isMessage && (event.shiftKey || event.ctrlKey || event.metaKey) ? select(event) : onToggle()
-          }
+          onClick={(event) => (isMessage && (event.shiftKey || event.ctrlKey || event.metaKey) ? select(event) : onToggle())}
         >
           <span class="twisty" />
           <span class="index muted">{isMessage && name} </span>
+          {times && <RowTime row={row} />}
           <span class={`role ${role}`}>{role} </span>
           <span class="headline">
             {row.pinned && <span class="chip pinned">pinned</span>}
@@ -85,10 +97,21 @@ export function MessageRow({
                 {tool}
               </span>
             ))}
-            {row.failed && <span class="chip bad">error</span>} <Highlighted text={row.headline} query={query} />{' '}
+            {row.failure && <span class="chip bad">{row.failure}</span>}
+            {[...new Set(findings.map(({ code }) => code))].map(
+              (code) =>
+                code !== 'failed-call' && (
+                  <span key={code} class="chip caution">
+                    {FINDING_NAMES[code][0]}
+                  </span>
+                ),
+            )}{' '}
+            <Highlighted text={row.headline} query={query} />{' '}
           </span>
           <span class="outcome">
-            <span class="state">{stateOf(state, changes, row.cached && !row.byStep)} </span>
+            <span class="state" title={STATES[state === 'kept' && row.cached ? 'cached' : state]}>
+              {stateOf(state, changes, row.cached && !row.byStep)}{' '}
+            </span>
             <span class="tokens number">
               {formatCount(tokens)}
               {state === 'rewritten' && ` → ${formatCount(tokensAfter)}`}

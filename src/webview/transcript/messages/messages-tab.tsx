@@ -1,17 +1,24 @@
+import './outline.css';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
+import { formatCount } from '../../../core/text/format';
 import type { Lane } from '../../../service/transcript/lanes';
 import type { Filter } from '../../../service/transcript/rows';
 import { useSavedState } from '../../shared/host';
 import type { Ready } from '../connection';
 import { Filters } from './filters';
+import { FindingsPanel } from './findings-panel';
 import { MessageList } from './message-list';
+import { PromptsPanel } from './prompts-panel';
 import { SearchBox } from './search-box';
 import { useSelection } from './row-selection';
 import { StepButtons, useSteps } from './step-buttons';
+import { useFindings } from './use-findings';
 
 /** A transcript this short opens with its messages unfolded. */
 const FEW_MESSAGES = 8;
+
+type Side = 'prompts' | 'findings' | null;
 
 interface Props {
   state: Ready;
@@ -19,34 +26,85 @@ interface Props {
 }
 
 export function MessagesTab({ state, pointed }: Props): JSX.Element {
+  const { view } = state;
   const [filter, setFilter] = useSavedState<Filter>('filter', {});
   const [query, setQuery] = useSavedState('query', '');
   const [raw, setRaw] = useSavedState('raw', false);
-  const [unfolded, setUnfolded] = useSavedState('unfolded', state.view.messages <= FEW_MESSAGES);
-  const [match, setMatch] = useState<number>();
+  const [times, setTimes] = useSavedState('times', false);
+  const [unfolded, setUnfolded] = useSavedState('unfolded', view.messages <= FEW_MESSAGES);
+  const [side, setSide] = useSavedState<Side>('side', null);
+  const [visited, setVisited] = useSavedState<number | undefined>('visited', undefined);
   const selection = useSelection(state, filter);
   const steps = useSteps(state, selection);
+  const findings = useFindings(state, { kind: filter.finding, asked: side === 'findings' }, setVisited);
+  useEffect(() => {
+    const stepThrough = ({ key, target, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): void => {
+      const typing = target instanceof Element && target.matches('select, input:is([type=text], [type=search])');
+      if (key.toLowerCase() !== 'n' || typing || ctrlKey || metaKey || altKey) return;
+      if (!findings.listed.some(({ index }) => index !== undefined)) setSide('findings');
+      findings.step(shiftKey ? -1 : 1, true);
+    };
+    window.addEventListener('keydown', stepThrough);
+    return () => window.removeEventListener('keydown', stepThrough);
+  }, [findings]);
+
+  const toggleSide = (chosen: Side) => () => setSide(side === chosen ? null : chosen);
   return (
     <section class="messages" aria-label="Messages">
       <div class="strip toolbar">
-        <SearchBox state={state} query={query} onQuery={setQuery} filter={filter} onMatch={setMatch} />
-        <Filters view={state.view} filter={filter} onChange={setFilter} />
-        <button aria-pressed={unfolded} title="Show the body of every message" onClick={() => setUnfolded(!unfolded)}>
-          Unfold
-        </button>
-        <button aria-pressed={raw} title="Show text as it is, without Markdown" onClick={() => setRaw(!raw)}>
-          Raw
-        </button>
+        <SearchBox state={state} query={query} onQuery={setQuery} filter={filter} onMatch={setVisited} />
+        <Filters view={view} findings={findings.all} filter={filter} onChange={setFilter} />
+        <span class="toggles">
+          <Toggle on={unfolded} title="Show the whole of every message" onClick={() => setUnfolded(!unfolded)} text="Expand" />
+          <Toggle on={raw} title="Show text as it was sent, without Markdown or diffs" onClick={() => setRaw(!raw)} text="Raw" />
+          {view.contents.timed && (
+            <Toggle
+              on={times}
+              title="Show when each message came, and how long it took"
+              onClick={() => setTimes(!times)}
+              text="Times"
+            />
+          )}
+        </span>
+        <span class="toggles sides">
+          <Toggle on={side === 'prompts'} title="List what the user asked" onClick={toggleSide('prompts')} text="Prompts" />
+          <Toggle
+            on={side === 'findings'}
+            title="List failed and repeated calls, very large results and interruptions. N goes to the next one."
+            onClick={toggleSide('findings')}
+            text={findings.all?.length ? `Findings (${formatCount(findings.all.length)})` : 'Findings'}
+          />
+        </span>
       </div>
-      <MessageList
-        state={state}
-        filter={filter}
-        onClearFilter={() => setFilter({})}
-        display={{ raw, unfolded, query, match }}
-        editing={{ selection, steps }}
-        pointed={pointed}
-      />
+      <div class="reading">
+        <MessageList
+          state={state}
+          filter={filter}
+          onClearFilter={() => setFilter({})}
+          display={{ raw, unfolded, query, times: times && view.contents.timed, visited }}
+          editing={{ selection, steps }}
+          findings={findings}
+          pointed={pointed}
+        />
+        {side === 'prompts' && <PromptsPanel state={state} />}
+        {side === 'findings' && (
+          <FindingsPanel
+            findings={findings}
+            folder={view.folder}
+            kind={filter.finding}
+            onKind={(finding) => setFilter({ finding })}
+          />
+        )}
+      </div>
       {selection.indices.size > 0 && <StepButtons selection={selection} steps={steps} />}
     </section>
+  );
+}
+
+function Toggle({ on, text, title, onClick }: { on: boolean; text: string; title: string; onClick: () => void }): JSX.Element {
+  return (
+    <button aria-pressed={on} title={title} onClick={onClick}>
+      {text}
+    </button>
   );
 }

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
-import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useRef } from 'preact/hooks';
 import { formatCount } from '../../../core/text/format';
 import type { Filter } from '../../../service/transcript/rows';
+import { useSavedState } from '../../shared/host';
 import { type Ready, tell, useJob } from '../connection';
 import { Navigation } from '../navigation';
 import { IconButton } from '../parts/icon-button';
@@ -17,27 +18,39 @@ interface Props {
 }
 
 export function SearchBox({ state, query, onQuery, filter, onMatch }: Props): JSX.Element {
-  const { reveal } = useContext(Navigation);
+  const { target, reveal } = useContext(Navigation);
   const input = useRef<HTMLInputElement>(null);
-  const [position, setPosition] = useState(0);
-  /** The first match of the next answer is to be shown. A restored query, or a file that grows, moves nothing. */
-  const eager = useRef(false);
+  const [match, setMatch] = useSavedState<number | undefined>('match', undefined);
+  /** The next answer's first match is to be shown, or the current one again. A file that grows moves nothing. */
+  const eager = useRef<'first' | 'same'>(undefined);
   const history = JSON.stringify(state.view.history);
   const asked = query === '' ? undefined : { query, filter, history };
   const { value: found, error, waiting } = useJob('search', asked, filter.changed ? state.revision : state.contentRevision);
   const indices = (asked && found?.indices) || [];
 
+  const position = Math.max(
+    0,
+    indices.findIndex((index) => index >= (match ?? -Infinity)),
+  );
+
   const go = (to: number): void => {
-    const next = (to + indices.length) % Math.max(1, indices.length);
-    const index = indices[next];
-    setPosition(next);
+    const index = indices.at(to % Math.max(1, indices.length));
+    setMatch(index);
     onMatch(index);
-    if (index !== undefined) reveal({ index });
+    if (index !== undefined) reveal({ index, match: true });
   };
+  const filterKey = JSON.stringify(filter);
+  const shownFilter = useRef(filterKey);
+  useEffect(() => {
+    // A filter that gives way to a jump elsewhere must not send the list back to the match.
+    if (asked && shownFilter.current !== filterKey && !target) eager.current ??= 'same';
+    shownFilter.current = filterKey;
+  }, [filterKey]);
   useEffect(() => {
     if (waiting || !eager.current) return;
-    eager.current = false;
-    go(0);
+    const to = eager.current === 'same' ? position : 0;
+    eager.current = undefined;
+    go(to);
   }, [found, waiting]);
   useEffect(() => {
     const find = (event: KeyboardEvent): unknown =>
@@ -47,9 +60,7 @@ export function SearchBox({ state, query, onQuery, filter, onMatch }: Props): JS
   }, []);
 
   const count =
-    indices.length === 0
-      ? 'No match'
-      : `${Math.min(position + 1, indices.length)} of ${formatCount(indices.length)}${found?.capped ? '+' : ''}`;
+    indices.length === 0 ? 'No match' : `${position + 1} of ${formatCount(indices.length)}${found?.capped ? '+' : ''}`;
   return (
     <>
       <input
@@ -60,7 +71,7 @@ export function SearchBox({ state, query, onQuery, filter, onMatch }: Props): JS
         maxLength={1000}
         value={query}
         onInput={({ currentTarget }) => {
-          eager.current = true;
+          eager.current = 'first';
           onQuery(currentTarget.value);
         }}
         onKeyDown={({ key, shiftKey }) => key === 'Enter' && go(position + (shiftKey ? -1 : 1))}
@@ -82,7 +93,7 @@ export function SearchBox({ state, query, onQuery, filter, onMatch }: Props): JS
               key={JSON.stringify(ref)}
               class="link"
               onClick={() => {
-                eager.current = true;
+                eager.current = 'first';
                 tell('showHistory', ref);
               }}
             >

@@ -21,7 +21,7 @@ export function useCursor(
   scroller: RefObject<HTMLElement | null>,
   rows: Rows,
   folds: Folds,
-  editing: Editing | undefined,
+  { selection, steps }: Editing,
 ): Cursor {
   const [drawn, setDrawn] = useState<number>();
   // Keys can come faster than renders, and a row far away does not exist until it has been scrolled to and fetched.
@@ -43,14 +43,12 @@ export function useCursor(
 
   const moveTo = (next: number, selectFrom: number | undefined): void => {
     const index = rows.at(next)?.index;
-    if (selectFrom !== undefined && index !== undefined) editing?.selection.extendTo(index, selectFrom);
+    if (selectFrom !== undefined && index !== undefined) selection.extendTo(index, selectFrom);
     place(next, true);
     rows.list.scrollToIndex(next);
   };
   const actionFor = (key: string, index: number): (() => void) | undefined => {
     if (key === 'ArrowRight' || key === 'ArrowLeft') return () => folds.setOpen(index, key === 'ArrowRight');
-    if (!editing) return undefined;
-    const { selection, steps } = editing;
     if (key === 'Escape') return () => selection.clear();
     if (key === ' ' && index >= 0 && document.activeElement?.matches('.head')) return () => selection.toggle(index);
     const step = { e: steps.excerpt, s: steps.snip, d: steps.drop, p: steps.pin }[key.toLowerCase()];

@@ -12,6 +12,8 @@ interface Anchor {
   arrivedAt: number;
   index: number;
   offset: number;
+  /** The search's current match, if its row was in sight. */
+  match?: number;
 }
 
 interface Options {
@@ -20,6 +22,7 @@ interface Options {
   filter: Filter;
   /** Whatever else changes the rows' heights. */
   layout: string;
+  match: number | undefined;
   onClearFilter: () => void;
   onArrive: (target: Target, position: number) => void;
 }
@@ -27,7 +30,15 @@ interface Options {
 const ROWS_ABOVE = 4;
 
 /** Returns what to call when the user moves the list. */
-export function useScrolling({ state: { view, arrivedAt }, rows, filter, layout, onClearFilter, onArrive }: Options): () => void {
+export function useScrolling({
+  state: { view, arrivedAt },
+  rows,
+  filter,
+  layout,
+  match,
+  onClearFilter,
+  onArrive,
+}: Options): () => void {
   const { target, reveal } = useContext(Navigation);
   const { list, total, settled } = rows;
   const history = JSON.stringify(view.history);
@@ -52,6 +63,8 @@ export function useScrolling({ state: { view, arrivedAt }, rows, filter, layout,
     // After a window reload the host counts revisions afresh.
     if (anchor?.history === history && (anchor.arrivedAt === arrivedAt || (first && arrivedAt === 1))) {
       owned.current = undefined;
+      // The rows above a match are not yet measured, so an offset would not find it again.
+      if (first && anchor.match !== undefined) return reveal({ index: anchor.match, match: true });
       void positionOf(anchor.index).then((position) => {
         list.scrollToOffset(startOf(position) + Math.min(anchor.offset, ROW_HEIGHT - 1));
         if (first) owned.current = shape;
@@ -85,7 +98,8 @@ export function useScrolling({ state: { view, arrivedAt }, rows, filter, layout,
     const top = list.getVirtualItemForOffset(offset);
     const index = top && rows.at(top.index)?.index;
     if (owned.current === shape && settled && top && index !== undefined) {
-      remember('anchor', { history, arrivedAt, index, offset: offset - top.start } satisfies Anchor);
+      const inSight = match !== undefined && match >= index && match <= (rows.at(list.range?.endIndex ?? 0)?.index ?? index);
+      remember('anchor', { history, arrivedAt, index, offset: offset - top.start, ...(inSight && { match }) } satisfies Anchor);
     }
   });
   return () => (owned.current = shape);

@@ -4,16 +4,18 @@ import { Navigation } from '../navigation';
 
 export function MessageLink({
   index,
+  part,
   expand,
   children,
 }: {
   index: number;
+  part?: number;
   expand?: boolean;
   children?: ComponentChildren;
 }): JSX.Element {
   const { reveal } = useContext(Navigation);
   return (
-    <button class="link" title={`Go to message #${index}`} onClick={() => reveal({ index, expand, focus: expand })}>
+    <button class="link" title={`Go to message #${index}`} onClick={() => reveal({ index, part, expand, focus: expand })}>
       {children ?? `#${index}`}
     </button>
   );

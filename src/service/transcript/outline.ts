@@ -1,0 +1,77 @@
+// The places in a run that are worth jumping to: what the user asked, and what went wrong.
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
+import type { RunFinding, RunFindingCode } from '../../core/findings/model';
+import { oneLine } from '../../core/text/format';
+import { loadParts } from '../../core/transcript/body';
+import { isClientResult, type Message } from '../../core/transcript/message';
+import { turnsTo } from '../../core/transcript/transcript';
+
+export interface UserPrompt {
+  index: number;
+  text: string;
+  time?: number;
+  /** Tokens in front of it. */
+  start: number;
+}
+
+export interface Prompts {
+  prompts: UserPrompt[];
+  /** The history has earlier ones than those listed. */
+  capped: boolean;
+}
+
+export type FindingFilter = RunFindingCode | 'any';
+
+const MOST_PROMPTS = 1000;
+const PROMPT_LENGTH = 160;
+const SLASH_COMMAND = /<command-name>([^<]{1,100})<\/command-name>/;
+const COMMAND_ARGUMENTS = /<command-args>([^<]{0,1000})/;
+
+export function promptsOf({ measured, sized }: HistoryAnalysis): Prompts {
+  // A history joins a prompt to the results and the client's notes around it, so the turns tell them apart.
+  const typed = turnsTo(measured.history.prompt.tip).flatMap(({ message }) => (message && mayBeTyped(message) ? message : []));
+  const byRef = new Map(typed.slice(-MOST_PROMPTS).map((message) => [message.refs[0], message]));
+  const prompts = sized.items.flatMap(({ message, index }) =>
+    message.refs.flatMap((ref) => {
+      const own = byRef.get(ref);
+      const text = own && typedText(own);
+      return text ? { index, text, time: own.time, start: sized.tokensBefore(index) } : [];
+    }),
+  );
+  return { prompts, capped: typed.length > MOST_PROMPTS };
+}
+
+function mayBeTyped({ role, origin, parts }: Message): boolean {
+  return role === 'user' && !origin && !parts.every((part) => isClientResult(part) || part.interrupts);
+}
+
+/** Clients put their own notes, in tags, around what a person typed. */
+function typedText(message: Message): string | undefined {
+  const parts = loadParts(message).filter((_part, at) => !message.parts[at]?.interrupts);
+  const texts = parts.filter(({ kind, text }) => kind === 'text' && /\S/.test(text)).map(({ text }) => text);
+  const said = texts.map(unwrapped).find(Boolean);
+  return said ? oneLine(said, PROMPT_LENGTH) : parts.some(({ kind }) => kind === 'image') ? '(image)' : undefined;
+}
+
+function unwrapped(text: string): string | undefined {
+  const tag = /^\s*<([\w-]+)[ >]/.exec(text)?.[1];
+  if (tag === undefined) return text;
+  const command = SLASH_COMMAND.exec(text)?.[1];
+  if (command) return `${command} ${COMMAND_ARGUMENTS.exec(text)?.[1] ?? ''}`;
+  const [inside = '', rest = ''] = text.slice(text.indexOf('>') + 1).split(`</${tag}>`, 2);
+  return /^(?:task|user_(?:message|query|input|request))$/.test(tag) ? inside : /^\s*[^\s<]/.test(rest) ? rest : undefined;
+}
+
+const known = new WeakMap<HistoryAnalysis, RunFinding[]>();
+
+export function findingsOf(analysis: HistoryAnalysis): RunFinding[] {
+  let findings = known.get(analysis);
+  if (!findings) known.set(analysis, (findings = analysis.findings()));
+  return findings;
+}
+
+/** The messages that findings of this kind are about. */
+export function indicesWith(analysis: HistoryAnalysis, kind: FindingFilter): Set<number> {
+  const findings = findingsOf(analysis).filter(({ code }) => kind === 'any' || code === kind);
+  return new Set(findings.flatMap(({ index, indices = [] }) => (index === undefined ? [] : [index, ...indices])));
+}
