@@ -126,7 +126,7 @@ describe('plans that come in', () => {
     const { service, view } = await shown(toolLoop(6));
     const { frontier, comparisons } = await service.tradeoffs({ budget: view.tokens - 2000, job: 'j' });
     assert.ok(frontier.length > 3);
-    const [, latest, cascade] = comparisons;
+    const [latest, cascade] = ['latest', 'cascade'].map((id) => comparisons.find(({ name }) => name === id));
     assert.ok(latest!.preview.prefixTokens > cascade!.preview.prefixTokens);
     assert.deepEqual(
       latest!.newest.map(({ index, age }) => index + age),
@@ -195,7 +195,8 @@ describe('trade-offs', () => {
   it('offer a deeper cut where a late break is not read from the cache anyway', async () => {
     const { service, view } = await shown(toolLoop(30));
     const budget = Math.round(view.tokens * 0.6);
-    const [, latest, , deeper] = (await service.tradeoffs({ budget, job: 'j' })).comparisons;
+    const { comparisons } = await service.tradeoffs({ budget, job: 'j' });
+    const [latest, deeper] = ['latest', 'cheapest'].map((id) => comparisons.find(({ name }) => name === id));
     assert.equal(deeper?.name, 'cheapest');
     assert.ok(deeper.preview.tokensAfter <= budget && deeper.preview.cost!.nextRequest < latest!.preview.cost!.nextRequest);
   });

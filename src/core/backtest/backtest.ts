@@ -1,118 +1,106 @@
-// Replays a recorded thread under other compaction policies. It prices the recorded turns, and cannot know how the agent would have acted.
-import { splitLike } from '../cache/recorded';
+// Replays a recorded thread under other policies. It prices the recorded turns, and cannot know how the agent would have acted.
+import { tokenRates } from '../analysis/prompt-costs';
 import { sizedRequests } from '../cache/sized-requests';
-import { billOf, promptCost, ratesFor } from '../cost/bill';
-import { Rewriter } from '../compaction/rewrite';
 import { InputError } from '../common/errors';
-import { finished } from '../common/sliced';
-import { costOf, type PriceList, type Split } from '../providers/prices';
+import { finished, type Sliced } from '../common/sliced';
+import { Rewriter } from '../compaction/rewrite';
+import { billOf, promptCost, ratesFor } from '../cost/bill';
+import { costOf, type PriceList } from '../providers/prices';
 import { profileFor } from '../providers/profile';
 import type { Thread } from '../transcript/transcript';
 import { type Clearing, DEFAULT_CLEARING } from './clearing';
 import { Feed } from './feed';
+import { Ledger, type Price, tokensIn } from './ledger';
 import { policiesFor } from './policies';
-import { expectedRead } from './recorded';
+import { LostText } from './rereads';
+import type { Backtest, PolicyInfo, PolicyResult } from './result';
 import { Simulation } from './simulation';
+import { threadQuotes } from './thread-quotes';
+import { lifetimes, RECORDED, smallerPreamble } from './variants';
 
-export interface PolicyResult {
-  name: string;
-  label: string;
-  /** Of the prompts alone, in US dollars. Null without a price. */
-  cost: number | null;
-  compactions: number;
-  peakTokens: number;
-  hitRate: number;
-  /** The first request that does not fit into the window. */
-  overflowsAt: number | null;
-  /** By request: the prompt's size, and the cost so far. */
-  tokens: number[];
-  costs: number[];
-}
+export type { Backtest, PolicyResult };
 
-export interface Backtest {
-  window: number;
-  policies: PolicyResult[];
-  /** What the recorded usage cost, to hold the replay of what really happened against. */
-  recordedInputCost: number | null;
-}
+/** Callers of 0.1.0 may find a policy by its place, so newer ones follow these. */
+const RELEASED_ORDER = ['recorded', 'none', 'cascade', 'latest', 'latest-with-marker', 'clear-tool-uses', 'observation-masking'];
+/** A saving below this share of the total is within the replay's own error. */
+const LEAST_SAVING = 0.005;
 
 export interface BacktestOptions {
   window: number;
   clearing?: Clearing;
+  /** The prompt size above which `compact-at` summarises. By default half of the window. */
+  compactAt?: number;
+  /** The tokens that `smaller-preamble` takes away. By default a quarter. */
+  preambleCut?: number;
+  /** The names of the policies to replay beside `recorded`. The text is read only for those that edit the history. */
+  only?: readonly string[];
   /** Replaces the recorded one for prices only. */
   model?: string;
 }
 
-class Ledger {
-  readonly result: PolicyResult;
-  private read = 0;
-  private sent = 0;
-
-  constructor(
-    name: string,
-    label: string,
-    private readonly window: number,
-  ) {
-    this.result = { name, label, cost: 0, compactions: 0, peakTokens: 0, hitRate: 0, overflowsAt: null, tokens: [], costs: [] };
-  }
-
-  add(split: Split, compactions: number, price: (split: Split, tokens: number) => number | null): void {
-    const { result } = this;
-    const tokens = split.read + split.write + split.uncached;
-    const cost = price(split, tokens);
-    if (tokens > this.window) result.overflowsAt ??= result.tokens.length;
-    result.cost = cost === null || result.cost === null ? null : result.cost + cost;
-    result.compactions = compactions;
-    result.peakTokens = Math.max(result.peakTokens, tokens);
-    result.hitRate = (this.read += split.read) / Math.max(1, (this.sent += tokens));
-    result.tokens.push(tokens);
-    result.costs.push(result.cost ?? 0);
-  }
-}
-
-/** Yields after each request, so that a caller can stay responsive or give up. */
-export function* backtest(
-  thread: Thread,
-  prices: PriceList,
-  { window, clearing = DEFAULT_CLEARING, model }: BacktestOptions,
-): Generator<void, Backtest> {
-  if (thread.requests.length === 0) throw new InputError('the file records no model calls, so there is nothing to replay');
-  const recorded = new Ledger('recorded', 'What happened, replayed', window);
-  const replays = policiesFor(window, clearing).map((policy) => ({
-    simulation: new Simulation(policy),
-    ledger: new Ledger(policy.name, policy.label, window),
+export function* backtest(thread: Thread, prices: PriceList, options: BacktestOptions): Sliced<Backtest> {
+  const { window, clearing = DEFAULT_CLEARING, compactAt = Math.round(window / 2), preambleCut, only, model } = options;
+  const [first] = thread.requests;
+  if (!first) throw new InputError('the file records no model calls, so there is nothing to replay');
+  const isWanted = ({ name }: PolicyInfo): boolean => only?.includes(name) ?? true;
+  const policies = policiesFor(window, clearing, compactAt).filter(isWanted);
+  const quotes = policies.some(({ compact }) => compact) ? yield* threadQuotes(thread) : undefined;
+  const replays = policies.map((policy) => ({
+    simulation: new Simulation(policy, quotes && policy.compact && new LostText(quotes)),
+    ledger: new Ledger(policy),
   }));
-  const feed = new Feed(replays.map(({ simulation }) => simulation));
-  let rewriter: Rewriter | undefined;
+  const recordedLedger = new Ledger(RECORDED);
+  const variants = [smallerPreamble(preambleCut), ...lifetimes(first)]
+    .filter(isWanted)
+    .map((variant) => ({ variant, ledger: new Ledger(variant) }));
+  const feed = new Feed(
+    replays.map(({ simulation }) => simulation),
+    quotes,
+  );
+  const rewriter = new Rewriter({ method: 'usage', counter: undefined, counting: profileFor(first).counting });
   let realCost: number | null = 0;
-  let realCompactions = 0;
 
-  for (const sized of sizedRequests(thread)) {
-    const { forecast } = sized;
-    const { request, after, change } = forecast;
-    const price = (split: Split, tokens: number): number | null => {
-      const rates = ratesFor(prices, request, model, tokens);
-      return rates ? costOf(split, rates, after.long) : null;
+  for (const recorded of sizedRequests(thread)) {
+    const { request, after } = recorded.forecast;
+    const price: Price = (split, long = after.long, outputTokens = 0) => {
+      const rates = ratesFor(prices, request, model, tokensIn(split));
+      return rates ? costOf(split, rates, long) + (outputTokens * rates.output) / 1e6 : null;
     };
-    const { cache, counting } = profileFor(request);
-    if (change === 'clearing' || change === 'compaction') realCompactions++;
-    recorded.add(splitLike(request, request.usage.prompt, expectedRead(forecast)), realCompactions, price);
     const bill = billOf(prices, request, model);
     realCost = bill && realCost !== null ? realCost + promptCost(bill) : null;
+    recordedLedger.add(recorded.position, RECORDED.step(recorded), price);
+    for (const { variant, ledger } of variants) ledger.add(recorded.position, variant.step(recorded), price);
 
-    feed.advance(sized);
-    rewriter ??= new Rewriter({ method: 'usage', counter: undefined, counting });
-    for (const { simulation, ledger } of replays)
-      ledger.add(simulation.send(sized, cache, feed.preambleTokens, rewriter), simulation.compactions, price);
+    feed.advance(recorded);
+    const rates = tokenRates(ratesFor(prices, request, model), after.long);
+    const shared = { recorded, preambleTokens: feed.preambleTokens, rewriter, rates };
+    for (const { simulation, ledger } of replays) ledger.add(recorded.position, simulation.send(shared), price);
     yield;
   }
+  const happened = recordedLedger.result(window);
+  const results = [happened, ...[...replays, ...variants].map(({ ledger }) => ledger.result(window, happened))];
   return {
     window,
-    policies: [recorded, ...replays.map(({ ledger }) => ledger)].map(({ result }) => result),
+    ...bestOf(happened, results),
+    policies: results.sort((a, b) => placeOf(a) - placeOf(b)),
     recordedInputCost: realCost,
   };
 }
 
 export function runBacktest(...args: Parameters<typeof backtest>): Backtest {
   return finished(backtest(...args));
+}
+
+function placeOf({ name }: PolicyInfo): number {
+  return RELEASED_ORDER.includes(name) ? RELEASED_ORDER.indexOf(name) : RELEASED_ORDER.length;
+}
+
+function bestOf(happened: PolicyResult, results: readonly PolicyResult[]): Pick<Backtest, 'best' | 'bestSetting'> {
+  if (happened.total === null) return { best: null, bestSetting: null };
+  const least = happened.total * LEAST_SAVING;
+  const ranked = results.toSorted((a, b) => (b.saving ?? 0) - (a.saving ?? 0) || a.strandedCalls - b.strandedCalls);
+  const saves = ({ saving }: PolicyResult): boolean => (saving ?? 0) > least;
+  const fitting = ranked.filter(({ kind, overflowsAt }) => kind !== 'setting' && overflowsAt === null);
+  const best = fitting.find(saves) ?? (happened.overflowsAt === null ? happened : fitting[0]);
+  return { best: best?.name ?? null, bestSetting: ranked.find((each) => each.kind === 'setting' && saves(each))?.name ?? null };
 }

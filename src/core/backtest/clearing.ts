@@ -37,7 +37,11 @@ export class ResultClearer {
   private readonly open: ToolUse[] = [];
   private freed = 0;
 
-  constructor(private readonly clearing: Clearing) {}
+  /** `keepsParallel`: the results of one reply's calls stay whole if any of them is kept, as Anthropic does it. */
+  constructor(
+    private readonly clearing: Clearing,
+    private readonly keepsParallel: boolean,
+  ) {}
 
   /** The first `unchanged` items are as this left them. Returns the messages that change, by index. */
   clear(items: readonly Item[], unchanged: number, tokens: number): Map<number, Item> {
@@ -47,13 +51,15 @@ export class ResultClearer {
     items.slice(unchanged).forEach((item, offset) => this.note(item, unchanged + offset));
 
     const changed = new Map<number, Item>();
-    const last = open[open.length - keep - 1];
+    let count = open.length - keep;
+    while (this.keepsParallel && count > 0 && open[count - 1]?.call[0] === open[count]?.call[0]) count--;
+    const last = open[count - 1];
     if (tokens <= trigger || !last || (clearAtLeast > 0 && last.freedUpTo - this.freed < clearAtLeast)) return changed;
     const replace = ([index, part]: Place, text: string, size: number): void => {
       const item = changed.get(index) ?? items[index];
       if (item) changed.set(index, withChanges(item, [[part, text, size]]));
     };
-    for (const { call, result } of open.splice(0, open.length - keep)) {
+    for (const { call, result } of open.splice(0, count)) {
       replace(result, CLEARED_TEXT, PLACEHOLDER_TOKENS);
       if (clearToolInputs) replace(call, '{}', EMPTY_INPUT_TOKENS);
     }

@@ -3,7 +3,10 @@ import type { SizedRequest } from '../cache/sized-requests';
 import { profileOf } from '../providers/profile';
 import { estimateItem } from '../tokens/estimate';
 import type { Item } from '../tokens/item';
+import { historyOf } from '../transcript/history';
+import type { Message } from '../transcript/message';
 import type { Simulation } from './simulation';
+import type { ThreadQuotes } from './thread-quotes';
 
 /** Hands the simulations each message as it came in, leaving out what the client's own compactions did. */
 export class Feed {
@@ -12,25 +15,43 @@ export class Feed {
   private numbers: number[] = [];
   private arrived = 0;
   private recordedPreamble = 0;
+  private inPreamble = new Set<string>();
 
-  constructor(private readonly simulations: Simulation[]) {}
+  constructor(
+    private readonly simulations: Simulation[],
+    private readonly quotes: ThreadQuotes | undefined,
+  ) {}
 
   advance({ forecast, items, itemTokens, preambleTokens, shared, drift }: SizedRequest): void {
     const { request, change } = forecast;
     if (change === 'compaction') {
       // The replays never had this compaction: its summary is nothing new to them, but what it replaced unsent is.
       const { counting } = profileOf(request.model, request.setup.shape);
-      for (const message of arrivalsOf(forecast)) this.hand(estimateItem(message, 0, counting));
+      const arrivals = arrivalsOf(forecast);
+      this.expect(arrivals);
+      for (const message of arrivals) this.hand(estimateItem(message, 0, counting));
       this.numbers = items.map(() => this.arrived);
     } else {
       const [cut] = this.numbers.splice(shared);
       if (cut !== undefined) for (const simulation of this.simulations) simulation.rewindTo(shared === 0 ? 0 : cut);
+      else this.expect(items.slice(shared).map(({ message }) => message));
+      if (shared === 0)
+        this.inPreamble = new Set(
+          historyOf(request).preamble.flatMap((message) => this.quotes?.heldBy({ message }).flat() ?? []),
+        );
       for (const item of items.slice(shared)) this.numbers.push(this.hand(item));
       this.preambleTokens =
         shared === 0 ? preambleTokens : Math.max(0, this.preambleTokens + preambleTokens - this.recordedPreamble);
       if (drift !== 0) for (const simulation of this.simulations) simulation.drift(drift, itemTokens);
     }
     this.recordedPreamble = preambleTokens;
+  }
+
+  /** What arrives begins with the reply to the request before. */
+  private expect(arrivals: readonly Message[]): void {
+    const end = arrivals.findIndex(({ role }) => role !== 'assistant');
+    const reply = end < 0 ? arrivals : arrivals.slice(0, end);
+    for (const simulation of this.simulations) simulation.expect(reply, this.inPreamble, this.arrived);
   }
 
   private hand(item: Item): number {

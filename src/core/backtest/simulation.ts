@@ -2,17 +2,29 @@ import { HistoryCache, type NextRequest } from '../cache/history-cache';
 import { NO_PREFIX, type Prefix } from '../cache/provider-cache';
 import { leftBy, splitLike } from '../cache/recorded';
 import type { SizedRequest } from '../cache/sized-requests';
-import { SizedHistory } from '../compaction/sized-history';
 import type { Rewriter } from '../compaction/rewrite';
+import { SizedHistory } from '../compaction/sized-history';
+import type { PromptCosts } from '../planners/planner';
+import { hasExpired } from '../providers/lifetime';
 import type { Split } from '../providers/prices';
-import type { CacheRule } from '../providers/provider';
+import { profileFor } from '../providers/profile';
 import { type Item, tokensOf } from '../tokens/item';
+import type { Message } from '../transcript/message';
+import type { Step } from './ledger';
 import type { Policy } from './policies';
 import { givenRead } from './recorded';
+import type { LostText } from './rereads';
+
+/** What all replays share at one request. */
+export interface Shared {
+  recorded: SizedRequest;
+  preambleTokens: number;
+  rewriter: Rewriter;
+  rates: Pick<PromptCosts, 'read' | 'write'>;
+}
 
 /** One policy's history and the provider's cache of it, carried from request to request. */
 export class Simulation {
-  compactions = 0;
   private readonly items: Item[] = [];
   private itemTokens = 0;
   /** This history's share of what the recorded prompts gained or lost unseen. */
@@ -20,19 +32,35 @@ export class Simulation {
   private cache = new HistoryCache();
   /** How many leading messages stand as the last request sent them. */
   private unchanged = 0;
+  /** What the last request would cost if it were sent again at once. */
+  private repeat: Split = { read: 0, write: 0, uncached: 0 };
+  private reread: Step['reread'];
 
-  constructor(readonly policy: Policy) {}
+  /** A policy that never compacts loses no text. */
+  constructor(
+    readonly policy: Policy,
+    private readonly lost?: LostText,
+  ) {}
 
   append(item: Item): void {
     this.items.push(item);
     this.itemTokens += item.tokens;
+    this.lost?.add(item);
+  }
+
+  /** Before the reply to the last request is appended: if it quotes text that is gone, the agent first reads that again. */
+  expect(reply: readonly Message[], preamble: ReadonlySet<string>, number: number): void {
+    const { strandedCalls = 0, results = [] } = this.lost?.check(reply, preamble, number) ?? {};
+    if (strandedCalls > 0) this.reread = { split: this.repeat, strandedCalls };
+    for (const item of results) this.append(item);
   }
 
   /** Takes off the messages that came in as `number` or later. `Item.index` holds that number in a replay. */
   rewindTo(number: number): void {
     let length = this.items.length;
     while (length > 0 && (number === 0 || (this.items[length - 1]?.index ?? -1) >= number)) length--;
-    this.replaceFrom(length, []);
+    this.replaceFrom(length, [], false);
+    this.lost?.rewindTo(number);
     if (length === 0) this.unaccounted = 0;
   }
 
@@ -41,31 +69,56 @@ export class Simulation {
     this.unaccounted += Math.round(tokens * (this.itemTokens < ofTokens ? this.itemTokens / ofTokens : 1));
   }
 
-  send(recorded: SizedRequest, rule: CacheRule, preambleTokens: number, rewriter: Rewriter): Split {
-    const { request, before } = recorded.forecast;
-    const { items } = this;
-    const size = (): number => preambleTokens + Math.max(0, this.itemTokens + this.unaccounted);
-    this.compact(size(), () => new SizedHistory(items, size() - this.itemTokens, request.setup.shape, rewriter));
-    const tokens = size();
-
-    const given = givenRead(recorded);
+  send(shared: Shared): Step {
+    const { request } = shared.recorded.forecast;
+    let given = givenRead(shared.recorded);
+    const edit = this.compact(shared, given);
+    // The call that wrote the summary has just paid for the system entry.
     if (given !== undefined) this.cache = new HistoryCache();
-    const next: NextRequest = { rule, items, unchanged: this.unchanged, tokens, marks: [{ end: items.length }] };
-    if (rule.markers) this.cache.holdSystem(next, Math.min(before.system.tokens, preambleTokens));
+    if (edit.summary) given = undefined;
+
+    const next = this.nextRequest(shared, this.unchanged);
     const read = given === undefined ? this.read(next) : NO_PREFIX;
-    const split = splitLike(request, tokens, given ?? read.tokens);
-    this.cache.send(next, leftBy(request, split), read);
-    this.unchanged = items.length;
-    return split;
+    const split = splitLike(request, next.tokens, given ?? read.tokens);
+    const cached = leftBy(request, split);
+    this.cache.send(next, cached, read);
+    const { reread } = this;
+    [this.unchanged, this.reread] = [this.items.length, undefined];
+    this.repeat = { read: cached, write: 0, uncached: next.tokens - cached };
+    return { split, reread, ...edit };
   }
 
-  private compact(tokens: number, sized: () => SizedHistory): void {
-    const compacted = this.policy.compact({ items: this.items, unchanged: this.unchanged, tokens, sized });
-    if (!compacted) return;
-    const before = this.itemTokens;
-    this.replaceFrom(compacted.firstChange, compacted.rest);
-    if (this.itemTokens < before) this.unaccounted = Math.round((this.unaccounted * this.itemTokens) / before);
-    this.compactions++;
+  private nextRequest({ recorded, preambleTokens }: Shared, unchanged: number): NextRequest {
+    const { request, before } = recorded.forecast;
+    const { items } = this;
+    const tokens = preambleTokens + Math.max(0, this.itemTokens + this.unaccounted);
+    const next = { rule: profileFor(request).cache, items, unchanged, tokens, marks: [{ end: items.length }] };
+    if (next.rule.markers) this.cache.holdSystem(next, Math.min(before.system.tokens, preambleTokens));
+    return next;
+  }
+
+  private compact(shared: Shared, given: number | undefined): Pick<Step, 'compacts' | 'summary'> {
+    if (!this.policy.compact) return {};
+    const { request, gap, lifetime } = shared.recorded.forecast;
+    const { items, itemTokens, unchanged } = this;
+    const untouched = this.nextRequest(shared, unchanged);
+    const { tokens } = untouched;
+    // A policy knows how long the pause was, but not of any other reason why the cache will miss.
+    const cold = hasExpired(gap, lifetime);
+    const cachedTokens = (firstChange: number | null): number =>
+      cold ? 0 : this.read({ ...untouched, unchanged: Math.min(unchanged, firstChange ?? unchanged) }).tokens;
+    const compacted = this.policy.compact({
+      ...{ items, unchanged, tokens, itemTokens, cold },
+      costs: { ...shared.rates, cachedTokens },
+      bindsThinking: profileFor(request).bindsThinking === true,
+      sized: () => new SizedHistory(items, tokens - itemTokens, request.setup.shape, shared.rewriter),
+    });
+    if (!compacted) return {};
+    const { summaryTokens: outputTokens } = compacted;
+    const summary = outputTokens && { split: splitLike(request, tokens, given ?? cachedTokens(null)), outputTokens };
+    this.replaceFrom(compacted.firstChange, compacted.rest, true);
+    if (this.itemTokens < itemTokens) this.unaccounted = Math.round((this.unaccounted * this.itemTokens) / itemTokens);
+    return summary ? { compacts: true, summary } : { compacts: true };
   }
 
   private read(next: NextRequest): Prefix {
@@ -74,9 +127,14 @@ export class Simulation {
     return marked.tokens > found.tokens ? marked : found;
   }
 
-  private replaceFrom(index: number, rest: readonly Item[]): void {
-    this.itemTokens -= tokensOf(this.items.splice(index));
-    for (const item of rest) this.append(item);
+  private replaceFrom(index: number, rest: readonly Item[], compacted: boolean): void {
+    const removed = new Set(this.items.splice(index));
+    this.itemTokens += tokensOf(rest) - tokensOf([...removed]);
+    for (const item of rest) {
+      this.items.push(item);
+      if (!removed.delete(item)) this.lost?.add(item);
+    }
+    for (const item of removed) this.lost?.remove(item, compacted);
     this.unchanged = Math.min(this.unchanged, index);
   }
 }

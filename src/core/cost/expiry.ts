@@ -8,7 +8,7 @@ import { leftCached } from '../cache/recorded';
 import { breakEven } from './break-even';
 
 /** The size of a model-written summary is not known beforehand. */
-const ASSUMED_SUMMARY_TOKENS = 4000;
+export const ASSUMED_SUMMARY_TOKENS = 4000;
 
 export interface Outcomes {
   /** The client's own compaction: the call that writes the summary, and the first request after it. */

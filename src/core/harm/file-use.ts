@@ -5,6 +5,7 @@ import type { PartInfo } from '../transcript/message';
 const EDITS = /edit|write|patch|replace|create|insert/i;
 
 export interface FileUse {
+  path: string;
   /** The last message with a call that names the file, and the last whose call changes it. */
   touched: number;
   edited?: number;
@@ -15,7 +16,8 @@ export function fileUses({ items, pairing }: SizedHistory): (FileUse | undefined
   const uses = new Map<string, FileUse>();
   items.forEach(({ message }, index) => {
     for (const { kind, file, name = '' } of message.parts)
-      if (kind === 'call' && file) uses.set(file, { touched: index, edited: EDITS.test(name) ? index : uses.get(file)?.edited });
+      if (kind === 'call' && file)
+        uses.set(file, { path: file, touched: index, edited: EDITS.test(name) ? index : uses.get(file)?.edited });
   });
   const useOf = (part: PartInfo): FileUse | undefined =>
     part.kind === 'result' ? uses.get(pairing.partnerOf(part)?.part.file ?? '') : undefined;

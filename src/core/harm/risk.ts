@@ -1,7 +1,7 @@
 // How likely the agent is to need each message again, judged from the history alone.
 import type { Sliced } from '../common/sliced';
 import type { SizedHistory } from '../compaction/sized-history';
-import type { Item } from '../tokens/item';
+import { type Item, opensReply } from '../tokens/item';
 import { type FileUse, fileUses } from './file-use';
 import { quotableIn } from './quotable';
 
@@ -72,9 +72,7 @@ function shortest(sized: SizedHistory, item: Item): Item {
 /** How many replies have followed each message. */
 function agesOf(items: readonly Item[]): number[] {
   const ages = items.map(() => 0);
-  for (let index = items.length - 2; index >= 0; index--) {
-    const opensReply = items[index + 1]?.message.role === 'assistant' && items[index]?.message.role !== 'assistant';
-    ages[index] = (ages[index + 1] ?? 0) + (opensReply ? 1 : 0);
-  }
+  for (let index = items.length - 2; index >= 0; index--)
+    ages[index] = (ages[index + 1] ?? 0) + (opensReply(items, index + 1) ? 1 : 0);
   return ages;
 }

@@ -17,7 +17,15 @@ export const cascade: Planner<'cascade'> = {
   // Held to a budget, it runs as under full pressure. Otherwise it would do nothing for most budgets.
   plan: (context, budget) => plan(context, windowFor(budget), true),
   byWindow: { budgetFor: targetFor, windowFor, plan },
-  standing: [{ name: 'cascade', label: 'Fixed stages', ...whenFull(plan) }],
+  standing: [
+    {
+      name: 'cascade',
+      label: 'Fixed stages',
+      description:
+        'Above 70% of the window it shortens long texts, above 80% every tool result, and above 90% it drops the oldest messages.',
+      ...whenFull(plan),
+    },
+  ],
 };
 
 /** The crate has no pins. Here a pinned message is passed over, and a drop ends in front of it. */

@@ -11,8 +11,19 @@ export const latest: Planner<'latest'> = {
   summary: 'Keeps the longest prefix unchanged, by shortening the newest results.',
   plan,
   standing: [
-    { name: 'latest', label: 'Latest break', ...standing },
-    { name: 'latest-with-marker', label: 'Latest break, with a marker', marksBreak: true, ...standing },
+    {
+      name: 'latest',
+      label: 'Latest break',
+      description: 'Above 70% of the window, it shortens the newest results until 65% is left.',
+      ...standing,
+    },
+    {
+      name: 'latest-with-marker',
+      label: 'Latest break, with a marker',
+      description: 'As "Latest break", with a cache marker just before each break.',
+      marksBreak: true,
+      ...standing,
+    },
   ],
 };
 

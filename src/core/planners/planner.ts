@@ -55,7 +55,7 @@ export interface Moment {
   /** The cache has lost the history anyway. */
   cold: boolean;
   /** How many replies the history holds. */
-  replies: number;
+  replies(): number;
 }
 
 /** How a planner acts when it is asked before every request. */
@@ -78,7 +78,7 @@ export interface Planner<Id extends string = string> {
   plan(context: PlanningContext, budget: number): Planned;
   byWindow?: WindowRule;
   /** Its rows in a backtest. */
-  standing: readonly (StandingRule & { name: string; label: string })[];
+  standing: readonly (StandingRule & { name: string; label: string; description: string })[];
 }
 
 export function planningContext(

@@ -30,3 +30,12 @@ export function startsOf(items: readonly Item[], preambleTokens: number): Float6
   items.forEach((item, index) => (starts[index + 1] = total += item.tokens));
   return starts;
 }
+
+/** Some APIs send one reply as several messages. */
+export function opensReply(items: readonly Pick<Item, 'message'>[], index: number): boolean {
+  return items[index]?.message.role === 'assistant' && items[index - 1]?.message.role !== 'assistant';
+}
+
+export function repliesIn(items: readonly Pick<Item, 'message'>[]): number {
+  return items.reduce((replies, _item, index) => replies + (opensReply(items, index) ? 1 : 0), 0);
+}

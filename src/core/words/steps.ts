@@ -1,8 +1,15 @@
-import { type CompactionStep, indicesOf, kindOf } from '../compaction/step';
+import { type CompactionStep, indicesOf, kindOf, type StepKind } from '../compaction/step';
 import { formatCount, listSome, plural } from '../text/format';
 import type { Preview } from '../analysis/preview';
 
 const LISTED_INDICES = 6;
+
+/** What the screen calls each step. A plan's text uses the names on the left. */
+export const STEP_LABELS: Record<StepKind, string> = {
+  Excerpt: 'Shorten results',
+  Snip: 'Shorten text',
+  DropOldest: 'Drop oldest',
+};
 
 export const STEP_COLUMNS = ['Step', 'What it does', 'Breaks at', 'Tokens freed'];
 
@@ -13,15 +20,15 @@ export function stepRows({ plan, steps }: Preview): string[][] {
     return [
       String(position + 1),
       describeStep(step),
-      breaksAt !== null ? `#${breaksAt}` : invalidatesPrefixAt === null ? 'prefix-safe' : 'changes nothing',
+      breaksAt !== null ? `#${breaksAt}` : invalidatesPrefixAt === null ? 'no break' : 'changes nothing',
       formatCount(tokensFreed),
     ];
   });
 }
 
 function describeStep(step: CompactionStep): string {
-  if ('DropOldest' in step) return `DropOldest ${plural(step.DropOldest.count, 'message')}`;
+  if ('DropOldest' in step) return `${STEP_LABELS.DropOldest} ${plural(step.DropOldest.count, 'message')}`;
   const indices = [...new Set(indicesOf(step))].sort((a, b) => a - b);
   const limit = 'Snip' in step ? ` to ${plural(step.Snip.per_msg_limit, 'token')}` : '';
-  return `${kindOf(step)} ${listSome(indices, LISTED_INDICES) || 'nothing'}${limit}`;
+  return `${STEP_LABELS[kindOf(step)]} in ${listSome(indices, LISTED_INDICES, (index) => `#${index}`) || 'no message'}${limit}`;
 }

@@ -67,8 +67,8 @@ describe('Snip', () => {
 describe('Excerpt', () => {
   const header = (tokens: number): string => `[tool result: c | grep | ${tokens} tokens]\n`;
 
-  it('keeps a result of up to 200 tokens whole', async () => {
-    assert.equal(await excerptOf(filler(200)), header(200) + filler(200));
+  it('leaves a result alone that its header would only make larger', async () => {
+    assert.equal(await excerptOf(filler(200)), filler(200));
   });
 
   it('keeps 150 and 50 tokens up to 2,000, and 30 and 10 above', async () => {
@@ -120,7 +120,7 @@ describe('DropOldest', () => {
     const { summary, tokensAfter } = analysis.preview([drop(3)]);
     assert.equal(
       summary,
-      '[Earlier history removed: 3 messages, 100 tokens.]\nTools used: grep.\nThe assistant last wrote: I will look.',
+      `[Earlier history removed: 3 messages, 100 tokens.]\nTools used: grep.\nThe assistant last wrote: I will look.\n[The user wrote:]\n${filler(50)}`,
     );
     assert.equal(tokensAfter, 7 + Math.floor(summary.length / 4));
   });

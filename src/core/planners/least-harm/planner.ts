@@ -14,7 +14,16 @@ export const leastHarm: Planner<'least-harm'> = {
   summary: "Shortens the results that the agent is least likely to need again, and leaves the user's words whole.",
   weighsHarm: true,
   plan,
-  standing: [{ name: 'least-harm', label: 'Least harm', marksBreak: true, isDue, plan: standingPlan }],
+  standing: [
+    {
+      name: 'least-harm',
+      label: 'Least harm',
+      description: 'What compact() does: when the saving pays for the break, it shortens all stale results at once.',
+      marksBreak: true,
+      isDue,
+      plan: standingPlan,
+    },
+  ],
 };
 
 function plan(context: PlanningContext, budget: number): Planned {

@@ -10,7 +10,7 @@ export const T = { weight: 2, full: 0.9, target: 0.6, warm: 0.4, cold: 0.25, eve
 /** From sizes alone, so that most requests cost no look at their text. */
 export function isDue({ tokens, window, cold, replies }: Moment): boolean {
   if (tokens > window * T.full) return true;
-  return cold ? tokens > window * T.cold : tokens > window * T.warm && replies % T.every === 0;
+  return cold ? tokens > window * T.cold : tokens > window * T.warm && replies() % T.every === 0;
 }
 
 export function standingPlan(context: PlanningContext, window: number): Plan {

@@ -1,0 +1,60 @@
+// All that a thread's calls quote, and which messages hold it. Every replay of the thread shares one reading of the text.
+import type { Sliced } from '../common/sliced';
+import { callsOf, quotesHeld } from '../hindsight/later-calls';
+import { QuoteFinder } from '../hindsight/quote-finder';
+import type { Item } from '../tokens/item';
+import { loadParts } from '../transcript/body';
+import type { Message, MessageId } from '../transcript/message';
+import type { Thread, Turn } from '../transcript/transcript';
+
+export function* threadQuotes({ requests }: Thread): Sliced<ThreadQuotes> {
+  const quoted = new Map<MessageId, string[][]>();
+  const seen = new Set<Turn>();
+  const open = requests.map(({ tip }) => tip);
+  while (open.length > 0) {
+    const turn = open.pop();
+    if (!turn || seen.has(turn)) continue;
+    seen.add(turn);
+    open.push(turn.parent, turn.replaces);
+    const calls = turn.message ? callsOf(turn.message, 0) : [];
+    if (!turn.message || calls.length === 0) continue;
+    quoted.set(
+      turn.message.id,
+      calls.map(({ quotes }) => quotes.map(({ text }) => text)),
+    );
+    yield;
+  }
+  return new ThreadQuotes(quoted);
+}
+
+export class ThreadQuotes {
+  private readonly finder: QuoteFinder;
+  /** By part. */
+  private readonly held = new WeakMap<Message | Item, string[][]>();
+
+  constructor(private readonly quoted: ReadonlyMap<MessageId, string[][]>) {
+    this.finder = new QuoteFinder(new Set([...quoted.values()].flat(2)));
+  }
+
+  /** For each call of the message. */
+  quotedBy({ id }: Message): readonly string[][] {
+    return this.quoted.get(id) ?? [];
+  }
+
+  /** For each part. */
+  heldBy(item: Pick<Item, 'message' | 'texts'>): readonly string[][] {
+    const { message, texts } = item;
+    const key = texts ? (item as Item) : message;
+    let held = this.held.get(key);
+    if (held) return held;
+    if (!texts) held = message.refs.length === 0 ? [] : loadParts(message).map((part) => [...quotesHeld(this.finder, [part])]);
+    else {
+      const before = this.heldBy({ message });
+      held = message.parts.map(({ kind }, at) =>
+        texts[at] === undefined ? (before[at] ?? []) : [...quotesHeld(this.finder, [{ kind, text: texts[at] ?? '' }])],
+      );
+    }
+    this.held.set(key, held);
+    return held;
+  }
+}

@@ -1,0 +1,28 @@
+// A plan as an instruction for a client that writes its own summary, such as Claude Code's /compact.
+import type { Execution } from '../compaction/execute';
+import type { SizedHistory } from '../compaction/sized-history';
+import { fileFates } from '../harm/file-fates';
+import { oneLine } from '../text/format';
+
+const MOST_FILES = 6;
+const PATH_CHARS = 80;
+
+export const COMPACT_TEXT_USE = 'In Claude Code, type /compact and this text. In Codex, send it as a message before /compact.';
+
+/** One line. It names files from the transcript, so it is untrusted text. */
+export function compactText(sized: SizedHistory, run: Execution, pinned: Iterable<number> = []): string {
+  const { kept, edited, removed } = fileFates(sized, run, new Set(pinned));
+  const sentence = (start: string, files: string[]): string[] =>
+    files.length === 0 ? [] : [`${start} ${files.slice(0, MOST_FILES).map(shortPath).join(', ')}.`];
+  return [
+    'Keep my requests and instructions word for word, and what is still to do.',
+    ...sentence('Keep the exact names and the lines that matter from', kept),
+    ...sentence('Keep what was changed in', edited),
+    ...sentence('Leave out the contents of', removed),
+  ].join(' ');
+}
+
+/** The last folders are enough to tell files apart. */
+function shortPath(path: string): string {
+  return oneLine(path.split(/[\\/]/).slice(-3).join('/'), PATH_CHARS);
+}
