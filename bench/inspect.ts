@@ -1,40 +1,14 @@
 // A full index by the built command line, against the baseline and ccusage.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { CACHE } from '../scripts/lib/paths.mjs';
-import { npm } from '../scripts/lib/programs.mjs';
 import { markdownTable } from '../src/core/words/inert';
 import { formatCount } from '../src/core/text/format';
+import { ccusageIn } from './ccusage';
 import { writeSession } from './generate';
-import { baselineOn, inTemporaryFolder, MB, median, nodeProgram, type Program, race, type Timing } from './processes';
+import { baselineOn, inTemporaryFolder, MB, median, nodeProgram, race, type Timing } from './processes';
 
-const CCUSAGE = '20.0.24';
 const NAMES = ['`inspect`', 'Baseline', 'ccusage'];
-
-/** Its native program, without the Node launcher, offline and with nothing to find but the one session. */
-function ccusageIn(home: string): Program[] {
-  const name = `@ccusage/ccusage-${process.platform}-${process.arch}`;
-  const folder = join(CACHE, `ccusage-${CCUSAGE}`);
-  const file = join(folder, 'node_modules', name, 'bin', process.platform === 'win32' ? 'ccusage.exe' : 'ccusage');
-  // Fetched here, since nothing else needs it and not every release has a build for every platform.
-  const [program, ...args] = npm(
-    'install',
-    '--prefix',
-    folder,
-    '--ignore-scripts',
-    '--no-audit',
-    '--no-fund',
-    `${name}@${CCUSAGE}`,
-  );
-  if (!existsSync(file)) spawnSync(program, args, { stdio: 'ignore' });
-  if (!existsSync(file)) return [];
-  // Its launcher does the same, as the package comes without the permission.
-  chmodSync(file, 0o755);
-  const env = { HOME: home, USERPROFILE: home, XDG_CONFIG_HOME: home, CLAUDE_CONFIG_DIR: home };
-  return [{ file, args: ['claude', 'daily', '--offline', '--json'], env }];
-}
 
 function timeSession(megabytes: number, rounds: number): Promise<Timing[]> {
   return inTemporaryFolder((home) => {

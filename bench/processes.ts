@@ -12,6 +12,8 @@ export interface Program {
   file: string;
   args: string[];
   env?: NodeJS.ProcessEnv;
+  /** Runs before each round, and is not timed. */
+  before?: () => void;
 }
 
 export interface Timing {
@@ -42,9 +44,15 @@ export function race(programs: readonly Program[], rounds: number): Timing[] {
   });
 }
 
-function timeOnce({ file, args, env }: Program): Omit<Timing, 'rounds'> {
+function timeOnce({ file, args, env, before }: Program): Omit<Timing, 'rounds'> {
+  before?.();
   const start = performance.now();
-  const { status, output } = spawnSync(file, args, { env, stdio: ['ignore', 'pipe', 'inherit', 'pipe'], encoding: 'utf8' });
+  const { status, output } = spawnSync(file, args, {
+    env,
+    stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
   const milliseconds = performance.now() - start;
   if (status !== 0) throw new Error(`${file} ${args.join(' ')} failed`);
   return { milliseconds, peakBytes: Number(output[3]) * 1024 || undefined, output: output[1] ?? '' };

@@ -52,6 +52,7 @@ const bundles = await Promise.all([
     entryPoints: {
       transcript: 'src/webview/transcript/main.tsx',
       alignment: 'src/webview/alignment/main.tsx',
+      spending: 'src/webview/spending/main.tsx',
       diff: 'src/webview/diff/main.tsx',
     },
     outdir: 'dist/webview',

@@ -1,9 +1,11 @@
 import { relative } from 'node:path';
 import type { NamedTotals, Part, SpendingReport } from '../core/spending/report';
+import type { Savings } from '../core/spending/savings';
 import { costliestFirst } from '../core/spending/totals';
 import { formatCount, formatDollars } from '../core/text/format';
+import { describeChange, describeSavingsBasis } from '../core/words/savings';
 import { describeCost, describePart, describeShare } from '../core/words/spending';
-import { table } from './terminal';
+import { lines, table } from './terminal';
 
 export const SPLITS = ['part', 'file', 'session', 'day', 'project', 'model'] as const;
 type Split = (typeof SPLITS)[number];
@@ -15,6 +17,17 @@ export function printSplit(report: SpendingReport, split: Split, most?: number):
   const left = rows.splice(most ?? rows.length).length;
   const more = left > 0 ? [['', '', ...(split === 'part' ? [] : ['']), `and ${formatCount(left)} more`]] : [];
   return table([head, ...rows, ...more], split === 'part' || split === 'file' ? [0, 1] : [0, 1, 2]);
+}
+
+export function printSavings(savings: Savings, report: SpendingReport): string {
+  const rows = savings.changes.map((change) => [
+    formatDollars(change.saving),
+    describeShare(change.saving, report),
+    describeChange(change),
+    shown(change.sessions[0]?.file ?? ''),
+  ]);
+  const ranked = rows.length > 0 ? `${table([['Saves', 'Share', 'Change (estimated)', 'Most in'], ...rows], [0, 1])}\n` : '';
+  return ranked + lines([describeSavingsBasis(savings, report)]);
 }
 
 function rowsOf(report: SpendingReport, split: Split, byCost: boolean): string[][] {

@@ -3,7 +3,8 @@ import { registerAlignment } from './alignment/register';
 import { registerCheckpoints } from './checkpoint/register';
 import { registerDiff } from './diff/register';
 import { registerExamples } from './examples';
-import { registerSessions } from './sessions';
+import { registerSessions } from './sessions/register';
+import { registerSpending } from './spending/register';
 import { registerTranscripts } from './transcript/register';
 import { Scratch } from './transcript/scratch';
 
@@ -16,5 +17,6 @@ export function activate(context: vscode.ExtensionContext): void {
   registerAlignment(context, scratch);
   registerDiff(context, scratch);
   registerSessions(context);
+  registerSpending(context);
   registerExamples(context);
 }

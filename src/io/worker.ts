@@ -8,6 +8,7 @@ const HOSTS = {
   diff: () => import('./diff-host'),
   transcript: () => import('./transcript-host'),
   sessions: () => import('./sessions-host'),
+  spending: () => import('./spending/spending-host'),
   log: () => import('./spending/log-host'),
 };
 

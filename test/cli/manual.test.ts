@@ -1,25 +1,23 @@
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { COMMANDS } from '../../src/cli/commands';
 import { run } from '../../src/cli/run';
 import { CAUSES } from '../../src/core/misses/miss';
 import { example } from '../support/histories';
+import { home } from '../support/home';
 
 const page = (name: string): string => readFileSync(join(__dirname, '..', '..', 'docs', name), 'utf8');
 
 describe('the manual', () => {
   const [commandLine, cacheModel] = [page('command-line.md'), page('cache-model.md')];
-  let folder: string;
-  before(() => (folder = mkdtempSync(join(tmpdir(), 'lens-manual-'))));
-  after(() => rmSync(folder, { recursive: true }));
+  home.forEachTest();
 
   for (const [, line = ''] of (commandLine + cacheModel).matchAll(/^transcript-lens (.*)$/gm)) {
     it(`has a command that works: ${line}`, async () => {
       const words = Array.from(line.matchAll(/'(.*?)'|\S+/g), ([word, quoted]) => quoted ?? word);
       const args = words.map((word, at) =>
-        words[at - 1] === '--out' ? join(folder, word) : word.replace(/^examples\/(.*)/, (_all, name) => example(name)),
+        words[at - 1] === '--out' ? join(home.path, word) : word.replace(/^examples\/(.*)/, (_all, name) => example(name)),
       );
       const { status, stderr } = await run(args, '0');
       assert.equal(status, 0, stderr);

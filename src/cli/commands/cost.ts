@@ -5,11 +5,12 @@ import { InputError } from '../../core/common/errors';
 import { parseMoment } from '../../core/spending/period';
 import { describeSpending } from '../../core/words/spending';
 import { LogReader } from '../../io/spending/log-reader';
+import { findSavings } from '../../io/spending/savings';
 import { survey } from '../../io/spending/survey';
 import type { Command } from '../command';
 import { choice, type Options, text } from '../options';
 import { PRICES, userPrices } from '../prices';
-import { printSplit, SPLITS } from '../print-spending';
+import { printSavings, printSplit, SPLITS } from '../print-spending';
 import { progressLine } from '../progress-line';
 import { lines, paragraphs } from '../terminal';
 
@@ -23,6 +24,7 @@ export const cost: Command = {
     since: { value: 'WHEN', help: 'only calls from then on: 12h, 7d, 2w, 2026-12-01 or 2026-12-01T09:30' },
     until: { value: 'WHEN', help: 'only calls up to then; a day counts whole' },
     by: { value: 'WHAT', help: `print one whole table: ${SPLITS.join(', ')}` },
+    savings: { help: 'replay the costliest sessions, and rank the changes that would have saved most' },
     ...PRICES,
   },
   async run({ operands, options }) {
@@ -38,14 +40,17 @@ export const cost: Command = {
     );
     try {
       const found = await survey(reader, { paths: operands, usual: { machine } }, scope);
+      const savings = options.savings ? await findSavings(reader, found) : undefined;
       const { report, warnings, unread } = found;
       const tables = by
         ? [printSplit(report, by)]
         : (['part', 'session', 'day', 'project', 'model'] as const).map((split) => printSplit(report, split, FIRST_ROWS));
+      const more =
+        report.pricedCost > 0 && !by && 'For a whole table add --by; for the changes that would have saved most, --savings.';
       return {
-        result: { ...report, unread },
+        result: { ...report, unread, savings },
         warnings,
-        text: () => paragraphs([lines(describeSpending(report)), ...tables]),
+        text: () => paragraphs([lines(describeSpending(report)), ...tables, savings ? printSavings(savings, report) : more]),
       };
     } finally {
       progress.clear();

@@ -2,7 +2,11 @@ import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 
 /** Loads one of the built pages. It holds no data of the user's, and may load nothing but its own script and styles. */
-export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, page: 'transcript' | 'alignment' | 'diff'): void {
+export function loadPage(
+  webview: vscode.Webview,
+  extensionUri: vscode.Uri,
+  page: 'transcript' | 'alignment' | 'spending' | 'diff',
+): void {
   const assets = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
   const address = (extension: string): string =>
     webview.asWebviewUri(vscode.Uri.joinPath(assets, `${page}.${extension}`)).toString();

@@ -5,17 +5,23 @@ import { openIndexer } from '../../core/formats/read';
 import { isNoTranscript } from '../../core/formats/refusal';
 import { loadPrices, type PriceList, type UserPrices } from '../../core/providers/prices';
 import type { Neighbours } from '../../core/source/neighbours';
+import { type Change, changesFor } from '../../core/spending/savings';
 import { summarize } from '../../core/spending/summarize';
 import type { FileSummary } from '../../core/spending/summary';
 import type { Transcript } from '../../core/transcript/transcript';
+import { searchSession, type SessionMatches } from '../../service/search-session';
 import { displayName } from '../file-errors';
 import { openInput } from '../input';
+import { neighboursOf } from '../neighbours';
 import { FileWitness } from './file-state';
 import { type CacheSettings, SummaryCache } from './summary-cache';
 
 export interface LogApi {
   /** It also stores the summary. A search of a folder finds subagents' files anyway, so only a named file looks for its own. */
   summarize(job: { path: string; prices: UserPrices; cache: CacheSettings; isNamed: boolean }): Promise<FileSummary | null>;
+  /** `shares` says for each thread how much of it is asked about. */
+  replay(job: { path: string; prices: UserPrices; shares: number[] }): Promise<Change[]>;
+  search(job: { path: string; query: string }): Promise<SessionMatches | null>;
 }
 
 export function createHost(): LogApi {
@@ -40,6 +46,14 @@ export function createHost(): LogApi {
       if (witness.isReliable && path !== '-') new SummaryCache(cache).set(path, { states: witness.states, summary });
       return summary;
     },
+    async replay({ path, prices, shares }) {
+      const list = await pricesFor(prices);
+      return withLog(path, neighboursOf(path), ({ threads }) =>
+        threads.flatMap((thread, at) => changesFor(thread, list, shares[at] ?? 0)),
+      );
+    },
+    search: ({ path, query }) =>
+      withLog(path, neighboursOf(path), (transcript) => searchSession(transcript, query)).catch(nullIfNoTranscript),
   };
 }
 

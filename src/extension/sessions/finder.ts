@@ -1,13 +1,14 @@
 // Keeps the list of sessions fresh while its view is in sight.
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import { asTexts } from '../core/json/value';
-import type { Search } from '../io/session-files';
-import type { Projects } from '../io/sessions';
-import type { SessionsApi } from '../io/sessions-host';
-import type { WorkerClient } from '../io/worker-client';
-import type { RemoteCall } from '../service/rpc';
-import { startWorker } from './start-worker';
+import type { Machine } from '../../core/formats/storage';
+import { asTexts } from '../../core/json/value';
+import type { Search } from '../../io/session-files';
+import type { Projects } from '../../io/sessions';
+import type { SessionsApi } from '../../io/sessions-host';
+import type { WorkerClient } from '../../io/worker-client';
+import type { RemoteCall } from '../../service/rpc';
+import { startWorker } from '../start-worker';
 
 const LEAST_PAUSE_MS = 3000;
 /** The pause is this many times as long as the last search took, so that a large folder never keeps a core busy. */
@@ -64,7 +65,7 @@ export class SessionFinder implements vscode.Disposable {
 }
 
 /** The agents' folders on the machine that runs the extension, and those of the setting. */
-export function searchOf({ globalStorageUri }: vscode.ExtensionContext): Search {
+export function searchOf({ globalStorageUri }: vscode.ExtensionContext): Search & { machine: Machine } {
   const home = homedir();
   const named = asTexts(vscode.workspace.getConfiguration('transcriptLens').get('sessions.folders'));
   const editorFolders = [vscode.Uri.joinPath(globalStorageUri, '..', '..').fsPath];

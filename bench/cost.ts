@@ -1,0 +1,65 @@
+// `cost` beside ccusage on one folder, and then on ten times as many sessions.
+import assert from 'node:assert/strict';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { formatCount } from '../src/core/text/format';
+import { markdownTable } from '../src/core/words/inert';
+import { cacheFolderOf } from '../src/io/spending/summary-cache';
+import { ccusageIn } from './ccusage';
+import { writeSession } from './generate';
+import { inTemporaryFolder, MB, nodeProgram, race, type Timing } from './processes';
+
+const CORPUS = process.env.TRANSCRIPT_LENS_CORPUS;
+
+function unpackCorpus(corpus: string, folder: string): void {
+  for (const name of readdirSync(join(corpus, 'corpus')).filter((file) => /^claude-code.*\.gz$/.test(file)))
+    writeFileSync(join(folder, name.slice(0, -3)), gunzipSync(readFileSync(join(corpus, 'corpus', name))));
+}
+
+function generate(count: number, folder: string): void {
+  for (let seed = 1; seed <= count; seed++)
+    writeSession(join(folder, `${seed}.jsonl`), { bytes: 200 << 10, compactions: true, hugeLines: false, seed });
+}
+
+/** A first run, a run from the cache, and ccusage. */
+function timeFolder(fill: (folder: string) => void, rounds: number): Promise<Timing[]> {
+  return inTemporaryFolder((home) => {
+    const folder = join(home, 'projects/bench');
+    mkdirSync(folder, { recursive: true });
+    fill(folder);
+    const program = nodeProgram('../dist/node/cli.cjs', 'cost', folder, '--json');
+    const caching = { ...program, env: { HOME: home, XDG_CACHE_HOME: home, LOCALAPPDATA: home } };
+    const first = {
+      ...caching,
+      before: () =>
+        rmSync(cacheFolderOf({ platform: process.platform, home, env: caching.env }), { recursive: true, force: true }),
+    };
+    const timings = race([first, caching, ...ccusageIn(home)], rounds);
+    const [ours, cached, theirs] = timings.map(({ output }) => JSON.parse(output));
+    assert.deepEqual(cached, ours);
+    const { inputTokens, cacheReadTokens, cacheCreationTokens, outputTokens } = theirs?.totals ?? {};
+    if (theirs) assert.deepEqual(Object.values(ours.usage), [inputTokens, cacheReadTokens, cacheCreationTokens, outputTokens]);
+    return timings;
+  });
+}
+
+function row(name: string, [first, cached, theirs]: Timing[]): string[] {
+  const cell = (timing?: Timing): string => {
+    if (!timing) return 'not installed';
+    const ratio = theirs && timing !== theirs ? `, ${(timing.milliseconds / theirs.milliseconds).toFixed(2)}×` : '';
+    return `${formatCount(timing.milliseconds)} ms${ratio}${timing.peakBytes ? `, ${formatCount(timing.peakBytes / MB)} MB` : ''}`;
+  };
+  return [name, cell(first), cell(cached), cell(theirs)];
+}
+
+async function main(): Promise<void> {
+  const rows = CORPUS ? [row('Real Claude Code sessions', await timeFolder((folder) => unpackCorpus(CORPUS, folder), 5))] : [];
+  for (const count of [500, 5000])
+    rows.push(
+      row(`${formatCount(count)} generated sessions of 200 KB`, await timeFolder((folder) => generate(count, folder), 2)),
+    );
+  console.log(markdownTable(['Folder', '`cost`, first run', '`cost`, from its cache', 'ccusage'], rows, [1, 2, 3]));
+}
+
+void main();

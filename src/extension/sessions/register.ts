@@ -1,0 +1,100 @@
+// The Sessions view. It reads nothing until the editor asks for its rows, which it does only once the view is opened.
+import * as vscode from 'vscode';
+import type { Totals } from '../../core/spending/report';
+import { addTotals, noTotals } from '../../core/spending/totals';
+import { plural } from '../../core/text/format';
+import type { SessionFile } from '../../io/session-files';
+import { command, inert } from '../command';
+import { readSettings } from '../transcript/settings';
+import { SessionCosts } from './costs';
+import { SessionFinder } from './finder';
+import { foundRow, moreRow, projectRow, type Row, sessionRow } from './rows';
+import { SessionSearch } from './search';
+
+const VIEW = 'transcriptLens.sessions';
+const BY_COST = 'transcriptLens.sessionsByCost';
+const SEARCHED = 'transcriptLens.sessionsSearched';
+/** Each title costs a read, so a long list comes in parts. */
+const PAGE = 50;
+
+export function registerSessions(context: vscode.ExtensionContext): void {
+  const changed = new vscode.EventEmitter<undefined>();
+  const refresh = (): void => changed.fire(undefined);
+  const finder = new SessionFinder(context, refresh);
+  const costs = new SessionCosts(context, refresh);
+  let search: SessionSearch | undefined;
+
+  const totalOf = (files: SessionFile[]): Totals => {
+    const total = noTotals();
+    for (const { path } of files) addTotals(total, costs.of(path) ?? noTotals());
+    return total;
+  };
+  /** They come newest first. */
+  const ordered = <T>(items: T[], filesOf: (item: T) => SessionFile[]): T[] => {
+    if (!context.globalState.get(BY_COST)) return items;
+    const priced = items.map((item) => ({ item, cost: totalOf(filesOf(item)).pricedCost }));
+    return priced.sort((a, b) => b.cost - a.cost).map(({ item }) => item);
+  };
+  const projectRows = async (): Promise<Row[]> => {
+    void vscode.commands.executeCommand('setContext', BY_COST, context.globalState.get(BY_COST));
+    const { projects, problems } = await finder.find();
+    view.message = problems[0] && inert(`${plural(problems.length, 'place')} could not be read. ${problems[0]}`);
+    costs.update(JSON.stringify([projects, readSettings().prices]));
+    return ordered(projects, ({ sessions }) => sessions).map((project, at) =>
+      projectRow(project, totalOf(project.sessions), at === 0),
+    );
+  };
+  const sessionRows = async (parent: Row): Promise<Row[]> => {
+    const files = ordered(parent.sessions ?? [], (file) => [file]);
+    const [page, rest] = [files.slice(0, PAGE), files.slice(PAGE)];
+    const described = await finder.call('describe', page);
+    const rows = page.map((file, at) => sessionRow(file, costs.of(file.path), described[at]));
+    return rest.length > 0 ? [...rows, moreRow(parent, rest)] : rows;
+  };
+  const foundRows = ({ summary, found, query }: SessionSearch): Row[] => {
+    view.message = inert(summary);
+    return found.map((session, at) => foundRow(session, query, at === 0));
+  };
+  const searchFor = (query: string | undefined): void => {
+    search?.dispose();
+    search = query ? new SessionSearch(context, query, refresh) : undefined;
+    void vscode.commands.executeCommand('setContext', SEARCHED, search !== undefined);
+    refresh();
+  };
+
+  const view = vscode.window.createTreeView<Row>(VIEW, {
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getTreeItem: (row) => row,
+      getChildren: (row) => (row ? (row.children ?? sessionRows(row)) : search ? foundRows(search) : projectRows()),
+    },
+  });
+  finder.watch(view.visible);
+  context.subscriptions.push(
+    view,
+    changed,
+    finder,
+    costs,
+    { dispose: () => search?.dispose() },
+    view.onDidChangeVisibility(({ visible }) => finder.watch(visible)),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => ['sessions', 'prices'].some((name) => event.affectsConfiguration(`transcriptLens.${name}`)) && refresh(),
+    ),
+    command('refreshSessions', () => searchFor(search?.query)),
+    command('sortSessionsByCost', () => context.globalState.update(BY_COST, true).then(refresh)),
+    command('sortSessionsByTime', () => context.globalState.update(BY_COST, false).then(refresh)),
+    command('searchSessions', async () => {
+      const prompt = 'Finds this text in the messages, tool calls and results of every session. Case does not matter';
+      const query = await vscode.window.showInputBox({
+        title: 'Search All Sessions',
+        prompt,
+        value: search?.query,
+        ignoreFocusOut: true,
+      });
+      if (!query?.trim()) return;
+      searchFor(query);
+      await vscode.commands.executeCommand(`${VIEW}.focus`);
+    }),
+    command('clearSessionSearch', () => searchFor(undefined)),
+  );
+}

@@ -1,0 +1,50 @@
+import type { JSX } from 'preact';
+import { formatDollars } from '../../core/text/format';
+import { describeChange, describeSavingsBasis } from '../../core/words/savings';
+import { describeShare } from '../../core/words/spending';
+import type { SpendingView } from '../../service/spending/protocol';
+import { useAnswer } from '../shared/use-answer';
+import { titleOf } from './breakdown';
+import { call, open } from './host';
+import { Ranking, type RankingRow } from './ranking';
+
+const TITLE = 'What would have saved most (estimated)';
+
+/** It replays sessions, so it is asked for only once the totals show. */
+export function SavingsList({ view }: { view: SpendingView }): JSX.Element {
+  const { value: savings, error, waiting } = useAnswer(() => call('savings'), [view]);
+  if (waiting || !savings?.changes.length)
+    return (
+      <section aria-label={TITLE} aria-busy={waiting}>
+        <h2>{TITLE}</h2>
+        <p class="muted">
+          {waiting
+            ? 'Replaying the costliest sessions…'
+            : savings
+              ? describeSavingsBasis(savings, view.report)
+              : `Not worked out: ${error}.`}
+        </p>
+      </section>
+    );
+  const rows = savings.changes.map((change): RankingRow => ({
+    key: change.name,
+    label: describeChange(change),
+    title: change.description,
+    cost: formatDollars(change.saving),
+    share: describeShare(change.saving, view.report),
+    weight: change.saving,
+    details: (
+      <ul class="places" aria-label="Where it saves most">
+        {change.sessions.map(({ file, saving }) => (
+          <li key={file}>
+            <button class="link name" onClick={() => open({ file })}>
+              {titleOf(view, file)}
+            </button>
+            <span class="number">{formatDollars(saving)}</span>
+          </li>
+        ))}
+      </ul>
+    ),
+  }));
+  return <Ranking title={TITLE} note={describeSavingsBasis(savings, view.report)} rows={rows} />;
+}
