@@ -6,7 +6,7 @@ import { describePinConflicts } from '../../src/core/words/pins';
 import type { RemoteCall } from '../../src/service/rpc';
 import { PlanEditor, type PlanningApi } from '../../src/service/transcript/plan-editor';
 import { SelectionStore } from '../../src/service/transcript/selection-store';
-import type { Proposal } from '../../src/service/transcript/service';
+import type { Proposal } from '../../src/service/transcript/proposals';
 import type { Stored } from '../../src/service/transcript/stored-selection';
 import { session, sessionLine, toolLoop } from '../support/bodies';
 import { describeCorpus } from '../support/corpus';

@@ -6,7 +6,15 @@ import { formatCount, listSome, oneLine, plural } from '../text/format';
 
 export const STRANDED_MEANING =
   'A call is stranded if it quotes text that the cut removes. That is evidence, not proof: a model can guess a name, and can need text that it never quotes.';
+export const REASON_CAVEAT = 'That makes the text less likely to be needed, but does not prove the cut safe.';
 export const NO_HINDSIGHT = 'No tool calls follow in the file, so it cannot show what the agent would miss.';
+
+/** For the verdict's one line. */
+export function briefLaterUse(laterUse: LaterUse | null): string {
+  if (!laterUse) return 'later use unknown';
+  const { length } = laterUse.stranded;
+  return length === 0 ? 'no later call quotes it' : `strands ${plural(length, 'later call')}`;
+}
 
 export function describeLaterUse({ calls, stranded }: LaterUse): string {
   const later = plural(calls, 'later tool call');

@@ -4,7 +4,7 @@ import { changeModel, chooseHistory, previewPlan } from './choices';
 import type { TranscriptDocument } from './document';
 import type { Scratch } from './scratch';
 import { openAsText } from './source';
-import { comparePlan, copyPlanAsRust, createReport, exportTranscript, savePlan } from './export-commands';
+import { comparePlan, copyCompactText, copyPlanAsRust, createReport, exportTranscript, savePlan } from './export-commands';
 
 /** What both the commands and the page's buttons do. `file` takes the place of a file dialog. */
 export type Actions = Record<Action, (document: TranscriptDocument, file?: vscode.Uri) => unknown>;
@@ -14,6 +14,7 @@ export function actionsWith(scratch: Scratch): Actions {
     previewPlan,
     savePlan,
     copyPlanAsRust,
+    copyCompactText,
     comparePlan: (document) => comparePlan(document, scratch),
     exportTranscript,
     createReport: (document) => createReport(document, scratch),

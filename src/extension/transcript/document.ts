@@ -4,10 +4,10 @@ import type { Expiry } from '../../core/cost/expiry';
 import type { TranscriptApi } from '../../io/transcript-host';
 import type { RemoteCall } from '../../service/rpc';
 import { type PlanChange, PlanEditor } from '../../service/transcript/plan-editor';
+import type { Proposal } from '../../service/transcript/proposals';
 import type { Place, State } from '../../service/transcript/protocol';
 import { keyOf, type ViewSelection } from '../../service/transcript/selection';
 import { SelectionStore } from '../../service/transcript/selection-store';
-import type { Proposal } from '../../service/transcript/service';
 import { nameOf } from '../start-worker';
 import { Follower } from './follower';
 import { planFileOf, readPlanFile } from './plan-file';
@@ -114,7 +114,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
 
   choose(choices: Partial<Omit<ViewSelection, 'draft' | 'pins'>>): Promise<void> {
     const otherThread = choices.history !== undefined && choices.history.thread !== this.store.stored.history.thread;
-    const overruled = 'cold' in choices && { warmDespite: choices.cold ? undefined : this.state.view?.expiry?.at };
+    const overruled = 'cold' in choices && { warmDespite: choices.cold ? undefined : this.state.view?.expiredAt };
     return this.change(() => this.store.choose({ ...choices, ...overruled }), {
       content: 'model' in choices || otherThread,
       arrival: 'history' in choices,

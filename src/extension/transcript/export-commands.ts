@@ -4,6 +4,7 @@ import { toPlan } from '../../core/compaction/draft';
 import { type Plan, planToJson, planToRust } from '../../core/compaction/step';
 import { InputError } from '../../core/common/errors';
 import { formatCount } from '../../core/text/format';
+import { COMPACT_TEXT_USE } from '../../core/words/compact-text';
 import { describePinConflicts } from '../../core/words/pins';
 import { writeAtomically } from '../../io/write-file';
 import { inert } from '../command';
@@ -25,6 +26,14 @@ export async function savePlan(document: TranscriptDocument, given?: vscode.Uri)
 
 export async function copyPlanAsRust(document: TranscriptDocument): Promise<void> {
   await copy(planToRust(await planOf(document)), 'the plan as Rust');
+}
+
+/** For an agent that writes its own summary, and so cannot take the steps themselves. */
+export async function copyCompactText(document: TranscriptDocument): Promise<void> {
+  await planOf(document);
+  const text = await document.call('compactText');
+  await vscode.env.clipboard.writeText(text);
+  void vscode.window.showInformationMessage(inert(`Copied. ${COMPACT_TEXT_USE} “${text}”`));
 }
 
 export async function copy(text: string, what: string): Promise<void> {

@@ -46,6 +46,8 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     search: (query) => call('search', { ...query, job: `${id} search` }),
     tradeoffs: (query) => call('tradeoffs', { ...query, job: `${id} tradeoffs` }),
     replays: (query) => call('replays', { ...query, job: `${id} replays` }),
+    harm: () => call('harm', { job: `${id} harm` }),
+    compactionLoss: (query) => call('compactionLoss', { ...query, job: `${id} compactionLoss` }),
     cancel: (job) => (job === 'reading' ? document.cancelReading() : cancel(job)),
     edit: order((change) => document.edit(change)),
     move: order((move) => document.move(move)),
@@ -64,6 +66,9 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     openEdit: order((edit) => openEdit(document, edit, scratch)),
     openText: order(async ({ index, request }) =>
       scratch.show(`message ${index}.stored-prompt`, await call('text', { index, request, json: false })),
+    ),
+    openCall: order(async ({ quote, ...place }) =>
+      scratch.show(`call at request ${place.request}.stored-prompt`, await call('callText', place), quote),
     ),
     compareRequests: order(async (at) =>
       scratch.compare(`${document.state.name}: request ${at - 1} ↔ ${at}`, await call('compareRequests', at)),

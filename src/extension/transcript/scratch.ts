@@ -17,8 +17,13 @@ export class Scratch implements vscode.Disposable {
     ),
   );
 
-  async show(name: string, text: string): Promise<void> {
-    await vscode.window.showTextDocument(this.add(name, text), { preview: true });
+  /** Selects the first place that holds `sought`. */
+  async show(name: string, text: string, sought?: string): Promise<void> {
+    const document = await vscode.workspace.openTextDocument(this.add(name, text));
+    const at = sought ? document.getText().indexOf(sought) : -1;
+    const selection =
+      sought && at >= 0 ? new vscode.Range(document.positionAt(at), document.positionAt(at + sought.length)) : undefined;
+    await vscode.window.showTextDocument(document, { preview: true, selection });
   }
 
   /** Opens the diff at its first difference. */

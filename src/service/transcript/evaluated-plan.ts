@@ -1,5 +1,6 @@
 import { toPlan } from '../../core/compaction/draft';
 import type { Execution } from '../../core/compaction/execute';
+import { plannerOf } from '../../core/planners';
 import type { Plan } from '../../core/compaction/step';
 import { InputError } from '../../core/common/errors';
 import type { Item } from '../../core/tokens/item';
@@ -15,16 +16,19 @@ export interface EvaluatedPlan {
   preview: Preview;
   /** Why the steps could not run. The history is then shown without them. */
   planError?: string;
+  /** Set if the cache has expired by itself. It tells one expiry from the next. */
+  expiredAt?: number;
 }
 
 /** An older session is taken to be read for study, and is priced as it stood after its last request. */
 const RECENT_MS = 24 * 3_600_000;
 
 export function evaluatePlan(analysis: HistoryAnalysis, chosen: ViewSelection): EvaluatedPlan {
-  const selection = { ...chosen, cold: chosen.cold || hasJustExpired(analysis, chosen) };
+  const expiredAt = expiryTime(analysis, chosen);
+  const selection = { ...chosen, cold: chosen.cold || (expiredAt !== undefined && expiredAt !== chosen.warmDespite) };
   const evaluated = (plan: Plan): EvaluatedPlan => {
     const run = analysis.execute(plan, selection);
-    return { selection, analysis, run, preview: analysis.preview(plan, selection, run) };
+    return { selection, analysis, run, expiredAt, preview: analysis.preview(plan, selection, run) };
   };
   try {
     return evaluated(toPlan(selection.draft));
@@ -34,9 +38,14 @@ export function evaluatePlan(analysis: HistoryAnalysis, chosen: ViewSelection): 
   }
 }
 
-function hasJustExpired(analysis: HistoryAnalysis, { history, warmDespite }: ViewSelection): boolean {
+function expiryTime(analysis: HistoryAnalysis, { history }: ViewSelection): number | undefined {
+  if (analysis.expired) return analysis.measured.history.anchors.at(-1)?.request.time ?? 0;
   const at = history.at === undefined && history.branch === undefined ? analysis.expiry()?.at : undefined;
-  return at !== undefined && at !== warmDespite && Date.now() >= at && Date.now() < at + RECENT_MS;
+  return at !== undefined && Date.now() >= at && Date.now() < at + RECENT_MS ? at : undefined;
+}
+
+export function weighsHarm({ planner }: ViewSelection): boolean {
+  return planner !== undefined && plannerOf(planner).weighsHarm === true;
 }
 
 /** Negative indices count back through the preamble. */

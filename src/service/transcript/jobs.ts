@@ -1,4 +1,5 @@
 import { InputError } from '../../core/common/errors';
+import type { Sliced } from '../../core/common/sliced';
 
 const SLICE_MS = 20;
 
@@ -34,4 +35,10 @@ export class Jobs {
   cancel(name: string): void {
     this.current.delete(name);
   }
+}
+
+export async function inSlices<T>(work: Sliced<T>, job: Job): Promise<T> {
+  let step = work.next();
+  for (; !step.done; step = work.next()) if (job.due) await job.yieldToEventLoop();
+  return step.value;
 }

@@ -4,7 +4,8 @@ import { hashText } from '../../core/text/hash';
 import type { RemoteCall } from '../rpc';
 import { type HistoryRef, LIVE, type ViewSelection } from './selection';
 import { NO_PLAN, type SelectionStore } from './selection-store';
-import type { Proposal, TranscriptService } from './service';
+import type { Proposal } from './proposals';
+import type { TranscriptService } from './service';
 import type { Origin, PlanState } from './stored-selection';
 
 export type PlanningApi = Pick<TranscriptService, 'propose' | 'readPlan' | 'recordedSteps' | 'basis'>;

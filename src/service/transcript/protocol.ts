@@ -8,7 +8,9 @@ import type { Params, Result } from '../rpc';
 import type { OpeningRow } from './opening';
 import { CLEARING, DRAFT, HISTORY, type HistoryRef, INDICES, REPLAY_QUERY, TEXT, type ViewSelection, WHOLE } from './selection';
 import type { Origin } from './stored-selection';
-import type { Proposal, TranscriptService } from './service';
+import type { CallPlace } from './harm';
+import type { Proposal } from './proposals';
+import type { TranscriptService } from './service';
 import type { EditQuery, MessagePlace } from './texts';
 import type { View } from './view';
 
@@ -62,6 +64,7 @@ export const ACTIONS = [
   'previewPlan',
   'savePlan',
   'copyPlanAsRust',
+  'copyCompactText',
   'comparePlan',
   'exportTranscript',
   'createReport',
@@ -85,7 +88,7 @@ export const QUERIES = [
   'prompts',
   'findings',
 ] as const;
-export const JOBS = ['search', 'tradeoffs', 'replays'] as const;
+export const JOBS = ['search', 'tradeoffs', 'replays', 'harm', 'compactionLoss'] as const;
 export type JobName = (typeof JOBS)[number];
 
 export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
@@ -109,6 +112,8 @@ export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
   hasFile(file: NamedFile): boolean;
   openFile(file: NamedFile): void;
   openText(message: { index: number; request?: number }): void;
+  /** With `quote` selected. */
+  openCall(call: CallPlace & { quote: string }): void;
   compareRequests(request: number): void;
   copyClearing(clearing: Clearing): void;
 };
@@ -143,6 +148,9 @@ export function pageSchemas(): Schemas<PageApi> {
     search: v.object({ query: v.pipe(TEXT, v.nonEmpty()), filter }),
     tradeoffs: v.object({ budget: WHOLE }),
     replays: REPLAY_QUERY,
+    harm: v.object({}),
+    compactionLoss: v.object({ request: WHOLE }),
+    openCall: v.object({ request: WHOLE, callId: v.nullable(TEXT), line: WHOLE, quote: TEXT }),
     state: nothing,
     cancel: v.picklist([...JOBS, 'reading']),
     edit: v.object({ draft: v.optional(DRAFT), pins: v.optional(INDICES) }),

@@ -1,9 +1,9 @@
-import type { Backtest } from '../../core/backtest/backtest';
-import type { Clearing } from '../../core/backtest/clearing';
-import { DEFAULT_CLEARING } from '../../core/backtest/clearing';
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
+import { type Clearing, DEFAULT_CLEARING } from '../../core/backtest/clearing';
+import type { Backtest } from '../../core/backtest/result';
+import { conversationThread } from '../../core/transcript/select';
 import type { Thread } from '../../core/transcript/transcript';
-import type { EvaluatedPlan } from './evaluated-plan';
-import type { Job } from './jobs';
+import { inSlices, type Job } from './jobs';
 import { downsample } from './downsample';
 import type { ReplayQuery } from './selection';
 
@@ -11,25 +11,45 @@ import type { ReplayQuery } from './selection';
 export interface Replays extends Backtest {
   requests: number[];
   clearing: Clearing;
+  compactAt: number;
 }
 
 const MOST_POINTS = 400;
 const USUAL_WINDOWS = [200_000, 1_000_000];
 
-export async function replaysOf({ analysis }: EvaluatedPlan, query: ReplayQuery, job: Job): Promise<Replays> {
-  const { thread } = analysis;
-  const { window = tellingWindow(thread), clearing = DEFAULT_CLEARING } = query;
-  const work = analysis.backtest({ window, clearing });
-  let step = work.next();
-  for (; !step.done; step = work.next()) if (job.due) await job.yieldToEventLoop();
-  const { policies } = step.value;
-  const requests = downsample([...(policies[0]?.tokens.keys() ?? [])], MOST_POINTS);
+const last = new WeakMap<HistoryAnalysis, { key: string; replays: Replays }>();
+
+export function wasReplayed(analysis: HistoryAnalysis): boolean {
+  return last.has(analysis);
+}
+
+/** The last answer is kept, for a return to its tab and for the report. */
+export async function replaysOf(
+  analysis: HistoryAnalysis,
+  query: ReplayQuery & { conversation?: number },
+  job: Job,
+): Promise<Replays> {
+  const [key, known] = [JSON.stringify(query), last.get(analysis)];
+  const replays = known?.key === key ? known.replays : await replay(analysis, query, job);
+  last.set(analysis, { key, replays });
+  return replays;
+}
+
+async function replay(analysis: HistoryAnalysis, query: ReplayQuery & { conversation?: number }, job: Job): Promise<Replays> {
+  const thread = conversationThread(analysis.thread, query.conversation);
+  const { window = tellingWindow(thread), clearing = DEFAULT_CLEARING, compactAt = Math.ceil(window / 2) } = query;
+  const result = await inSlices(analysis.backtest({ ...query, window, clearing, compactAt }), job);
+  const { policies } = result;
+  const requests = downsample(
+    thread.requests.map(({ number }, position) => number ?? position),
+    MOST_POINTS,
+  );
   const thinned = policies.map((policy) => ({
     ...policy,
     tokens: downsample(policy.tokens, MOST_POINTS),
     costs: downsample(policy.costs, MOST_POINTS),
   }));
-  return { ...step.value, policies: thinned, requests, clearing };
+  return { ...result, policies: thinned, requests, clearing, compactAt };
 }
 
 /** The usual window that the session fills, or else a round one, since in a larger one no policy would do anything. */

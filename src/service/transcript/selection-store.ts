@@ -21,8 +21,9 @@ export class SelectionStore {
 
   get selection(): ViewSelection {
     const { history, model, cold, warmDespite, keepThinking, backtest } = this.stored;
-    const { draft, pins } = this.planOf();
-    return { history, draft, pins, model, cold, warmDespite, keepThinking, backtest };
+    const { draft, pins, origin } = this.planOf();
+    const planner = 'tokens' in origin ? origin.kind : undefined;
+    return { history, draft, pins, planner, model, cold, warmDespite, keepThinking, backtest };
   }
 
   /** Nothing has been chosen, so nothing needs storing. */

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import type { Clearing } from '../../core/backtest/clearing';
 import type { DraftStep } from '../../core/compaction/draft';
 import { LIMITS } from '../../core/common/limits';
+import type { PlannerId } from '../../core/planners';
 import type { UserPrices } from '../../core/providers/prices';
 import type { Tokenizer } from '../../core/tokens/measure';
 
@@ -18,6 +19,8 @@ export interface ViewSelection {
   history: HistoryRef;
   draft: DraftStep[];
   pins: number[];
+  /** The one that made the plan. */
+  planner?: PlannerId;
   model?: string;
   cold: boolean;
   /** The time of an expiry that is to be ignored. */
@@ -29,6 +32,8 @@ export interface ViewSelection {
 export interface ReplayQuery {
   window?: number;
   clearing?: Clearing;
+  compactAt?: number;
+  preambleCut?: number;
 }
 
 export interface Settings {
@@ -61,7 +66,13 @@ export const CLEARING = v.object({
   excludeTools: v.array(TEXT),
   clearToolInputs: v.boolean(),
 });
-export const REPLAY_QUERY = v.object({ window: v.optional(v.pipe(WHOLE, v.minValue(1))), clearing: v.optional(CLEARING) });
+const SIZE = v.optional(v.pipe(WHOLE, v.minValue(1)));
+export const REPLAY_QUERY = v.object({
+  window: SIZE,
+  clearing: v.optional(CLEARING),
+  compactAt: SIZE,
+  preambleCut: v.optional(WHOLE),
+});
 
 const off = v.optional(v.boolean());
 const STEP = v.variant('kind', [

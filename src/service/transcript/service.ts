@@ -1,11 +1,9 @@
 // Answers an editor's questions about one transcript. It keeps the sized history between them, and does no I/O of its own.
 import type { CostlyMessage } from '../../core/cost/costliest';
 import type { RunFinding } from '../../core/findings/model';
-import type { Timeline } from '../../core/cost/timeline';
-import { type PlannerId, plannerOf, planWith } from '../../core/planners';
+import type { CompactionLoss } from '../../core/hindsight/compaction-loss';
 import { type DraftStep, toDraft } from '../../core/compaction/draft';
-import { DEFAULT_SNIP_LIMIT, type PlanningContext } from '../../core/planners/planner';
-import { Rewrites } from '../../core/planners/rewrites';
+import { DEFAULT_SNIP_LIMIT } from '../../core/planners/planner';
 import { parsePlan } from '../../core/compaction/plan-text';
 import { textTokens } from '../../core/compaction/rewrite';
 import { inFile, InputError } from '../../core/common/errors';
@@ -16,15 +14,18 @@ import { markdownReport } from '../../core/words/markdown';
 import type { SourcePlace } from '../../core/store/store';
 import type { Message } from '../../core/transcript/message';
 import type { Transcript } from '../../core/transcript/transcript';
-import { openAnalysis, type HistoryAnalysis } from '../../core/analysis/history-analysis';
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
+import { Analyses } from './analyses';
 import { type MessageBody, bodyOf, type BodyQuery } from './body';
+import { type CallPlace, callText, compactTextOf, harmOf, type PlanHarm } from './harm';
 import { historiesOf, type HistoryChoice, promptAt } from './histories';
-import type { Jobs } from './jobs';
+import { inSlices, type Jobs } from './jobs';
 import { findingsOf, type Prompts, promptsOf } from './outline';
+import { planningOf, type Proposal, type ProposedPlan, proposedPlan } from './proposals';
 import { type Replays, replaysOf } from './replays';
 import { type Requests, requestsOf } from './requests';
 import { type Filter, type Page, type PageQuery, RowList } from './rows';
-import { type HistoryRef, keyOf, LIVE, type ReplayQuery, type ViewSelection, type Settings } from './selection';
+import { type HistoryRef, LIVE, type ReplayQuery, type ViewSelection, type Settings } from './selection';
 import { type SentMessages, sentMessagesOf, type SentQuery } from './sent-messages';
 import { type Stored, upgraded } from './stored-selection';
 import { subagentFilesOf } from './subagents';
@@ -45,25 +46,11 @@ import {
 import { type Tradeoffs, tradeoffsOf } from './tradeoffs';
 import { basisOf, type View, viewOf } from './view';
 
-export interface Proposal {
-  planner: PlannerId;
-  /** A budget, but a window for a planner that goes by one. */
-  tokens: number;
-  /** `tokens` is a budget whatever the planner, as in a comparison. */
-  asBudget?: boolean;
-  /** In place of the planner's plan, every rewrite from this message on. */
-  from?: number;
-  /** The same for all proposals of one drag of the slider. */
-  drag?: number;
-}
-
 /** Long work is named, so that its asker can cancel it. */
 type Cancellable<Query> = Query & { job: string };
 
-const KEPT_ANALYSES = 3;
-
 export class TranscriptService {
-  private readonly analyses = new Map<string, Promise<HistoryAnalysis>>();
+  private analyses: Analyses;
   private readonly headlines = new Map<Message, string>();
   private shown?: Promise<{ evaluated: EvaluatedPlan; rows: RowList }>;
   private selection: ViewSelection = { history: LIVE, draft: [], pins: [], cold: false, keepThinking: false };
@@ -72,19 +59,21 @@ export class TranscriptService {
     private transcript: Transcript,
     private settings: Settings,
     private readonly jobs: Jobs,
-  ) {}
+  ) {
+    this.analyses = new Analyses(transcript, settings);
+  }
 
   /** For a file that has grown, or new settings. */
   update({ transcript = this.transcript, settings = this.settings }: { transcript?: Transcript; settings?: Settings }): void {
     [this.transcript, this.settings, this.shown] = [transcript, settings, undefined];
-    this.analyses.clear();
+    this.analyses = new Analyses(transcript, settings);
     this.headlines.clear();
   }
 
   async show(selection: ViewSelection): Promise<View> {
     [this.selection, this.shown] = [selection, undefined];
     const evaluated = await this.evaluated();
-    return viewOf(evaluated, (await this.live(evaluated)).expiry());
+    return viewOf(evaluated, (await this.live()).expiry());
   }
 
   /** Throws, under the plan's name, unless it can be read and runs on the history. */
@@ -105,23 +94,9 @@ export class TranscriptService {
     return upgraded(stored, this.transcript);
   }
 
-  async propose({
-    planner,
-    tokens,
-    asBudget,
-    from,
-    pins,
-  }: Proposal & { pins: number[] }): Promise<{ draft: DraftStep[]; meetsBudget: boolean; tokensAfter: number }> {
+  async propose({ pins, ...proposal }: Proposal & { pins: number[] }): Promise<ProposedPlan> {
     const evaluated = await this.evaluated();
-    const context = this.planning(evaluated, pins);
-    const chosen = plannerOf(planner);
-    const { plan, meetsBudget } =
-      from !== undefined
-        ? { plan: new Rewrites(context).planFrom(from), meetsBudget: true }
-        : asBudget
-          ? chosen.plan(context, tokens)
-          : planWith(chosen, context, tokens);
-    return { draft: toDraft(plan), meetsBudget, tokensAfter: evaluated.analysis.execute(plan, evaluated.selection).tokens };
+    return proposedPlan(evaluated, planningOf(evaluated, this.settings, pins), proposal, this.jobs.start('propose'));
   }
 
   /** For a Snip made by hand: the usual limit, or half of the longest text where that would change nothing. */
@@ -134,7 +109,7 @@ export class TranscriptService {
 
   /** The steps of the compaction that really came before a request. They run on the history of the request before it. */
   async recordedSteps(request: number): Promise<DraftStep[]> {
-    const compaction = (await this.timeline()).requests[request]?.compaction;
+    const compaction = (await this.live()).timeline().requests[request]?.compaction;
     if (!compaction) throw new InputError(`no compaction came before request ${request}`);
     return toDraft(compaction.steps);
   }
@@ -171,12 +146,30 @@ export class TranscriptService {
   async tradeoffs({ budget, job }: Cancellable<{ budget: number }>): Promise<Tradeoffs> {
     const started = this.jobs.start(job);
     const evaluated = await this.evaluated();
-    return tradeoffsOf(evaluated, this.planning(evaluated), budget, started);
+    return tradeoffsOf(evaluated, planningOf(evaluated, this.settings), budget, started);
   }
 
   async replays({ job, ...query }: Cancellable<ReplayQuery>): Promise<Replays> {
     const started = this.jobs.start(job);
-    return replaysOf(await this.evaluated(), query, started);
+    return replaysOf(await this.live(), query, started);
+  }
+
+  async harm({ job }: Cancellable<object>): Promise<PlanHarm> {
+    const started = this.jobs.start(job);
+    return harmOf(await this.evaluated(), started);
+  }
+
+  async compactionLoss({ request, job }: Cancellable<{ request: number }>): Promise<CompactionLoss> {
+    const started = this.jobs.start(job);
+    return inSlices((await this.live()).compactionLoss(request), started);
+  }
+
+  async callText(call: CallPlace): Promise<string> {
+    return callText((await this.live()).thread, call);
+  }
+
+  async compactText(): Promise<string> {
+    return compactTextOf(await this.planned(), this.jobs.start('compactText'));
   }
 
   cancel(job: string): void {
@@ -184,7 +177,7 @@ export class TranscriptService {
   }
 
   async requests({ count, from }: { count: number; from?: number }): Promise<Requests> {
-    return requestsOf(await this.live(await this.evaluated()), count, from);
+    return requestsOf(await this.live(), count, from);
   }
 
   async sentMessages(query: SentQuery): Promise<SentMessages> {
@@ -271,38 +264,15 @@ export class TranscriptService {
     return evaluated;
   }
 
-  private live({ selection }: EvaluatedPlan): Promise<HistoryAnalysis> {
-    return this.analysis({ thread: selection.history.thread });
+  private async live(): Promise<HistoryAnalysis> {
+    return this.analysis({ thread: (await this.evaluated()).selection.history.thread });
   }
 
   private async analysisAt(at: number): Promise<HistoryAnalysis> {
     return this.analysis({ thread: (await this.evaluated()).selection.history.thread, at });
   }
 
-  private async timeline(): Promise<Timeline> {
-    return (await this.live(await this.evaluated())).timeline();
-  }
-
-  private planning({ analysis, selection }: EvaluatedPlan, pins = selection.pins): PlanningContext {
-    const { keepRecent, snipLimit } = this.settings;
-    const pinned = pins.filter((index) => index < analysis.sized.items.length);
-    return analysis.planning({ keepRecent, snipLimit, pinned }, selection);
-  }
-
   private analysis(history: HistoryRef): Promise<HistoryAnalysis> {
-    const { analyses, transcript, settings } = this;
-    const { model } = this.selection;
-    const key = `${keyOf(history)} ${model ?? ''}`;
-    let analysis = analyses.get(key);
-    if (!analysis) {
-      const prompt = promptAt(transcript, history);
-      if (!prompt) throw new InputError('the file does not hold that history');
-      analysis = openAnalysis(transcript, { ...settings, thread: history.thread, model }, prompt);
-    }
-    // Most recently used last.
-    analyses.delete(key);
-    for (const old of [...analyses.keys()].slice(0, 1 - KEPT_ANALYSES)) analyses.delete(old);
-    analyses.set(key, analysis);
-    return analysis;
+    return this.analyses.get(history, this.selection.model);
   }
 }

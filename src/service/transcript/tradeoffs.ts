@@ -1,6 +1,8 @@
-// The frontier of break points, and the planners side by side at one budget.
+// What each break point can free, and the planners side by side at one budget.
 import { type PlannerId, PLANNERS } from '../../core/planners';
 import type { Execution } from '../../core/compaction/execute';
+import { wordsTouched } from '../../core/harm/reasons';
+import { readForRisks } from '../../core/harm/risk';
 import type { PlanningContext } from '../../core/planners/planner';
 import { type FrontierPoint, Rewrites } from '../../core/planners/rewrites';
 import type { Plan } from '../../core/compaction/step';
@@ -8,7 +10,7 @@ import { oneLine } from '../../core/text/format';
 import { speakerOf } from '../../core/transcript/message';
 import type { Preview } from '../../core/analysis/preview';
 import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
-import type { Job } from './jobs';
+import { inSlices, type Job } from './jobs';
 import { changesTo, type EvaluatedPlan, toolsOf } from './evaluated-plan';
 import { downsample } from './downsample';
 
@@ -23,9 +25,22 @@ export interface Removal {
 
 export interface PlanComparison {
   name: 'current' | PlannerId;
-  preview: Pick<Preview, 'firstChange' | 'tokensBefore' | 'tokensAfter' | 'prefixTokens' | 'cachedTokens' | 'cost' | 'marker'>;
-  /** Why the provider would refuse it. */
-  problem?: string;
+  preview: Pick<
+    Preview,
+    | 'firstChange'
+    | 'tokensBefore'
+    | 'tokensAfter'
+    | 'prefixTokens'
+    | 'cachedTokens'
+    | 'cost'
+    | 'marker'
+    | 'validity'
+    | 'validityReason'
+  >;
+  /** The later calls that quote what it removes, and the edits among them. Null where no call follows. */
+  stranded: { calls: number; edits: number } | null;
+  /** How many messages with the user's words or an instruction it cuts. */
+  cutsWords: number;
   rewritten: number;
   dropped: number;
   /** The most recent rewrites, which the agent is most likely to miss. */
@@ -34,13 +49,15 @@ export interface PlanComparison {
 
 export interface Tradeoffs {
   budget: number;
+  /** How many tool calls follow in the file. */
+  laterCalls: number;
   /** Ascending by break. */
   frontier: FrontierPoint[];
   comparisons: PlanComparison[];
 }
 
 const MOST_POINTS = 300;
-const LISTED_REMOVALS = 4;
+const LISTED_REMOVALS = 2;
 
 export async function tradeoffsOf(
   evaluated: EvaluatedPlan,
@@ -55,22 +72,28 @@ export async function tradeoffsOf(
     if (sized.rewriter.hasLargeResult(item)) sized.excerpt(item);
     if (job.due) await job.yieldToEventLoop();
   }
+  await inSlices(readForRisks(sized), job);
+  const hindsight = await inSlices(analysis.hindsight(), job);
   const comparison = (name: PlanComparison['name'], plan: Plan): PlanComparison => {
     const run = analysis.execute(plan, selection);
-    const { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker, problems } = analysis.preview(
-      plan,
-      selection,
-      run,
-    );
-    const preview = { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker };
-    return { name, preview, problem: problems[0]?.message, ...removalsOf(analysis, run) };
+    const whole = analysis.preview(plan, selection, run);
+    const { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker, validity, validityReason } = whole;
+    const calls = hindsight?.laterUse(run).stranded;
+    return {
+      name,
+      preview: { firstChange, tokensBefore, tokensAfter, prefixTokens, cachedTokens, cost, marker, validity, validityReason },
+      stranded: calls ? { calls: calls.length, edits: calls.filter(({ edit }) => edit).length } : null,
+      cutsWords: wordsTouched(sized, run).cut.length,
+      ...removalsOf(analysis, run),
+    };
   };
   const comparisons = [comparison('current', evaluated.preview.plan)];
   for (const planner of PLANNERS) {
     comparisons.push(comparison(planner.id, planner.plan(context, budget).plan));
     if (job.due) await job.yieldToEventLoop();
   }
-  return { budget, frontier: downsample(new Rewrites(context).frontier().reverse(), MOST_POINTS), comparisons };
+  const laterCalls = hindsight?.laterUse(evaluated.run).calls ?? 0;
+  return { budget, laterCalls, frontier: downsample(new Rewrites(context).frontier().reverse(), MOST_POINTS), comparisons };
 }
 
 function removalsOf(

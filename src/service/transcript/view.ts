@@ -4,11 +4,12 @@ import type { Warning } from '../../core/common/errors';
 import { RULES_DATE } from '../../core/providers/profile';
 import { describeSizes, describeTotal, type Verdict, verdictOf } from '../../core/words/verdict';
 import type { Preview } from '../../core/analysis/preview';
+import { wordWarnings } from '../../core/analysis/proposal';
 import { type Composition, compositionOf } from './composition';
 import { hasOtherHistories } from './histories';
 import { type Lane, lanesOf } from './lanes';
 import { type HistoryRef, lastTouchedBy } from './selection';
-import type { EvaluatedPlan } from './evaluated-plan';
+import { type EvaluatedPlan, weighsHarm } from './evaluated-plan';
 
 /** All that the editor draws at once. Rows and bodies are asked for as they come into sight. */
 export interface View {
@@ -42,6 +43,9 @@ export interface View {
   basis?: string;
   /** The figures are for a cold cache: the user has said so, or it has just expired. */
   cold: boolean;
+  expiredAt?: number;
+  /** What a planner that spares the user's words has to say when it could not. */
+  wordWarnings: Warning[];
   expiry?: Expiry;
 }
 
@@ -73,6 +77,8 @@ export function viewOf(evaluated: EvaluatedPlan, expiry: Expiry | undefined): Vi
     pinConflicts: pinConflicts(analysis.sized.items, evaluated.run, [...selection.pins, ...analysis.preserved]),
     planError,
     cold: selection.cold,
+    expiredAt: evaluated.expiredAt,
+    wordWarnings: weighsHarm(selection) ? wordWarnings(analysis, evaluated.run) : [],
     basis: basisOf(evaluated),
     expiry,
   };

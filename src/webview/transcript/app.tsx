@@ -5,6 +5,7 @@ import { messageOf } from '../../core/common/errors';
 import { useSavedState } from '../shared/host';
 import { BacktestTab } from './backtest/backtest-tab';
 import { type Ready, tell, useHostState } from './connection';
+import { HarmContext, useHarm } from './harm/use-harm';
 import { Header } from './header';
 import { MessagesTab } from './messages/messages-tab';
 import { type Browsed, Navigation, type Tab, type Target } from './navigation';
@@ -57,6 +58,7 @@ function Editor({ state }: { state: Ready }): JSX.Element {
   }, []);
 
   const planning = tab === 'messages' || tab === 'tradeoffs';
+  const harm = useHarm(state, planning);
   const pointed = planning && lane !== undefined ? view.lanes[lane] : undefined;
   return (
     <Navigation.Provider value={{ target, reveal, showTab, browse }}>
@@ -67,8 +69,10 @@ function Editor({ state }: { state: Ready }): JSX.Element {
       <main>
         <div id="panel" role="tabpanel" aria-labelledby={`tab-${tab}`}>
           <Notices state={state} planning={planning} />
-          {planning && <PlanPanel state={state} budget={budget} lane={lane} onLane={setLane} />}
-          {tab === 'messages' && <MessagesTab state={state} pointed={pointed} />}
+          <HarmContext.Provider value={harm}>
+            {planning && <PlanPanel state={state} budget={budget} lane={lane} onLane={setLane} />}
+            {tab === 'messages' && <MessagesTab state={state} pointed={pointed} />}
+          </HarmContext.Provider>
           {tab === 'tradeoffs' && <TradeoffsTab state={state} budget={budget.value} />}
           {tab === 'requests' && <RequestsTab state={state} browsed={browsed?.thread === thread ? browsed : null} />}
           {tab === 'backtest' && <BacktestTab state={state} />}

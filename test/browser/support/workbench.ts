@@ -117,6 +117,11 @@ export class Workbench {
     return this.page.locator('.notification-list-item');
   }
 
+  /** The modal question that is showing. */
+  get dialog(): Locator {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
   get tabs(): Locator {
     return this.page.locator('.tabs-container .tab');
   }
@@ -125,7 +130,7 @@ export class Workbench {
   async closeAll(): Promise<void> {
     await this.page.keyboard.press('Escape');
     await this.command('View: Close All Editor Groups');
-    const discard = this.page.locator('.monaco-dialog-box').getByRole('button', { name: "Don't Save" });
+    const discard = this.dialog.getByRole('button', { name: "Don't Save" });
     await eventually(async () => {
       if (await discard.isVisible()) await discard.click();
       if ((await this.tabs.count()) > 0) throw new Error('An editor did not close');

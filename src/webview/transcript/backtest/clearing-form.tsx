@@ -16,15 +16,15 @@ export function ClearingForm({
       onChange({ ...clearing, [name]: value });
   return (
     <>
-      <h2>Anthropic's tool-result clearing</h2>
+      <h2>Tool-result clearing, as Anthropic's API does it</h2>
       <div class="strip clearing">
-        <AmountField label="Trigger at" value={clearing.trigger} onChange={set('trigger')} />
-        <AmountField label="Tool uses to keep" size={3} value={clearing.keep} onChange={set('keep')} />
+        <AmountField label="Clear above" value={clearing.trigger} onChange={set('trigger')} />
+        <AmountField label="Results to keep" size={3} value={clearing.keep} onChange={set('keep')} />
         <AmountField label="Clear at least" value={clearing.clearAtLeast} onChange={set('clearAtLeast')} />
         <Field
-          label="Exclude tools"
+          label="Never clear"
           size={14}
-          hint="Names, with commas between them"
+          hint="Names of tools, with commas between them"
           text={clearing.excludeTools.join(', ')}
           parse={(text) => text.split(/[\s,]+/).filter(Boolean)}
           onChange={set('excludeTools')}
@@ -35,9 +35,11 @@ export function ClearingForm({
             checked={clearing.clearToolInputs}
             onChange={() => set('clearToolInputs')(!clearing.clearToolInputs)}
           />
-          Clear inputs too
+          Clear the calls' arguments too
         </label>
-        <button onClick={() => tell('copyClearing', clearing)}>Copy as context_management</button>
+        <button title="Copy the JSON that turns this on in a request" onClick={() => tell('copyClearing', clearing)}>
+          Copy as context_management
+        </button>
       </div>
     </>
   );

@@ -1,25 +1,28 @@
 import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
-import type { PolicyResult } from '../../../core/backtest/backtest';
+import type { PolicyResult } from '../../../core/backtest/result';
 import { formatCount } from '../../../core/text/format';
-import type { Replays } from '../../../service/transcript/replays';
 import { Chart, pathOf } from '../parts/chart';
 import { ChartTable } from '../parts/table';
 
 const OUTLIER = 2;
+/** As many as have a colour and a dash of their own. */
+export const MOST_LINES = 7;
 
 interface Props {
   name: string;
-  replays: Replays;
+  policies: PolicyResult[];
+  /** Which request each point is. */
+  requests: number[];
   series: (policy: PolicyResult) => number[];
   format: (value: number) => string;
   /** Drawn as a level line. */
   limit?: number;
   /** The policy to bring forward. */
-  pointed: number | undefined;
+  pointed: string | undefined;
 }
 
-export function PolicyChart({ name, replays: { policies, requests }, series, format, limit, pointed }: Props): JSX.Element {
+export function PolicyChart({ name, policies, requests, series, format, limit, pointed }: Props): JSX.Element {
   const peaks = policies.map((policy) => Math.max(...series(policy))).sort((a, b) => a - b);
   // One runaway policy would flatten all the others, so it leaves through the top.
   const peak = Math.min(peaks.at(-1) ?? 0, OUTLIER * (peaks[peaks.length >> 1] ?? 0));
@@ -52,13 +55,20 @@ export function PolicyChart({ name, replays: { policies, requests }, series, for
               <path
                 key={policy.name}
                 clip-path={`url(#${clip})`}
-                class={`line policy-${at} ${pointed !== undefined && pointed !== at ? 'faded' : ''}`}
+                class={`line policy-${at} ${pointed !== undefined && pointed !== policy.name ? 'faded' : ''}`}
                 d={pathOf(series(policy).map((value, point) => [x(requests[point] ?? 0), y(value)]))}
               />
             ))}
           </>
         )}
       </Chart>
+      <ul class="legend">
+        {policies.map(({ name, label }, at) => (
+          <li key={name}>
+            <PolicySwatch position={at} /> {label}
+          </li>
+        ))}
+      </ul>
       <ChartTable
         label={name}
         columns={['Request', ...policies.map(({ label }) => label)]}

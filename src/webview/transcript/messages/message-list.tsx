@@ -7,6 +7,7 @@ import type { Lane } from '../../../service/transcript/lanes';
 import type { Filter, MessageRowData } from '../../../service/transcript/rows';
 import type { View } from '../../../service/transcript/view';
 import type { Ready } from '../connection';
+import { HarmNotes } from '../harm/row-harm';
 import type { Target } from '../navigation';
 import { reportVisibleRange } from '../visible-range';
 import { FindingNotes } from './findings-panel';
@@ -109,6 +110,7 @@ export function MessageList({ state, filter, onClearFilter, display, editing, fi
           times={display.times}
           findings={findings.at(index)}
         >
+          {open && <HarmNotes index={index} />}
           {open && <FindingNotes findings={findings.at(index)} folder={view.folder} />}
           {open && (
             <MessageBody

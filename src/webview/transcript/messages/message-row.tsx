@@ -5,6 +5,7 @@ import { formatCount } from '../../../core/text/format';
 import { FINDING_NAMES } from '../../../core/words/findings';
 import type { MessageRowData, RowState } from '../../../service/transcript/rows';
 import { tell } from '../connection';
+import { HarmChip } from '../harm/row-harm';
 import { IconButton } from '../parts/icon-button';
 import { Highlighted } from './highlighted';
 import type { RowSelection } from './row-selection';
@@ -97,6 +98,7 @@ export function MessageRow({
                 {tool}
               </span>
             ))}
+            {(row.state === 'rewritten' || row.state === 'dropped') && <HarmChip index={index} />}
             {row.failure && <span class="chip bad">{row.failure}</span>}
             {[...new Set(findings.map(({ code }) => code))].map(
               (code) =>

@@ -6,7 +6,8 @@ interface Props {
   columns: string[];
   /** The columns that hold numbers. */
   numbers?: number[];
-  rows: ComponentChildren[][];
+  /** A text is a heading for the rows below it. */
+  rows: (ComponentChildren[] | string)[];
   /** The row to mark. */
   current?: number;
   onPoint?: (row: number | undefined) => void;
@@ -40,11 +41,17 @@ export function Table({ label, columns, numbers = [], rows, current, onPoint, so
         <tbody onMouseLeave={() => onPoint?.(undefined)}>
           {rows.map((cells, row) => (
             <tr key={row} aria-current={row === current || undefined} onMouseEnter={() => onPoint?.(row)}>
-              {cells.map((cell, at) => (
-                <td key={at} class={kind(at)}>
-                  {cell}
-                </td>
-              ))}
+              {typeof cells === 'string' ? (
+                <th scope="colgroup" colSpan={columns.length}>
+                  {cells}
+                </th>
+              ) : (
+                cells.map((cell, at) => (
+                  <td key={at} class={kind(at)}>
+                    {cell}
+                  </td>
+                ))
+              )}
             </tr>
           ))}
         </tbody>

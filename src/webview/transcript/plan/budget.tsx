@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { type PlannerId, plannerOf, PLANNERS, RECOMMENDED_PLANNER } from '../../../core/planners';
 import { formatCount, formatPercent } from '../../../core/text/format';
-import type { Proposal } from '../../../service/transcript/service';
+import type { Proposal } from '../../../service/transcript/proposals';
 import { call, type Ready } from '../connection';
 import { AmountField } from '../parts/field';
 

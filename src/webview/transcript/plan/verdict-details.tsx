@@ -4,6 +4,7 @@ import type { Warning } from '../../../core/common/errors';
 import type { Action } from '../../../service/transcript/protocol';
 import type { View } from '../../../service/transcript/view';
 import { type Ready, tell } from '../connection';
+import { HarmDetails } from '../harm/harm-details';
 import { Navigation } from '../navigation';
 import { withLinks } from '../parts/message-link';
 import { Assumptions } from './assumptions';
@@ -13,6 +14,12 @@ import { PayoffChart } from './payoff-chart';
 const COMMANDS: [Action, string, string, offered?: (view: View) => boolean][] = [
   ['comparePlan', 'Show diff', 'Open the prompt before and after the plan in the diff editor'],
   ['savePlan', 'Save plan…', 'Save the steps as JSON'],
+  [
+    'copyCompactText',
+    'Copy for /compact',
+    'Copy a short text that tells the agent what its own summary should keep',
+    (view) => view.isSessionLog,
+  ],
   [
     'copyPlanAsRust',
     'Copy as Rust',
@@ -35,11 +42,10 @@ export function VerdictDetails({ state, planned }: { state: Ready; planned: bool
             {verdict.size} {verdict.cache}
           </p>
         )}
-        {planned && hadToDrop(state) && (
-          <p>The planner drops the oldest messages to reach this size. A drop stops at a pinned message.</p>
-        )}
+        {planned && hadToDrop(state) && <p>The plan drops the oldest messages. A drop stops at a pinned message.</p>}
         <p>{verdict.cost}</p>
         {planned && <MarkerAdvice state={state} />}
+        {planned && <HarmDetails view={view} />}
         {verdict.thinking && <p>{verdict.thinking}</p>}
         <Notes notes={preview.warnings} />
       </div>

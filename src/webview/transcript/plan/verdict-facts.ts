@@ -1,8 +1,10 @@
 // The verdict's one line. Each fact is a few words; its reasons belong in the details.
 import type { Preview } from '../../../core/analysis/preview';
 import { plural } from '../../../core/text/format';
+import { briefLaterUse, describeLaterUse, NO_HINDSIGHT, STRANDED_MEANING } from '../../../core/words/harm';
 import { VALIDITY_LABELS } from '../../../core/words/validity';
 import type { View } from '../../../service/transcript/view';
+import type { Harm } from '../harm/use-harm';
 
 export interface Fact {
   text: string;
@@ -11,8 +13,15 @@ export interface Fact {
   title?: string;
 }
 
-export function verdictFacts(view: View): Fact[] {
-  return [size, price, validity, notes].flatMap((facts) => facts(view));
+export function verdictFacts(view: View, harm: Harm): Fact[] {
+  return [...size(view), ...price(view), ...laterUse(harm), ...validity(view), ...notes(view)];
+}
+
+/** Never `good`: a call can need text that it does not quote. */
+function laterUse({ laterUse: use }: Harm): Fact[] {
+  if (use === undefined) return [];
+  const title = use ? `${describeLaterUse(use)} ${STRANDED_MEANING}` : NO_HINDSIGHT;
+  return [{ text: briefLaterUse(use), tone: use?.stranded.length ? 'caution' : undefined, title }];
 }
 
 function size({ verdict, sizesBasis }: View): Fact[] {

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
 import { moveDrop } from '../../../core/compaction/draft';
 import { sparing } from '../../../core/compaction/pins';
 import type { Fix } from '../../../core/analysis/preview';
@@ -8,6 +9,7 @@ import { describePinConflicts } from '../../../core/words/pins';
 import { VALIDITY_LABELS } from '../../../core/words/validity';
 import { useSavedState } from '../../shared/host';
 import { type Ready, tell } from '../connection';
+import { HarmContext } from '../harm/use-harm';
 import { withLinks } from '../parts/message-link';
 import { VerdictDetails } from './verdict-details';
 import { verdictFacts } from './verdict-facts';
@@ -18,6 +20,7 @@ const LISTED_PROBLEMS = 3;
 export function Verdict({ state }: { state: Ready }): JSX.Element {
   const { view, selection } = state;
   const [open, setOpen] = useSavedState('details', false);
+  const harm = useContext(HarmContext);
   const planned = selection.draft.some((step) => !step.off) && !view.planError;
   const proposed = proposedIn(state);
   const caveat = planned && proposed && describeShortfall(proposed, view.preview.tokensAfter);
@@ -26,7 +29,7 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
       <div class="verdict-line">
         <p aria-live="polite">
           {planned
-            ? verdictFacts(view).map(({ text, tone = '', title }, at) => (
+            ? verdictFacts(view, harm).map(({ text, tone = '', title }, at) => (
                 <>
                   {at > 0 && <span class="muted">{'\u00a0· '}</span>}
                   <span class={`fact ${tone}`} title={title}>
@@ -48,6 +51,11 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
         </span>
       </div>
       {caveat && <p class="caution">{caveat}</p>}
+      {view.wordWarnings.map(({ code, message }) => (
+        <p key={code} class="caution">
+          Note: {withLinks(message)}.
+        </p>
+      ))}
       <Problems state={state} />
       <PinConflicts state={state} />
       {open && <VerdictDetails state={state} planned={planned} />}

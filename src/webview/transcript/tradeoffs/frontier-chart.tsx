@@ -17,7 +17,7 @@ export function FrontierChart({
 }): JSX.Element {
   const [position, setPosition] = useState<number>();
   if (frontier.length === 0)
-    return <p class="muted">No message outside the pinned and recent ones is large enough to excerpt or snip.</p>;
+    return <p class="muted">No message outside the pinned and recent ones is large enough to shorten.</p>;
 
   const marked = comparisons.filter(
     ({ name, preview }) => (name === 'current' || plannerOf(name).byWindow) && preview.firstChange !== null,
@@ -27,7 +27,7 @@ export function FrontierChart({
   const point = frontier[position ?? -1];
   const text = point
     ? describe(point)
-    : 'Click a point, or use the arrow keys and Enter, to adopt its plan. The line is for rewrites alone; a drop can free more.';
+    : 'Click a point, or use the arrow keys and Enter, to shorten everything from there on. Dropping messages can free more than the line shows.';
   const distance = (at: number, x: number): number => Math.abs((frontier[at]?.prefixTokens ?? 0) - x);
   const adopt = (at: number): void =>
     tell('propose', { planner: RECOMMENDED_PLANNER, tokens: budget, from: frontier[at]?.breaksAt });
@@ -83,7 +83,7 @@ export function FrontierChart({
       </Chart>
       <p class={point ? undefined : 'muted'}>{text}</p>
       <ChartTable
-        label="The frontier"
+        label="The break points"
         columns={['Break', 'Unchanged prefix', 'Most freed', 'Plan']}
         numbers={[1, 2]}
         rows={() =>
@@ -92,7 +92,7 @@ export function FrontierChart({
             formatCount(prefixTokens),
             formatCount(tokensFreed),
             <button class="link" onClick={() => adopt(at)}>
-              Adopt
+              Use
             </button>,
           ])
         }
@@ -126,7 +126,7 @@ function Mark({
     >
       {current ? <circle class="filled" r={5} /> : <path class="filled" d="M0 -6L6 0L0 6L-6 0z" />}
       <text class="label" x={flip ? -8 : 8} y={current ? 17 : -6} text-anchor={flip ? 'end' : 'start'}>
-        {current ? 'current plan' : comparison.name}
+        {current ? 'your plan' : plannerOf(comparison.name).label}
       </text>
     </g>
   );

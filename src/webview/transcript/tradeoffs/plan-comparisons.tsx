@@ -1,14 +1,25 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Cost } from '../../../core/analysis/preview';
-import { type PlannerId, plannerOf } from '../../../core/planners';
+import type { Cost, Preview } from '../../../core/analysis/preview';
+import { type PlannerId, plannerOf, PLANNERS } from '../../../core/planners';
 import { formatCount, formatDollars, plural } from '../../../core/text/format';
+import { STRANDED_MEANING } from '../../../core/words/harm';
 import { describePayoff } from '../../../core/words/verdict';
 import type { PlanComparison, Tradeoffs } from '../../../service/transcript/tradeoffs';
+import type { View } from '../../../service/transcript/view';
 import { tell } from '../connection';
+import { NoHindsight } from '../harm/harm-details';
 import { MessageLink } from '../parts/message-link';
 import { Table } from '../parts/table';
 
-export function PlanComparisons({ tradeoffs: { comparisons: all, budget } }: { tradeoffs: Tradeoffs }): JSX.Element {
+const ACCEPTED: Record<Preview['validity'], [text: string, tone?: string]> = {
+  accepted: ['yes'],
+  refused: ['no', 'bad'],
+  'already-refused': ['no, nor without the plan', 'bad'],
+  'not-checked': ['not checked', 'caution'],
+};
+
+export function PlanComparisons({ tradeoffs, view }: { tradeoffs: Tradeoffs; view: View }): JSX.Element {
+  const { comparisons: all, budget, laterCalls } = tradeoffs;
   const figures = (comparison?: PlanComparison): string => JSON.stringify({ ...comparison, name: undefined });
   const isCurrent = (comparison: PlanComparison): boolean => figures(comparison) === figures(all[0]);
   // The current plan needs no column if it is empty, or one of the others.
@@ -23,32 +34,59 @@ export function PlanComparisons({ tradeoffs: { comparisons: all, budget } }: { t
   const rows = [
     row('Plan', (comparison) => {
       const { name } = comparison;
-      return name === 'current' || isCurrent(comparison) ? 'in use' : <button onClick={() => adopt(name)}>Use {name}</button>;
+      if (name === 'current' || isCurrent(comparison)) return 'in use';
+      const { label, summary } = plannerOf(name);
+      return (
+        <button aria-label={`Use ${label}`} title={summary} onClick={() => adopt(name)}>
+          Use
+        </button>
+      );
     }),
-    row('Tokens after', ({ preview: { tokensAfter } }) => [
-      formatCount(tokensAfter),
-      tokensAfter > budget && <span class="caution"> (over budget)</span>,
-    ]),
-    row('Breaks at', ({ preview: { firstChange } }) => (firstChange === null ? 'nowhere' : <MessageLink index={firstChange} />)),
-    row('Unchanged prefix', ({ preview }) => formatCount(preview.prefixTokens)),
-    row('Read from cache', ({ preview }) => formatCount(preview.cachedTokens)),
     row('Next request', ({ preview }) => describePrice(preview.cost, preview.firstChange !== null)),
     ...(hasMarker
-      ? [row('With a marker', ({ preview: { marker } }) => (marker ? describePrice(marker.cost) : 'none would help'))]
+      ? [row('With a cache marker', ({ preview: { marker } }) => (marker ? describePrice(marker.cost) : 'none would help'))]
       : []),
-    row('Valid', ({ problem }) => (problem ? <span class="bad">no: {problem}</span> : 'yes')),
+    row('Stranded calls', ({ stranded }) =>
+      stranded ? (
+        [
+          <span class={stranded.calls > 0 ? 'caution' : undefined}>
+            {formatCount(stranded.calls)} of {formatCount(laterCalls)}
+          </span>,
+          stranded.edits > 0 && <div class="muted">{plural(stranded.edits, 'edit')}</div>,
+        ]
+      ) : (
+        <span class="muted">unknown</span>
+      ),
+    ),
+    row("User's words", ({ cutsWords }) =>
+      cutsWords > 0 ? <span class="caution">cut in {plural(cutsWords, 'message')}</span> : 'kept',
+    ),
+    row('Tokens after', ({ preview: { tokensAfter } }) => [
+      formatCount(tokensAfter),
+      tokensAfter > budget && <div class="caution">over budget</div>,
+    ]),
+    row('Cache breaks at', ({ preview: { firstChange } }) =>
+      firstChange === null ? 'nowhere' : <MessageLink index={firstChange} />,
+    ),
+    row('Unchanged prefix', ({ preview }) => formatCount(preview.prefixTokens)),
+    row('Read from cache', ({ preview }) => formatCount(preview.cachedTokens)),
+    row('API accepts it', ({ preview: { validity, validityReason } }) => (
+      <span class={ACCEPTED[validity][1]} title={validityReason ?? undefined}>
+        {ACCEPTED[validity][0]}
+      </span>
+    )),
     row(
-      'Changes',
+      'Messages',
       ({ rewritten, dropped }) =>
-        [rewritten > 0 && `${formatCount(rewritten)} rewritten`, dropped > 0 && `${formatCount(dropped)} dropped`]
+        [rewritten > 0 && `${formatCount(rewritten)} shortened`, dropped > 0 && `${formatCount(dropped)} dropped`]
           .filter(Boolean)
           .join(', ') || 'none',
     ),
-    row('Newest rewrites', ({ newest }) => (
+    row('Newest shortened', ({ newest }) => (
       <ul class="removals">
         {newest.map(({ index, age, what, changes, tokensFreed }) => (
-          <li key={index} title={`${changes}, with ${plural(age, 'message')} after it; frees ${plural(tokensFreed, 'token')}`}>
-            <MessageLink index={index} expand /> {what} <span class="muted">{formatCount(age)} back</span>
+          <li key={index} title={`${changes}; frees ${plural(tokensFreed, 'token')}`}>
+            <MessageLink index={index} expand /> {what} <span class="muted">{plural(age, 'message')} ago</span>
           </li>
         ))}
       </ul>
@@ -61,10 +99,18 @@ export function PlanComparisons({ tradeoffs: { comparisons: all, budget } }: { t
         columns={['Figure', ...comparisons.map(({ name }) => (name === 'current' ? 'Yours' : plannerOf(name).label))]}
         rows={rows}
       />
-      <p class="muted">
-        A late break shortens recent results, which the agent may still need; pin those to keep them. Here the cascade runs with
-        all its stages allowed, as under full pressure.
-      </p>
+      <p class="muted">{STRANDED_MEANING}</p>
+      {laterCalls === 0 && <NoHindsight view={view} />}
+      <details>
+        <summary>How each planner chooses</summary>
+        <ul>
+          {PLANNERS.map(({ id, label, summary, byWindow }) => (
+            <li key={id}>
+              <strong>{label}.</strong> {summary} {byWindow && 'Here it runs as if the window were full.'}
+            </li>
+          ))}
+        </ul>
+      </details>
     </>
   );
 }

@@ -8,16 +8,16 @@ import { FrontierChart } from './frontier-chart';
 
 export function TradeoffsTab({ state, budget }: { state: Ready; budget: number }): JSX.Element {
   const { value, error, waiting } = useJob('tradeoffs', { budget }, state.revision);
-  if (!value) return <Waiting error={error} doing="Sizing every rewrite" />;
+  if (!value) return <Waiting error={error} doing="Running each planner" />;
   return (
     <div class={`sheet ${waiting ? 'outdated' : ''}`}>
-      <section class="frontier">
-        <h2>What each break point can free</h2>
-        <FrontierChart tradeoffs={value} tokens={state.view.tokens} />
-      </section>
       <section class="comparisons">
         <h2>The planners at a budget of {formatCount(value.budget)} tokens</h2>
-        <PlanComparisons tradeoffs={value} />
+        <PlanComparisons tradeoffs={value} view={state.view} />
+      </section>
+      <section class="frontier">
+        <h2>The earlier the break, the more it can free</h2>
+        <FrontierChart tradeoffs={value} tokens={state.view.tokens} />
       </section>
     </div>
   );

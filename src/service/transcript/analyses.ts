@@ -1,0 +1,34 @@
+import { type HistoryAnalysis, openAnalysis } from '../../core/analysis/history-analysis';
+import { InputError } from '../../core/common/errors';
+import type { Transcript } from '../../core/transcript/transcript';
+import { promptAt } from './histories';
+import { type HistoryRef, keyOf, type Settings } from './selection';
+
+/** The live history, the working one, and the two sides of a diff. */
+const KEPT = 4;
+
+/** The histories of one reading of a file, of which the last few stay sized. */
+export class Analyses {
+  private readonly kept = new Map<string, Promise<HistoryAnalysis>>();
+
+  constructor(
+    private readonly transcript: Transcript,
+    private readonly settings: Settings,
+  ) {}
+
+  get(history: HistoryRef, model: string | undefined): Promise<HistoryAnalysis> {
+    const { kept, transcript, settings } = this;
+    const key = `${keyOf(history)} ${model ?? ''}`;
+    let analysis = kept.get(key);
+    if (!analysis) {
+      const prompt = promptAt(transcript, history);
+      if (!prompt) throw new InputError('the file does not hold that history');
+      analysis = openAnalysis(transcript, { ...settings, thread: history.thread, model }, prompt);
+    }
+    // Most recently used last.
+    kept.delete(key);
+    for (const old of [...kept.keys()].slice(0, 1 - KEPT)) kept.delete(old);
+    kept.set(key, analysis);
+    return analysis;
+  }
+}

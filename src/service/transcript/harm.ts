@@ -1,0 +1,56 @@
+// What the plan takes from the agent. It reads all the text, so the page asks for it apart from the view, and only with a plan.
+import { InputError } from '../../core/common/errors';
+import { reasonFor } from '../../core/harm/reasons';
+import { readForRisks } from '../../core/harm/risk';
+import { laterMessages } from '../../core/hindsight/later-messages';
+import type { LaterUse, StrandedCall } from '../../core/hindsight/later-use';
+import { stringsIn } from '../../core/hindsight/quotes';
+import { decodeRef } from '../../core/transcript/body';
+import { isClientCall } from '../../core/transcript/message';
+import type { Thread } from '../../core/transcript/transcript';
+import { compactText } from '../../core/words/compact-text';
+import { describeReason } from '../../core/words/harm';
+import { type EvaluatedPlan, weighsHarm } from './evaluated-plan';
+import { inSlices, type Job } from './jobs';
+import { keyOf } from './selection';
+
+export interface PlanHarm {
+  /** The key of the history that it is about. */
+  history: string;
+  /** Null where no tool call follows in the file, as on a live history. */
+  laterUse: LaterUse | null;
+  /** Why the planner chose each message, if it is one that has reasons. */
+  reasons: [index: number, reason: string][];
+}
+
+export type CallPlace = Pick<StrandedCall, 'request' | 'callId' | 'line'>;
+
+export async function harmOf({ analysis, run, selection }: EvaluatedPlan, job: Job): Promise<PlanHarm> {
+  const hindsight = await inSlices(analysis.hindsight(), job);
+  const harm: PlanHarm = { history: keyOf(selection.history), laterUse: hindsight?.laterUse(run) ?? null, reasons: [] };
+  if (!weighsHarm(selection)) return harm;
+  await inSlices(readForRisks(analysis.sized), job);
+  for (const index of run.items.keys()) {
+    const reason = reasonFor(analysis.sized, run, index);
+    if (reason) harm.reasons.push([index, describeReason(reason)]);
+  }
+  return harm;
+}
+
+export async function compactTextOf({ analysis, run, selection }: EvaluatedPlan, job: Job): Promise<string> {
+  await inSlices(readForRisks(analysis.sized), job);
+  return compactText(analysis.sized, run, selection.pins);
+}
+
+/** The arguments of a later call as plain text, in which what it quotes can be found. */
+export function callText(thread: Thread, { request, callId, line }: CallPlace): string {
+  const answered = thread.requests[request];
+  for (const { message } of answered ? laterMessages(thread, answered) : []) {
+    const parts = message.refs.flatMap((ref) => (ref.line === line ? decodeRef(ref) : []));
+    const call = parts.find((part) => isClientCall(part) && (part.id ?? null) === callId);
+    if (!call) continue;
+    const values = stringsIn(call.text).map(([key, value]) => (key === '' ? value : `━━ ${key} ━━\n${value}`));
+    return [`${call.name ?? 'A call'}, in the reply to request ${request}, on line ${line}`, ...values].join('\n\n');
+  }
+  throw new InputError(`line ${line} no longer holds that call`);
+}
