@@ -16,6 +16,8 @@ export const LIMITS = {
   listItems: 1_000_000,
   /** Records and blocks in one file. Real sessions have about 800 to the megabyte. */
   indexEntries: 5_000_000,
+  /** Messages in a request log, each counted again whenever something before it has changed, as when a window slides. */
+  messagePlaces: 12_000_000,
   /** Messages that all rewinds, rollbacks and changes of branch in one file go back over. */
   revisits: 20_000_000,
   /** Any count of tokens that a file states. */

@@ -1,10 +1,8 @@
 // A request body, or a framework's stored state, read by the layout of its shape.
-import { InputError } from '../common/errors';
-import { LIMITS } from '../common/limits';
-import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, TOO_MANY_ITEMS, valueAt } from '../json/value';
+import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
 import { contentDecoder, roleName, roleOf } from '../shapes/common/message';
 import { TypedBlocks } from '../shapes/common/parts';
-import { looksLikeMessage, messagesIn, ShapeFinder, SHAPES } from '../shapes/list';
+import { looksLikeMessage, messagesIn, SHAPES } from '../shapes/list';
 import type { MessageShape } from '../shapes/shape';
 import type { Decoded, Decoder } from '../transcript/message';
 import type { Marker, Markers } from '../transcript/transcript';
@@ -52,49 +50,47 @@ export function findList(document: JsonObject): Path | undefined {
     .find(([key = '']) => typeof document[key] === 'string' || Array.isArray(document[key]));
 }
 
-/** `expected` is the shape that the request's URL or its response suggests. */
-export function decodeBody(document: JsonObject, listPath: Path, expected?: MessageShape): RequestBody {
-  const values = valueAt(document, listPath);
-  const finder = new ShapeFinder(expected);
-  finder.body(document, listPath);
-  asList(values).forEach((value, index) => finder.message(asObject(value), index));
-  return decodeBodyAs(finder.shape, document, listPath);
-}
-
 export function decodeBodyAs(shape: MessageShape, document: JsonObject, listPath: Path): RequestBody {
-  const { request } = shape;
-  const preamble = Object.entries(request.preamble)
+  const preamble = Object.entries(shape.request.preamble)
     .map(([key, decoder]): Piece => ({ key, decoder, decoded: decoder.decode(document[key]) }))
     .filter(({ decoded }) => decoded.parts.length > 0);
   const list = decodeList(shape, valueAt(document, listPath), listPath);
+  const explicit = [...preamble, ...list].flatMap(({ decoded }, message) => markersOf(decoded, message));
+  return { shape, listPath, preamble, list, ...optionsOf(shape, document, explicit) };
+}
+
+/** What a body says besides its messages, whose markers are `explicit`. */
+export function optionsOf(
+  { request }: MessageShape,
+  document: JsonObject,
+  explicit: Marker[],
+): Pick<RequestBody, 'model' | 'continues' | 'settings' | 'markers'> {
   const settings = request.settings.flatMap((path) => {
     const value = valueAt(document, path);
     return value === undefined ? [] : [[path.join('.'), textOf(value)] as const];
   });
-  const explicit = [...preamble, ...list].flatMap(({ decoded }, message) => markersOf(decoded, message));
   const caching = request.caching(document);
   return {
-    shape,
     model: request.model(document),
-    listPath,
     continues: request.continues?.(document) ?? false,
-    preamble,
-    list,
     settings: Object.fromEntries(settings),
     // Only a whole request shows that it has no markers.
     markers: caching || explicit.length > 0 ? { explicit, ...caching } : undefined,
   };
 }
 
+/** The messages that one member of a list is sent as. */
+export function decodeStored(shape: MessageShape, value: unknown): Omit<Piece, 'key'>[] {
+  return isObject(value) ? messagesIn(shape, value) : [{ decoder: STRAY, decoded: STRAY.decode(value) }];
+}
+
+export function decodeBarePrompt(text: unknown): Omit<Piece, 'key'> {
+  return { decoder: PROMPT, decoded: PROMPT.decode(text) };
+}
+
 function decodeList(shape: MessageShape, values: unknown, [listKey = '']: Path): Piece[] {
-  if (typeof values === 'string') return [{ key: listKey, decoder: PROMPT, decoded: PROMPT.decode(values) }];
-  let items = 0;
-  return asList(values).flatMap((value, key) => {
-    const messages = isObject(value) ? messagesIn(shape, value) : [{ decoder: STRAY, decoded: STRAY.decode(value) }];
-    for (const { decoded } of messages) items += 1 + decoded.parts.length;
-    if (items > LIMITS.listItems) throw new InputError(TOO_MANY_ITEMS);
-    return messages.map((message): Piece => ({ key, ...message }));
-  });
+  if (typeof values === 'string') return [{ key: listKey, ...decodeBarePrompt(values) }];
+  return asList(values).flatMap((value, key) => decodeStored(shape, value).map((message): Piece => ({ key, ...message })));
 }
 
 /** `message` is its number, from the start of the preamble. */

@@ -12,10 +12,11 @@ const CHUNK_BYTES = 1 << 20;
 export class IndexBudget {
   private entries = 0;
   private revisits = 0;
+  private places = 0;
   private hasLookedAhead = false;
 
   get isSpent(): boolean {
-    return this.entries > LIMITS.indexEntries || this.revisits > LIMITS.revisits;
+    return this.entries > LIMITS.indexEntries || this.revisits > LIMITS.revisits || this.places > LIMITS.messagePlaces;
   }
 
   /** For each record and block, and for each message that a compaction lists again. */
@@ -39,6 +40,14 @@ export class IndexBudget {
         if (bytes[at + 1] === OPEN_OBJECT) expected += perRecord;
       if (expected > LIMITS.indexEntries) throw tooManyEntries();
     }
+  }
+
+  /** For each message that a logged request sends after a change to its history. */
+  place(messages: number): void {
+    if ((this.places += messages) > LIMITS.messagePlaces)
+      throw new InputError(
+        `the requests send more than the limit of ${formatCount(LIMITS.messagePlaces)} messages after changes to their history; split the log into smaller files`,
+      );
   }
 
   /** For each turn that a rewind, a rollback or a change of branch goes back over. */

@@ -4,7 +4,7 @@ import { codex } from './codex/format';
 import { deepstrikeKernel } from './deepstrike-kernel';
 import type { Format } from './format';
 import { messageList } from './message-list';
-import { requests } from './requests';
+import { requests } from './requests/format';
 
 /** They are tried in this order, so one whose files another would also take comes before that one. */
 export const FORMATS: readonly Format[] = [

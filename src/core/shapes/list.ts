@@ -64,6 +64,10 @@ export class ShapeFinder {
     if (expected) [this.shape, this.strength] = [expected, STRENGTH.expected];
   }
 
+  get isSettled(): boolean {
+    return this.strength === STRENGTH.certain;
+  }
+
   body(body: JsonObject, listPath: Path): void {
     this.weigh(({ signs }) => signs.inBody?.(body, listPath));
   }
@@ -72,13 +76,21 @@ export class ShapeFinder {
     this.weigh(({ signs }) => signs.inMessage(message, index));
   }
 
+  /** Takes the signs that another has found. */
+  adopt({ shape, strength }: ShapeFinder): void {
+    if (strength > 0) this.consider(shape, strength);
+  }
+
   private weigh(signOf: (shape: MessageShape) => Sign): void {
-    for (const [rank, shape] of SHAPES.entries()) {
-      if (this.strength === STRENGTH.certain) return;
+    for (const shape of SHAPES) {
+      if (this.isSettled) return;
       const sign = signOf(shape);
-      const strength = sign ? STRENGTH[sign] : -1;
-      if (strength > this.strength || (strength === this.strength && rank < SHAPES.indexOf(this.shape)))
-        [this.shape, this.strength] = [shape, strength];
+      if (sign) this.consider(shape, STRENGTH[sign]);
     }
+  }
+
+  private consider(shape: MessageShape, strength: number): void {
+    if (strength > this.strength || (strength === this.strength && SHAPES.indexOf(shape) < SHAPES.indexOf(this.shape)))
+      [this.shape, this.strength] = [shape, strength];
   }
 }

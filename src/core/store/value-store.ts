@@ -14,6 +14,10 @@ const store: MessageStore = {
 
 /** It takes a copy, so the value may change afterwards. */
 export function valueRef(value: unknown, line: number): Ref {
-  const ref: ValueRef = { store, line, bytes: toBytes(JSON.stringify(value ?? null)) };
+  return bytesRef(toBytes(JSON.stringify(value ?? null)), line);
+}
+
+export function bytesRef(json: Uint8Array, line: number): Ref {
+  const ref: ValueRef = { store, line, bytes: json };
   return ref;
 }

@@ -19,9 +19,9 @@ export interface Turn {
   depth: number;
   message: Message | undefined;
   /** The results of a reply's calls, in logs that write them between the reply's own lines. */
-  answer: Message | undefined;
+  answer?: Message;
   /** The latest request whose prompt ended here. */
-  sent: Request | undefined;
+  sent?: Request;
   /** Call ids whose results the client emptied at this point. */
   clears?: string[];
   /** On the first turn after a compaction: where the history that it replaced ended. */

@@ -1,0 +1,119 @@
+// The thread of any file that holds model calls as they were made: each request with its response.
+import { asObject, asText, type JsonObject, type Path } from '../../json/value';
+import { endsLong, isLongTtl } from '../../providers/lifetime';
+import { profileOf } from '../../providers/profile';
+import { expectedShape, PLAIN_SHAPE, shapeOf } from '../../shapes/list';
+import { addRequest, newThread, type Prompt, type Request, type UnmeteredCall } from '../../transcript/transcript';
+import { isBilled, type Usage } from '../../transcript/usage';
+import { CallCounter, type IndexedFile, type ReaderContext } from '../reader';
+import { readResponse } from '../response';
+import type { RequestDocument } from './document';
+import { PromptIndex } from './prompt-index';
+
+export interface LoggedCall {
+  /** Absent where the file records only that the call was made. */
+  body?: { document: RequestDocument; listPath: Path };
+  /** As one object, if it was streamed. */
+  response: JsonObject | undefined;
+  /** The server refused it, or was never reached. */
+  failed?: boolean;
+  /** Only to tell the API by. It is not kept. */
+  url?: string;
+  /** Where the body does not name it. */
+  model?: string;
+  conversation?: string;
+  /** The body was rebuilt from a record that leaves out cache markers, and perhaps the tools. */
+  omits?: 'markers' | 'markers and tools';
+  time: number | undefined;
+  line: number;
+}
+
+const UNMETERED: Record<UnmeteredCall['reason'], string> = {
+  failed: 'the call failed, so it is not counted as a request',
+  'no-response': 'the call has no response, so it is not counted as a request',
+  'no-usage': 'the response has no usage, so it is not counted as a request',
+};
+const ASK_FOR_USAGE = '; a Chat Completions stream has usage only with stream_options.include_usage';
+
+export class CallLog {
+  readonly thread = newThread('Main', { shape: PLAIN_SHAPE, preamble: [], complete: true });
+  readonly prompts: PromptIndex;
+  private readonly toolCalls = new CallCounter();
+  private readonly counted = new Set<string>();
+  private readonly byResponse = new Map<string, Request>();
+
+  constructor(private readonly context: ReaderContext) {
+    this.prompts = new PromptIndex(this.thread, context);
+  }
+
+  get contents(): IndexedFile {
+    return { threads: [this.thread], toolCalls: this.toolCalls.count, preserved: [] };
+  }
+
+  add(call: LoggedCall): void {
+    const { thread } = this;
+    const { warnings } = this.context;
+    const { response = {}, time, line } = call;
+    const request = call.body?.document.value ?? {};
+    const prompt = this.promptOf(call);
+    if (call.body || !thread.head.tip) thread.head = prompt;
+    const facts = readResponse(response, { request, model: prompt.model, line }, warnings);
+    const { usage } = facts;
+    // A relay may give every response one id, so a repeat is also the same request with the same usage.
+    const { depth, message } = prompt.tip ?? {};
+    const id = facts.id && [facts.id, depth, message?.parts.at(-1)?.hash, usage.prompt, usage.cacheRead, usage.output].join(' ');
+    if (id && this.counted.has(id)) return;
+    for (const output of facts.outputs) this.toolCalls.add(shapeOf([output], prompt.setup.shape).decode(output));
+    const conversation = call.conversation ?? this.conversationOnServer(request);
+    if (!isBilled(usage)) {
+      const reason = call.failed || response.error ? 'failed' : call.response ? 'no-usage' : 'no-response';
+      const hint = reason === 'no-usage' && request.stream && response.choices && !response.incomplete ? ASK_FOR_USAGE : '';
+      (thread.unmetered ??= []).push({ ...prompt, time, line, conversation, reason, position: thread.requests.length });
+      return warnings.add('no-usage', UNMETERED[reason] + hint, line);
+    }
+    if (response.incomplete === true)
+      warnings.add('cut-response', 'the stream broke off, so its output tokens may be too few', line);
+
+    prompt.model = facts.model;
+    if (!facts.statesLifetimes) this.settleLifetimes(prompt, usage, line);
+    const added: Request = { ...prompt, ...facts.cache, id, conversation, usage, time, line };
+    addRequest(thread, added);
+    if (id) this.counted.add(id);
+    if (facts.id) this.byResponse.set(facts.id, added);
+  }
+
+  private promptOf({ body, url, response, model, omits, line }: LoggedCall): Prompt {
+    const expected = expectedShape({ url, response });
+    if (!body) return { tip: undefined, setup: { shape: expected ?? PLAIN_SHAPE, preamble: [], complete: false }, model };
+    const prompt = this.prompts.add(body.document, body.listPath, expected);
+    prompt.model ??= model ?? asText(body.document.value.modelId);
+    if (omits && !prompt.markers?.explicit.length) prompt.markers = undefined;
+    if (omits === 'markers and tools') prompt.setup.complete = false;
+    warnIfContinued(prompt, line, this.context);
+    return prompt;
+  }
+
+  /** Calls that go on from one another on the server share no messages, so only a name links them. The first one gets it too. */
+  private conversationOnServer({ conversation, previous_response_id: previousId }: JsonObject): string | undefined {
+    const id = asText(previousId);
+    const previous = id === undefined ? undefined : this.byResponse.get(id);
+    return previous ? (previous.conversation ??= id) : (id ?? asText(asObject(conversation).id ?? conversation));
+  }
+
+  /** Some gateways leave out how a write divides by lifetime. Long markers come first, so a long last one settles it. */
+  private settleLifetimes({ model, setup, markers }: Prompt, usage: Usage, line: number): void {
+    const { cache } = profileOf(model, setup.shape);
+    if (endsLong(cache, markers, false)) usage.longWrite = usage.cacheWrite;
+    else if (usage.cacheWrite > 0 && usage.cacheRead === 0 && markers?.explicit.some(({ ttl }) => isLongTtl(cache, ttl)))
+      this.context.warnings.add(
+        'unpriced',
+        'the markers ask for two cache lifetimes, and the usage does not say how much each wrote; all is priced at the shorter one',
+        line,
+      );
+  }
+}
+
+export function warnIfContinued({ setup }: Prompt, line: number, { warnings }: ReaderContext): void {
+  if (setup.continues)
+    warnings.add('history-on-server', 'the earlier history is on the server, so this request shows only its end', line);
+}

@@ -1,0 +1,36 @@
+// A request body with its JSON, wherever a file keeps it.
+import type { JsonRecord } from '../../json/records';
+import { asObject, type JsonObject, type Path, textOf, valueAt } from '../../json/value';
+import { countLines, toBytes } from '../../source/bytes';
+import type { FileStore } from '../../store/file-store';
+import type { Ref } from '../../store/store';
+import { bytesRef } from '../../store/value-store';
+
+export interface RequestDocument {
+  value: JsonObject;
+  /** JSON that holds it at `path`. */
+  bytes: Uint8Array;
+  path: Path;
+  /** For a value inside it. */
+  refAt(start: number, length: number): Ref;
+  /** For the whole of it. */
+  wholeAt(start: number, length: number): Ref;
+}
+
+export function documentInRecord(record: JsonRecord, path: Path, file: FileStore): RequestDocument {
+  const { bytes, offset } = record;
+  let [counted, line] = [0, record.line];
+  const refAt = (start: number, length: number): Ref => {
+    line += start < counted ? -countLines(bytes, start, counted) : countLines(bytes, counted, start);
+    counted = start;
+    return file.ref({ offset: offset + start, length, line });
+  };
+  return { value: asObject(valueAt(record.value, path)), bytes, path, refAt, wholeAt: refAt };
+}
+
+/** For a body that the file holds in a string or in another syntax. Its new messages are kept in memory, and `whole` loads the rest. */
+export function documentOfValue(value: JsonObject, whole: Ref): RequestDocument {
+  const bytes = toBytes(textOf(value));
+  const refAt = (start: number, length: number): Ref => bytesRef(bytes.slice(start, start + length), whole.line);
+  return { value, bytes, path: [], refAt, wholeAt: () => whole };
+}

@@ -1,0 +1,62 @@
+// Request bodies, stored states that hold a message list, and request logs, which are many bodies with their responses.
+import type { JsonRecord } from '../../json/records';
+import { asTexts } from '../../json/value';
+import { decodeBodyAs, findList } from '../body';
+import type { RecordFormat } from '../format';
+import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from '../reader';
+import { StoredCalls } from '../stored-calls';
+import { CallLog, warnIfContinued } from './call-log';
+import { documentInRecord } from './document';
+import { findLoggedBody, loggedCallOf } from './log-entry';
+
+export const requests: RecordFormat = {
+  id: 'request-log',
+  label: 'Request log',
+  recognises: (value) => (findLoggedBody(value) ?? findList(value)) !== undefined,
+  create: (context) => new RequestReader(context),
+};
+
+class RequestReader implements Reader {
+  private readonly log: CallLog;
+  private readonly sentCalls = new CallCounter();
+  private stored?: StoredCalls;
+  private isLog = false;
+  private bodies = 0;
+  private preserved: string[] = [];
+
+  constructor(private readonly context: ReaderContext) {
+    this.log = new CallLog(context);
+  }
+
+  push(record: JsonRecord): void {
+    const call = loggedCallOf(record, this.context.messages.file);
+    if (!call) return this.addBody(record);
+    this.isLog = true;
+    this.bodies++;
+    this.preserved = asTexts(call.body?.document.value.preserved_refs);
+    this.log.add(call);
+  }
+
+  contents(): IndexedFile {
+    const { log, preserved } = this;
+    const contents = { ...log.contents, preserved };
+    return this.isLog ? contents : { ...contents, format: log.thread.head.setup.shape.format, toolCalls: this.sentCalls.count };
+  }
+
+  private addBody(record: JsonRecord): void {
+    const { value, line } = record;
+    const { warnings, messages } = this.context;
+    const { thread, prompts } = this.log;
+    const listPath = findList(value);
+    if (!listPath) return warnings.add('not-a-request', 'skipped an object that holds no messages', line);
+    if (++this.bodies === 2)
+      warnings.add('several-bodies', 'the file holds several requests; the last is shown, and the others are branches', line);
+    this.preserved = asTexts(value.preserved_refs);
+    const prompt = (thread.head = prompts.add(documentInRecord(record, [], messages.file), listPath));
+    warnIfContinued(prompt, line, this.context);
+    const { shape } = prompt.setup;
+    const { list } = decodeBodyAs(shape, value, listPath);
+    for (const { decoded } of list) this.sentCalls.add(decoded);
+    if (shape.storesUsage) (this.stored ??= new StoredCalls(thread, warnings)).addAll(list, prompt);
+  }
+}

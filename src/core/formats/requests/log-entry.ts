@@ -1,0 +1,56 @@
+// A line of a request log, as `recordFetch` writes it or as people's own loggers do.
+import type { JsonRecord } from '../../json/records';
+import { asObject, asText, isObject, type JsonObject, type Path, tryParse, valueAt } from '../../json/value';
+import { derivedRef } from '../../store/derived-store';
+import type { FileStore } from '../../store/file-store';
+import { endpointOf } from '../../traffic/endpoint';
+import { parseResponse } from '../../traffic/response-body';
+import { findList } from '../body';
+import { timeOf } from '../usage';
+import type { LoggedCall } from './call-log';
+import { documentInRecord, documentOfValue } from './document';
+
+/** Some loggers keep the whole HTTP message, with the body beside its address and headers. */
+const BODY_PATHS: readonly Path[] = [['request'], ['request', 'body']];
+
+export function findLoggedBody(entry: JsonObject): { value: JsonObject; path: Path; listPath: Path } | undefined {
+  for (const path of BODY_PATHS) {
+    const value = bodyAt(entry, path);
+    const listPath = isObject(value) && findList(value);
+    if (listPath) return { value, path, listPath };
+  }
+  return undefined;
+}
+
+function bodyAt(entry: unknown, path: Path): unknown {
+  const body = valueAt(entry, path);
+  return typeof body === 'string' ? tryParse(body) : body;
+}
+
+/** Nothing if the line holds no request. */
+export function loggedCallOf(record: JsonRecord, file: FileStore): LoggedCall | undefined {
+  const { value: entry, line } = record;
+  const found = findLoggedBody(entry);
+  if (!found) return undefined;
+  const { value, path, listPath } = found;
+  const document = isObject(valueAt(entry, path))
+    ? documentInRecord(record, path, file)
+    : documentOfValue(
+        value,
+        derivedRef(file.ref(record), (again) => bodyAt(again, path)),
+      );
+  const [sent, answered] = [path.length > 1 ? asObject(entry.request) : {}, asObject(entry.response)];
+  const url = asText(entry.url ?? sent.url);
+  const response = answered.body ?? answered.body_raw ?? entry.response ?? undefined;
+  const status = Number(entry.status ?? answered.status_code ?? answered.status);
+  return {
+    body: { document, listPath },
+    response: response === undefined ? undefined : parseResponse(response),
+    // A call that the client ended after the server had accepted it may still be billed.
+    failed: status >= 400 || (Boolean(entry.error) && Number.isNaN(status)),
+    url,
+    model: asText(entry.model) ?? endpointOf('POST', url ?? '')?.model,
+    time: timeOf(entry.timestamp ?? sent.timestamp),
+    line,
+  };
+}
