@@ -27,7 +27,8 @@ export function printSavings(savings: Savings, report: SpendingReport): string {
     shown(change.sessions[0]?.file ?? ''),
   ]);
   const ranked = rows.length > 0 ? `${table([['Saves', 'Share', 'Change (estimated)', 'Most in'], ...rows], [0, 1])}\n` : '';
-  return ranked + lines([describeSavingsBasis(savings, report)]);
+  const meanings = savings.changes.map(({ label, description }) => `${label}: ${description}`);
+  return ranked + lines([describeSavingsBasis(savings, report), ...meanings]);
 }
 
 function rowsOf(report: SpendingReport, split: Split, byCost: boolean): string[][] {

@@ -51,7 +51,7 @@ export async function* inOrder<Item, Result>(
     const result = work(item);
     // Its failure is thrown when its turn comes.
     result.catch(() => undefined);
-    if (started.push(result) >= ahead) yield* started.splice(0, 1);
+    if (started.push(result) >= ahead) for (const first of started.splice(0, 1)) yield await first;
   }
   yield* started;
 }

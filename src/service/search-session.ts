@@ -10,7 +10,8 @@ import type { Place } from './transcript/protocol';
 import { matcher, unseenTurns } from './transcript/matcher';
 
 const LISTED = 20;
-const LEAD = 24;
+/** A side bar shows little more than the start of a quote. */
+const LEAD = 10;
 const QUOTE = 120;
 
 export interface SessionMatch {

@@ -146,6 +146,20 @@ describe('cost', () => {
     assertAddsUp(await json('cost', path, '--since', '2026-09-03'));
   });
 
+  it('ranks the changes that the backtest finds, and leaves out those that lose', async () => {
+    const paused = new Session().ask().work(40_000).repeat(6, 500, { read: 0, after: 900 });
+    const path = save('a.jsonl', logOf(paused, 'a'));
+    const [{ savings }, { policies }] = [await json('cost', path, '--savings'), await json('backtest', path, '--window', '200k')];
+    const [best] = savings.changes;
+    assert.deepEqual([best.name, best.sessions[0].file], ['long-cache', path]);
+    assert.ok(Math.abs(best.saving - policies.find(({ name }: Part) => name === 'long-cache').saving) < 1e-9);
+    const busy = await json('cost', save('b.jsonl', logOf(usual(), 'b')), '--savings');
+    assert.deepEqual(
+      busy.savings.changes.map(({ name }: Part) => name),
+      ['smaller-preamble'],
+    );
+  });
+
   it('names the option or the file that is wrong', async () => {
     const wrong: [RegExp, ...string[]][] = [
       [/--since must be a time ago .* but is "2026-02-30"/, '--since', '2026-02-30'],
@@ -166,7 +180,7 @@ describe('cost', () => {
     };
     /** A file that has only just changed is not cached. */
     async function cachedSession(): Promise<{ path: string; report: SpendingReport }> {
-      const path = save('a.jsonl', logOf(usual(), 'a').replace('"text":"', '"text":"PRIVATE WORDS '));
+      const path = save('logs/a.jsonl', logOf(usual(), 'a').replace('"text":"', '"text":"PRIVATE WORDS '));
       for (;;) {
         const report = await json('cost', path);
         if (entries().length > 0) return { path, report };
@@ -197,7 +211,7 @@ describe('cost', () => {
 
     it('sees a change that keeps the size and the time of the file, and a new subagent', async () => {
       const { path } = await cachedSession();
-      save('a/subagents/agent-x.jsonl', logOf(new Session().ask().reply(), 'x', { sessionId: 'a', isSidechain: true }));
+      save('logs/a/subagents/agent-x.jsonl', logOf(new Session().ask().reply(), 'x', { sessionId: 'a', isSidechain: true }));
       assert.equal((await json('cost', path)).requests, 8);
       const { atime, mtime } = statSync(path);
       writeFileSync(path, readFileSync(path, 'utf8').replace('"output_tokens":10', '"output_tokens":90'));

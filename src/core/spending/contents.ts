@@ -23,7 +23,9 @@ export class ContentTracker {
     return tokens;
   }
 
-  finish(): ContentSummary[] {
+  /** `isLive` says that the live history goes on from the last request. */
+  finish(isLive: boolean): ContentSummary[] {
+    if (isLive) for (const content of this.sent.flat()) content.live = true;
     this.endFrom(0);
     return this.contents;
   }

@@ -33,9 +33,9 @@ export class PartTotals {
     const opening = counted.indexOf(true);
     for (const kind of ['preamble', 'unlogged', 'output', 'fees'] as const)
       this.add(kind, undefined, { ...placeOf(opening), cost: whole[kind] });
-    for (const { kind, tool, file: path, tokens, first, last, index, line } of contents) {
+    for (const { kind, tool, file: path, tokens, first, last, index, line, live } of contents) {
       const perToken = (before[last + 1] ?? 0) - (before[first] ?? 0) + (prices[first]?.shares.perNewToken ?? 0);
-      const place = { ...placeOf(last), index, line, cost: tokens * perToken };
+      const place = { ...(live ? { file, thread } : placeOf(last)), index, line, cost: tokens * perToken };
       this.add(kind, tool, place);
       if (path !== undefined) this.add('file', path, place);
     }

@@ -25,7 +25,7 @@ export interface SessionTotals extends NamedTotals {
   time: number;
 }
 
-/** A request, or a message in the history of one. */
+/** A request, a message of the live history, or a message as a request sent it. */
 export interface Place {
   file: string;
   thread: number;

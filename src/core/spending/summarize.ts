@@ -3,7 +3,7 @@ import { type Bill, billOf, promptCost, ratesFor, unpricedIn } from '../cost/bil
 import { type PricedRequest, timelineOf } from '../cost/timeline';
 import type { PriceList } from '../providers/prices';
 import { hashText } from '../text/hash';
-import type { Request, SummedCalls, Thread, Transcript } from '../transcript/transcript';
+import { commonAncestor, type Request, type SummedCalls, type Thread, type Transcript } from '../transcript/transcript';
 import { ContentTracker } from './contents';
 import type { CallSummary, FileSummary, Gap, PromptShares, ThreadSummary } from './summary';
 
@@ -43,7 +43,8 @@ function summarizeThread(thread: Thread, prices: PriceList): ThreadSummary {
     const price = bill && { bill, shares: sharesOf(sized, newTokens, bill, readRate, requests[sized.position]?.miss) };
     return { key: keyOf(request), time, model, request: number, line, usage: { input, cacheRead, cacheWrite, output }, price };
   });
-  return { calls, contents: tracker.finish() };
+  const tip = thread.requests[calls.at(-1)?.request ?? 0]?.tip;
+  return { calls, contents: tracker.finish(commonAncestor(tip, thread.head.tip) === tip) };
 }
 
 /** Its prompts are not known one by one, so the average one sets the rate. Tokens that were either read or written have none. */

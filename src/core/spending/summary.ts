@@ -18,6 +18,8 @@ export interface ContentSummary {
   /** Its message's index in the history of those calls, and its line. */
   index: number;
   line: number;
+  /** The live history still holds it. */
+  live?: true;
 }
 
 /** A call's bill for its prompt, by what the prompt held. In US dollars. */

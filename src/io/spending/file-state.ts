@@ -22,13 +22,13 @@ export class FileWitness {
   readonly neighbours: Neighbours;
 
   constructor(file: string) {
-    const { path, list, read } = neighboursOf(file);
+    const real = neighboursOf(file);
     const note = (neighbour: string): void => this.note(resolve(dirname(file), neighbour));
     this.note(file);
     this.neighbours = {
-      path,
-      list: (folder) => (note(folder), list(folder)),
-      read: (neighbour, length) => (note(neighbour), read(neighbour, length)),
+      path: real.path,
+      list: (folder) => (note(folder), real.list(folder)),
+      read: (neighbour, length) => (note(neighbour), real.read(neighbour, length)),
     };
   }
 

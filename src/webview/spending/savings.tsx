@@ -29,12 +29,12 @@ export function SavingsList({ view }: { view: SpendingView }): JSX.Element {
   const rows = savings.changes.map((change): RankingRow => ({
     key: change.name,
     label: describeChange(change),
-    title: change.description,
     cost: formatDollars(change.saving),
     share: describeShare(change.saving, view.report),
     weight: change.saving,
     details: (
       <ul class="places" aria-label="Where it saves most">
+        <li class="muted">{change.description}</li>
         {change.sessions.map(({ file, saving }) => (
           <li key={file}>
             <button class="link name" onClick={() => open({ file })}>
