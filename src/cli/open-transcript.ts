@@ -5,6 +5,7 @@ import type { Transcript } from '../core/transcript/transcript';
 import { displayName } from '../io/file-errors';
 import { openInput } from '../io/input';
 import { neighboursOf } from '../io/neighbours';
+import { checkHeap } from './heap';
 import { progressLine } from './progress-line';
 
 /** Indexes a file and works on it. Errors that name no file get this one's name. */
@@ -12,7 +13,10 @@ export async function withTranscript<T>(path: string, work: (transcript: Transcr
   const input = await openInput(path);
   const progress = progressLine();
   const { size } = input.source;
-  const onProgress = (done: number): void => progress.draw(`Reading ${formatBytes(size)}: ${Math.floor((100 * done) / size)}%`);
+  const onProgress = (done: number): void => {
+    checkHeap();
+    progress.draw(`Reading ${formatBytes(size)}: ${Math.floor((100 * done) / size)}%`);
+  };
   try {
     const indexer = await openIndexer(input.source, neighboursOf(path));
     const transcript = indexer.read({ onProgress });

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import type { FrameLocator, Locator } from 'playwright-core';
 import { letters, say } from '../core/alignment/support';
-import { accessibilityProblems, editor, eventually, THEME_KINDS } from './support';
+import { words } from '../support/bodies';
+import { accessibilityProblems, checkLayout, editor, eventually, THEME_KINDS } from './support';
 
 const COMMAND = 'Align Stored History with Replay…';
 
@@ -164,7 +165,39 @@ describe('the alignment view', () => {
     assert.deepEqual(editor.outsideRequests, []);
   });
 
-  it('passes axe-core in every theme, and fits 400 pixels', async () => {
+  it('fits a laptop and 400 pixels, with long names and texts', async () => {
+    const name = 'a-long-name-'.repeat(5);
+    const long = (spelled: string): object[] =>
+      [...spelled].map((letter) => say(letter === letter.toLowerCase() ? 'user' : 'assistant', `${letter} ${words(80)}`));
+    const view = await alignWritten(name, long('aB'), long('xaBcDaBeaB'));
+    const replayOf = async (spelled: string, verdict: string): Promise<void> => {
+      editor.write(`${name}-replay.jsonl`, lines(long(spelled)));
+      await view.getByRole('heading', { name: verdict }).waitFor();
+    };
+    const scenes = {
+      'two outcomes': () => replayOf('xaBcDaBeaB', 'occurs 3 times').then(() => shape(view, 'Window').check()),
+      'the rows': () => view.getByRole('listbox').scrollIntoViewIfNeeded(),
+      'the selected messages': () => view.locator('.detail').scrollIntoViewIfNeeded(),
+      'a nearest miss': async () => {
+        await replayOf('xaCd', 'Nothing aligns');
+        await row(view, 1).getByText('duplicate').scrollIntoViewIfNeeded();
+      },
+    };
+    await checkLayout(editor, view, scenes, ['.pairs .replay', '.pairs .state']);
+  });
+
+  it('offers to compare two runs that do not align', async () => {
+    const view = await alignWritten(
+      'runs',
+      [say('system', 'It is 10:00.'), ...letters('aB')],
+      [say('system', 'It is 10:01.'), ...letters('aB')],
+    );
+    await view.getByRole('button', { name: 'Compare them as two runs' }).click();
+    await editor.tabs.filter({ hasText: 'runs-stored.jsonl ↔ runs-replay.jsonl' }).waitFor();
+    await eventually(async () => (await editor.webview()).getByText('a timestamp changed').waitFor({ timeout: 2000 }));
+  });
+
+  it('passes axe-core in every theme', async () => {
     const view = await alignWritten('looks', letters('aB'), letters('xaBcDaBeaB'));
     const inEveryTheme = async (): Promise<void> => {
       for (const theme of THEME_KINDS) {
@@ -175,26 +208,10 @@ describe('the alignment view', () => {
     try {
       await shape(view, 'Window').check();
       await inEveryTheme();
-      await editor.command('View: Toggle Primary Side Bar Visibility');
-      await editor.resize(448, 800);
-      const overflowing = view.locator('html, .summary, .pairs, .state, .detail');
-      await eventually(async () =>
-        assert.deepEqual(
-          await overflowing.evaluateAll((all) =>
-            all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.className),
-          ),
-          [],
-        ),
-      );
       editor.write('looks-replay.jsonl', lines(letters('xaCd')));
       await view.getByText('Nearest miss').waitFor();
-      const duplicate = row(view, 1).getByText('duplicate');
-      assert.ok((await duplicate.boundingBox())!.width > 30);
       await inEveryTheme();
     } finally {
-      await editor.resize(1440, 900);
-      if (!(await editor.page.locator('.part.sidebar').isVisible()))
-        await editor.command('View: Toggle Primary Side Bar Visibility');
       await editor.setTheme('dark');
     }
   });

@@ -61,6 +61,13 @@ describe('the command line under faults', () => {
     );
   });
 
+  onLinux('stops with a message before Node runs out of heap', () => {
+    writeFileSync(at('many.jsonl'), HELLO.repeat(600_000));
+    const { status, stderr } = inShell('"$NODE" --max-old-space-size=64 "$CLI" inspect many.jsonl');
+    assert.equal(status, 2);
+    assert.match(stderr, /many\.jsonl: its index needs more than .* NODE_OPTIONS/);
+  });
+
   it('never replaces the plan, even with --force', async () => {
     copyFileSync(PLAN, at('plan.json'));
     for (const command of ['apply', 'report']) {
