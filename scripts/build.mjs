@@ -24,11 +24,12 @@ const vscodeOnce = {
   },
 };
 
-// The tokenizer and the price table are large, so each is a file of its own that all programs share.
+// The tokenizer, the price table and the YAML parser are large, so each is a file of its own that all programs share.
 const loadedOnUse = {
   name: 'loaded-on-use',
   setup({ onResolve }) {
     onResolve({ filter: /\/o200k$/ }, () => ({ path: './o200k.mjs', external: true }));
+    onResolve({ filter: /\/yaml$/ }, () => ({ path: './yaml.mjs', external: true }));
     onResolve({ filter: /^@pydantic\/genai-prices$/ }, () => ({ path: './prices.mjs', external: true }));
   },
 };
@@ -47,6 +48,8 @@ const bundles = await Promise.all([
   forNode({ cli: 'src/cli/main.ts', worker: 'src/io/worker.ts' }, 'cjs', [loadedOnUse]),
   forNode({ index: 'src/index.ts' }, 'esm', [loadedOnUse]),
   forNode({ o200k: 'src/core/tokens/o200k.ts', prices: '@pydantic/genai-prices' }, 'esm'),
+  // Its build for browsers is made of modules, and needs nothing of Node.
+  build({ ...common, entryPoints: ['src/core/formats/traffic/yaml.ts'], format: 'esm', outfile: 'dist/node/yaml.mjs' }),
   build({
     ...common,
     entryPoints: {

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { inert } from './command';
 import { nameOf } from './start-worker';
 
-const LIKELY = /\.(?:jsonl?|ndjson)(?:\.gz|\.zst)?$/i;
+const LIKELY = /\.(?:jsonl?|ndjson|har|ya?ml)(?:\.gz|\.zst)?$/i;
 
 /** The explorer passes the clicked file and its whole selection. A key binding or another extension can pass the two in order. */
 export function twoGiven(target: unknown, more: unknown): [vscode.Uri, vscode.Uri] | undefined {

@@ -9,6 +9,8 @@ export const LIMITS = {
   textBytes: 64 * MB,
   /** Another file that a transcript points to, which is read whole. A larger one counts as absent. */
   neighbourBytes: 1024 * MB,
+  /** YAML is parsed whole, and its parser takes many times the memory of JSON's. */
+  cassetteBytes: 32 * MB,
   nesting: 512,
   /** Values inside one line or document. A tiny value takes far more memory than its text. */
   valuesInOne: 5_000_000,

@@ -74,7 +74,7 @@ async function open(uri: vscode.Uri | undefined): Promise<vscode.Uri | undefined
 
 function activeJson(): vscode.Uri | undefined {
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-  return input instanceof vscode.TabInputText && /\.(?:jsonl?|ndjson)(?:\.gz|\.zst)?$/i.test(input.uri.path)
+  return input instanceof vscode.TabInputText && /\.(?:jsonl?|ndjson|har|ya?ml)(?:\.gz|\.zst)?$/i.test(input.uri.path)
     ? input.uri
     : undefined;
 }
