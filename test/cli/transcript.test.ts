@@ -25,6 +25,7 @@ import {
   excerpt,
   MARK,
   result,
+  snip,
   text,
   thinking,
   toolLoop,
@@ -157,7 +158,7 @@ describe('the commands on a transcript', () => {
         '--pin',
         '1,2',
       );
-      assert.deepEqual([plan, meetsBudget, valid], [[excerpt(4), drop(1)], false, true]);
+      assert.deepEqual([plan, meetsBudget, valid], [[snip(50, 0), excerpt(4)], false, true]);
     });
 
     it('runs the cascade', async () => {
