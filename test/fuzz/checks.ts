@@ -12,6 +12,8 @@ import { PromptScopeKey } from '../../src/core/checkpoint/scope-key';
 import { parsePlan } from '../../src/core/compaction/plan-text';
 import { buildPlan, type Plan, planToJson, planToRust } from '../../src/core/compaction/step';
 import { InputError } from '../../src/core/common/errors';
+import { diffRuns } from '../../src/core/diff/diff';
+import { runOf } from '../../src/core/diff/run';
 import { applyPlan } from '../../src/core/export/apply';
 import { TranscriptIndexer } from '../../src/core/formats/read';
 import { parseScanned } from '../../src/core/json/locate';
@@ -35,16 +37,20 @@ function attempt<T>(work: () => T): T | InputError {
   }
 }
 
-/** The scanner accepts whatever `JSON.parse` does, and what it accepts can be parsed. */
-export function checkScanner(bytes: Uint8Array): void {
+/** The scanner accepts whatever `JSON.parse` does, and what it accepts can be parsed. False if it refused. */
+export function checkScanner(bytes: Uint8Array): boolean {
   const start = skipBlank(bytes, 0, bytes.length);
   const end = scanValue(bytes, start, bytes.length);
   const strict = tryParse(toText(bytes));
   if (strict !== undefined) assert.equal(typeof end, 'number', 'valid JSON was refused');
-  if (typeof end !== 'number') return assert.ok(end.at >= start && end.at <= bytes.length);
+  if (typeof end !== 'number') {
+    assert.ok(end.at >= start && end.at <= bytes.length);
+    return false;
+  }
   const value = parseScanned(bytes.subarray(start, end));
   assert.notEqual(value, undefined, 'what was accepted cannot be parsed');
   if (strict !== undefined) assert.deepEqual(value, strict);
+  return true;
 }
 
 const OMISSIONS = [omitText('"type":"result"', ['blocks', 0], 'text'), omitField('copy')];
@@ -111,6 +117,9 @@ export async function checkTranscript(bytes: Uint8Array, random: Random): Promis
   checkSizes(analysis.measured);
   for (const request of analysis.thread.requests) checkSizes(await measure(request));
   checkFigures(timelineOf(analysis.thread, analysis.prices));
+  checkFigures(analysis.findings());
+  const run = runOf(transcript, 'the file');
+  assert.ok(diffRuns({ a: run, b: run }, analysis.prices).same, 'the file differs from itself');
   const { text, preview } = applyPlan(analysis, planFor(analysis, random), { marker: random.chance(0.3) });
   checkFigures(preview);
   assert.ok(typeof parseScanned(Buffer.from(text)) === 'object', 'the export is not JSON');

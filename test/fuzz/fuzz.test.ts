@@ -5,6 +5,8 @@ import { checkScanner } from './checks';
 import { runCase, TARGETS } from './targets';
 
 const CASES = 600;
+/** Only an input that is accepted reaches most of the checks. */
+const LEAST_ACCEPTED = CASES / 8;
 
 describe('mutated files, plans and keys', () => {
   for (const [name, target] of Object.entries(TARGETS)) {
@@ -15,7 +17,7 @@ describe('mutated files, plans and keys', () => {
         if (outcome.finding) assert.fail(`npm run fuzz -- ${name} --seed ${seed}\n${outcome.finding.stack}`);
         accepted += Number(outcome.accepted);
       }
-      assert.ok(accepted > 0, 'every input was refused, so little was checked');
+      assert.ok(accepted >= LEAST_ACCEPTED, `only ${accepted} of ${CASES} inputs were accepted, so little was checked`);
     });
   }
 });

@@ -39,9 +39,9 @@ const ODD_VALUES = [
 ];
 
 /** Damage as disks, editors and crashes do it. */
-export function mutateBytes(random: Random, original: Uint8Array, pieces: readonly string[] = PIECES): Buffer {
+export function mutateBytes(random: Random, original: Uint8Array, pieces: readonly string[] = PIECES, mostEdits = 6): Buffer {
   let bytes = Buffer.from(original);
-  for (let edits = random.size(1, 6); edits > 0; edits--) {
+  for (let edits = random.size(1, mostEdits); edits > 0; edits--) {
     const at = random.below(bytes.length + 1);
     const from = random.below(bytes.length + 1);
     const [removed, added] = random.pick<() => [number, Uint8Array]>([

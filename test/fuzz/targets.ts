@@ -61,9 +61,15 @@ function untidy(random: Random): Buffer {
   return mutateBytes(random, Buffer.from(random.pick(random.chance(0.9) ? SMALL : FILES)));
 }
 
+/** Nearly any damage to a key's letters ends it, so this changes its numbers, and may add a piece. */
+function regroupedKey(random: Random): Buffer {
+  const key = random.pick(KEYS).replace(/\d+/g, () => random.pick(['0', '1', '12', '907', '4294967295', '4294967296', '01']));
+  return Buffer.from(key + (random.chance(0.3) ? random.pick(KEY_PIECES) : ''));
+}
+
 export const TARGETS: Record<string, Target> = {
   scanner: { make: untidy, check: checkScanner },
-  skimmer: { make: (random) => mutateBytes(random, Buffer.from(LONG_LINE)), check: checkSkimmer },
+  skimmer: { make: (random) => mutateBytes(random, Buffer.from(LONG_LINE), undefined, 1), check: checkSkimmer },
   splitter: { make: untidy, check: (input, random) => checkSplitter(input, random.size(1, 200)) },
   growth: {
     make: (random) => (random.chance(0.5) ? untidy(random) : transcript(random)),
@@ -75,11 +81,12 @@ export const TARGETS: Record<string, Target> = {
   },
   readers: { make: transcript, check: checkTranscript },
   plans: {
-    make: (random) => mutateBytes(random, Buffer.from(random.pick(PLANS)), PLAN_PIECES),
+    make: (random) => mutateBytes(random, Buffer.from(random.pick(PLANS)), PLAN_PIECES, 2),
     check: (input) => checkPlanText(input.toString()),
   },
   keys: {
-    make: (random) => mutateBytes(random, Buffer.from(random.pick(KEYS)), KEY_PIECES),
+    make: (random) =>
+      random.chance(0.5) ? regroupedKey(random) : mutateBytes(random, Buffer.from(random.pick(KEYS)), KEY_PIECES),
     check: (input, random) => checkKeyText(input.toString(), random.below(input.length + 1)),
   },
 };

@@ -70,6 +70,7 @@ describe('mutated input', () => {
   });
 
   it('is a consistent checkpoint, or gets an input error', () => {
+    let accepted = 0;
     const property = fc.property(mutated(originals, PIECES), (text) => {
       let checkpoint: Checkpoint;
       try {
@@ -77,8 +78,10 @@ describe('mutated input', () => {
       } catch (error) {
         return assert.ok(error instanceof InputError, error as Error);
       }
+      accepted++;
       checkReading(text, checkpoint);
     });
     fc.assert(property, { ...SEED, numRuns: RUNS });
+    assert.ok(accepted >= RUNS / 8, `only ${accepted} of ${RUNS} inputs were accepted`);
   });
 });
