@@ -42,6 +42,7 @@ export interface BodyPart extends Omit<ToolView, 'text'> {
   pictures: Picture[];
   /** Of the record that holds it. Parallel calls and their results each have their own. */
   line?: number;
+  /** Said of a call too, whose edit then did not happen. */
   failed?: boolean;
   /** That the call names, as it is written there. */
   file?: string;
@@ -123,6 +124,8 @@ function notesOf({ kind, text, markers }: Part, info: PartInfo | undefined): str
   return [
     info?.server && 'run by the provider',
     info?.cleared && 'cleared by the client',
+    info?.ignored && 'before a compaction block, so the API ignores it',
+    info?.unknown !== undefined && 'of an unknown kind, so validity is not checked',
     kind === 'thinking' && text === '' && 'its text is not in the file',
     marker !== undefined && `cache marker ${oneLine(marker, 10)}`.trim(),
   ].filter((note) => typeof note === 'string');
@@ -135,7 +138,7 @@ function toolFacts(analysis: HistoryAnalysis, message: Message, info: PartInfo):
   const file = info.file ?? partner?.part.file;
   return {
     name: name && oneLine(name, 100),
-    failed: info.isError,
+    failed: info.isError ?? partner?.part.isError,
     file,
     seconds: secondsOfCall(analysis, message, info),
     partner: partner && { index: partner.index, part: partnerPosition(analysis, partner) },

@@ -13,6 +13,8 @@ import { readsFile } from './tool-view';
 const LENGTH = 200;
 
 const MOST_PIECES = 8;
+/** A shell's answer to a call that names a file is that file's text, unless it is as short as this. */
+const STATUS_LINES = 10;
 
 interface Context {
   /** Where the agent worked. Paths are shown from there. */
@@ -60,7 +62,8 @@ function editGist(edit: FileEdit): string {
 function resultGist({ text, isError }: Part, call: PartInfo | undefined): string {
   const { output, running } = commandResultOf(text);
   const lines = output.trimEnd().split('\n').length;
-  if (call?.file && !isError && lines > 1 && readsFile(call.name ?? '')) return `${call.file}, ${plural(lines, 'line')}`;
+  if (call?.file && !isError && lines > (readsFile(call.name ?? '') ? 1 : output === text ? Infinity : STATUS_LINES))
+    return `${call.file}, ${plural(lines, 'line')}`;
   return (
     output.replace(/^<tool_use_error>([^]*)<\/tool_use_error>$/, '$1') ||
     (output === text ? '' : running ? '(still running)' : '(no output)')

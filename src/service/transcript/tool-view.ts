@@ -16,7 +16,8 @@ export interface EditView extends Omit<FileEdit, 'lines'> {
 }
 
 export interface CommandView {
-  line: Clip;
+  /** Absent where the call only waited for a command that was running. */
+  line?: Clip;
   /** Absent while the call has no result. */
   end?: Omit<CommandResult, 'output'> & { failed: boolean };
   /** Under a call: how its result begins. */
@@ -36,6 +37,7 @@ const MOST_FILES = 50;
 const READING_TOOL = /^(?:read|view)|_(?:read|view)/i;
 /** A diff says little in the few lines that other text gets. */
 const DIFF_ROOM = 3;
+const CONTEXT_LINES = 3;
 const SHORT: Room = { characters: 600, lines: 6 };
 
 export function toolViewOf(analysis: HistoryAnalysis, info: PartInfo, part: Part, room: Room): ToolView {
@@ -71,19 +73,37 @@ function otherArguments(input: string, isShown: (name: string, value: unknown) =
 
 function editView(edit: FileEdit, room: Room): EditView {
   const { lines, ...facts } = edit;
-  return { ...facts, added: countSigned(edit, '+'), removed: countSigned(edit, '-'), diff: clipOf(lines.join('\n'), room) };
+  return {
+    ...facts,
+    added: countSigned(edit, '+'),
+    removed: countSigned(edit, '-'),
+    diff: clipOf(nearChanges(lines).join('\n'), room),
+  };
+}
+
+/** A model may quote a hundred lines to change one. */
+function nearChanges(lines: string[]): string[] {
+  const near = lines.map(
+    (line, at) =>
+      !line.startsWith(' ') ||
+      lines.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1).some((other) => /^[-+]/.test(other)),
+  );
+  const marked = lines.map((line, at) => (near[at] ? line : '@'));
+  return marked.filter((line, at) => line !== '@' || !marked[at - 1]?.startsWith('@'));
 }
 
 function resultView({ text, isError = false }: Part, call: OtherHalf | undefined): ToolView {
   const tool = call?.info.name ?? '';
   const line = call && commandOf(tool, call.text());
   const { output, ...end } = commandResultOf(text);
-  const shown = line === undefined ? text : output;
-  const command = line === undefined ? undefined : { line: clipOf(line, SHORT), end: { ...end, failed: isError } };
+  const isCommand = line !== undefined || output !== text;
+  const command = isCommand
+    ? { line: line === undefined ? undefined : clipOf(line, SHORT), end: { ...end, failed: isError } }
+    : undefined;
   if (!isError && call?.info.file && (line === undefined ? readsFile(tool) : fileOfCall(JSON.stringify(line))))
-    return { text: shown, syntax: 'file', command };
-  const json = indentedJson(shown);
-  return json === undefined ? { text: shown, command } : { text: json, syntax: 'json', command };
+    return { text: output, syntax: 'file', command };
+  const json = indentedJson(output);
+  return json === undefined ? { text: output, command } : { text: json, syntax: 'json', command };
 }
 
 /** Whether a call to it that names a file gets that file's text back. */

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { RunFinding } from '../../../core/findings/model';
 import { withoutFolder } from '../../../core/text/paths';
-import { plural } from '../../../core/text/format';
+import { formatCompact, formatDollars, plural } from '../../../core/text/format';
 import { describeFindingCost, FINDING_CODES, FINDING_NAMES } from '../../../core/words/findings';
 import type { FindingFilter } from '../../../service/transcript/outline';
 import { IconButton } from '../parts/icon-button';
@@ -84,14 +84,18 @@ function Kinds({ all, kind, onKind }: { all: RunFinding[] } & Pick<Props, 'kind'
 }
 
 function entryOf(finding: RunFinding, folder: string | undefined): JSX.Element {
-  const { message, index, line } = finding;
+  const { code, message, index, line, tokens, cost } = finding;
   return (
     <>
+      <span class="entry-head">
+        <strong class={code.startsWith('fail') ? 'bad' : 'caution'}>{FINDING_NAMES[code][0]}</strong>
+        <span class="entry-facts">{index === undefined ? `line ${line}` : `#${index}`}</span>
+        <span class="entry-facts" title={`It cost ${describeFindingCost(finding)}`}>
+          ≈{formatCompact(tokens)} tokens{cost ? ` · ${formatDollars(cost)}` : ''}
+        </span>
+      </span>
       <span class="entry-text" title={message}>
         {withoutFolder(message, folder)}
-      </span>
-      <span class="entry-facts">
-        {index === undefined ? `line ${line}` : `#${index}`} · {describeFindingCost(finding)}
       </span>
     </>
   );
@@ -105,7 +109,7 @@ export function FindingNotes({ findings, folder }: { findings: RunFinding[]; fol
         <p key={at} class="row-note">
           {/* The error itself follows. */}
           {finding.code === 'failed-call' ? `A call to ${finding.tool} failed.` : withoutFolder(finding.message, folder)}{' '}
-          <span class="muted">It added {describeFindingCost(finding)}.</span>
+          <span class="muted">Its cost: {describeFindingCost(finding)}.</span>
         </p>
       ))}
     </>

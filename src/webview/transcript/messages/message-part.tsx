@@ -9,7 +9,7 @@ import { languageOfFile } from './colouring';
 import { FileLink } from './file-link';
 import { Highlighted } from './highlighted';
 import { formatWait } from './row-time';
-import { CommandEnd, CommandLine, Edit } from './tool-parts';
+import { CommandEnd, Edit } from './tool-parts';
 
 const KINDS: Record<PartKind, string> = {
   text: 'Text',
@@ -71,7 +71,7 @@ function PartHead({ part, index, folder, display: { query } }: Props): JSX.Eleme
       <strong>
         {KINDS[kind]} <Highlighted text={name} query={query} />
       </strong>
-      {command ? <CommandEnd end={command.end} /> : failed && <span class="chip bad">error</span>}
+      {command ? <CommandEnd end={command.end} /> : failed && <span class="chip bad">failed</span>}
       {file && !edits && <FileLink path={file} folder={folder} />}
       {subagent && (
         <button
@@ -115,7 +115,11 @@ function Content({ part, index, folder, display: { raw, query, unfolded } }: Pro
       {edits.map((edit, at) => (
         <Edit key={at} edit={edit} folder={folder} onOpen={() => tell('openEdit', { index, part: position, edit: at })} />
       ))}
-      {command && !(unfolded && kind === 'result') && <CommandLine command={command} />}
+      {command?.line && !(unfolded && kind === 'result') && (
+        <div class="command">
+          <ClippedText clip={command.line} language="bash" />
+        </div>
+      )}
       {command?.output && !unfolded && <ClippedText clip={command.output} />}
       {!beside && (
         <ClippedText clip={clip} prose={prose} language={syntax === 'file' ? languageOfFile(file) : syntax} query={query} />

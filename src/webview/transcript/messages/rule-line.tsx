@@ -3,6 +3,12 @@ import { formatCount } from '../../../core/text/format';
 import type { Rule } from '../../../service/transcript/rows';
 import type { View } from '../../../service/transcript/view';
 
+const MEANINGS = {
+  cacheEnd: 'No earlier request stored a longer part of the unchanged prompt in the cache.',
+  marker: 'A cache marker, such as cache_control, asks the provider to store the prompt up to that message.',
+  break: 'This is the first change to the prompt. The next request pays in full for everything below.',
+};
+
 interface Props {
   rule: Rule;
   view: View;
@@ -29,7 +35,7 @@ export function RuleLine({ rule, view: { preview, lanes }, step }: Props): JSX.E
         : `Step ${step + 1} alone breaks the cache here`,
   };
   return (
-    <p class={`rule ${rule}`}>
+    <p class={`rule ${rule}`} title={MEANINGS[rule]}>
       <span>{texts[rule]}</span>
     </p>
   );

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { formatCount } from '../../../core/text/format';
 import type { CommandView, EditView } from '../../../service/transcript/tool-view';
-import { Clipped, ClippedText } from './clipped-text';
+import { Clipped } from './clipped-text';
 import { languageOfFile } from './colouring';
 import { Diff } from './diff';
 import { FileLink } from './file-link';
@@ -35,20 +35,12 @@ export function Edit({ edit, folder, onOpen }: { edit: EditView; folder: string 
   );
 }
 
-export function CommandLine({ command }: { command: CommandView }): JSX.Element {
-  return (
-    <div class="command">
-      <ClippedText clip={command.line} language="bash" />
-    </div>
-  );
-}
-
 /** Many agents state no exit status for a command that went well, and then none is made up. */
 export function CommandEnd({ end }: Pick<CommandView, 'end'>): JSX.Element {
   if (!end) return <span class="chip">no result</span>;
   const { exitCode, running, failed } = end;
   if (exitCode !== undefined) return <span class={`chip ${exitCode === 0 ? 'good' : 'bad'}`}>exit {exitCode}</span>;
-  if (failed) return <span class="chip bad">error</span>;
+  if (failed) return <span class="chip bad">failed</span>;
   return running ? (
     <span class="chip">still running</span>
   ) : (

@@ -7,6 +7,8 @@ const TYPING_MS = 450;
 
 interface Props<T> {
   label: string;
+  /** Explains the label, on pointing at it. */
+  meaning?: string;
   text: string;
   /** Nothing for a text that is not acceptable. */
   parse: (text: string) => T | undefined;
@@ -17,7 +19,7 @@ interface Props<T> {
   size: number;
 }
 
-export function Field<T>({ label, text, parse, onChange, hint, size }: Props<T>): JSX.Element {
+export function Field<T>({ label, meaning, text, parse, onChange, hint, size }: Props<T>): JSX.Element {
   const [typed, setTyped] = useState<string>();
   const pending = useRef<number>(undefined);
   const latest = useRef(onChange);
@@ -32,7 +34,7 @@ export function Field<T>({ label, text, parse, onChange, hint, size }: Props<T>)
   };
   const invalid = typed !== undefined && parse(typed) === undefined;
   return (
-    <label class="strip field">
+    <label class="strip field" title={meaning}>
       {label}
       <input
         type="text"
@@ -59,6 +61,7 @@ export function Field<T>({ label, text, parse, onChange, hint, size }: Props<T>)
 
 interface AmountProps {
   label: string;
+  meaning?: string;
   value: number;
   onChange: (value: number) => void;
   least?: number;

@@ -58,7 +58,13 @@ export function BudgetControls({ budget, tokens }: { budget: Budget; tokens: num
   const propose = (next: number): void => budget.propose(planner, next);
   return (
     <>
-      <AmountField label={name} value={amount} whole={most} onChange={propose} />
+      <AmountField
+        label={name}
+        meaning={byWindow ? "The model's context window" : 'The size that the prompt should shrink to'}
+        value={amount}
+        whole={most}
+        onChange={propose}
+      />
       <input
         type="range"
         class="budget"
@@ -71,25 +77,29 @@ export function BudgetControls({ budget, tokens }: { budget: Budget; tokens: num
         onInput={({ currentTarget }) => budget.propose(planner, currentTarget.valueAsNumber, (drag.current ??= Date.now()))}
         onChange={() => (drag.current = undefined)}
       />
-      <span class="muted number share" title="The target, as a share of the prompt">
+      <span class="muted number share" title="The size to shrink to, as a share of the prompt now">
         {formatPercent(value / Math.max(1, tokens))}
       </span>
       <select
         aria-label="Planner"
-        title={summary}
+        title={`How to choose what to cut. ${summary}`}
         value={planner}
         onChange={({ currentTarget }) => {
           const next = plannerOf(currentTarget.value);
           budget.propose(next.id, next.byWindow?.windowFor(value) ?? value);
         }}
       >
-        {PLANNERS.map(({ id, label }) => (
-          <option key={id} value={id}>
+        {PLANNERS.map(({ id, label, summary: title }) => (
+          <option key={id} value={id} title={title}>
             {label}
           </option>
         ))}
       </select>
-      <button class="primary" onClick={() => propose(amount)}>
+      <button
+        class="primary"
+        title="Preview steps that shorten the prompt to this size. The file is never changed."
+        onClick={() => propose(amount)}
+      >
         Propose plan
       </button>
     </>

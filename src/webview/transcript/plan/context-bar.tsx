@@ -21,6 +21,13 @@ const WIDTH = 10_000;
 
 type Stretch = [kind: 'cached' | 'unread' | 'kept' | 'broken', tokens: number, label: string, rest?: string];
 
+const MEANINGS: Record<Stretch[0], string> = {
+  cached: "The next request would read these from the provider's prompt cache, at a low price.",
+  unread: 'The cache can only be read up to a place where an earlier request stored it, so these are paid for in full.',
+  kept: 'This step leaves these as they are.',
+  broken: 'The cache matches a prompt only up to its first change, the break. What is left of these is paid for in full.',
+};
+
 interface Props {
   view: View;
   lane: number | undefined;
@@ -54,7 +61,12 @@ export function ContextBar({ view, lane }: Props): JSX.Element {
       {stretches.length > 0 && (
         <figcaption class="stretches">
           {stretches.map(([kind, size, label, rest = '']) => (
-            <span key={kind} class={kind} style={{ width: percent(size) }} title={`${label}${rest}: ${formatCount(size)} tokens`}>
+            <span
+              key={kind}
+              class={kind}
+              style={{ width: percent(size) }}
+              title={`${formatCount(size)} tokens. ${MEANINGS[kind]}`}
+            >
               <span>
                 <b>{formatCompact(size)}</b> {label}
                 <span class="rest">{rest}</span>

@@ -122,23 +122,30 @@ function describeStep(step: DraftStep): string {
 }
 
 function Effect({ lane: { effect, inVain }, step }: { lane: Lane; step: DraftStep }): JSX.Element {
-  if (!effect) return <span class="lane-effect muted">not run</span>;
+  if (!effect) return <span class="lane-effect muted">cannot run</span>;
   const { breaksAt, invalidatesPrefixAt, tokensFreed } = effect;
   const declared =
     invalidatesPrefixAt !== null && invalidatesPrefixAt !== breaksAt
-      ? `invalidatesPrefixAt is ${invalidatesPrefixAt}: it counts in the step's own numbering, and includes messages that the step leaves unchanged`
+      ? `The first message that really changes. The step's own invalidatesPrefixAt is ${invalidatesPrefixAt}: that counts from after any earlier drop, and includes messages that stay as they are.`
       : undefined;
   return (
     <span class="lane-effect">
       <span class="lane-break" title={declared}>
         {step.off && 'off · '}
         {breaksAt === null ? (
-          <span class={inVain ? 'caution' : 'good'}>{inVain ? 'changes nothing' : 'prefix-safe'}</span>
+          <span
+            class={inVain ? 'caution' : 'good'}
+            title={
+              inVain ? 'Its messages are short enough, or already dropped' : 'It touches no message, so the cache stays whole'
+            }
+          >
+            {inVain ? 'changes nothing' : 'prefix-safe'}
+          </span>
         ) : (
           <MessageLink index={breaksAt}>breaks at #{breaksAt}</MessageLink>
         )}
       </span>
-      <span class="number lane-freed">
+      <span class="number lane-freed" title="Tokens, estimated">
         {tokensFreed < 0 ? 'adds' : 'frees'} {formatCount(Math.abs(tokensFreed))}
       </span>
     </span>

@@ -33,6 +33,7 @@ export function PlanPanel({ state, budget, lane, onLane }: Props): JSX.Element {
             Load…
           </button>
           <button
+            title="Remove every step"
             aria-disabled={selection.draft.length === 0}
             onClick={() => selection.draft.length > 0 && tell('edit', { draft: [] })}
           >

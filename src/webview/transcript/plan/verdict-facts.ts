@@ -1,6 +1,6 @@
 // The verdict's one line. Each fact is a few words; its reasons belong in the details.
 import type { Preview } from '../../../core/analysis/preview';
-import { plural } from '../../../core/text/format';
+import { formatCompact, plural } from '../../../core/text/format';
 import { briefLaterUse, describeLaterUse, NO_HINDSIGHT, STRANDED_MEANING } from '../../../core/words/harm';
 import { VALIDITY_LABELS } from '../../../core/words/validity';
 import type { View } from '../../../service/transcript/view';
@@ -8,6 +8,8 @@ import type { Harm } from '../harm/use-harm';
 
 export interface Fact {
   text: string;
+  /** For where the line would wrap. */
+  short?: string;
   tone?: 'lead' | 'good' | 'caution' | 'bad';
   /** Shown on pointing at it. */
   title?: string;
@@ -24,26 +26,29 @@ function laterUse({ laterUse: use }: Harm): Fact[] {
   return [{ text: briefLaterUse(use), tone: use?.stranded.length ? 'caution' : undefined, title }];
 }
 
-function size({ verdict, sizesBasis }: View): Fact[] {
-  return [{ text: verdict.brief.size, tone: 'lead', title: `${verdict.size} Message sizes are ${sizesBasis}.` }];
+function size({ verdict, sizesBasis, preview: { tokensBefore, tokensAfter } }: View): Fact[] {
+  const short = tokensAfter < tokensBefore ? `Frees ≈${formatCompact(tokensBefore - tokensAfter)} tokens` : undefined;
+  return [{ text: verdict.brief.size, short, tone: 'lead', title: `${verdict.size} Message sizes are ${sizesBasis}.` }];
 }
 
 function price({ verdict, cold }: View): Fact[] {
-  const facts = verdict.brief.price.map((text): Fact => ({ text, title: verdict.cost }));
+  const facts = verdict.brief.price.map((text): Fact => ({ text, short: text.replace(/ requests$/, ''), title: verdict.cost }));
   return cold ? [{ text: 'cache expired', title: 'So a break costs nothing extra. Details has the switch.' }, ...facts] : facts;
 }
 
 /** A refusal gets a line of its own, with its fix. */
-const SIGNS: Record<Preview['validity'], [string, Fact['tone']] | undefined> = {
-  accepted: ['✓', 'good'],
+const SIGNS: Record<Preview['validity'], [sign: string, short: string, Fact['tone']] | undefined> = {
+  accepted: ['✓', 'API accepts', 'good'],
   refused: undefined,
-  'already-refused': ['✕', 'bad'],
-  'not-checked': ['?', 'caution'],
+  'already-refused': ['✕', 'API refuses anyway', 'bad'],
+  'not-checked': ['?', 'validity not checked', 'caution'],
 };
 
 function validity({ preview, verdict }: View): Fact[] {
-  const [sign, tone] = SIGNS[preview.validity] ?? [];
-  return sign ? [{ text: `${sign} ${VALIDITY_LABELS[preview.validity]}`, tone, title: verdict.validity }] : [];
+  const [sign, short, tone] = SIGNS[preview.validity] ?? [];
+  return sign
+    ? [{ text: `${sign} ${VALIDITY_LABELS[preview.validity]}`, short: `${sign} ${short}`, tone, title: verdict.validity }]
+    : [];
 }
 
 function notes({ preview: { warnings } }: View): Fact[] {

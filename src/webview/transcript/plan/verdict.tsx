@@ -11,6 +11,7 @@ import { useSavedState } from '../../shared/host';
 import { type Ready, tell } from '../connection';
 import { HarmContext } from '../harm/use-harm';
 import { withLinks } from '../parts/message-link';
+import { FactLine } from './fact-line';
 import { VerdictDetails } from './verdict-details';
 import { verdictFacts } from './verdict-facts';
 
@@ -27,18 +28,7 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
   return (
     <div class="verdict">
       <div class="verdict-line">
-        <p aria-live="polite">
-          {planned
-            ? verdictFacts(view, harm).map(({ text, tone = '', title }, at) => (
-                <>
-                  {at > 0 && <span class="muted">{'\u00a0· '}</span>}
-                  <span class={`fact ${tone}`} title={title}>
-                    {text}
-                  </span>
-                </>
-              ))
-            : emptyText(state)}
-        </p>
+        <p aria-live="polite">{planned ? <FactLine facts={verdictFacts(view, harm)} /> : emptyText(state)}</p>
         <span class="strip">
           <button class="link" aria-expanded={open} onClick={() => setOpen(!open)}>
             {open ? 'Hide details' : 'Details'}
@@ -68,11 +58,12 @@ function proposedIn({ origin }: Ready): Proposed | undefined {
 }
 
 function emptyText(state: Ready): string {
-  if (state.selection.draft.length > 0) return 'No step is running.';
+  if (state.view.planError) return 'No step has run.';
+  if (state.selection.draft.length > 0) return 'Every step is switched off.';
   const proposed = proposedIn(state);
   return proposed
     ? describeEmptyPlan(proposed)
-    : 'No plan yet. Propose one for a budget, or select messages and choose a step, to see where it breaks the cache.';
+    : 'No plan yet. Propose one to fit a token budget, or tick messages to shorten, and see where the cache breaks.';
 }
 
 function PinConflicts({ state: { view, selection } }: { state: Ready }): JSX.Element | null {
