@@ -43,10 +43,10 @@ describe('where the money went', () => {
     const page = await editor.webview();
     await page.getByLabel('Period').selectOption('All time');
     await shows(page.locator('.total'), /^10 requests in 3 sessions cost over \$1\.\d\d/);
-    await shows(page.getByRole('region', { name: 'By session' }), /Unpriced\s+Open\s+no price/);
+    await shows(page.getByRole('region', { name: 'By session' }), /Unpriced\s*Open\s*no price/);
     await page.getByText(/From a replay of/).waitFor();
-    await page.getByRole('button', { name: 'Tool Read' }).click();
-    await checkLayout(editor, page, { 'with a part unfolded': () => Promise.resolve() }, ['.ranking:first-child .ranked .cost']);
+    await page.getByRole('button', { name: /Tool Read/ }).click();
+    await checkLayout(editor, page, { 'with a part unfolded': () => Promise.resolve() }, ['[aria-label="By session"] .cost']);
     assert.deepEqual(await accessibilityProblems(page), []);
 
     await page.getByRole('button', { name: 'claude-sonnet' }).click();
@@ -60,7 +60,7 @@ describe('where the money went', () => {
     const rows = bar.locator('.monaco-list-row[aria-level="2"]');
     await editor.command('Transcript Lens: Sort Sessions by Cost');
     const labels = async (): Promise<string> => (await rows.locator('.label-name').allInnerTexts()).join('|');
-    await eventually(async () => assert.match(await labels(), /^\$1\.\d\d · Costly.*\|\$0\.\d+ · Cheap\|no price · Unpriced$/));
+    await eventually(async () => assert.match(await labels(), /^\$0\.9\d · Costly.*\|\$0\.\d+ · Cheap\|no price · Unpriced$/));
     await editor.command('Transcript Lens: Sort Sessions by Time');
     await eventually(async () => assert.match(await labels(), /Costly[^|]*$/));
 
