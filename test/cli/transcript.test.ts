@@ -198,7 +198,7 @@ describe('the commands on a transcript', () => {
       await refuses(/step 1/, 'apply', REQUEST, '--plan', 'DropOldest { count: 999 }', '--out', out);
       assert.ok(!existsSync(out));
       const { status, stdout } = await run(['apply', REQUEST, '--plan', 'DropOldest { count: 2 }', '--out', out], '0');
-      assert.deepEqual([status, existsSync(out), stdout.includes('although it is not valid')], [1, true, true]);
+      assert.deepEqual([status, existsSync(out), stdout.includes('although the API would refuse it')], [1, true, true]);
     });
 
     it('adds the marker on request', async () => {
@@ -220,7 +220,12 @@ describe('the commands on a transcript', () => {
       );
       assert.deepEqual([requests[1].predictedCacheRead, requests[2].miss.lostTokens], [requests[1].cacheRead, 5821]);
       assert.ok(hitRate > 0.34 && hitRate < 0.35 && cost > 0);
-      assert.match(await printed('cache', LOG), /Request 2, line 3: system-changed \(observed\).*\n.*a timestamp changed/);
+      const text = await printed('cache', LOG);
+      assert.match(
+        text,
+        /^5 requests read 34%[^]*\[system-changed\].*\n +Request 2, line 3\n.*a timestamp changed[^]*read_file src\/uploader\.ts/,
+      );
+      assert.deepEqual([/Predicted read/.test(text), /Predicted read/.test(await printed('cache', LOG, '--all'))], [false, true]);
     });
 
     it('numbers the requests as --at does', async () => {

@@ -1,50 +1,84 @@
 import type { CostlyMessage } from '../../core/cost/costliest';
-import type { PricedRequest } from '../../core/cost/timeline';
-import { COSTLIEST_COLUMNS, costliestRows, describeTimeline, formatPrice, missesOf } from '../../core/words/session';
+import type { Timeline } from '../../core/cost/timeline';
+import { formatCount, oneLine } from '../../core/text/format';
 import { billWarnings } from '../../core/words/bill';
-import { formatCount } from '../../core/text/format';
+import { causeLabel } from '../../core/words/causes';
+import {
+  cacheWarnings,
+  COSTLIEST_COLUMNS,
+  costliestRows,
+  describeTimeline,
+  formatPrice,
+  missesOf,
+} from '../../core/words/session';
 import type { Command } from '../command';
 import { SESSION, withThread } from '../open-thread';
-import { printMiss } from '../print-misses';
+import { ALL, printChanges, printMisses } from '../print-misses';
 import { lines, paragraphs, table } from '../terminal';
 
+/** Rows of a table, unless all are asked for. */
+const SHOWN = 5;
+
 export const cache: Command = {
-  summary: "List each request's cache use, and explain the misses.",
+  summary: 'Say how well the cache was used, and explain the misses.',
   operands: ['FILE'],
-  options: SESSION,
+  options: { ...ALL, ...SESSION },
   run: (invocation) =>
     withThread(invocation, (analysis) => {
+      const all = invocation.options.all === true;
       const timeline = analysis.timeline();
       const costliest = analysis.costliest();
       return {
         result: { ...timeline, dearest: costliest },
-        warnings: billWarnings(timeline.unpriced),
-        // A terminal shows the end of a long output, so what matters most comes last.
+        warnings: [...cacheWarnings(timeline), ...billWarnings(timeline.unpriced)],
         text: () =>
           paragraphs([
-            requestTable(timeline.requests),
-            costliestTable(costliest),
-            ...missesOf(timeline).map(printMiss),
             lines(describeTimeline(timeline)),
+            ...printMisses(missesOf(timeline), all),
+            ...printChanges(timeline.unmetered ?? [], all),
+            analysis.thread.whole === undefined && conversationTable(timeline, all),
+            costliestTable(all ? costliest : costliest.slice(0, SHOWN)),
+            timeline.requests.length > 0 && (all ? requestTable(timeline) : '--all lists every request.'),
           ]),
       };
     }),
 };
 
-function requestTable(requests: PricedRequest[]): string {
-  if (requests.length === 0) return '';
+function requestTable({ requests, conversations }: Timeline): string {
   const rows = requests.map((call) => [
-    String(call.number),
-    String(call.line),
+    ...[call.number, call.line, ...(conversations ? [call.conversation] : [])].map(String),
     ...[call.prompt, call.cacheRead, call.cacheWrite, call.input, call.predictedCacheRead].map(formatCount),
     formatPrice(call.cost),
-    call.miss ? `miss: ${call.miss.cause}` : (call.note ?? ''),
+    call.miss ? `Miss: ${causeLabel(call.miss.cause)}` : call.note ? causeLabel(call.note) : '',
   ]);
-  const head = ['Request', 'Line', 'Prompt', 'Read', 'Written', 'Uncached', 'Predicted read', 'Cost'];
+  const head = [
+    'Request',
+    'Line',
+    ...(conversations ? ['Conversation'] : []),
+    'Prompt',
+    'Read',
+    'Written',
+    'Uncached',
+    'Predicted read',
+    'Cost',
+  ];
   return table([head, ...rows], [...head.keys()]);
+}
+
+function conversationTable({ conversations }: Timeline, all: boolean): string | undefined {
+  if (!conversations) return undefined;
+  const shown = all ? conversations : conversations.toSorted((a, b) => b.calls - a.calls).slice(0, SHOWN);
+  const rows = shown.map(({ number, calls, line, model = '', name = '' }) => [
+    String(number),
+    formatCount(calls),
+    String(line),
+    oneLine(`${model} ${name}`, 80),
+  ]);
+  const heading = `The ${shown.length < conversations.length ? 'longest ' : ''}conversations (--conversation N takes one alone):`;
+  return `${heading}\n${table([['Number', 'Calls', 'First line', 'Model'], ...rows], [0, 1, 2])}`;
 }
 
 function costliestTable(costliest: CostlyMessage[]): string {
   if (costliest.length === 0) return '';
-  return `The costliest messages over the whole thread (estimated):\n${table([COSTLIEST_COLUMNS, ...costliestRows(costliest)], [0, 1, 2, 3])}`;
+  return `The costliest messages, over all requests that sent them (estimated):\n${table([COSTLIEST_COLUMNS, ...costliestRows(costliest)], [0, 1, 2, 3])}`;
 }

@@ -1,19 +1,13 @@
-import { CAUSES } from '../../core/misses/evidence';
+import { type Check, checkCache, type Limit, type Unjudged } from '../../core/analysis/check';
 import { InputError } from '../../core/common/errors';
-import { missesOf } from '../../core/words/session';
+import { CAUSES } from '../../core/misses/cause';
 import { formatCount, plural } from '../../core/text/format';
+import { cacheWarnings, missesOf } from '../../core/words/session';
 import type { Command } from '../command';
 import { SESSION, withThread } from '../open-thread';
 import { count, list, share, toChoice } from '../options';
-import { printMiss } from '../print-misses';
+import { ALL, printChanges, printMisses } from '../print-misses';
 import { lines, paragraphs } from '../terminal';
-
-interface Limit {
-  name: 'min-hit-rate' | 'max-misses';
-  limit: number;
-  actual: number;
-  ok: boolean;
-}
 
 export const check: Command = {
   summary: 'Fail when the cache did worse than the limits, for CI.',
@@ -22,54 +16,80 @@ export const check: Command = {
     'min-hit-rate': { value: 'R', help: 'the least share of prompt tokens read from the cache, as 0.9 or 90%' },
     'max-misses': { value: 'N', help: 'the most misses allowed' },
     ignore: { value: 'CAUSES', help: 'causes that --max-misses does not count, such as expired,compacted' },
+    'allow-unjudged': { help: 'do not fail for calls without usage, or for lines that cannot be read' },
+    ...ALL,
     ...SESSION,
   },
   run(invocation) {
     const { options } = invocation;
-    const [leastRate, mostMisses] = [share(options, 'min-hit-rate'), count(options, 'max-misses')];
-    const ignored = list(options, 'ignore').map((cause) => toChoice(cause, 'ignore', CAUSES));
+    const asked = {
+      minHitRate: share(options, 'min-hit-rate'),
+      maxMisses: count(options, 'max-misses'),
+      ignore: list(options, 'ignore').map((cause) => toChoice(cause, 'ignore', CAUSES)),
+      allowUnjudged: options['allow-unjudged'] === true,
+    };
     return withThread(invocation, (analysis) => {
       const timeline = analysis.timeline();
       const { hitRate, requests } = timeline;
-      if (hitRate === null) throw new InputError('the file records no model calls with a prompt, so there is nothing to check');
-      const all = missesOf(timeline);
-      const counted = all.filter(({ miss }) => !ignored.includes(miss.cause));
-      const limits: Limit[] = [];
-      if (leastRate !== undefined)
-        limits.push({ name: 'min-hit-rate', limit: leastRate, actual: hitRate, ok: hitRate >= leastRate });
-      if (mostMisses !== undefined)
-        limits.push({ name: 'max-misses', limit: mostMisses, actual: counted.length, ok: counted.length <= mostMisses });
-      const ok = limits.every((limit) => limit.ok);
-      const ignoredMisses = all.length - counted.length;
-      const summary = `${plural(requests.length, 'request')}, hit rate ${percent(hitRate)} (measured), ${plural(counted.length, 'miss', 'misses')}`;
+      const unmetered = (timeline.unmetered ?? []).filter(({ reason }) => reason !== 'failed');
+      if (hitRate === null && unmetered.length === 0)
+        throw new InputError('the file records no model calls with a prompt, so there is nothing to check');
+      const verdict = checkCache(analysis.transcript, analysis.thread, timeline, asked);
+      const { ok, limits, unjudged, ignoredMisses } = verdict;
+      const misses = missesOf(timeline).filter(({ miss }) => !asked.ignore.includes(miss.cause));
+      const changes = unmetered.filter(({ change }) => change && !asked.ignore.includes(change.cause));
+      const counts = [
+        plural(requests.length, 'request'),
+        hitRate !== null && `hit rate ${percent(hitRate)} (measured)`,
+        `${plural(misses.length + changes.length, 'miss', 'misses')}${ignoredMisses > 0 ? ` and ${formatCount(ignoredMisses)} ignored` : ''}`,
+      ];
       return {
         result: {
           ok,
           limits,
           requests: requests.length,
           hitRate,
-          misses: counted.map(({ index, line, miss }) => ({ request: index, line, ...miss })),
+          misses: misses.map(({ number, line, conversation, miss }) => ({ request: number, line, conversation, ...miss })),
           ignoredMisses,
+          unjudged: { ...unjudged, changes },
         },
         text: () =>
           paragraphs([
-            ...counted.map(printMiss),
             lines([
-              `${summary}${ignoredMisses > 0 ? ` and ${formatCount(ignoredMisses)} ignored` : ''}.`,
+              `${conclusionOf(verdict)}: ${counts.filter(Boolean).join(', ')}.`,
               ...limits.map(printLimit),
+              printUnjudged(unjudged, asked.allowUnjudged),
             ]),
+            ...printMisses(misses, options.all === true),
+            ...printChanges(changes, options.all === true),
           ]),
-        warnings:
-          limits.length > 0 ? [] : [{ code: 'no-limit', message: 'nothing was checked; give --min-hit-rate or --max-misses' }],
+        warnings: [
+          ...cacheWarnings(timeline),
+          ...(limits.length > 0
+            ? []
+            : [{ code: 'no-limit', message: 'nothing was checked; give --min-hit-rate or --max-misses' }]),
+        ],
         no: !ok,
       };
     });
   },
 };
 
+function conclusionOf({ ok, limits }: Check): string {
+  if (ok) return limits.length > 0 ? 'Passed' : 'No limit was given';
+  return limits.some((limit) => !limit.ok && limit.actual !== null) ? 'Failed' : 'Could not judge';
+}
+
 function printLimit({ name, limit, actual, ok }: Limit): string {
   const show = name === 'min-hit-rate' ? percent : formatCount;
-  return `${ok ? 'pass' : 'FAIL'}  --${name} ${show(limit)}: found ${show(actual)}`;
+  return `${ok ? 'pass' : 'FAIL'}  --${name} ${show(limit)}: ${actual === null ? 'no call has usage' : `found ${show(actual)}`}`;
+}
+
+function printUnjudged({ calls, damaged }: Unjudged, allowed: boolean): string | undefined {
+  const gaps = [calls > 0 && `${plural(calls, 'call has', 'calls have')} no usage`, damaged && 'some lines could not be read'];
+  const what = gaps.filter(Boolean).join(', and ');
+  if (!what) return undefined;
+  return allowed ? `note  ${what}` : `FAIL  ${what}. Log each response with its usage, or give --allow-unjudged.`;
 }
 
 /** Rounded down, so that a rate just under its limit never reads as equal to it. */

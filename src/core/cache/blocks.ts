@@ -35,6 +35,7 @@ export function blocksOf(prompt: Prompt): Block[] {
     const index = inPreamble ? place : place - preamble.length;
     const marks = prompt.markers?.explicit.filter((marker) => marker.message === place);
     message.parts.forEach((part, at) => {
+      if (part.ignored) return;
       const section = !inPreamble ? 'messages' : part.kind === 'definition' ? 'tools' : 'system';
       if (section === 'system' && at === 0 && ignoredBlock && openingOf(message).startsWith(ignoredBlock)) return;
       const ends = at === message.parts.length - 1 && endsInput(message, all[place + 1]);
@@ -46,12 +47,6 @@ export function blocksOf(prompt: Prompt): Block[] {
 
 export function textOfBlock({ message, at }: Block): string {
   return loadParts(message)[at]?.text ?? '';
-}
-
-/** The request fields that the cache depends on. */
-export function settingsOf({ setup }: Prompt): Record<string, string> {
-  const { speed, ...settings } = setup.settings ?? {};
-  return speed === undefined || speed === 'standard' ? settings : { ...settings, speed };
 }
 
 function openingOf(message: Message): string {

@@ -2,7 +2,7 @@ import { isClientResult, type Message } from '../transcript/message';
 import type { Request, Turn } from '../transcript/transcript';
 
 /** How a prompt differs from the one before, beyond having grown. */
-export type Change = 'compaction' | 'clearing' | 'restart' | 'thinking-dropped' | 'rewind';
+export type Change = 'compaction' | 'clearing' | 'server-summary' | 'restart' | 'thinking-dropped' | 'rewind';
 
 export function messagesOf(turns: readonly Turn[]): Message[] {
   const messages: Message[] = [];
@@ -21,6 +21,7 @@ export function changeOf(
 ): Change | undefined {
   if (turns.some((turn) => turn.replaces)) return 'compaction';
   if (turns.some((turn) => turn.clears?.length)) return 'clearing';
+  if (ancestor && turns.some(({ message }) => message?.parts.some(({ restarts }) => restarts))) return 'server-summary';
   if (!ancestor) return previous.tip ? 'restart' : undefined;
   if (dropsThinking) return 'thinking-dropped';
   return ancestor === previous.tip ? undefined : 'rewind';

@@ -4,20 +4,24 @@ import { type Lineage, lineageOf } from '../conversations/conversations';
 import { endsLong, hasExpired, lifetimeOf, secondsBetween } from '../providers/lifetime';
 import { profileFor } from '../providers/profile';
 import type { CacheRule } from '../providers/provider';
+import { isLogged } from '../transcript/history';
 import type { Message } from '../transcript/message';
 import { commonAncestor, type Request, type Thread, turnsTo } from '../transcript/transcript';
 import { type Change, changeOf, droppedThinking, messagesOf } from './change';
-import { type Prediction, predictLogged, SessionCaches } from './predict';
+import { type Kept, type Prediction, predictContinued, predictLogged, SessionCaches } from './predict';
 import { ProviderCache } from './provider-cache';
 import { leftCached } from './recorded';
 import { SentList } from './sent-list';
-import { afterRequest, beforeOpening, type Learned, NOTHING_LEARNED } from './session-facts';
+import { afterLoss, afterRequest, beforeOpening, type Learned, NOTHING_LEARNED } from './session-facts';
+import { firstLostSection } from './settings';
 
 export interface Forecast extends Prediction {
   request: Request;
   conversation: number;
   /** The request that it goes on from. In a request log that need not be the one on the line before. */
   previous: Request | undefined;
+  /** The forecast for that request. */
+  earlier: Forecast | undefined;
   change: Change | undefined;
   /** The history index of the first message of the previous request that this one changed or left out. */
   divergesAt: number | undefined;
@@ -25,13 +29,17 @@ export interface Forecast extends Prediction {
   cleared: number[];
   /** How many messages the previous request sent. */
   previousMessages: number;
+  /** The size of the request with which this history began. */
+  openingTokens: number;
   /** Seconds since the previous request began. */
   gap: number | undefined;
   lifetime: number | undefined;
   /** Deferred tools were loaded for the first time, which changes the tool list. */
   loadedTools: boolean;
+  /** How much smaller a session's prompt is than the one before, where nothing in the log accounts for that. */
+  shrankBy: number;
   /** What time and the client's own changes leave of the previous request's entries, whatever is done to the history. */
-  alive: 'all' | 'system' | 'nothing';
+  alive: Kept;
   before: Learned;
   after: Learned;
 }
@@ -77,56 +85,80 @@ class Forecaster {
   next(request: Request, { previous, conversation }: Lineage): Forecast {
     const earlier = previous && this.forecasts[previous.number ?? -1];
     const learned = earlier?.after ?? NOTHING_LEARNED;
+    const { cache: rule, dropsThinking } = profileFor(request);
     if (earlier !== this.forecasts.at(-1)) this.sent.moveTo(previous ?? { ...request, tip: undefined });
-    const profile = profileFor(request);
-    const rule = profile.cache;
 
     const previousMessages = this.sent.messages;
     const { ancestor, turns, shared, cutAt, cleared } = this.sent.moveTo(request);
     const added = messagesOf(turns);
     const emptied = cleared.flatMap((position) => (position < shared && this.sent.entries[position]) || []);
-    const dropsThinking = profile.dropsThinking ? droppedThinking(request.tip, added) : undefined;
-    const edited = emptied[0] ?? this.sent.entryAt(dropsThinking);
-    const change = previous && changeOf(previous, ancestor, turns, dropsThinking);
-    const loadedTools = !this.hasLoadedTools && added.some(({ parts }) => parts.some((part) => part.loadsTools));
+    const dropped = dropsThinking ? droppedThinking(request.tip, added) : undefined;
+    const edited = emptied[0] ?? this.sent.entryAt(dropped);
+    const change = previous && !request.setup.continues ? changeOf(previous, ancestor, turns, dropped) : undefined;
+    const isSession = !isLogged(request);
+    const loadedTools = isSession && !this.hasLoadedTools && added.some(({ parts }) => parts.some((part) => part.loadsTools));
     this.hasLoadedTools ||= loadedTools;
+    const comparable = isSession && !change && previous?.model === request.model;
+    const shrankBy = comparable && previous ? Math.max(0, previous.usage.prompt - request.usage.prompt) : 0;
 
-    const opens = !ancestor;
+    const opens = !ancestor && !request.setup.continues;
     const before = opens && !request.setup.complete ? beforeOpening(learned, request) : learned;
     const gap = secondsBetween(previous?.time, request.time);
     const lifetime = lifetimeOf(rule, endsLong(rule, previous?.markers, before.long));
+    const expired = hasExpired(gap, lifetime);
+    const keeps = previous && isSession ? keptBy(rule, previous, request, loadedTools) : 'all';
     const sent = this.sent.entries;
-    const unedited = edited ? sent.findIndex(({ turn }) => turn === edited.turn) : sent.length;
-    const { store, ...prediction } = request.setup.complete
+    const isEdited = edited && !(change === 'thinking-dropped' && before.cachedAhead);
+    const unedited = isEdited ? sent.findLastIndex(({ turn }) => turn.depth < edited.turn.depth) + 1 : sent.length;
+    const { store, predicted, available, outOfReach } = request.setup.complete
       ? predictLogged(this.logged, request)
-      : this.session.predict({ request, sent, unedited, systemTokens: before.system.tokens, losesMessages: loadedTools });
+      : request.setup.continues
+        ? predictContinued(previous, request, expired)
+        : this.session.predict({
+            request,
+            sent,
+            unedited,
+            systemTokens: before.system.tokens,
+            keeps,
+            openingKept: before.openingKept,
+          });
 
-    const couldRead = change === 'clearing' && previous ? leftCached(previous) : prediction.available;
-    const after = afterRequest(before, request, opens, couldRead);
+    const couldRead = change === 'clearing' && previous ? leftCached(previous) : available;
+    let after = afterRequest(before, request, opens, couldRead);
+    if (isSession && (expired || !previous || change === 'thinking-dropped'))
+      after = afterLoss(after, request, previous, expired);
     store(endsLong(rule, request.markers, after.long));
+    const goesOn = earlier?.conversation === conversation && previous?.model === request.model;
     return {
-      ...prediction,
       request,
       conversation,
       previous,
+      earlier,
+      predicted,
+      available,
+      outOfReach,
       change,
       divergesAt: earliest([edited?.index ?? null, cutAt ?? null]) ?? undefined,
       cleared: [...new Set(emptied.map(({ index }) => index))],
       previousMessages,
+      openingTokens: opens || !earlier ? request.usage.prompt : earlier.openingTokens,
       gap,
       lifetime,
       loadedTools,
-      alive:
-        earlier?.conversation === conversation && previous?.model === request.model
-          ? survivors(rule, hasExpired(gap, lifetime), loadedTools)
-          : 'nothing',
+      shrankBy,
+      alive: !goesOn ? 'nothing' : !expired ? keeps : rule.keepsOpening || before.openingKept ? 'system' : 'nothing',
       before,
       after,
     };
   }
 }
 
-function survivors(rule: CacheRule, expired: boolean, loadedTools: boolean): Forecast['alive'] {
-  if (expired) return rule.keepsOpening ? 'system' : 'nothing';
-  return loadedTools ? 'system' : 'all';
+/** Only the signs after which most recorded requests missed count here. */
+function keptBy(rule: CacheRule, previous: Request, request: Request, loadedTools: boolean): Kept {
+  const lost = firstLostSection(rule, previous, request);
+  if (lost) return lost === 'messages' || rule.keepsOpening ? 'system' : 'nothing';
+  const changedUnseen = request.events?.some(
+    (event) => ['resume', 'version', 'thinking'].includes(event.kind) || (event.kind === 'command' && event.name === '/exit'),
+  );
+  return loadedTools || changedUnseen ? 'system' : 'all';
 }

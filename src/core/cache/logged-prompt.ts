@@ -2,13 +2,13 @@
 import { isLongTtl, lifetimeOf } from '../providers/lifetime';
 import { profileFor } from '../providers/profile';
 import type { CacheRule, Section } from '../providers/provider';
-import { hashText } from '../text/hash';
+import { hashText, mixHashes } from '../text/hash';
 import { estimateItem } from '../tokens/estimate';
 import type { Request } from '../transcript/transcript';
-import { type Block, blocksOf, settingsOf } from './blocks';
-import type { CachePrompt, ProviderCache, Write } from './provider-cache';
-import { storable } from './provider-cache';
+import { type Block, blocksOf } from './blocks';
+import { type CachePrompt, type ProviderCache, storable, type Write } from './provider-cache';
 import { leftCached } from './recorded';
+import { settingsOf } from './settings';
 
 const SECTIONS: Section[] = ['tools', 'system', 'messages'];
 
@@ -17,7 +17,7 @@ export class LoggedPrompt implements CachePrompt {
   readonly length: number;
   readonly time: number | undefined;
   readonly marks: { end: number; ttl: string | undefined }[];
-  private readonly blocks: Block[];
+  readonly blocks: Block[];
   private readonly keys: number[];
 
   constructor(private readonly request: Request) {
@@ -81,11 +81,11 @@ export class LoggedPrompt implements CachePrompt {
 /** For each block, a hash of everything up to its end that the cache depends on. */
 function keysOf(request: Request, rule: CacheRule, blocks: readonly Block[]): number[] {
   const settings = Object.entries(settingsOf(request));
-  let key = hashText(request.model ?? '');
+  let key = hashText(`${request.model ?? ''} ${request.upstream ?? ''}`);
   let entered = 0;
   return blocks.map(({ section, part }) => {
     for (; entered <= SECTIONS.indexOf(section); entered++)
       key = hashText(JSON.stringify(settings.filter(([name]) => rule.lostWith?.(name) === SECTIONS[entered])), key);
-    return (key = hashText(String(part.hash), key));
+    return (key = mixHashes(key, part.hash ?? 0));
   });
 }

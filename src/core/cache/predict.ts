@@ -4,7 +4,7 @@ import { profileFor } from '../providers/profile';
 import type { Request } from '../transcript/transcript';
 import { LoggedPrompt } from './logged-prompt';
 import { positionsIn } from './positions';
-import { type CachePrompt, ProviderCache } from './provider-cache';
+import { type CachePrompt, NO_PREFIX, ProviderCache } from './provider-cache';
 import { leftCached } from './recorded';
 import type { Sent } from './sent-list';
 
@@ -33,6 +33,14 @@ export function predictLogged(cache: ProviderCache, request: Request): Pending {
   };
 }
 
+/** For a request whose history is on the server, and so cannot have changed. */
+export function predictContinued(previous: Request | undefined, request: Request, expired: boolean): Pending {
+  const available = previous && previous.model === request.model ? Math.min(leftCached(previous), request.usage.prompt) : 0;
+  return { predicted: expired ? 0 : available, available, outOfReach: false, store: () => undefined };
+}
+
+export type Kept = 'all' | 'system' | 'nothing';
+
 /** What a session log shows of one request. */
 export interface SessionRequest {
   request: Request;
@@ -40,8 +48,10 @@ export interface SessionRequest {
   /** How many leading messages the client has not edited. */
   unedited: number;
   systemTokens: number;
-  /** Something in front of the messages changed, which leaves only the system entry. */
-  losesMessages: boolean;
+  /** What a change in front of the messages leaves of the cache. */
+  keeps: Kept;
+  /** Other sessions keep the system entry alive. */
+  openingKept: boolean;
 }
 
 const SYSTEM_ENTRY = {};
@@ -52,11 +62,13 @@ export class SessionCaches {
   /** What a request could have read, had the model never changed. */
   private readonly anyModel = new ProviderCache();
 
-  predict({ request, sent, unedited, systemTokens, losesMessages }: SessionRequest): Pending {
-    const { model, usage } = request;
+  predict({ request, sent, unedited, systemTokens, keeps, openingKept }: SessionRequest): Pending {
+    const { usage } = request;
+    const model = request.upstream ? `${request.model ?? ''} ${request.upstream}` : request.model;
     const cache = this.byModel.get(model) ?? new ProviderCache();
     const shared = sessionPrompt(request, sent, unedited);
-    const read = cache.read(losesMessages ? sessionPrompt(request, sent, 0) : shared);
+    const read = keeps === 'nothing' ? NO_PREFIX : cache.read(keeps === 'system' ? sessionPrompt(request, sent, 0) : shared);
+    const readsOpening = read.end === 0 && (read.tokens > 0 || (openingKept && keeps !== 'nothing' && this.byModel.has(model)));
     const store = (long: boolean): void => {
       const whole = sessionPrompt(request, sent, sent.length);
       const lifetime = lifetimeOf(whole.rule, long);
@@ -70,7 +82,7 @@ export class SessionCaches {
     };
     return {
       // The system entry's size is learned as the session goes on.
-      predicted: Math.min(read.end === 0 && read.tokens > 0 ? systemTokens : read.tokens, usage.prompt),
+      predicted: Math.min(readsOpening ? systemTokens : read.tokens, usage.prompt),
       available: Math.min(this.anyModel.longest(shared).tokens, usage.prompt),
       outOfReach: this.anyModel.isOutOfReach(shared),
       store,

@@ -136,8 +136,16 @@ export class ProviderCache {
     const newest = this.newest === undefined ? undefined : this.entries.get(this.newest);
     this.newest = undefined;
     if (newest?.used === undefined) return;
-    for (let key = newest.inner, entry; key !== undefined && (entry = this.entries.get(key)); key = entry.inner)
+    // A damaged log can send the same prefixes in another order, so that two entries each count as inside the other.
+    const renewed = new Set<PrefixKey>();
+    for (
+      let key = newest.inner, entry;
+      key !== undefined && !renewed.has(key) && (entry = this.entries.get(key));
+      key = entry.inner
+    ) {
+      renewed.add(key);
       this.entries.set(key, { ...entry, used: newest.used });
+    }
   }
 }
 

@@ -7,6 +7,13 @@ import { storable } from './provider-cache';
 /** A read that falls short of what was cached by no more than this share has missed nothing. */
 export const NOISE_SHARE = 0.05;
 
+/** A smaller loss is noise too. */
+export const LEAST_TOKENS = 2000;
+
+export function isNotable(tokens: number, of: number): boolean {
+  return tokens >= LEAST_TOKENS && tokens > of * NOISE_SHARE;
+}
+
 /** What a request leaves cached. A cache that need not be asked keeps the whole prompt, and may report no write. */
 export function leftCached(request: Request): number {
   const { cache } = profileFor(request);

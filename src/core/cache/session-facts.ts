@@ -4,6 +4,7 @@ import rules from '../providers/rules.json';
 import { estimateItem } from '../tokens/estimate';
 import { historyOf } from '../transcript/history';
 import type { Request } from '../transcript/transcript';
+import { isNotable, leftCached } from './recorded';
 
 /** A read this far below what was cached fell back to the system entry. */
 const FALLBACK_SHARE = 0.6;
@@ -15,9 +16,18 @@ export type SystemEntry = { tokens: number } & ({ basis: 'default' | 'share' | '
 export interface Learned {
   system: SystemEntry;
   long: boolean;
+  /** The last request that found its messages gone still read the opening, which other sessions keep cached. */
+  openingKept: boolean;
+  /** The last prompt that lost earlier thinking was read all the same, as a side request of the client had cached it. */
+  cachedAhead: boolean;
 }
 
-export const NOTHING_LEARNED: Learned = { system: { tokens: rules.sessionLogs.systemEntry, basis: 'default' }, long: false };
+export const NOTHING_LEARNED: Learned = {
+  system: { tokens: rules.sessionLogs.systemEntry, basis: 'default' },
+  long: false,
+  openingKept: false,
+  cachedAhead: false,
+};
 
 /** For a request that opens a history, from its size alone: the system entry is usually this share of its preamble. */
 export function beforeOpening(learned: Learned, request: Request): Learned {
@@ -37,6 +47,16 @@ export function afterRequest(learned: Learned, { usage, line }: Request, opens: 
   const long = cacheWrite > 0 ? longWrite * 2 >= cacheWrite : learned.long;
   const fellBack =
     cacheRead > 0 && (opens ? cacheRead <= rules.sessionLogs.largestPreamble : cacheRead < shared * FALLBACK_SHARE);
-  if (!fellBack) return { ...learned, long };
-  return { system: { tokens: cacheRead, basis: 'read', line }, long };
+  if (!fellBack) return long === learned.long ? learned : { ...learned, long };
+  return { ...learned, system: { tokens: cacheRead, basis: 'read', line }, long };
+}
+
+/** For a session's first request, one after an expiry, and one that lost earlier thinking: the next such one is taken to go alike. */
+export function afterLoss(learned: Learned, request: Request, previous: Request | undefined, expired: boolean): Learned {
+  const { cacheRead, prompt } = request.usage;
+  const could = previous ? Math.min(leftCached(previous), prompt) : prompt;
+  const readAll = !isNotable(could - cacheRead, could);
+  if (previous && !expired) return { ...learned, cachedAhead: readAll && profileFor(request).cache.optIn === true };
+  // A session that starts on a short-lived opening says little about whether that outlasts a pause.
+  return readAll || (!previous && !learned.long) ? learned : { ...learned, openingKept: cacheRead > 0 };
 }

@@ -1,5 +1,5 @@
 // A request log holds the calls of many conversations in one list. This tells them apart.
-import { isRequest } from '../transcript/history';
+import { isLogged, isRequest } from '../transcript/history';
 import type { Prompt, Request, Thread } from '../transcript/transcript';
 import { looksDifferent } from './outline';
 import { type Link, type LoggedCall, Predecessors } from './predecessors';
@@ -58,8 +58,9 @@ export function lineageOf(thread: Thread, call: LoggedCall): Lineage {
 function groupingOf(part: Thread): Grouping | undefined {
   const thread = part.whole ?? part;
   const { requests, unmetered = [] } = thread;
-  const first = requests[0] ?? unmetered[0];
-  if (!first || !(first.setup.complete || first.setup.continues)) return undefined;
+  const hasMessages = ({ tip }: Prompt): boolean => tip !== undefined;
+  const first = requests.find(hasMessages) ?? unmetered.find(hasMessages);
+  if (!first || !isLogged(first)) return undefined;
   const known = groupings.get(thread);
   if (known?.predecessors.links.length === requests.length + unmetered.length) return known;
 

@@ -3,9 +3,12 @@ import type { PriceList } from '../providers/prices';
 import { profileFor } from '../providers/profile';
 import type { Thread } from '../transcript/transcript';
 import { forecastsOf } from '../cache/forecast';
+import { isNotable } from '../cache/recorded';
+import { conversationsOf } from '../conversations/conversations';
 import { findMiss, type Miss } from '../misses/miss';
+import { compareUnmetered } from '../misses/unmetered';
 import { type RealCompaction, realCompaction } from '../misses/real-compaction';
-import { describeMiss } from '../words/misses';
+import { describeComparison, describeMiss, type UnmeteredRequest } from '../words/misses';
 import { billOf, promptCost, ratesFor, unpricedIn, type UnpricedUse, unreadRate } from './bill';
 
 /** One model call. Costs are in US dollars, and null without a price. */
@@ -13,7 +16,7 @@ export interface PricedRequest {
   /** From 0, in the order of the file. */
   number: number;
   conversation: number;
-  /** The number of the request that it goes on from. Null for the first of a conversation. */
+  /** The number of the request that it goes on from, or that its miss is held against. Else null. */
   previous: number | null;
   line: number;
   time: number | undefined;
@@ -32,6 +35,19 @@ export interface PricedRequest {
   note?: 'below-minimum';
   miss?: Miss & { cost: number | null };
   compaction?: RealCompaction;
+  /** How much smaller the prompt is than the one before, where nothing in the log accounts for that. */
+  shrankBy?: number;
+}
+
+export interface ConversationSummary {
+  number: number;
+  /** The file's own name for it. */
+  name?: string;
+  /** Of its first call. */
+  line: number;
+  model: string | undefined;
+  /** With the calls that have no usage. */
+  calls: number;
 }
 
 export interface Timeline {
@@ -45,6 +61,10 @@ export interface Timeline {
   missCost: number | null;
   /** What the costs leave out. */
   unpriced?: UnpricedUse[];
+  /** All those of the thread, also where the timeline is of one. Absent if there is only one. */
+  conversations?: ConversationSummary[];
+  /** The logged calls without usage. */
+  unmetered?: UnmeteredRequest[];
 }
 
 /** `model` replaces the recorded one for prices only. */
@@ -55,10 +75,11 @@ export function timelineOf(thread: Thread, prices: PriceList, model?: string): T
     const { prompt, input, cacheRead, cacheWrite, longWrite, output } = request.usage;
     const rates = ratesFor(prices, request, model);
     const bill = billOf(prices, request, model);
+    const miss = findMiss(thread, forecast);
     const call: PricedRequest = {
       number: request.number ?? index,
       conversation: forecast.conversation,
-      previous: forecast.previous?.number ?? null,
+      previous: miss?.against ?? forecast.previous?.number ?? null,
       line: request.line,
       time: request.time,
       model: request.model,
@@ -72,7 +93,6 @@ export function timelineOf(thread: Thread, prices: PriceList, model?: string): T
       cost: bill?.total ?? null,
       inputCost: bill ? promptCost(bill) : null,
     };
-    const miss = findMiss(forecast);
     if (miss)
       call.miss = {
         ...describeMiss(miss),
@@ -81,12 +101,15 @@ export function timelineOf(thread: Thread, prices: PriceList, model?: string): T
     else if (cacheRead + cacheWrite === 0 && prompt < profileFor(request).cache.minimum) call.note = 'below-minimum';
     if (forecast.change === 'clearing' || forecast.change === 'compaction')
       call.compaction = realCompaction(forecast, rates, forecasts.length - index);
+    if (isNotable(forecast.shrankBy, prompt)) call.shrankBy = forecast.shrankBy;
     return call;
   });
   const total = (cost: (call: PricedRequest) => number | null): number | null =>
     requests.length === 0 || requests.some((call) => cost(call) === null) ? null : sumBy(requests, (call) => cost(call) ?? 0);
   const sent = sumBy(requests, (call) => call.input + call.cacheRead + call.cacheWrite);
   const unpriced = unpricedIn(prices, thread.requests, model);
+  const conversations = summariesOf(thread);
+  const unmetered = compareUnmetered(thread).map(describeComparison);
   return {
     requests,
     hitRate: sent === 0 ? null : sumBy(requests, (call) => call.cacheRead) / sent,
@@ -94,5 +117,17 @@ export function timelineOf(thread: Thread, prices: PriceList, model?: string): T
     inputCost: total((call) => call.inputCost),
     missCost: total((call) => (call.miss ? call.miss.cost : 0)),
     ...(unpriced.length > 0 && { unpriced }),
+    ...(conversations.length > 1 && { conversations }),
+    ...(unmetered.length > 0 && { unmetered }),
   };
+}
+
+function summariesOf(whole: Thread): ConversationSummary[] {
+  return conversationsOf(whole).map(({ number, name, thread: { requests, unmetered = [] } }) => ({
+    number,
+    name,
+    line: Math.min(requests[0]?.line ?? Infinity, unmetered[0]?.line ?? Infinity),
+    model: (requests[0] ?? unmetered[0])?.model,
+    calls: requests.length + unmetered.length,
+  }));
 }

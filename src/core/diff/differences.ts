@@ -1,5 +1,6 @@
 // Where two runs first differ, in each part of what the model was sent.
-import { type Block, settingsOf } from '../cache/blocks';
+import { type Block } from '../cache/blocks';
+import { settingsOf } from '../cache/settings';
 import { firstMismatch, sectionDifference } from '../misses/difference';
 import type { Section } from '../providers/provider';
 import { oneLine } from '../text/format';
@@ -58,7 +59,8 @@ function inSettings(settings: BothRuns<Record<string, string>>): Outcome {
   const names = Object.keys({ ...settings.a, ...settings.b }).filter((name) => settings.a[name] !== settings.b[name]);
   if (names.length === 0) return 'same';
   const quotes = both((run) => oneLine(names.map((name) => `${name}: ${settings[run][name] ?? 'not set'}`).join(', '), QUOTED));
-  return { section: 'settings', message: describeDifference({ kind: 'settings', section: 'settings', names }), quotes };
+  const changes = names.map((name) => ({ name, before: settings.a[name], after: settings.b[name] }));
+  return { section: 'settings', message: describeDifference({ kind: 'settings', section: 'settings', changes }), quotes };
 }
 
 function inMessages(runs: BothRuns<Run>, contexts: BothRuns<Block[][]>): Outcome {

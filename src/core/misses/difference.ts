@@ -1,9 +1,15 @@
 // The first place where two logged requests differ, in the order in which the provider caches them.
-import { type Block, blocksOf, settingsOf, textOfBlock } from '../cache/blocks';
+import { type Block, blocksOf, textOfBlock } from '../cache/blocks';
+import { changedSettings, recordsPreamble, type SettingChange } from '../cache/settings';
+import { type StandIn, standInOf } from '../compaction/stand-in';
 import { sortedJson, tryParse } from '../json/value';
 import type { Section } from '../providers/provider';
 import { oneLine } from '../text/format';
 import { showSpacing } from '../text/spacing';
+import { ID, INVISIBLE, TIMESTAMP } from '../text/volatile';
+import { CLEARED_TEXT } from '../transcript/body';
+import { isLogged } from '../transcript/history';
+import { type Message, speakerOf } from '../transcript/message';
 import type { Prompt } from '../transcript/transcript';
 
 /** What usually changes without anyone meaning it to. */
@@ -23,40 +29,53 @@ export interface Place {
 }
 
 export type Difference =
-  | { kind: 'settings'; section: 'settings'; names: string[] }
+  | { kind: 'settings'; section: 'settings'; changes: SettingChange[] }
   | (Place &
       (
         | { kind: 'tool-set'; added: string[]; removed: string[] }
         | { kind: 'tool-order' | 'added' | 'removed' | 'call-id' | 'attributes' }
+        | { kind: 'compacted'; by: StandIn | 'clearing' }
         | { kind: 'text'; character: number; suspect: Suspect | undefined; quote: Quote }
       ));
 
-const TIMESTAMP = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?|\b\d\d?:\d\d(?::\d\d)?|\b1\d{9}(?:\d{3})?\b/g;
-const ID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b[a-z]{2,8}[_-](?=[a-z]*\d)[a-z\d]{6,}\b|\b(?=[a-f]*\d)[\da-f]{7,}\b/gi;
-const INVISIBLE = /[\s\p{Cf}]+/gu;
 const QUOTED_BEFORE = 30;
 const QUOTED = 80;
 
-/** Every section that differs, earliest first. Appended messages are no difference. */
+/** Every section that differs, earliest first, as far as the file records both. Appended messages are no difference. */
 export function differences(previous: Prompt, request: Prompt): Difference[] {
-  const [before, after] = [blocksOf(previous), blocksOf(request)];
+  const hasMessages = [previous, request].every((prompt) => isLogged(prompt) && !prompt.setup.continues);
+  const hasPreamble = [previous, request].every((prompt) => isLogged(prompt) || recordsPreamble(prompt));
+  const [before = [], after = []] = [previous, request].map((prompt) =>
+    blocksOf(hasMessages ? prompt : { ...prompt, tip: undefined }),
+  );
   const of = (section: Section): [Block[], Block[]] => [
     before.filter((block) => block.section === section),
     after.filter((block) => block.section === section),
   ];
-  const found = [
-    sectionDifference('tools', ...of('tools')),
-    sectionDifference('system', ...of('system')),
-    settingsDifference(previous, request),
-    sectionDifference('messages', ...of('messages')),
+  const changes = changedSettings(previous, request);
+  const found: (Difference | false | undefined)[] = [
+    hasPreamble && sectionDifference('tools', ...of('tools')),
+    hasPreamble && sectionDifference('system', ...of('system')),
+    changes.length > 0 && { kind: 'settings', section: 'settings', changes },
+    hasMessages && (compaction(...of('messages')) ?? sectionDifference('messages', ...of('messages'))),
   ];
-  return found.filter((difference) => difference !== undefined);
+  return found.flatMap((difference) => difference || []);
 }
 
-export function settingsDifference(previous: Prompt, request: Prompt): Difference | undefined {
-  const [before, after] = [settingsOf(previous), settingsOf(request)];
-  const names = Object.keys({ ...before, ...after }).filter((name) => before[name] !== after[name]);
-  return names.length > 0 ? { kind: 'settings', section: 'settings', names } : undefined;
+/** Whether the two differ only in what the user asks at the end, as requests with the same examples do. */
+export function isOtherQuestion({ tip: a }: Prompt, { tip: b }: Prompt): boolean {
+  const isQuestion = (message: Message | undefined): boolean => message !== undefined && speakerOf(message) === 'user';
+  return a !== b && a?.parent === b?.parent && isQuestion(a?.message) && isQuestion(b?.message);
+}
+
+/** The first change is deliberate if it puts in a note that stands for removed text. */
+function compaction(before: Block[], after: Block[]): Difference | undefined {
+  const at = firstMismatch(before, after);
+  const [old, changed] = [before[at], after[at]];
+  if (!old || !changed || before.some(({ part }) => part.hash === changed.part.hash)) return undefined;
+  const text = textOfBlock(changed);
+  const by = text === CLEARED_TEXT ? 'clearing' : standInOf(text);
+  return by && { kind: 'compacted', section: 'messages', index: Math.min(old.index, changed.index), by };
 }
 
 type TextOf = (block: Block) => string;

@@ -1,43 +1,11 @@
 // What a log shows about why a request missed the cache.
 import type { Forecast } from '../cache/forecast';
+import { hasExpired } from '../providers/lifetime';
 import { profileFor } from '../providers/profile';
 import type { Request } from '../transcript/transcript';
-import { type Difference, settingsDifference } from './difference';
-
-export const CAUSES = [
-  'expired',
-  'compacted',
-  'model-changed',
-  'tools-changed',
-  'system-changed',
-  'settings-changed',
-  'message-changed',
-  'thinking-dropped',
-  'lookback-exceeded',
-  'below-minimum',
-  'unknown',
-] as const;
-export type Cause = (typeof CAUSES)[number];
-
-/** Stated by the provider, observed in the log, or inferred from it. Null when the cause is unknown. */
-export type Basis = 'stated' | 'observed' | 'inferred' | null;
-
-/** `from` is the history index at which the prefix changes, where the log shows it. */
-export type Fact =
-  | { kind: 'stated'; reason: string }
-  | { kind: 'below-minimum'; minimum: number }
-  | { kind: 'summary' | 'restart' | 'out-of-reach' }
-  | { kind: 'clearing' | 'thinking-dropped'; from: number | undefined }
-  | { kind: 'model'; before: string | undefined; after: string | undefined }
-  | { kind: 'pause'; seconds: number; lifetime: number; exact: boolean }
-  | { kind: 'difference'; difference: Difference }
-  | { kind: 'nothing'; hasPreamble: boolean; hasTimes: boolean; shrankBy: number; loadedTools: boolean };
-
-export interface Evidence {
-  cause: Cause;
-  basis: Basis;
-  fact: Fact;
-}
+import type { Basis, Cause, Evidence, Fact, Fallback, Findings } from './cause';
+import type { Difference } from './difference';
+import { signEvidence } from './signs';
 
 const STATED = new Map<string, Cause>([
   ['model_changed', 'model-changed'],
@@ -55,13 +23,25 @@ const SECTIONS: Record<Difference['section'], Cause> = {
   messages: 'message-changed',
 };
 
+/** A read that is this close to an entry's size is taken to be of that entry. */
+const SAME_ENTRY = 0.02;
+const OLDEST_ENTRY = 200;
+
 export function statedEvidence({ stated: reason = '' }: Request): Evidence[] {
   const cause = STATED.get(reason) ?? (/^\w{1,60}_changed$/.test(reason) ? 'settings-changed' : undefined);
   return cause ? [{ cause, basis: 'stated', fact: { kind: 'stated', reason } }] : [];
 }
 
-/** All that applies, the strongest first. It is never empty. */
-export function evidenceOf(forecast: Forecast, previous: Request, found: Difference[]): [Evidence, ...Evidence[]] {
+export function differenceEvidence(difference: Difference): Evidence {
+  const cause = difference.kind === 'compacted' ? 'compacted' : SECTIONS[difference.section];
+  return { cause, basis: 'observed', fact: { kind: 'difference', difference } };
+}
+
+/**
+ * All that applies. In a logged request a change of the preamble leads a compaction, so that a check which allows
+ * compactions still sees the accident.
+ */
+export function evidenceOf(forecast: Forecast, previous: Request, found: Difference[]): Findings {
   const { request, change, gap, lifetime, divergesAt: from } = forecast;
   const { cache } = profileFor(request);
   const all = statedEvidence(request);
@@ -72,22 +52,63 @@ export function evidenceOf(forecast: Forecast, previous: Request, found: Differe
   if (change === 'clearing') add('compacted', 'observed', { kind: 'clearing', from });
   if (previous.model !== request.model)
     add('model-changed', 'observed', { kind: 'model', before: previous.model, after: request.model });
-  if (gap !== undefined && lifetime !== undefined && gap > lifetime)
-    add('expired', 'inferred', { kind: 'pause', seconds: gap, lifetime, exact: cache.exactLifetime === true });
-  for (const difference of found) add(SECTIONS[difference.section], 'observed', { kind: 'difference', difference });
-  if (!request.setup.complete) {
-    const difference = settingsDifference(previous, request);
-    if (difference) add('settings-changed', 'observed', { kind: 'difference', difference });
-    if (change === 'restart') add('message-changed', 'observed', { kind: 'restart' });
-    if (change === 'thinking-dropped') add('thinking-dropped', 'inferred', { kind: 'thinking-dropped', from });
+  if (hasExpired(gap, lifetime)) {
+    const longLifetime = cache.exactLifetime && (cache.longLifetime ?? 0) > (gap ?? 0) ? cache.longLifetime : undefined;
+    add('expired', 'inferred', {
+      kind: 'pause',
+      seconds: gap ?? 0,
+      lifetime: lifetime ?? 0,
+      exact: cache.exactLifetime === true,
+      longLifetime,
+    });
   }
-  if (forecast.outOfReach && all.length === 0) add('lookback-exceeded', 'inferred', { kind: 'out-of-reach' });
-  const [first = noEvidence(forecast, previous), ...others] = all;
+  if (previous.upstream && request.upstream && previous.upstream !== request.upstream)
+    add('provider-changed', 'observed', { kind: 'upstream', before: previous.upstream, after: request.upstream });
+  all.push(...found.map(differenceEvidence));
+  const edits = request.appliedEdits;
+  // The server makes the same edits again on each request, and only a new one breaks the prefix.
+  if (edits && JSON.stringify(edits) !== JSON.stringify(previous.appliedEdits))
+    add('compacted', 'stated', { kind: 'server-edits', edits });
+  if (change === 'server-summary') add('compacted', 'observed', { kind: 'server-summary' });
+  if (change === 'restart' && !found.some(({ section }) => section === 'messages'))
+    add('message-changed', 'observed', { kind: 'restart' });
+
+  const signs = signEvidence(forecast);
+  const dropped: Evidence[] =
+    change === 'thinking-dropped' ? [{ cause: 'thinking-dropped', basis: 'inferred', fact: { kind: change, from } }] : [];
+  all.push(...(forecast.alive === 'all' ? [...dropped, ...signs] : [...signs, ...dropped]));
+  if (forecast.outOfReach && all.every(({ fact }) => signs.some((sign) => sign.fact === fact)))
+    all.splice(forecast.alive === 'all' ? 0 : all.length, 0, {
+      cause: 'lookback-exceeded',
+      basis: 'inferred',
+      fact: { kind: 'out-of-reach' },
+    });
+  const [first = noEvidence(forecast), ...others] = all;
   return [first, ...others];
 }
 
-function noEvidence({ request, change, gap, loadedTools }: Forecast, previous: Request): Evidence {
-  const shrankBy = change ? 0 : Math.max(0, previous.usage.prompt - request.usage.prompt);
-  const fact: Fact = { kind: 'nothing', hasPreamble: request.setup.complete, hasTimes: gap !== undefined, shrankBy, loadedTools };
+export function noEvidence(forecast: Forecast): Evidence {
+  const { request, gap } = forecast;
+  const { complete, preamble } = request.setup;
+  const hasPreamble = complete || (request.markers !== undefined && preamble.length > 0);
+  const fact: Fact = {
+    kind: 'nothing',
+    hasPreamble,
+    hasTimes: (gap ?? request.time) !== undefined,
+    fallback: fallbackOf(forecast),
+  };
   return { cause: 'unknown', basis: null, fact };
+}
+
+function fallbackOf({ request, earlier, openingTokens }: Forecast): Fallback | undefined {
+  const read = request.usage.cacheRead;
+  if (read === 0) return undefined;
+  let closest: { request: number; distance: number } | undefined;
+  for (let older = earlier?.earlier, steps = 0; older && steps < OLDEST_ENTRY; older = older.earlier, steps++) {
+    const distance = Math.abs(older.request.usage.prompt - read);
+    if (distance <= read * SAME_ENTRY && distance < (closest?.distance ?? Infinity))
+      closest = { request: older.request.number ?? 0, distance };
+  }
+  if (closest) return { kind: 'older-entry', request: closest.request };
+  return read < openingTokens ? { kind: 'opening' } : undefined;
 }

@@ -1,19 +1,13 @@
-import type { Forecast } from '../cache/forecast';
-import { leftCached, NOISE_SHARE } from '../cache/recorded';
-import { commonAncestor } from '../transcript/transcript';
-import { differences, type Quote } from './difference';
-import { type Basis, type Cause, type Evidence, evidenceOf, statedEvidence } from './evidence';
-
-export interface FoundMiss {
-  /** What the previous request left cached, less what this one read. */
-  lostTokens: number;
-  /** The part of them that is still in the prompt, and was paid for again. */
-  repaidTokens: number;
-  /** The history index of the first message that differs from the request before. */
-  divergesAt?: number;
-  /** The strongest first. */
-  evidence: [Evidence, ...Evidence[]];
-}
+import { type Forecast, forecastsOf } from '../cache/forecast';
+import { LEAST_TOKENS, leftCached, NOISE_SHARE } from '../cache/recorded';
+import { lineageOf } from '../conversations/conversations';
+import { isLogged } from '../transcript/history';
+import { commonAncestor, type Request, type Thread } from '../transcript/transcript';
+import type { Basis, Cause, FoundMiss } from './cause';
+import { differences, isOtherQuestion, type Quote } from './difference';
+import { evidenceOf, statedEvidence } from './evidence';
+import { findOneOffMiss } from './one-off';
+import { findUncached } from './uncached';
 
 /** All the evidence for one cause, in words. */
 export interface Reason {
@@ -22,36 +16,63 @@ export interface Reason {
   detail: string;
 }
 
-/** A miss as it is shown. `words/misses.ts` makes it. */
-export interface Miss extends Reason, Omit<FoundMiss, 'evidence'> {
+export interface Explanation extends Reason {
+  /** What the user can do about it. */
+  advice: string;
   quote?: Quote;
   others: Reason[];
 }
 
-const LEAST_TOKENS = 2000;
+/** A miss as it is shown. `words/misses.ts` makes it. */
+export interface Miss extends Explanation, Omit<FoundMiss, 'evidence' | 'against'> {}
+
+/** How far back in the log a one-off request's like is looked for. */
+const RECENT_REQUESTS = 16;
 
 /** Nothing unless the request read clearly less than it could have. */
-export function findMiss(forecast: Forecast): FoundMiss | undefined {
+export function findMiss(thread: Thread, forecast: Forecast): FoundMiss | undefined {
   const { request, previous, change } = forecast;
-  if (!previous) return undefined;
+  if (!previous) {
+    const others = oneOffsBefore(thread, request);
+    return others.length > 0 ? findOneOffMiss(forecast, others) : undefined;
+  }
+  if (change === 'rewind' && request.setup.complete && isOtherQuestion(previous, request))
+    return findOneOffMiss(forecast, [previous]);
+  return findShortfall(forecast, previous) ?? findUncached(forecast, previous);
+}
+
+/** Newest first. None for the first request of a conversation, which is expected to write its prompt. */
+function oneOffsBefore(thread: Thread, request: Request): Request[] {
+  const isOneOff = (each: Request): boolean => !lineageOf(thread, each).continued;
+  if (!isOneOff(request)) return [];
+  const number = request.number ?? 0;
+  return forecastsOf(thread.whole ?? thread)
+    .slice(Math.max(0, number - RECENT_REQUESTS), number)
+    .flatMap((each) => (!each.previous && isOneOff(each.request) ? [each.request] : []))
+    .reverse();
+}
+
+function findShortfall(forecast: Forecast, previous: Request): FoundMiss | undefined {
+  const { request, change } = forecast;
   const { cacheRead, prompt } = request.usage;
-  const logged = request.setup.complete;
+  const logged = isLogged(request) && !request.setup.continues;
   // What a rewind took off the end was not there to be read. In a request log an edit looks like one, unless nothing follows it.
   const rewound = change === 'rewind' && (!logged || commonAncestor(previous.tip, request.tip) === request.tip);
   const could = rewound && !logged ? forecast.available : Math.min(leftCached(previous), prompt);
   const repaidTokens = Math.max(0, could - cacheRead);
   const lostTokens = rewound ? repaidTokens : leftCached(previous) - cacheRead;
   // A prompt that shrank for no visible reason, and was still read whole, has missed nothing.
-  const edited = logged || change === 'compaction' || change === 'clearing';
+  const edited = logged || change === 'compaction' || change === 'clearing' || change === 'server-summary';
   if ((edited ? lostTokens : repaidTokens) <= could * NOISE_SHARE) return undefined;
 
   // A small loss is noise, unless the provider names its cause, or all was lost and the log shows why.
   const small = lostTokens < LEAST_TOKENS && statedEvidence(request).length === 0;
   if (small && (!logged || cacheRead > 0)) return undefined;
 
-  const found = logged ? differences(previous, request) : [];
+  const found = differences(previous, request);
   const evidence = evidenceOf(forecast, previous, found);
   if (small && evidence[0].cause === 'unknown') return undefined;
   const inMessages = found.flatMap((difference) => (difference.section === 'messages' ? [difference.index] : []));
-  return { lostTokens, repaidTokens, divergesAt: logged ? inMessages[0] : forecast.divergesAt, evidence };
+  const divergesAt = logged ? inMessages[0] : forecast.divergesAt;
+  return { lostTokens, repaidTokens, divergesAt, against: previous.number, evidence };
 }

@@ -41,5 +41,7 @@ const MODELS: { match: RegExp; cache?: CacheRule; images: ImageRule }[] = [
 
 export const openai: Provider = (name) => {
   const model = MODELS.find(({ match }) => match.test(name));
-  return model && { cache: model.cache ?? EARLIER, counting: { ...O200K_COUNTING, images: model.images }, hasTokenizer: true };
+  if (!model) return undefined;
+  const { cache = EARLIER, images } = model;
+  return { cache, counting: { ...O200K_COUNTING, images }, hasTokenizer: true, dropsThinking: cache !== FROM_5_6 };
 };

@@ -1,6 +1,6 @@
 // What is kept of one file to add up spending. It survives JSON, and holds numbers and names but no message text.
 import type { Bill } from '../cost/bill';
-import type { Cause } from '../misses/evidence';
+import type { Cause } from '../misses/cause';
 import type { UsageTotals } from '../transcript/usage';
 
 export type ContentKind = 'tool' | 'user' | 'client' | 'summary' | 'assistant' | 'thinking' | 'image';

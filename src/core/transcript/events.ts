@@ -5,6 +5,8 @@ export type ClientEvent =
   | { kind: 'retry' }
   | { kind: 'version'; from: string; to: string }
   | { kind: 'permission-mode'; from: string; to: string }
+  /** Thinking was switched on or off, or given another budget. */
+  | { kind: 'thinking'; from: string; to: string }
   | { kind: 'skill'; name: string }
   /** With its "/". */
   | { kind: 'command'; name: string }

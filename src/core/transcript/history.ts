@@ -23,6 +23,11 @@ export function isRequest(prompt: Prompt): prompt is Request {
   return 'usage' in prompt;
 }
 
+/** Whether it is the record of a request as it was sent, which can be compared with another block by block. */
+export function isLogged({ setup, tip }: Prompt): boolean {
+  return setup.complete || setup.continues === true || tip?.message?.parts[0]?.hash !== undefined;
+}
+
 export function samePreamble(a: Setup, b: Setup): boolean {
   return a.preamble.length === b.preamble.length && a.preamble.every((message, index) => message === b.preamble[index]);
 }

@@ -1,6 +1,7 @@
 // Where two requests differ. The sentences quote no message text.
+import type { SettingChange } from '../cache/settings';
 import type { Difference, Place, Suspect } from '../misses/difference';
-import { listSome } from '../text/format';
+import { listSome, oneLine } from '../text/format';
 
 const SUSPECTS: Record<Suspect, string> = {
   timestamp: 'a timestamp changed',
@@ -9,10 +10,19 @@ const SUSPECTS: Record<Suspect, string> = {
   spacing: 'only its spacing changed',
 };
 
+const COMPACTIONS = {
+  excerpt: 'Tool results were shortened',
+  snip: 'Long messages were shortened',
+  summary: 'A summary replaces the messages',
+  clearing: 'Tool results were cleared',
+};
+
 export function describeDifference(difference: Difference): string {
   switch (difference.kind) {
     case 'settings':
-      return `The setting ${difference.names.join(', ')} changed.`;
+      return difference.changes.map(describeSetting).join(' ');
+    case 'compacted':
+      return `${COMPACTIONS[difference.by]} from #${difference.index} on. That is a deliberate compaction, so this miss is expected.`;
     case 'tool-set': {
       const listed = (['added', 'removed'] as const).filter((verb) => difference[verb].length > 0);
       const changes = listed.map((verb) => `${listSome(difference[verb], 5)} ${verb}`).join('; ');
@@ -32,6 +42,11 @@ export function describeDifference(difference: Difference): string {
       return `${nameOf(difference)} differs at character ${character}${suspect ? `: ${SUSPECTS[suspect]}` : ''}.`;
     }
   }
+}
+
+function describeSetting({ name, before, after }: SettingChange): string {
+  const [from, to] = [before, after].map((value) => (value === undefined ? 'the default' : oneLine(value, 60)));
+  return `The setting ${name} changed${from === to ? '' : ` from ${from} to ${to}`}.`;
 }
 
 function nameOf({ section, index, tool }: Place): string {

@@ -5,6 +5,7 @@ import { formatCount, oneLine, plural } from '../text/format';
 import type { Preview } from '../analysis/preview';
 import type { HistoryAnalysis } from '../analysis/history-analysis';
 import { describeUnpriced } from './bill';
+import { causeLabel } from './causes';
 import { inert, markdownTable } from './inert';
 import {
   COSTLIEST_COLUMNS,
@@ -41,7 +42,7 @@ export function markdownReport({ name, analysis, preview, includeText = false }:
     '## Requests',
     bullets([...describeTimeline(timeline), ...describeUnpriced(timeline.unpriced)]),
     ...missSection(timeline, includeText),
-    ...costliestSection(analysis),
+    ...costliestSection(analysis, includeText),
     ...warningSection(analysis, preview),
     `Made by Transcript Lens, with the cache rules of ${RULES_DATE}.${includeText ? '' : ' Message text is left out.'}`,
   ];
@@ -78,12 +79,11 @@ function missSection(timeline: Timeline, includeText: boolean): string[] {
   const listed = all
     .toSorted((a, b) => b.miss.repaidTokens - a.miss.repaidTokens)
     .slice(0, LISTED_MISSES)
-    .sort((a, b) => a.index - b.index);
+    .sort((a, b) => a.number - b.number);
   const rows = listed.map((call) => [
-    String(call.index),
+    String(call.number),
     String(call.line),
     describeCause(call.miss),
-    formatCount(call.miss.lostTokens),
     formatCount(call.miss.repaidTokens),
     formatPrice(call.miss.cost),
     explain(call, includeText),
@@ -91,7 +91,9 @@ function missSection(timeline: Timeline, includeText: boolean): string[] {
   return [
     '## Misses',
     ...(listed.length < all.length ? [`These are the ${listed.length} largest of ${formatCount(all.length)}.`] : []),
-    markdownTable(['Request', 'Line', 'Cause', 'Tokens lost', 'Sent again', 'Extra cost', 'Why'], rows, [0, 1, 3, 4, 5]),
+    markdownTable(['Request', 'Line', 'Cause', 'Tokens paid again', 'Extra cost', 'Why'], rows, [0, 1, 3, 4]),
+    '### What to do',
+    bullets([...new Set(listed.map(({ miss }) => `${causeLabel(miss.cause)}: ${miss.advice}`))]),
   ];
 }
 
@@ -99,15 +101,15 @@ function explain({ miss: { detail, quote, others }, compaction }: MissedCall, in
   return [
     detail,
     includeText && quote && `Before: “${quote.before}” After: “${quote.after}”`,
-    ...others.map((other) => `Also ${describeCause(other)}: ${other.detail}`),
+    ...others.map((other) => `Also: ${describeCause(other)}. ${other.detail}`),
     compaction && describeCompaction(compaction),
   ]
     .filter(Boolean)
     .join(' ');
 }
 
-function costliestSection(analysis: HistoryAnalysis): string[] {
-  const rows = costliestRows(analysis.costliest());
+function costliestSection(analysis: HistoryAnalysis, includeText: boolean): string[] {
+  const rows = costliestRows(analysis.costliest(), includeText);
   return rows.length === 0 ? [] : ['## The costliest messages (estimated)', markdownTable(COSTLIEST_COLUMNS, rows, [0, 1, 2, 3])];
 }
 

@@ -1,17 +1,41 @@
 // Plain sentences about a thread's requests.
 import type { CostlyMessage } from '../cost/costliest';
+import type { Warning } from '../common/errors';
+import type { Cause } from '../misses/cause';
 import type { Reason } from '../misses/miss';
 import type { RealCompaction } from '../misses/real-compaction';
 import type { PricedRequest, Timeline } from '../cost/timeline';
 import { sumBy } from '../common/numbers';
 import { formatCount, formatDollars, formatPercent, oneLine, plural } from '../text/format';
+import { causeLabel } from './causes';
+import type { UnmeteredRequest } from './misses';
 
 export const REPLAY_CAVEAT = 'A replay prices the recorded turns. It cannot know how the agent would have acted.';
 
-export type MissedCall = PricedRequest & Required<Pick<PricedRequest, 'miss'>> & { index: number };
+export type MissedCall = PricedRequest & Required<Pick<PricedRequest, 'miss'>>;
+
+export interface MissGroup {
+  cause: Cause;
+  /** The costliest first. */
+  calls: MissedCall[];
+  repaidTokens: number;
+  cost: number | null;
+}
 
 export function missesOf({ requests }: Timeline): MissedCall[] {
-  return requests.flatMap((call) => (call.miss ? [{ ...call, miss: call.miss, index: call.number }] : []));
+  return requests.filter((call): call is MissedCall => call.miss !== undefined);
+}
+
+/** The costliest first. Without prices, the tokens decide. */
+export function groupByCause(misses: readonly MissedCall[]): MissGroup[] {
+  type Loss = Pick<MissGroup, 'cost' | 'repaidTokens'>;
+  const byCost = (a: Loss, b: Loss): number => (b.cost ?? 0) - (a.cost ?? 0) || b.repaidTokens - a.repaidTokens;
+  const groups = [...new Set(misses.map(({ miss }) => miss.cause))].map((cause): MissGroup => {
+    const calls = misses.filter(({ miss }) => miss.cause === cause).sort((a, b) => byCost(a.miss, b.miss));
+    const cost = calls.some(({ miss }) => miss.cost === null) ? null : sumBy(calls, ({ miss }) => miss.cost ?? 0);
+    return { cause, calls, repaidTokens: sumBy(calls, ({ miss }) => miss.repaidTokens), cost };
+  });
+  return groups.sort(byCost);
 }
 
 export function formatPrice(dollars: number | null): string {
@@ -19,26 +43,73 @@ export function formatPrice(dollars: number | null): string {
 }
 
 export function describeCause({ cause, basis }: Reason): string {
-  return basis ? `${cause} (${basis})` : cause;
+  return basis ? `${causeLabel(cause)} (${basis})` : causeLabel(cause);
+}
+
+/** What a miss cost, as a part of a sentence. */
+export function describeExtra(repaidTokens: number, cost: number | null): string {
+  return `${plural(repaidTokens, 'token')} paid again${cost === null ? '' : `, ${formatDollars(cost)} extra`}`;
+}
+
+export function describeLoss({ lostTokens, repaidTokens, cost }: MissedCall['miss']): string {
+  const price = cost === null ? '' : `, for ${formatDollars(cost)} more than reading them`;
+  const gone =
+    lostTokens > repaidTokens ? ` Another ${formatCount(lostTokens - repaidTokens)} were no longer in the prompt.` : '';
+  return `${plural(repaidTokens, 'token')} from the earlier request had to be paid for again${price}.${gone}`;
+}
+
+export function describeUsage({ prompt, cacheRead, cacheWrite, input, output, predictedCacheRead, note }: PricedRequest): string {
+  const share = formatPercent(cacheRead / Math.max(1, input + cacheRead + cacheWrite));
+  const split = `${formatCount(cacheRead)} read from the cache (${share}), ${formatCount(cacheWrite)} written to it, ${formatCount(input)} uncached`;
+  const expected = note
+    ? "The prompt is under the model's minimum, so nothing was cached."
+    : `A read of ${formatCount(predictedCacheRead)} was predicted.`;
+  return `${plural(prompt, 'prompt token')} (measured): ${split}; ${formatCount(output)} of output. ${expected}`;
+}
+
+export function describeShrink(tokens: number): string {
+  return `The prompt is ${plural(tokens, 'token')} smaller than the one before, and the log does not say what was removed. From here on, the history holds text that was no longer sent.`;
 }
 
 export function describeTimeline(timeline: Timeline): string[] {
-  const { requests, hitRate, cost, inputCost, missCost } = timeline;
-  if (hitRate === null) return ['The file records no model calls, so it shows no cache use.'];
+  const { requests, hitRate, cost, inputCost, missCost, unmetered = [] } = timeline;
+  const compared = describeUnmetered(unmetered);
+  if (hitRate === null) return compared.length > 0 ? compared : ['The file records no model calls, so it shows no cache use.'];
   const misses = missesOf(timeline);
-  const repaid = plural(
-    sumBy(misses, ({ miss }) => miss.repaidTokens),
-    'token',
-  );
+  const [costliest, second] = groupByCause(misses);
+  const conversations = new Set(requests.map(({ conversation }) => conversation)).size;
+  const subject = `${plural(requests.length, 'request')}${conversations > 1 ? ` in ${plural(conversations, 'conversation')}` : ''}`;
+  const repaid = sumBy(misses, ({ miss }) => miss.repaidTokens);
   return [
-    `${plural(requests.length, 'request')} read ${formatPercent(hitRate)} of ${requests.length === 1 ? 'its' : 'their'} prompt tokens from the cache (measured).`,
+    `${subject} read ${formatPercent(hitRate)} of ${requests.length === 1 ? 'its' : 'their'} prompt tokens from the cache (measured).`,
     cost === null
       ? 'No cost is given, as a model has no known price.'
-      : `At list prices that cost ${formatPrice(inputCost)}, or ${formatDollars(cost)} with the output.`,
-    misses.length === 0
-      ? 'There was no miss.'
-      : `${plural(misses.length, 'miss', 'misses')} sent ${repaid} again${missCost === null ? '' : `, for ${formatDollars(missCost)} more than reading them`}.`,
+      : `At list prices the prompts cost ${formatPrice(inputCost)}, or ${formatDollars(cost)} with the output.`,
+    costliest
+      ? `${plural(misses.length, 'miss', 'misses')}: ${describeExtra(repaid, missCost)}. ${second ? 'The costliest cause' : 'The cause'}: ${causeLabel(costliest.cause)}.`
+      : 'There was no miss.',
+    ...compared,
   ];
+}
+
+function describeUnmetered(all: readonly UnmeteredRequest[]): string[] {
+  const calls = all.filter(({ reason }) => reason !== 'failed');
+  if (calls.length === 0) return [];
+  const changed = calls.filter(({ change }) => change).length;
+  const outcome =
+    changed > 0
+      ? `${plural(changed, 'changes', 'change')} what an earlier call had sent`
+      : 'none changes what an earlier call had sent';
+  return [`${plural(calls.length, 'call has', 'calls have')} no usage, so only the prompts could be compared: ${outcome}.`];
+}
+
+/** For the faults that lose nothing cached, and so would be easy to overlook. */
+export function cacheWarnings(timeline: Timeline): Warning[] {
+  const faulty = missesOf(timeline).filter(({ miss }) => miss.cause === 'not-cached' || miss.cause === 'marker-misplaced');
+  return groupByCause(faulty).map(({ cause, calls, repaidTokens, cost }) => ({
+    code: cause,
+    message: `${causeLabel(cause).toLowerCase()} (${plural(calls.length, 'request')}, ${describeExtra(repaidTokens, cost)}). ${calls[0]?.miss.advice ?? ''}`,
+  }));
 }
 
 export function describeCompaction({ kind, tokensFreed, cost, requestsLeft }: RealCompaction): string {
@@ -46,7 +117,7 @@ export function describeCompaction({ kind, tokensFreed, cost, requestsLeft }: Re
   if (!cost) return `${freed}.`;
   const { breakEvenRequests } = cost;
   const extra = cost.nextRequest - cost.nextRequestWithoutPlan;
-  const price = `${freed}, and made this request ${formatDollars(Math.abs(extra))} ${extra > 0 ? 'dearer' : 'cheaper'}`;
+  const price = `${freed}, and made this request ${formatDollars(Math.abs(extra))} ${extra > 0 ? 'costlier' : 'cheaper'}`;
   const summaryCall = kind === 'summary' ? ' The call that wrote the summary is not counted.' : '';
   if (breakEvenRequests === null) return `${price}. It could never pay off.${summaryCall}`;
   if (breakEvenRequests === 1) return `${price}.${summaryCall}`;
@@ -56,17 +127,18 @@ export function describeCompaction({ kind, tokensFreed, cost, requestsLeft }: Re
 
 export const COSTLIEST_COLUMNS = ['Line', 'Tokens', 'Times sent', 'Cost', 'Message'];
 
-export function costliestRows(costliest: readonly CostlyMessage[]): string[][] {
+export function costliestRows(costliest: readonly CostlyMessage[], withFiles = true): string[][] {
   return costliest.map(({ line, tokens, timesSent, cost, role, tools, files }) => [
     String(line),
     formatCount(tokens),
     formatCount(timesSent),
     formatPrice(cost),
-    [oneLine(`${role} ${tools.join(', ')}`, 60), ...files.slice(0, 2).map(shortPath)].join(' '),
+    [oneLine(`${role} ${tools.join(', ')}`, 60), ...files.slice(0, withFiles ? 2 : 0).map(shortPath)].join(' '),
   ]);
 }
 
 /** The end of a path says most. */
 function shortPath(path: string): string {
-  return path.length > 60 ? `…${oneLine(path.slice(-59), 60)}` : oneLine(path, 60);
+  const names = path.split(/[\\/]/);
+  return oneLine(names.length > 3 ? `…/${names.slice(-2).join('/')}` : path, 80);
 }

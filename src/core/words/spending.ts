@@ -1,4 +1,6 @@
 // Where the money went, in sentences and names for the overview page and the command line.
+import { CAUSES } from '../misses/cause';
+import { causeLabel } from './causes';
 import type { Warning } from '../common/errors';
 import { sumBy } from '../common/numbers';
 import type { Part, PartKind, SpendingReport, Totals } from '../spending/report';
@@ -32,7 +34,7 @@ export const PARTS_BASIS =
 
 export function describePart({ kind, name }: Pick<Part, 'kind' | 'name'>): string {
   if (name === undefined) return PARTS[kind];
-  if (kind === 'miss') return `Cache misses: ${name}`;
+  if (kind === 'miss') return `Cache misses: ${causeLabel(CAUSES.find((cause) => cause === name) ?? 'unknown')}`;
   return kind === 'tool' ? `Tool ${oneLine(name, 60)}: calls and results` : name;
 }
 

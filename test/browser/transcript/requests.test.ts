@@ -13,7 +13,7 @@ describe('the requests of a session', () => {
   it('are explained miss by miss, and show the history that each sent', async () => {
     const view = await copyOf('session.transcript.jsonl', 'misses');
     await tab(view, 'Requests');
-    for (const cause of ['tools-changed (stated)', 'expired (inferred)', 'compacted (observed)']) await shows(view, cause);
+    for (const cause of ['Tools changed (stated)', 'Cache expired (inferred)', 'Compaction (observed)']) await shows(view, cause);
     await button(view, 'Select request 28').click();
     await shows(view.locator('.card'), /Miss: expired/);
     await view.getByRole('slider', { name: /each request/ }).press('Home');

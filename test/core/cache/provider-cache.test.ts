@@ -37,6 +37,16 @@ describe("the provider's cache", () => {
     assert.deepEqual(reads, [0, 2000, 2000, 4000, 6000, 2000]);
   });
 
+  it('ends its walk where a damaged log makes two entries each lie inside the other', () => {
+    const cache = new ProviderCache();
+    const write = (keys: number[]): void => {
+      const writes = keys.map((_key, at) => ({ end: at + 1, tokens: 2000 * (at + 1), lifetime: 300 }));
+      cache.write({ ...promptOf('abc', 0), keyAt: (end) => keys[end - 1] }, writes);
+    };
+    write([1, 2, 1]);
+    assert.equal(send(cache, 'a', 10), 0);
+  });
+
   it('goes its own way once it is forked', () => {
     const cache = new ProviderCache();
     send(cache, 'a');

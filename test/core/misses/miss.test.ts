@@ -57,10 +57,7 @@ describe('a miss in a session', () => {
   });
 
   it('says what the log lacks when the cause is unknown', async () => {
-    assert.match(
-      (await lastMiss(begun().reply({ read: 0, prompt: 23_000 })))?.detail ?? '',
-      /system prompt, tools and markers.* 1,100 tokens smaller/,
-    );
+    assert.match((await lastMiss(begun().reply({ read: 0 })))?.detail ?? '', /system prompt, tools and markers/);
   });
 
   it('is out of reach after 20 new blocks', async () => {

@@ -54,10 +54,10 @@ describe('the Markdown report', () => {
     const analysis = await open(readFileSync(example('session.transcript.jsonl')), { tokenizer: 'auto' });
     const report = markdownReport({ name: 'run.jsonl', analysis, preview: analysis.preview([excerpt(86)]) });
     assert.match(report, /^# Cache report: run\.jsonl\n/);
-    assert.match(report, /\| 1 \| Excerpt 86 \| #86 \|/);
+    assert.match(report, /\| 1 \| Shorten results in #86 \| #86 \|/);
     assert.match(report, /With a cache marker on #84/);
-    assert.match(report, /\| 28 \| \d+ \| expired \(inferred\) \|/);
-    assert.match(report, /\| 38 \| \d+ \| compacted \(observed\) \|.*The clearing freed/);
+    assert.match(report, /\| 28 \| \d+ \| Cache expired \(inferred\) \|/);
+    assert.match(report, /\| 38 \| \d+ \| Compaction \(observed\) \|.*The clearing freed/);
   });
 
   it('leaves out message text unless asked', async () => {
@@ -88,14 +88,19 @@ describe('the Markdown report', () => {
         user(result(hostile, 900)),
       ];
       const requests = [
-        body(messages, { tools: [], system: 'a', ...MARK }),
-        body(messages, { tools: [{ name: hostile, input_schema: {} }], system: hostile, model: hostile, ...MARK }),
+        body(messages, { tools: [], system: 'a '.repeat(300), ...MARK }),
+        body(messages, {
+          tools: [{ name: hostile, input_schema: {} }],
+          system: hostile + 'a '.repeat(300),
+          model: hostile,
+          ...MARK,
+        }),
       ];
       const analysis = await open(jsonLines(requests.map((request) => logged(request, [0, 4000]))));
       const report = markdownReport({ name: hostile, analysis, preview: analysis.preview([drop(2)]), includeText: true });
       assert.ok(report.includes(inert(hostile)));
       assert.deepEqual(kindsIn(report), ['heading', 'list', 'list_item', 'paragraph', 'table']);
-      assert.equal(tokensOf(report).filter(({ type }) => type === 'heading').length, 6);
+      assert.equal(tokensOf(report).filter(({ type }) => type === 'heading').length, 7);
       assert.doesNotMatch(report, /[\p{Cc}\u202e](?<!\n)/u);
     }
   });

@@ -8,6 +8,7 @@ export interface Client {
   sessionId?: string;
   version?: string;
   permissionMode?: string;
+  thinking?: string;
 }
 
 const COMMAND = /^(?:<command-message>[^<]{0,200}<\/command-message>\s*)?<command-name>\/?([^<\s]{1,100})/;
@@ -17,8 +18,24 @@ export function clientAfter(before: Client, record: JsonObject): Client {
   const sessionId = asText(record.sessionId) ?? before.sessionId;
   const version = asText(record.version) ?? before.version;
   const permissionMode = asText(record.permissionMode) ?? before.permissionMode;
-  const same = sessionId === before.sessionId && version === before.version && permissionMode === before.permissionMode;
-  return same ? before : { sessionId, version, permissionMode };
+  const thinking = thinkingOf(record) ?? before.thinking;
+  const same =
+    sessionId === before.sessionId &&
+    version === before.version &&
+    permissionMode === before.permissionMode &&
+    thinking === before.thinking;
+  return same ? before : { sessionId, version, permissionMode, thinking };
+}
+
+/** In the releases that log it, only a typed prompt carries a thinking budget. A turn that a command or a skill leads has none. */
+function thinkingOf(record: JsonObject): string | undefined {
+  if (record.type !== 'user' || record.isSidechain === true || record.isCompactSummary === true) return undefined;
+  if (record.isMeta === true) return record.sourceToolUseID === undefined ? undefined : 'off';
+  const { content } = asObject(record.message);
+  if (Array.isArray(content) && asObject(content[0]).type === 'tool_result') return undefined;
+  const { maxThinkingTokens: budget, level, disabled } = asObject(record.thinkingMetadata);
+  if (typeof budget === 'number' && budget > 0) return `${budget} tokens`;
+  return disabled === true || level === 'none' ? 'off' : (asText(level) ?? 'off');
 }
 
 export function eventOf(record: JsonObject): ClientEvent | undefined {
@@ -71,6 +88,8 @@ export class ThreadEvents extends PendingEvents {
     const [version, mode] = [changeOf(before.version, client.version), changeOf(before.permissionMode, client.permissionMode)];
     if (version) this.add({ kind: 'version', ...version });
     if (mode) this.add({ kind: 'permission-mode', ...mode });
+    const thinking = changeOf(before.thinking, client.thinking);
+    if (thinking) this.add({ kind: 'thinking', ...thinking });
     return this.take();
   }
 }

@@ -1,0 +1,63 @@
+// Requests that nothing goes on from, such as those of a classifier. All that they can read is the opening that they share.
+import { type Block, textOfBlock } from '../cache/blocks';
+import type { Forecast } from '../cache/forecast';
+import { LoggedPrompt } from '../cache/logged-prompt';
+import { LEAST_TOKENS, leftCached } from '../cache/recorded';
+import { hasExpired, secondsBetween } from '../providers/lifetime';
+import { hashText } from '../text/hash';
+import { steadyText } from '../text/volatile';
+import type { PartInfo } from '../transcript/message';
+import type { Request } from '../transcript/transcript';
+import type { FoundMiss } from './cause';
+import { differences } from './difference';
+import { differenceEvidence, noEvidence } from './evidence';
+import { uncachedEvidence } from './uncached';
+
+const steadyHashes = new WeakMap<PartInfo, number>();
+
+/** Holds a request against the first of `others` that opens alike, but for timestamps, ids, spacing and the order of tools. */
+export function findOneOffMiss(forecast: Forecast, others: readonly Request[]): FoundMiss | undefined {
+  const { request, lifetime } = forecast;
+  const { prompt, cacheRead } = request.usage;
+  if (!request.setup.complete || prompt - cacheRead < LEAST_TOKENS) return undefined;
+  const after = new LoggedPrompt(request);
+  for (const other of others) {
+    if (other.model !== request.model || hasExpired(secondsBetween(other.time, request.time), lifetime)) continue;
+    const before = new LoggedPrompt(other);
+    const alike = countAlike(before.blocks, after.blocks);
+    if (alike === 0) continue;
+    const sizes = before.sizes();
+    const entry = before.rule.markers ? before.marks.findLast(({ end }) => end <= alike)?.end : alike;
+    const tokens = Math.min(prompt, sizes[(entry ?? alike) - 1] ?? 0) - cacheRead;
+    // The opening's size is an estimate, so only a read of under half of it counts.
+    if (tokens < Math.max(LEAST_TOKENS, before.rule.minimum, cacheRead)) return undefined;
+
+    const isExact = before.blocks.slice(0, alike).every(({ part }, at) => part.hash === after.blocks[at]?.part.hash);
+    const found = differences(other, request).filter(({ section }, at) => (at === 0 && !isExact) || section === 'settings');
+    const evidence = found.map(differenceEvidence);
+    if (after.rule.markers && after.marks.length === 0) evidence.unshift(uncachedEvidence('no-marker', request));
+    else if (entry === undefined) evidence.push(uncachedEvidence('marker-too-late', request));
+    else if (leftCached(other) === 0) evidence.push(uncachedEvidence('marker-ignored', request));
+    const [first = noEvidence(forecast), ...rest] = evidence;
+    return { lostTokens: tokens, repaidTokens: tokens, against: other.number, evidence: [first, ...rest] };
+  }
+  return undefined;
+}
+
+function countAlike(before: readonly Block[], after: readonly Block[]): number {
+  const toolNames = (blocks: readonly Block[]): string =>
+    JSON.stringify(blocks.flatMap(({ section, part }) => (section === 'tools' ? [part.name] : [])).sort());
+  if (toolNames(before) !== toolNames(after)) return 0;
+  const isAlike = (a: Block, b: Block | undefined): boolean =>
+    a.section === b?.section && (a.section === 'tools' || a.part.hash === b.part.hash || steadyHash(a) === steadyHash(b));
+  const count = before.findIndex((block, at) => !isAlike(block, after[at]));
+  if (count < 0) return before.length;
+  // Another system prompt is another agent, though it has the same tools.
+  return before[count]?.section === 'system' && before[count - 1]?.section !== 'system' ? 0 : count;
+}
+
+function steadyHash(block: Block): number {
+  let hash = steadyHashes.get(block.part);
+  if (hash === undefined) steadyHashes.set(block.part, (hash = hashText(steadyText(textOfBlock(block)))));
+  return hash;
+}
