@@ -15,9 +15,10 @@ describe('what a plan takes from the agent', () => {
 
   it('is unknown on the live history, where a planner that weighs harm gives its reasons', async () => {
     const { service } = await shown(strandingSession(), { draft });
-    assert.deepEqual(await service.harm({ job: 'harm' }), { history: '0', laterUse: null, reasons: [] });
+    assert.deepEqual(await service.harm({ job: 'harm' }), { history: '0', laterUse: null });
+    assert.deepEqual((await service.reasons({ job: 'reasons' })).byMessage, []);
     await service.show(selectionWith({ draft, planner: 'least-harm' }));
-    assert.match((await service.harm({ job: 'harm' })).reasons.join(), /^2,file edited since, at #\d+$/);
+    assert.match((await service.reasons({ job: 'reasons' })).byMessage.join(), /^2,file edited since, at #\d+$/);
   });
 
   it('stands beside the cost of each plan in a comparison', async () => {

@@ -173,7 +173,8 @@ describe('other histories', () => {
         [38, 'compacted'],
       ],
     );
-    const view = await service.show(selectionWith({ history: { thread: 0, at: 37 }, draft: await service.recordedSteps(38) }));
+    const { at, draft } = await service.recordedSteps(38);
+    const view = await service.show(selectionWith({ history: { thread: 0, at }, draft }));
     assert.deepEqual(
       [view.tokens, view.totalBasis, view.preview.firstChange],
       [calls[2]?.prompt, 'measured', notable[2]?.miss?.divergesAt],
@@ -183,7 +184,7 @@ describe('other histories', () => {
   it('are compared at the first line that differs', async () => {
     const { service } = await shown(example('requests.transcript.jsonl'));
     const { number } = (await service.requests({ count: 10 })).notable.find(({ miss }) => miss?.cause === 'system-changed')!;
-    const { before, after, line } = await service.compareRequests(number);
+    const { before, after, line } = await service.compareRequests({ request: number, previous: number - 1 });
     const [old, now] = [before.split('\n'), after.split('\n')];
     assert.deepEqual(old.slice(0, line), now.slice(0, line));
     assert.notEqual(old[line], now[line]);

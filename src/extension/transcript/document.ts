@@ -113,10 +113,11 @@ export class TranscriptDocument implements vscode.CustomDocument {
   }
 
   choose(choices: Partial<Omit<ViewSelection, 'draft' | 'pins'>>): Promise<void> {
-    const otherThread = choices.history !== undefined && choices.history.thread !== this.store.stored.history.thread;
+    const [{ history: next }, { history: shown }] = [choices, this.store.stored];
+    const otherCalls = next !== undefined && (next.thread !== shown.thread || next.conversation !== shown.conversation);
     const overruled = 'cold' in choices && { warmDespite: choices.cold ? undefined : this.state.view?.expiredAt };
     return this.change(() => this.store.choose({ ...choices, ...overruled }), {
-      content: 'model' in choices || otherThread,
+      content: 'model' in choices || otherCalls,
       arrival: 'history' in choices,
     });
   }
@@ -129,7 +130,9 @@ export class TranscriptDocument implements vscode.CustomDocument {
   async goTo(destination: Place): Promise<void> {
     const { thread = 0, request } = destination;
     await this.opened;
-    if (thread !== this.store.stored.history.thread || request === undefined) await this.choose({ history: { thread } });
+    const { history } = this.store.stored;
+    if (thread !== history.thread || history.conversation !== undefined || request === undefined)
+      await this.choose({ history: { thread } });
     this.publish({ destination });
   }
 

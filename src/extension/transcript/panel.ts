@@ -47,6 +47,7 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     tradeoffs: (query) => call('tradeoffs', { ...query, job: `${id} tradeoffs` }),
     replays: (query) => call('replays', { ...query, job: `${id} replays` }),
     harm: () => call('harm', { job: `${id} harm` }),
+    reasons: () => call('reasons', { job: `${id} reasons` }),
     compactionLoss: (query) => call('compactionLoss', { ...query, job: `${id} compactionLoss` }),
     cancel: (job) => (job === 'reading' ? document.cancelReading() : cancel(job)),
     edit: order((change) => document.edit(change)),
@@ -70,8 +71,8 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     openCall: order(async ({ quote, ...place }) =>
       scratch.show(`call at request ${place.request}.stored-prompt`, await call('callText', place), quote),
     ),
-    compareRequests: order(async (at) =>
-      scratch.compare(`${document.state.name}: request ${at - 1} ↔ ${at}`, await call('compareRequests', at)),
+    compareRequests: order(async (pair) =>
+      scratch.compare(`${document.state.name}: request ${pair.previous} ↔ ${pair.request}`, await call('compareRequests', pair)),
     ),
     copyClearing: order((clearing) =>
       copy(JSON.stringify(contextManagementSetting(clearing), null, 2), 'the context_management setting'),

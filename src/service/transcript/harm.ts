@@ -19,22 +19,32 @@ export interface PlanHarm {
   history: string;
   /** Null where no tool call follows in the file, as on a live history. */
   laterUse: LaterUse | null;
-  /** Why the planner chose each message, if it is one that has reasons. */
-  reasons: [index: number, reason: string][];
+}
+
+export interface Reasons {
+  history: string;
+  byMessage: [index: number, reason: string][];
 }
 
 export type CallPlace = Pick<StrandedCall, 'request' | 'callId' | 'line'>;
 
 export async function harmOf({ analysis, run, selection }: EvaluatedPlan, job: Job): Promise<PlanHarm> {
   const hindsight = await inSlices(analysis.hindsight(), job);
-  const harm: PlanHarm = { history: keyOf(selection.history), laterUse: hindsight?.laterUse(run) ?? null, reasons: [] };
-  if (!weighsHarm(selection)) return harm;
-  await inSlices(readForRisks(analysis.sized), job);
-  for (const index of run.items.keys()) {
-    const reason = reasonFor(analysis.sized, run, index);
-    if (reason) harm.reasons.push([index, describeReason(reason)]);
+  return { history: keyOf(selection.history), laterUse: hindsight?.laterUse(run) ?? null };
+}
+
+/** Why the planner chose each message, if it is one that has reasons. */
+export async function reasonsOf({ analysis: { sized }, run, selection }: EvaluatedPlan, job: Job): Promise<Reasons> {
+  const byMessage: Reasons['byMessage'] = [];
+  if (weighsHarm(selection)) {
+    await inSlices(readForRisks(sized), job);
+    for (const index of run.items.keys()) {
+      const reason = reasonFor(sized, run, index);
+      if (reason) byMessage.push([index, describeReason(reason)]);
+      if (index % 256 === 0 && job.due) await job.yieldToEventLoop();
+    }
   }
-  return harm;
+  return { history: keyOf(selection.history), byMessage };
 }
 
 export async function compactTextOf({ analysis, run, selection }: EvaluatedPlan, job: Job): Promise<string> {

@@ -1,5 +1,6 @@
 // The histories that a file holds: each thread's live one, and the branches that were left or compacted away.
-import { plural } from '../../core/text/format';
+import { conversationsOf } from '../../core/conversations/conversations';
+import { oneLine, plural } from '../../core/text/format';
 import type { Message } from '../../core/transcript/message';
 import type { Prompt, Thread, Transcript, Turn } from '../../core/transcript/transcript';
 import type { HistoryRef } from './selection';
@@ -18,12 +19,31 @@ export interface FoundHistory extends HistoryChoice {
 }
 
 /** Nothing if the file does not hold it, or no longer does. */
-export function promptAt({ threads }: Transcript, { thread: number, at, branch }: HistoryRef): Prompt | undefined {
+export function promptAt({ threads }: Transcript, { thread: number, conversation, at, branch }: HistoryRef): Prompt | undefined {
   const thread = threads[number];
-  if (!thread || at !== undefined) return thread?.requests[at ?? 0];
-  if (branch === undefined) return thread.head;
+  const part = thread && conversation !== undefined ? conversationsOf(thread)[conversation]?.thread : thread;
+  if (!thread || !part) return undefined;
+  if (at !== undefined) return thread.requests[at];
+  if (branch === undefined) return part.head;
   const leaf = branchesOf(thread).find(({ name }) => name === branch)?.leaf;
   return leaf && promptTo(thread, leaf);
+}
+
+/** The longest first. None where a thread is one conversation. */
+export function conversationChoices({ threads }: Transcript): HistoryChoice[] {
+  return threads.flatMap((whole, thread) => {
+    const all = conversationsOf(whole).map((each) => ({
+      ...each,
+      calls: each.thread.requests.length + (each.thread.unmetered?.length ?? 0),
+    }));
+    return (all.length > 1 ? all : [])
+      .sort((a, b) => b.calls - a.calls)
+      .map(({ number, name, calls, thread: { head } }) => ({
+        ref: { thread, conversation: number },
+        label: `Conversation ${number}${name ? `: ${oneLine(name, 60)}` : ''}`,
+        description: [plural(calls, 'call'), head.model && oneLine(head.model, 50)].filter(Boolean).join(' · '),
+      }));
+  });
 }
 
 /** Each thread's live history, then its branches, newest first. */
@@ -44,8 +64,9 @@ export function historiesOf({ threads }: Transcript): FoundHistory[] {
 
 export function hasOtherHistories(transcript: Transcript): boolean {
   const { threads } = transcript;
-  const [{ leaves, head }] = threads;
-  return threads.length > 1 || leaves.size > (head.tip && leaves.has(head.tip) ? 1 : 0) || subagentFilesOf(transcript).length > 0;
+  const [main] = threads;
+  const hasBranches = main.leaves.size > (main.head.tip && main.leaves.has(main.head.tip) ? 1 : 0);
+  return threads.length > 1 || hasBranches || conversationsOf(main).length > 1 || subagentFilesOf(transcript).length > 0;
 }
 
 function promptTo({ head }: Thread, leaf: Turn): Prompt {

@@ -64,8 +64,9 @@ export class PlanEditor {
 
   /** Moves to the request before a real compaction, with that compaction as the plan. */
   async showRecordedSteps(request: number): Promise<void> {
-    const draft = await this.call('recordedSteps', request);
-    this.store.choose({ history: { thread: this.store.stored.history.thread, at: request - 1 } });
+    const { draft, at } = await this.call('recordedSteps', request);
+    const { thread, conversation } = this.store.stored.history;
+    this.store.choose({ history: { thread, conversation, at } });
     await this.setPlan({ draft, pins: [], origin: { kind: 'recorded', name: `request ${request}` } });
   }
 

@@ -11,7 +11,7 @@ import type { Origin } from './stored-selection';
 import type { CallPlace } from './harm';
 import type { Proposal } from './proposals';
 import type { TranscriptService } from './service';
-import type { EditQuery, MessagePlace } from './texts';
+import type { EditQuery, MessagePlace, RequestPair } from './texts';
 import type { View } from './view';
 
 export interface Progress {
@@ -88,7 +88,7 @@ export const QUERIES = [
   'prompts',
   'findings',
 ] as const;
-export const JOBS = ['search', 'tradeoffs', 'replays', 'harm', 'compactionLoss'] as const;
+export const JOBS = ['search', 'tradeoffs', 'replays', 'harm', 'reasons', 'compactionLoss'] as const;
 export type JobName = (typeof JOBS)[number];
 
 export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
@@ -114,7 +114,7 @@ export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
   openText(message: { index: number; request?: number }): void;
   /** With `quote` selected. */
   openCall(call: CallPlace & { quote: string }): void;
-  compareRequests(request: number): void;
+  compareRequests(pair: RequestPair): void;
   copyClearing(clearing: Clearing): void;
 };
 
@@ -140,7 +140,7 @@ export function pageSchemas(): Schemas<PageApi> {
     indexAt: WHOLE,
     snipLimit: INDICES,
     body: v.object({ index, raw: v.boolean(), whole: v.boolean(), query: TEXT, part }),
-    requests: v.object({ count, from: v.optional(WHOLE) }),
+    requests: v.object({ count, from: v.optional(WHOLE), selected: v.optional(WHOLE) }),
     sentMessages: v.object({ request: WHOLE, around: v.optional(index) }),
     costliest: nothing,
     prompts: nothing,
@@ -149,6 +149,7 @@ export function pageSchemas(): Schemas<PageApi> {
     tradeoffs: v.object({ budget: WHOLE }),
     replays: REPLAY_QUERY,
     harm: v.object({}),
+    reasons: v.object({}),
     compactionLoss: v.object({ request: WHOLE }),
     openCall: v.object({ request: WHOLE, callId: v.nullable(TEXT), line: WHOLE, quote: TEXT }),
     state: nothing,
@@ -174,7 +175,7 @@ export function pageSchemas(): Schemas<PageApi> {
     openFile: file,
     openSource: v.union([v.object({ index, part }), v.object({ line: v.pipe(WHOLE, v.minValue(1)) })]),
     openText: v.object({ index, request: v.optional(WHOLE) }),
-    compareRequests: v.pipe(WHOLE, v.minValue(1)),
+    compareRequests: v.object({ request: WHOLE, previous: WHOLE }),
     copyClearing: CLEARING,
   };
 }

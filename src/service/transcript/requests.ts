@@ -5,10 +5,15 @@ import { describeTimeline } from '../../core/words/session';
 import { type Subagents, subagentsOf } from './subagents';
 
 export interface NumberedCall extends PricedRequest {
-  /** From 0. */
-  number: number;
   /** How much smaller its prompt is than the one before, where no compaction explains that. */
   shrankBy?: number;
+}
+
+/** The stretch to draw: `count` requests from the position `from`, or around the request `selected`, or else the last. */
+export interface RequestsQuery {
+  count: number;
+  from?: number;
+  selected?: number;
 }
 
 export interface Requests {
@@ -22,22 +27,26 @@ export interface Requests {
   moreNotable: number;
   /** The stretch that the chart draws. */
   calls: NumberedCall[];
+  from: number;
+  selected?: NumberedCall;
 }
 
 const MOST_NOTABLE = 200;
 const NOTABLE_SHRINK = 0.1;
 
-/** Without `from`, the stretch is the last one. */
-export function requestsOf(analysis: HistoryAnalysis, count: number, from = Infinity): Requests {
-  const [{ thread }, timeline] = [analysis, analysis.timeline()];
+export function requestsOf(analysis: HistoryAnalysis, query: RequestsQuery, conversation?: number): Requests {
+  const [{ thread }, timeline] = [analysis, analysis.timeline(conversation)];
   const { requests } = timeline;
-  const numbered = (call: PricedRequest, number: number): NumberedCall => {
-    const lost = (requests[number - 1]?.prompt ?? 0) - call.prompt;
-    return { ...call, number, shrankBy: !call.compaction && lost > call.prompt * NOTABLE_SHRINK ? lost : undefined };
+  const numbered = (call: PricedRequest): NumberedCall => {
+    const lost = (thread.requests[call.previous ?? -1]?.usage.prompt ?? 0) - call.prompt;
+    return { ...call, shrankBy: !call.compaction && lost > call.prompt * NOTABLE_SHRINK ? lost : undefined };
   };
   const notable = requests.map(numbered).filter(({ miss, compaction, shrankBy }) => miss ?? compaction ?? shrankBy);
   const lost = ({ miss }: PricedRequest): number => miss?.lostTokens ?? 0;
+  const position = requests.findIndex(({ number }) => number === query.selected);
+  const { count, from = position >= 0 && position < requests.length - count ? position - (count >> 1) : Infinity } = query;
   const start = Math.max(0, Math.min(from, requests.length - count));
+  const selected = requests[position];
   return {
     count: requests.length,
     summary: [...describeTimeline(timeline), ...describeUnpriced(timeline.unpriced)],
@@ -48,6 +57,8 @@ export function requestsOf(analysis: HistoryAnalysis, count: number, from = Infi
       .slice(0, MOST_NOTABLE)
       .sort((a, b) => a.number - b.number),
     moreNotable: Math.max(0, notable.length - MOST_NOTABLE),
-    calls: requests.slice(start, start + count).map((call, at) => numbered(call, start + at)),
+    calls: requests.slice(start, start + count).map(numbered),
+    from: start,
+    selected: selected && numbered(selected),
   };
 }

@@ -10,6 +10,8 @@ import type { Tokenizer } from '../../core/tokens/measure';
 /** A thread's live history, unless a request (from 0) or a branch is named. */
 export interface HistoryRef {
   thread: number;
+  /** Of a request log: the one conversation that all tabs are about. */
+  conversation?: number;
   at?: number;
   /** From the id of its last message. A number is a line, as version 1 stored it, and names no history. */
   branch?: string | number;
@@ -45,8 +47,9 @@ export interface Settings {
 
 export const LIVE: HistoryRef = { thread: 0 };
 
-export function keyOf({ thread, at, branch }: HistoryRef): string {
-  return at !== undefined ? `${thread} at ${at}` : branch !== undefined ? `${thread} branch ${branch}` : String(thread);
+export function keyOf({ thread, conversation, at, branch }: HistoryRef): string {
+  const [kind, place] = Object.entries({ at, branch, conversation }).find(([, value]) => value !== undefined) ?? [];
+  return kind ? `${thread} ${kind} ${place}` : String(thread);
 }
 
 /** The last message that the steps name, or -1. */
@@ -58,7 +61,12 @@ export function lastTouchedBy(draft: readonly DraftStep[]): number {
 export const TEXT = v.pipe(v.string(), v.maxLength(10_000));
 export const WHOLE = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 export const INDICES = v.pipe(v.array(WHOLE), v.maxLength(LIMITS.planIndices));
-export const HISTORY = v.object({ thread: WHOLE, at: v.optional(WHOLE), branch: v.optional(v.union([TEXT, WHOLE])) });
+export const HISTORY = v.object({
+  thread: WHOLE,
+  conversation: v.optional(WHOLE),
+  at: v.optional(WHOLE),
+  branch: v.optional(v.union([TEXT, WHOLE])),
+});
 export const CLEARING = v.object({
   trigger: WHOLE,
   keep: WHOLE,

@@ -17,13 +17,13 @@ import type { Transcript } from '../../core/transcript/transcript';
 import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import { Analyses } from './analyses';
 import { type MessageBody, bodyOf, type BodyQuery } from './body';
-import { type CallPlace, callText, compactTextOf, harmOf, type PlanHarm } from './harm';
-import { historiesOf, type HistoryChoice, promptAt } from './histories';
+import { type CallPlace, callText, compactTextOf, harmOf, type PlanHarm, type Reasons, reasonsOf } from './harm';
+import { conversationChoices, historiesOf, type HistoryChoice, promptAt } from './histories';
 import { inSlices, type Jobs } from './jobs';
 import { findingsOf, type Prompts, promptsOf } from './outline';
 import { planningOf, type Proposal, type ProposedPlan, proposedPlan } from './proposals';
 import { type Replays, replaysOf } from './replays';
-import { type Requests, requestsOf } from './requests';
+import { type Requests, requestsOf, type RequestsQuery } from './requests';
 import { type Filter, type Page, type PageQuery, RowList } from './rows';
 import { type HistoryRef, LIVE, type ReplayQuery, type ViewSelection, type Settings } from './selection';
 import { type SentMessages, sentMessagesOf, type SentQuery } from './sent-messages';
@@ -41,6 +41,7 @@ import {
   placeOfMessage,
   planComparison,
   recordsOf,
+  type RequestPair,
   requestComparison,
 } from './texts';
 import { type Tradeoffs, tradeoffsOf } from './tradeoffs';
@@ -107,11 +108,11 @@ export class TranscriptService {
     return longest > snipLimit || longest === 0 ? snipLimit : Math.floor(longest / 2);
   }
 
-  /** The steps of the compaction that really came before a request. They run on the history of the request before it. */
-  async recordedSteps(request: number): Promise<DraftStep[]> {
-    const compaction = (await this.live()).timeline().requests[request]?.compaction;
-    if (!compaction) throw new InputError(`no compaction came before request ${request}`);
-    return toDraft(compaction.steps);
+  /** The steps of the compaction that really came before a request, and the request on whose history they run. */
+  async recordedSteps(request: number): Promise<{ draft: DraftStep[]; at: number }> {
+    const { compaction, previous = null } = (await this.live()).timeline().requests[request] ?? {};
+    if (!compaction || previous === null) throw new InputError(`no compaction came before request ${request}`);
+    return { draft: toDraft(compaction.steps), at: previous };
   }
 
   async rows(query: PageQuery): Promise<Page> {
@@ -151,12 +152,17 @@ export class TranscriptService {
 
   async replays({ job, ...query }: Cancellable<ReplayQuery>): Promise<Replays> {
     const started = this.jobs.start(job);
-    return replaysOf(await this.live(), query, started);
+    return replaysOf(await this.live(), { ...query, conversation: await this.conversation() }, started);
   }
 
   async harm({ job }: Cancellable<object>): Promise<PlanHarm> {
     const started = this.jobs.start(job);
     return harmOf(await this.evaluated(), started);
+  }
+
+  async reasons({ job }: Cancellable<object>): Promise<Reasons> {
+    const started = this.jobs.start(job);
+    return reasonsOf(await this.evaluated(), started);
   }
 
   async compactionLoss({ request, job }: Cancellable<{ request: number }>): Promise<CompactionLoss> {
@@ -176,8 +182,8 @@ export class TranscriptService {
     this.jobs.cancel(job);
   }
 
-  async requests({ count, from }: { count: number; from?: number }): Promise<Requests> {
-    return requestsOf(await this.live(), count, from);
+  async requests(query: RequestsQuery): Promise<Requests> {
+    return requestsOf(await this.live(), query, await this.conversation());
   }
 
   async sentMessages(query: SentQuery): Promise<SentMessages> {
@@ -185,7 +191,7 @@ export class TranscriptService {
   }
 
   async costliest(): Promise<CostlyMessage[]> {
-    return (await this.evaluated()).analysis.costliest();
+    return (await this.live()).costliest(await this.conversation());
   }
 
   async prompts(): Promise<Prompts> {
@@ -197,7 +203,8 @@ export class TranscriptService {
   }
 
   histories(): HistoryChoice[] {
-    return historiesOf(this.transcript).map(({ prompt, ...choice }) => choice);
+    const all = historiesOf(this.transcript).map(({ prompt, ...choice }) => choice);
+    return all.toSpliced(1, 0, ...conversationChoices(this.transcript));
   }
 
   /** Paths from the transcript's folder. */
@@ -213,9 +220,8 @@ export class TranscriptService {
     return planComparison(await this.planned());
   }
 
-  /** A request against the one before it. */
-  async compareRequests(at: number): Promise<Comparison> {
-    return requestComparison(await this.analysisAt(at - 1), await this.analysisAt(at));
+  async compareRequests({ request, previous }: RequestPair): Promise<Comparison> {
+    return requestComparison(await this.analysisAt(previous), await this.analysisAt(request));
   }
 
   async compareEdit(query: EditQuery): Promise<Comparison & { path: string }> {
@@ -266,6 +272,10 @@ export class TranscriptService {
 
   private async live(): Promise<HistoryAnalysis> {
     return this.analysis({ thread: (await this.evaluated()).selection.history.thread });
+  }
+
+  private async conversation(): Promise<number | undefined> {
+    return (await this.evaluated()).selection.history.conversation;
   }
 
   private async analysisAt(at: number): Promise<HistoryAnalysis> {

@@ -19,6 +19,11 @@ export interface Comparison {
   line: number;
 }
 
+export interface RequestPair {
+  request: number;
+  previous: number;
+}
+
 export interface MessagePlace {
   index: number;
   /** Among the message's parts. */

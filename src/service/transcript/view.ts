@@ -1,4 +1,6 @@
 import { type PinConflict, pinConflicts } from '../../core/compaction/pins';
+import { conversationsOf } from '../../core/conversations/conversations';
+import { conversationThread } from '../../core/transcript/select';
 import type { Expiry } from '../../core/cost/expiry';
 import type { Warning } from '../../core/common/errors';
 import { RULES_DATE } from '../../core/providers/profile';
@@ -24,6 +26,8 @@ export interface View {
   history: HistoryRef;
   thread: string;
   hasOtherHistories: boolean;
+  /** Of the thread. A session is one. */
+  conversations: number;
   requests: number;
   messages: number;
   tokens: number;
@@ -62,7 +66,8 @@ export function viewOf(evaluated: EvaluatedPlan, expiry: Expiry | undefined): Vi
     history: selection.history,
     thread: thread.label,
     hasOtherHistories: hasOtherHistories(transcript),
-    requests: thread.requests.length,
+    conversations: conversationsOf(thread).length,
+    requests: conversationThread(thread, selection.history.conversation).requests.length,
     messages: measured.items.length,
     tokens: measured.tokens,
     totalBasis: describeTotal(measured),

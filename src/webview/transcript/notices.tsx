@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { Warning } from '../../core/common/errors';
+import type { HistoryRef } from '../../service/transcript/selection';
 import type { View } from '../../service/transcript/view';
 import { type Ready, tell } from './connection';
 
@@ -33,24 +34,34 @@ export function Notices({ state: { view, refusal, staleAim }, planning }: { stat
   );
 }
 
-/** The way back goes one level up: from a subagent's request to that subagent, and from there to the main thread. */
+/** The way back goes one level up: from a request to its conversation or subagent, and from there to all of the main thread. */
 function Elsewhere({ view: { history }, text }: { view: View; text: string }): JSX.Element {
-  const isPast = history.at !== undefined || history.branch !== undefined;
+  const { thread, conversation } = history;
+  const [back, label]: [HistoryRef, string] =
+    history.at !== undefined || history.branch !== undefined
+      ? [{ thread, conversation }, 'Back to the live history']
+      : conversation !== undefined
+        ? [{ thread }, 'Show all conversations']
+        : [{ thread: 0 }, 'Back to the main thread'];
   return (
     <p class="notice">
       <span>{text}</span>
-      <button class="link" onClick={() => tell('showHistory', { thread: isPast ? history.thread : 0 })}>
-        {isPast ? 'Back to the live history' : 'Back to the main thread'}
+      <button class="link" onClick={() => tell('showHistory', back)}>
+        {label}
       </button>
     </p>
   );
 }
 
-function describeHistory({ history: { thread, at, branch }, thread: label }: View): string | undefined {
-  const whose = thread > 0 ? `${label}. ` : '';
-  if (at !== undefined) return `${whose}Planning on the history as it was sent with request ${at}.`;
-  if (branch !== undefined) return `${whose}Planning on an earlier history, which is no longer sent.`;
-  return thread > 0 ? `${whose}It has a cache of its own.` : undefined;
+function describeHistory({ history, thread: label, conversations }: View): string | undefined {
+  const { thread, conversation, at, branch } = history;
+  const sentences = [
+    thread > 0 && `${label}, which has a cache of its own.`,
+    conversation !== undefined && `Only conversation ${conversation}, one of ${conversations} in this log.`,
+    at !== undefined && `Planning on the history as it was sent with request ${at}.`,
+    branch !== undefined && 'Planning on an earlier history, which is no longer sent.',
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
 }
 
 function Warnings({ warnings }: { warnings: Warning[] }): JSX.Element {

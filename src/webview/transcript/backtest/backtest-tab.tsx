@@ -11,6 +11,7 @@ import { useSavedState } from '../../shared/host';
 import { type Ready, tell, useJob } from '../connection';
 import { AmountField, Field } from '../parts/field';
 import { Waiting } from '../parts/waiting';
+import { ConversationChoice } from '../requests/conversations';
 import { ClearingForm } from './clearing-form';
 import { MOST_LINES, PolicyChart } from './policy-chart';
 import { PolicyTable } from './policy-table';
@@ -37,6 +38,7 @@ export function BacktestTab({ state: { view, selection, contentRevision } }: { s
         <p aria-live="polite">
           <strong class="own-line">{answer}</strong> {more.join(' ')}
         </p>
+        <ConversationChoice view={view} />
         {fidelity?.poor && <p class="caution">{fidelity.text}</p>}
         {view.warnings.some(({ code }) => code === 'history-incomplete') && (
           <p class="caution">

@@ -8,7 +8,7 @@ import type { CallPlace } from '../../../service/transcript/harm';
 import { tell } from '../connection';
 import { withLinks } from '../parts/message-link';
 
-const LISTED = 4;
+const LISTED = 2;
 const MOST = 200;
 
 /** `linked`: the messages that held the text are those of the working history. */

@@ -1,5 +1,5 @@
 import { createContext } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { LaterUse, StrandedCall } from '../../../core/hindsight/later-use';
 import { keyOf } from '../../../service/transcript/selection';
 import { type Ready, useJob } from '../connection';
@@ -13,19 +13,27 @@ export interface Harm {
   reasons: ReadonlyMap<number, string>;
 }
 
-const NO_HARM: Harm = { strandedBy: new Map(), reasons: new Map() };
+export const HarmContext = createContext<Harm>({ strandedBy: new Map(), reasons: new Map() });
 
-export const HarmContext = createContext(NO_HARM);
+/** Thousands of reasons take longer than the plan itself, so they wait until the slider rests. */
+const REST_MS = 150;
 
-export function useHarm({ view, revision }: Ready, inSight: boolean): Harm {
+export function useHarm({ view, revision, selection }: Ready, inSight: boolean): Harm {
   const wanted = inSight && view.preview.firstChange !== null;
-  const { value, error } = useJob('harm', wanted ? {} : undefined, revision);
-  const known = wanted && value?.history === keyOf(view.history) ? value : undefined;
+  const [rested, setRested] = useState(revision);
+  useEffect(() => {
+    const timer = setTimeout(setRested, REST_MS, revision);
+    return () => clearTimeout(timer);
+  }, [revision]);
+  const harm = useJob('harm', wanted ? {} : undefined, revision);
+  const reasons = useJob('reasons', wanted && selection.planner ? {} : undefined, rested);
+  const isCurrent = (answer?: { history: string }): boolean => wanted && answer?.history === keyOf(view.history);
+  const laterUse = isCurrent(harm.value) ? harm.value?.laterUse : undefined;
+  const byMessage = isCurrent(reasons.value) ? reasons.value?.byMessage : undefined;
   return useMemo(() => {
-    if (!known) return { ...NO_HARM, error };
     const strandedBy = new Map<number, StrandedCall[]>();
-    for (const call of known.laterUse?.stranded ?? [])
+    for (const call of laterUse?.stranded ?? [])
       for (const index of call.from) strandedBy.set(index, [...(strandedBy.get(index) ?? []), call]);
-    return { laterUse: known.laterUse, strandedBy, reasons: new Map(known.reasons) };
-  }, [known, error]);
+    return { laterUse, error: harm.error, strandedBy, reasons: new Map(byMessage) };
+  }, [laterUse, byMessage, harm.error]);
 }

@@ -4,20 +4,22 @@ import type { Reason } from '../../../core/misses/miss';
 import { describeCause, describeCompaction, formatPrice } from '../../../core/words/session';
 import { formatCount, formatPercent, oneLine, plural } from '../../../core/text/format';
 import type { NumberedCall } from '../../../service/transcript/requests';
-import { call as ask, tell } from '../connection';
+import { call as ask, type Ready, tell } from '../connection';
+import { CompactionLoss } from '../harm/compaction-loss';
 import { Navigation } from '../navigation';
 
 interface Props {
   call: NumberedCall;
-  thread: number;
+  state: Ready;
   /** The file holds whole requests, so a diff shows all that differs. */
   logged: boolean;
   onClose: () => void;
 }
 
-export function RequestCard({ call, thread, logged, onClose }: Props): JSX.Element {
+export function RequestCard({ call, state, logged, onClose }: Props): JSX.Element {
   const { showTab } = useContext(Navigation);
-  const { number, time, model, prompt, cacheRead, cacheWrite, input, output, miss, compaction } = call;
+  const { thread, conversation } = state.view.history;
+  const { number, previous, time, model, prompt, cacheRead, cacheWrite, input, output, miss, compaction } = call;
   const facts = [time !== undefined && new Date(time).toLocaleString(), model && oneLine(model, 50), formatPrice(call.cost)];
   return (
     <div class="card">
@@ -53,24 +55,25 @@ export function RequestCard({ call, thread, logged, onClose }: Props): JSX.Eleme
         </p>
       )}
       {compaction && <p>{describeCompaction(compaction)}</p>}
+      {compaction && <CompactionLoss request={number} revision={state.contentRevision} />}
       <div class="strip">
         {compaction && (
           <button class="primary" onClick={() => void ask('showRecordedSteps', number).then(() => showTab('messages'))}>
             Show the compaction as steps
           </button>
         )}
-        {number > 0 && (
+        {previous !== null && (
           <button
             class={miss && logged ? 'primary' : undefined}
             title={logged ? undefined : 'The log holds only the messages, not the tools or the system prompt'}
-            onClick={() => tell('compareRequests', number)}
+            onClick={() => tell('compareRequests', { request: number, previous })}
           >
-            Diff with request {number - 1}
+            Diff with request {previous}
           </button>
         )}
         <button
           title="Work on the history as this request sent it, and see what the agent did next"
-          onClick={() => void ask('showHistory', { thread, at: number }).then(() => showTab('messages'))}
+          onClick={() => void ask('showHistory', { thread, conversation, at: number }).then(() => showTab('messages'))}
         >
           Plan at this request
         </button>

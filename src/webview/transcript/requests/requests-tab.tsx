@@ -1,11 +1,12 @@
 import './requests.css';
 import type { JSX } from 'preact';
-import { useContext, useEffect, useState } from 'preact/hooks';
+import { useContext, useState } from 'preact/hooks';
 import { formatCount } from '../../../core/text/format';
 import { useAnswer } from '../../shared/use-answer';
 import { call, type Ready, tell } from '../connection';
 import { type Browsed, Navigation } from '../navigation';
 import { Waiting } from '../parts/waiting';
+import { ConversationChoice } from './conversations';
 import { Costliest } from './costliest';
 import { ExpiryCard } from './expiry-card';
 import { Misses } from './misses';
@@ -18,20 +19,24 @@ const BARS = 300;
 
 export function RequestsTab({ state, browsed }: { state: Ready; browsed: Browsed | null }): JSX.Element {
   const { view, contentRevision } = state;
-  const { thread } = view.history;
   const { browse } = useContext(Navigation);
   const at = browsed?.request;
   const [from, setFrom] = useState<number>();
-  const { value: requests, error } = useAnswer(() => call('requests', { count: BARS, from }), [contentRevision, from]);
-  const selected = requests?.calls.find(({ number }) => number === at);
-  useEffect(() => {
-    if (at !== undefined && requests && !selected) setFrom(Math.max(0, at - BARS / 2));
-  }, [at, requests === undefined]);
+  const { value: requests, error } = useAnswer(
+    () => call('requests', { count: BARS, from, selected: at }),
+    [contentRevision, from, at],
+  );
   if (!requests) return <Waiting error={error} doing="Explaining the requests" />;
 
-  const first = requests.calls[0]?.number ?? 0;
+  const { selected, calls } = requests;
   const marked = browsed?.marked ?? selected?.miss?.divergesAt;
-  const select = (request: number): void => browse({ request });
+  const show = (next: Browsed): void => {
+    // The chart stays where it is, unless the request lies outside it.
+    const isLast = requests.from + calls.length >= requests.count;
+    setFrom(!isLast && calls.some(({ number }) => number === next.request) ? requests.from : undefined);
+    browse(next);
+  };
+  const select = (request: number): void => show({ request });
   return (
     <div class="sheet requests">
       <section class="wide">
@@ -41,24 +46,25 @@ export function RequestsTab({ state, browsed }: { state: Ready; browsed: Browsed
           </p>
           <button onClick={() => tell('act', 'createReport')}>Report…</button>
         </div>
+        <ConversationChoice view={view} />
         <SubagentList subagents={requests.subagents} />
         <TimelineChart calls={requests.calls} selected={at} onSelect={select} />
         {requests.count > BARS && (
           <label class="strip">
-            Requests {formatCount(first)} to {formatCount(first + BARS - 1)} of {formatCount(requests.count)}
+            {BARS} of {formatCount(requests.count)} requests
             <input
               type="range"
               class="pager"
               min={0}
               max={requests.count - BARS}
-              value={from ?? first}
+              value={from ?? requests.from}
               onInput={({ currentTarget }) => setFrom(currentTarget.valueAsNumber)}
             />
           </label>
         )}
       </section>
       <section>
-        {selected && <RequestCard call={selected} thread={thread} logged={requests.logged} onClose={() => browse(null)} />}
+        {selected && <RequestCard call={selected} state={state} logged={requests.logged} onClose={() => browse(null)} />}
         <Misses requests={requests} selected={at} onSelect={select} />
       </section>
       <section>
@@ -71,7 +77,7 @@ export function RequestsTab({ state, browsed }: { state: Ready; browsed: Browsed
           />
         )}
         {view.expiry && <ExpiryCard expiry={view.expiry} />}
-        <Costliest revision={contentRevision} onSelect={({ request, index }) => browse({ request, marked: index })} />
+        <Costliest revision={contentRevision} onSelect={({ request, index }) => show({ request, marked: index })} />
       </section>
     </div>
   );

@@ -23,10 +23,11 @@ interface Props {
 
 export function TimelineChart({ calls, selected, onSelect }: Props): JSX.Element {
   const [pointed, setPointed] = useState<number>();
-  const first = calls[0]?.number ?? 0;
   const total = (call: NumberedCall): number => call.input + call.cacheRead + call.cacheWrite;
   const highest = Math.max(1, ...calls.map(total)) * 1.1;
-  const position = selected !== undefined && calls[selected - first] ? selected - first : undefined;
+  // Bars stand by position, since the requests of one conversation have gaps in their numbers.
+  const found = calls.findIndex(({ number }) => number === selected);
+  const position = found < 0 ? undefined : found;
   const told = calls[pointed ?? position ?? -1];
   const layers = LAYERS.filter(([, , tokens]) => calls.some(tokens));
   return (
@@ -35,9 +36,9 @@ export function TimelineChart({ calls, selected, onSelect }: Props): JSX.Element
         label="Prompt tokens of each request, by how they were billed"
         height={190}
         x={{
-          from: first - 0.5,
-          to: first + Math.max(calls.length, LEAST_SLOTS) - 0.5,
-          format: (number) => (calls[number - first] ? formatCount(number) : ''),
+          from: -0.5,
+          to: Math.max(calls.length, LEAST_SLOTS) - 0.5,
+          format: (at) => (calls[at] ? formatCount(calls[at].number) : ''),
           whole: true,
         }}
         y={{ from: 0, to: highest, format: formatCompact }}
@@ -45,26 +46,26 @@ export function TimelineChart({ calls, selected, onSelect }: Props): JSX.Element
           count: calls.length,
           position,
           text: told ? describe(told) : 'No request is selected',
-          nearest: (x) => Math.round(x) - first,
+          nearest: (x) => Math.round(x),
           onPoint: setPointed,
-          onChoose: (at) => onSelect(first + at),
+          onChoose: (at) => calls[at] && onSelect(calls[at].number),
           eager: true,
         }}
       >
         {({ x, y }) => {
-          const half = x(first + 1) - x(first) > 4 ? 0.4 : 0.5;
-          const box = (number: number, from: number, to: number, width = half): string =>
-            `M${x(number - width)} ${y(from)}V${y(to)}H${x(number + width)}V${y(from)}z`;
+          const half = x(1) - x(0) > 4 ? 0.4 : 0.5;
+          const box = (at: number, from: number, to: number, width = half): string =>
+            `M${x(at - width)} ${y(from)}V${y(to)}H${x(at + width)}V${y(from)}z`;
           const stacked = (call: NumberedCall, depth: number): number =>
             layers.slice(0, depth).reduce((sum, [, , tokens]) => sum + tokens(call), 0);
           return (
             <>
-              {pointed !== undefined && <path class="pointed-bar" d={box(first + pointed, 0, highest, 0.5)} />}
+              {pointed !== undefined && <path class="pointed-bar" d={box(pointed, 0, highest, 0.5)} />}
               {layers.map(([kind], depth) => (
                 <path
                   key={kind}
                   class={`filled ${kind}`}
-                  d={calls.map((call) => box(call.number, stacked(call, depth), stacked(call, depth + 1))).join('')}
+                  d={calls.map((call, at) => box(at, stacked(call, depth), stacked(call, depth + 1))).join('')}
                 />
               ))}
               {calls
@@ -73,11 +74,11 @@ export function TimelineChart({ calls, selected, onSelect }: Props): JSX.Element
                   <path
                     key={call.number}
                     class={`filled ${call.compaction ? 'compaction' : 'miss'}`}
-                    transform={`translate(${x(call.number)} ${y(total(call)) - 8})`}
+                    transform={`translate(${x(calls.indexOf(call))} ${y(total(call)) - 8})`}
                     d={call.compaction ? 'M0 -5L5 0L0 5L-5 0z' : 'M-5 -4H5L0 5z'}
                   />
                 ))}
-              {position !== undefined && <path class="selected-bar" d={box(first + position, 0, highest, 0.5)} />}
+              {position !== undefined && <path class="selected-bar" d={box(position, 0, highest, 0.5)} />}
             </>
           );
         }}
