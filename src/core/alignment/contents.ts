@@ -4,6 +4,7 @@ import { asObject, isObject, nestsDeeper, tryParse, valueAt } from '../json/valu
 import { LIMITS } from '../common/limits';
 import { withoutMarker } from '../shapes/common/markers';
 import { roleName, roleOf } from '../shapes/common/message';
+import type { MessageShape } from '../shapes/shape';
 import { valueOf } from '../store/store';
 import { loadParts } from '../transcript/body';
 import { type Message, type MessageRef, type Part, speakerOf } from '../transcript/message';
@@ -16,12 +17,12 @@ export interface ComparableContents {
 
 export type ContentsReader = (side: Side, message: Message) => ComparableContents;
 
-/** Two Agent Framework files are compared in every field, as its store does. Other formats share only what a model is sent. */
+/** Two files of a framework with a store are compared as that store does it. Others share only what a model is sent. */
 export function contentsReader(stored: Side, replay: Side): ContentsReader {
-  const read = stored.format === 'agent-framework' && replay.format === 'agent-framework' ? asWritten : asSent;
+  const shared = stored.shape === replay.shape ? stored.shape : undefined;
   return (side, message) =>
     inFile(side.name, () => {
-      const contents = read(message);
+      const contents = asStored(message, shared) ?? asSent(message);
       if (!nestsDeeper(contents, 2 * LIMITS.nesting)) return contents;
       throw new InputError(`a message nests deeper than the limit of ${LIMITS.nesting} levels`, {
         line: message.refs[0]?.line,
@@ -33,30 +34,11 @@ function messageAt(ref: MessageRef): unknown {
   return valueAt(valueOf(ref), ref.decoder.path);
 }
 
-function asWritten(message: Message): ComparableContents {
-  const value = asObject(message.refs[0] && messageAt(message.refs[0]));
-  if (!Array.isArray(value.contents)) return asSent(message);
-  return { role: roleOf(value) ?? roleName(value), contents: value.contents.map(respell) };
-}
-
-/** Rust and Python write `type` and snake case, .NET `$type` and camel case; only some write the fields that are unset. */
-function respell(part: unknown): unknown {
-  if (!isObject(part)) return part;
-  const fields = Object.entries(part).map(([name, value]): [string, unknown] =>
-    name === '$type' && typeof value === 'string' ? ['type', snakeCase(value)] : [snakeCase(name), value],
-  );
-  return Object.fromEntries(fields.filter(([name, value]) => !isUnset(name, value)));
-}
-
-function isUnset(name: string, value: unknown): boolean {
-  if (value === null) return true;
-  return (
-    (name === 'additional_properties' || name === 'annotations') && typeof value === 'object' && Object.keys(value).length === 0
-  );
-}
-
-function snakeCase(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+function asStored({ refs: [ref] }: Message, shape: MessageShape | undefined): ComparableContents | undefined {
+  if (!ref || !shape?.storedContents) return undefined;
+  const value = asObject(messageAt(ref));
+  const contents = shape.storedContents(value);
+  return contents && { role: roleOf(value) ?? roleName(value), contents };
 }
 
 function asSent(message: Message): ComparableContents {

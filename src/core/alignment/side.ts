@@ -1,4 +1,5 @@
 import { profileOf } from '../providers/profile';
+import type { MessageShape } from '../shapes/shape';
 import { estimate } from '../tokens/measure';
 import { historyOf } from '../transcript/history';
 import type { Message } from '../transcript/message';
@@ -10,6 +11,7 @@ export interface Side {
   name: string;
   format: string;
   formatLabel: string;
+  shape: MessageShape;
   messages: Message[];
   /** An estimate for each message. */
   tokens: number[];
@@ -19,5 +21,12 @@ export interface Side {
 export function sideOf({ format, formatLabel, threads }: Transcript, name: string, prompt = threads[0].head): Side {
   const { preamble, items } = estimate(historyOf(prompt), profileOf(prompt.model, prompt.setup.shape).counting);
   const listed = [...preamble.slice(prompt.setup.preamble.length), ...items];
-  return { name, format, formatLabel, messages: listed.map((item) => item.message), tokens: listed.map((item) => item.tokens) };
+  return {
+    name,
+    format,
+    formatLabel,
+    shape: prompt.setup.shape,
+    messages: listed.map((item) => item.message),
+    tokens: listed.map((item) => item.tokens),
+  };
 }

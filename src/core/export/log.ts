@@ -17,7 +17,7 @@ export function exportLog(analysis: HistoryAnalysis, run: Execution, mark?: Mark
   const { writer, request, summaryOutside } = setup.shape;
   const isField = (item: Item, at: number): boolean => at < setup.preamble.length && (isTools(item) || !!writer.systemFields);
   const kept = resultOf(run)
-    .map((item) => (writer.omitsBlanks ? withoutBlanks(item) : item))
+    .map((item) => (writer.omitsBlanks ? withoutRefusedBlocks(item) : item))
     .filter((item) => !isEmptied(item) && !(item === run.summary && summaryOutside));
   const messages = [
     ...measured.preamble.filter((item, at) => !isField(item, at)).map((item) => messageJson(analysis, item)),
@@ -52,7 +52,7 @@ function preambleFields({ sized }: HistoryAnalysis, preamble: readonly Item[]): 
   };
 }
 
-function withoutBlanks(item: Item): Item {
+function withoutRefusedBlocks(item: Item): Item {
   const { parts } = item.message;
   if (parts.every(({ blank }) => blank)) return item;
   const lastOutput = parts.findLastIndex(({ kind, blank }) => kind !== 'thinking' && !blank);

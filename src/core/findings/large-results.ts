@@ -9,7 +9,7 @@ const TIMES_NINTH_DECILE = 3;
 
 export function largeResults(branches: readonly Branch[]): Found[] {
   const uses = branches.flatMap((branch) => branch.uses);
-  const large = uses.filter(({ result }) => result.info.chars >= LEAST_CHARS);
+  const large = uses.filter(({ result }) => result.info.chars >= LEAST_CHARS && !result.info.ignored);
   if (large.length === 0) return [];
   const sizes = Float64Array.from(uses, ({ result }) => result.info.chars).sort();
   const quantile = (share: number): number => Math.max(1, sizes[Math.floor((sizes.length - 1) * share)] ?? 0);

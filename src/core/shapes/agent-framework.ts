@@ -1,5 +1,5 @@
 // Microsoft's Agent Framework. Python and Rust write `type` and snake case, .NET `$type` and camel case.
-import { asList, asObject, asText, type JsonObject, type Path, textOf, valueAt } from '../json/value';
+import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
 import type { Decoded } from '../transcript/message';
 import { callIdsDiffer, callsHaveResults, resultsHaveCalls } from './common/checks';
 import { imageOf, isImageType } from './common/image';
@@ -72,6 +72,7 @@ export const agentFramework: MessageShape = {
   request: { ...usualRequest(BLOCKS), lists: stores },
   path: [],
   decode,
+  storedContents: ({ contents }) => (Array.isArray(contents) ? contents.map(respell) : undefined),
   writer: {
     textMessage: (role, text, sibling) => ({
       role,
@@ -98,4 +99,24 @@ function decode(value: unknown): Decoded {
   const key = message.contents ? 'contents' : 'content';
   const decoded = messageWith(message, BLOCKS.content(message[key], [key]), [key]);
   return { ...decoded, messageId: asText(message.message_id ?? message.messageId) };
+}
+
+/** Rust and Python write `type` and snake case, .NET `$type` and camel case; only some write the fields that are unset. */
+function respell(part: unknown): unknown {
+  if (!isObject(part)) return part;
+  const fields = Object.entries(part).map(([name, value]): [string, unknown] =>
+    name === '$type' && typeof value === 'string' ? ['type', snakeCase(value)] : [snakeCase(name), value],
+  );
+  return Object.fromEntries(fields.filter(([name, value]) => !isUnset(name, value)));
+}
+
+function isUnset(name: string, value: unknown): boolean {
+  if (value === null) return true;
+  return (
+    (name === 'additional_properties' || name === 'annotations') && typeof value === 'object' && Object.keys(value).length === 0
+  );
+}
+
+function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }

@@ -195,6 +195,7 @@ export const langchain: MessageShape = {
     // Middleware adds the markers, the tools and often the system prompt at each call.
     caching: () => undefined,
     lacksPreamble: true,
+    savedAt: ({ created_at, createdAt, ts, checkpoint }) => created_at ?? createdAt ?? ts ?? asObject(checkpoint).ts,
   },
   path: [],
   decode,

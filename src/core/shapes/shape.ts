@@ -15,6 +15,8 @@ export interface MessageShape extends Decoder {
   request: RequestLayout;
   /** For a stored message that is sent as several, or as none: a decoder for each. */
   split?(message: JsonObject): Decoder[];
+  /** For a framework whose store compares messages in every field: their blocks, in one spelling. */
+  storedContents?(message: JsonObject): unknown[] | undefined;
   writer: Writer;
   /** The API's rules for a history. */
   checks: readonly Check[];
@@ -61,6 +63,8 @@ export interface RequestLayout {
   showsAllMarkers?: boolean;
   /** The framework adds the tools or the system prompt when it calls, so only usage shows their size. */
   lacksPreamble?: boolean;
+  /** When a state was saved. A thread's states are often listed newest first. */
+  savedAt?(body: JsonObject): unknown;
   /** Whether it goes on from a history that the server holds. */
   continues?(body: JsonObject): boolean;
 }

@@ -139,7 +139,7 @@ export class RowList {
         : item
           ? measured.preambleTokens - sumBy(measured.preamble.slice(index), (it) => it.tokens)
           : 0;
-    const kept = firstChange === null || index < firstChange;
+    const kept = (firstChange === null || index < firstChange) && (index < 0 || index >= run.dropped);
     const state = kept ? 'kept' : index < run.dropped ? 'dropped' : after === item ? 'resent' : 'rewritten';
     const rules: [Rule, number | false][] = [
       [

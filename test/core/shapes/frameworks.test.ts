@@ -140,7 +140,10 @@ describe("LangChain's usage", () => {
     usage: { input: 9, cacheRead: 3620, cacheWrite: 2160, output: 160 },
   };
   const state = JSON.parse(fixture('langgraph-state.json'));
-  const upTo = (count: number): object => ({ values: { messages: state.values.messages.slice(0, count) } });
+  const upTo = (count: number): object => ({
+    values: { messages: state.values.messages.slice(0, count) },
+    created_at: `2026-03-02T10:0${count}:00Z`,
+  });
 
   it('is the same in every wrapping', () => {
     for (const name of Object.keys(FORMATS).filter((file) => file.startsWith('lang')))
@@ -148,7 +151,10 @@ describe("LangChain's usage", () => {
   });
 
   it('counts once over the checkpoints of a thread, in either order', () => {
-    for (const counts of [[2, 5, 9]]) {
+    for (const counts of [
+      [2, 5, 9],
+      [9, 5, 2],
+    ]) {
       const transcript = read(JSON.stringify(counts.map(upTo)));
       assert.deepEqual([totalsOf(transcript), outline(transcript).length], [totals, 8]);
     }

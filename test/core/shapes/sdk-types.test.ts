@@ -21,7 +21,7 @@ const TYPES: Record<string, { type: string; keys: string[] }> = {
 
 /** Where real clients depart from the types, and the APIs let them. No export writes any of these fields. */
 function tolerated(value: JsonObject): JsonObject {
-  const { reasoning_content: _deepseek, ...rest } = value;
+  const rest = { ...value, reasoning_content: undefined };
   const isReply = value.type === 'message' && value.role === 'assistant';
   if (isReply) return { id: 'x', status: 'completed', ...rest };
   if (value.type === 'reasoning') return { id: 'x', ...rest, content: value.content ?? undefined };

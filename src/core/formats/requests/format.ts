@@ -5,6 +5,7 @@ import { decodeBodyAs, findList } from '../body';
 import type { RecordFormat } from '../format';
 import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from '../reader';
 import { StoredCalls } from '../stored-calls';
+import { timeOf } from '../usage';
 import { CallLog, warnIfContinued } from './call-log';
 import { documentInRecord } from './document';
 import { findLoggedBody, loggedCallOf } from './log-entry';
@@ -22,6 +23,7 @@ class RequestReader implements Reader {
   private stored?: StoredCalls;
   private isLog = false;
   private bodies = 0;
+  private newest = 0;
   private preserved: string[] = [];
 
   constructor(private readonly context: ReaderContext) {
@@ -50,11 +52,13 @@ class RequestReader implements Reader {
     const listPath = findList(value);
     if (!listPath) return warnings.add('not-a-request', 'skipped an object that holds no messages', line);
     if (++this.bodies === 2)
-      warnings.add('several-bodies', 'the file holds several requests; the last is shown, and the others are branches', line);
+      warnings.add('several-bodies', 'the file holds several requests; the latest is shown, and the others are branches', line);
     this.preserved = asTexts(value.preserved_refs);
-    const prompt = (thread.head = prompts.add(documentInRecord(record, [], messages.file), listPath));
+    const prompt = prompts.add(documentInRecord(record, [], messages.file), listPath);
     warnIfContinued(prompt, line, this.context);
     const { shape } = prompt.setup;
+    const saved = timeOf(shape.request.savedAt?.(value)) ?? this.newest;
+    if (saved >= this.newest) [thread.head, this.newest] = [prompt, saved];
     const { list } = decodeBodyAs(shape, value, listPath);
     for (const { decoded } of list) this.sentCalls.add(decoded);
     if (shape.storesUsage) (this.stored ??= new StoredCalls(thread, warnings)).addAll(list, prompt);
