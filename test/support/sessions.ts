@@ -98,7 +98,7 @@ export class Session {
     return jsonLines(this.records);
   }
 
-  private add(record: Json): this {
+  add(record: Json): this {
     const uuid = `u${this.records.length}`;
     this.records.push({ ...record, uuid, parentUuid: this.tip, timestamp: new Date(this.time).toISOString() });
     this.tip = uuid;

@@ -32,6 +32,8 @@ import type { Measured, MeasureOptions } from '../tokens/measure';
 import { isRequest } from '../transcript/history';
 import type { Prompt, Thread, Transcript } from '../transcript/transcript';
 import { describeAssumption } from '../words/assumptions';
+import { shrinkWarnings } from '../words/unsent';
+import { shrinksIn } from './unsent';
 
 export interface AnalysisOptions extends MeasureOptions, Selection {
   prices?: UserPrices;
@@ -191,7 +193,7 @@ export class HistoryAnalysis {
         ...layout.assumptions.map(describeAssumption),
       ],
       ...(options.hindsight && { laterUse: finished(this.hindsight())?.laterUse(run) ?? null }),
-      warnings: [...run.warnings, ...validity.warnings],
+      warnings: [...run.warnings, ...validity.warnings, ...shrinkWarnings(shrinksIn(this.thread, this.measured))],
     };
   }
 }
