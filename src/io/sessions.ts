@@ -1,5 +1,5 @@
 // The sessions on a machine, by project. It remembers what it has read, so that looking again costs little.
-import { basename, dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { messageOf } from '../core/common/errors';
 import { findSessionFiles, type Search, type SessionFile } from './session-files';
 import { type Outline, outlineOf } from './session-outline';
@@ -25,7 +25,8 @@ export class SessionList {
     const projects = new Map<string, SessionFile[]>();
     for (const file of files.filter(({ isSubagent }) => !isSubagent).sort((a, b) => b.modified - a.modified)) {
       try {
-        const { isSession, folder = basename(dirname(file.path)) } = await this.outline(file, false);
+        const outline = await this.outline(file, false);
+        const { isSession, folder = groupOf(file, outline, search) } = outline;
         if (isSession && !projects.get(folder)?.push(file)) projects.set(folder, [file]);
       } catch (error) {
         problems.push(messageOf(error));
@@ -48,4 +49,10 @@ export class SessionList {
     this.known.set(path, { state, titled, outline });
     return outline;
   }
+}
+
+/** For a log that names no working folder. An agent's own folders have names that mean nothing to its user. */
+function groupOf({ path }: SessionFile, { format }: Outline, { folders = [] }: Search): string {
+  const isNamed = folders.some((folder) => path.startsWith(resolve(folder)));
+  return (isNamed ? undefined : format) ?? basename(dirname(path));
 }

@@ -2,6 +2,7 @@ import { type Overview, overviewOf } from '../../core/analysis/overview';
 import type { RunFinding } from '../../core/findings/model';
 import { loadPrices } from '../../core/providers/prices';
 import { countFindings, describeFindingCost, FINDING_CODES } from '../../core/words/findings';
+import { listLacks } from '../../core/words/lacks';
 import { describeTotal } from '../../core/words/verdict';
 import { formatCount, oneLine, plural } from '../../core/text/format';
 import type { Command } from '../command';
@@ -63,8 +64,9 @@ function findingList(findings: readonly RunFinding[], all: boolean): string {
 function facts(overview: Overview, format: string): string {
   const { model, messages, tokens, preambleTokens, toolCalls, failedCalls, requests, usage } = overview;
   const billed = [
-    `${formatCount(usage.cacheRead)} read from cache`,
-    `${formatCount(usage.cacheWrite)} written`,
+    overview.cachedUnsplit
+      ? `${formatCount(overview.cachedUnsplit + usage.cacheRead + usage.cacheWrite)} read from cache or written to it`
+      : `${formatCount(usage.cacheRead)} read from cache, ${formatCount(usage.cacheWrite)} written`,
     `${formatCount(usage.input)} uncached`,
     `${formatCount(usage.output)} output`,
   ];
@@ -84,6 +86,7 @@ function facts(overview: Overview, format: string): string {
       `${plural(requests, 'request')}, ${plural(toolCalls, 'tool call')}${failedCalls > 0 ? ` (${formatCount(failedCalls)} failed or were stopped)` : ''}`,
     ],
     ['Usage', requests === 0 ? 'not recorded' : `${billed.join(', ')} (measured)`],
+    ...(overview.lacks.length > 0 ? [['Not in the file', listLacks(overview)]] : []),
   ]);
 }
 

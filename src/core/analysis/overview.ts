@@ -6,6 +6,7 @@ import type { RunFinding } from '../findings/model';
 import type { PriceList } from '../providers/prices';
 import { promptOf, type Selection, threadOf } from '../transcript/select';
 import type { MeasureOptions, Method } from '../tokens/measure';
+import type { Lack } from '../transcript/format-info';
 import type { Transcript } from '../transcript/transcript';
 import { totalUsage, type UsageTotals } from '../transcript/usage';
 
@@ -25,6 +26,10 @@ export interface Overview {
   findings: RunFinding[];
   requests: number;
   usage: UsageTotals;
+  /** Tokens that were read from the cache or written to it, where the file does not say which. They are not in `usage`. */
+  cachedUnsplit?: number;
+  /** What the file's format does not record. */
+  lacks: readonly Lack[];
   threads: { label: string; requests: number }[];
 }
 
@@ -39,6 +44,7 @@ export async function overviewOf(
   const measured = await measureInThread(thread, prompt, options);
   const { items, tokens, preambleTokens, measuredTokens, method } = measured;
   const calls = transcript.threads.flatMap(({ requests }) => requests);
+  const { summedCalls = [] } = transcript;
   const found = transcript.threads.map((each, index) =>
     runFindingsOf(transcript, index, {
       messages: each === thread ? measured.history.messages : [],
@@ -56,8 +62,10 @@ export async function overviewOf(
     toolCalls: transcript.toolCalls,
     failedCalls: sumBy(found, ({ failedCalls }) => failedCalls),
     findings: found.flatMap(({ findings }) => findings),
-    requests: calls.length,
-    usage: totalUsage(calls),
+    requests: calls.length + sumBy(summedCalls, ({ count }) => count),
+    usage: totalUsage([...calls, ...summedCalls]),
+    cachedUnsplit: sumBy(summedCalls, ({ cachedUnsplit = 0 }) => cachedUnsplit) || undefined,
+    lacks: transcript.lacks,
     threads: transcript.threads.map(({ label, requests }) => ({ label, requests: requests.length })),
   };
 }

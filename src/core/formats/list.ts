@@ -1,9 +1,16 @@
+import { atif } from './atif';
 import { claudeCode } from './claude-code/format';
 import { claudeStream } from './claude-code/stream';
+import { cline } from './cline/format';
 import { codex } from './codex/format';
+import { copilotChat } from './copilot-chat/format';
+import { copilotCli } from './copilot-cli';
 import { deepstrikeKernel } from './deepstrike-kernel';
 import type { Format } from './format';
+import { geminiCli } from './gemini-cli/format';
 import { messageList } from './message-list';
+import { opencode } from './opencode';
+import { pi } from './pi';
 import { requests } from './requests/format';
 
 /** They are tried in this order, so one whose files another would also take comes before that one. */
@@ -12,6 +19,13 @@ export const FORMATS: readonly Format[] = [
   claudeStream,
   claudeCode,
   codex,
+  geminiCli,
+  opencode,
+  pi,
+  cline,
+  copilotChat,
+  copilotCli,
+  atif,
   // These two take any list of messages.
   requests,
   messageList,

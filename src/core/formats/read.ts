@@ -73,7 +73,7 @@ function newContext(source: ByteSource, neighbours: Neighbours): ReaderContext {
 
 function transcriptOf(contents: IndexedFile, described: FormatInfo, { warnings }: ReaderContext): Transcript {
   const { id, label, lacks = [] } = contents.format ?? described;
-  return { ...contents, format: id, formatLabel: label, lacks, warnings: warnings.list() };
+  return { ...contents, format: id, formatLabel: label, lacks: contents.lacks ?? lacks, warnings: warnings.list() };
 }
 
 /** One reading of a source from its start. */

@@ -8,8 +8,11 @@ import type { WarningLog } from '../common/warnings';
 import type { IndexBudget } from './budget';
 import { IdMap } from './id-map';
 
-/** It names its `format` only where that differs from the descriptor's, as when the content tells more. */
-export type IndexedFile = Omit<Transcript, 'warnings' | 'format' | 'formatLabel' | 'lacks'> & { format?: FormatInfo };
+/** It names its `format`, or what it `lacks`, only where that differs from the descriptor's, as when the content tells more. */
+export type IndexedFile = Omit<Transcript, 'warnings' | 'format' | 'formatLabel' | 'lacks'> & { format?: FormatInfo } & Pick<
+    FormatInfo,
+    'lacks'
+  >;
 
 /** Builds the index of one file from its records. `contents` may be called again after more have come. */
 export interface Reader {

@@ -142,6 +142,12 @@ export class UsageReader {
     );
   }
 
+  /** For a log with names of its own, whose input figure is uncached. */
+  of(figures: Partial<Record<(typeof TOKEN_FIELDS)[number], unknown>>, line: number): Usage {
+    this.line = line;
+    return this.exclusive(figures.input, figures.cacheRead, figures.cacheWrite, figures.output, figures.longWrite);
+  }
+
   private anthropicPass(figures: JsonObject): Usage {
     return this.exclusive(
       figures.input_tokens,

@@ -48,7 +48,7 @@ export function textOf(value: unknown): string {
 }
 
 /** The parser takes any depth, but whatever walks a value recursively does not. */
-function checkNesting(value: unknown): void {
+export function checkNesting(value: unknown): void {
   if (nestsDeeper(value, LIMITS.nesting)) throw new InputError(`it nests deeper than the limit of ${LIMITS.nesting} levels`);
 }
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { generateSession } from '../../../bench/generate';
 import { CLEARED_TEXT } from '../../../src/core/transcript/body';
 import { historyOf } from '../../../src/core/transcript/history';
-import { codesOf, fixture, outline, partsAt, read, readRecords, totalsOf } from './support';
+import { codesOf, fixture, jsonLines, outline, partsAt, preambleOf, read, readAmong, readRecords, totalsOf } from './support';
 
 type Fields = Record<string, unknown>;
 
@@ -364,5 +364,90 @@ describe('Claude Code sessions', () => {
       );
       assert.deepEqual([outline(transcript), codesOf(transcript)], [['user: u v w y'], ['bad-line@4']]);
     });
+  });
+});
+
+describe('what else a Claude Code session records', () => {
+  const queued = (commandMode: string): Fields => ({
+    type: 'attachment',
+    uuid: 'q',
+    parentUuid: 'r',
+    attachment: { type: 'queued_command', prompt: 'Skip the tests', commandMode },
+  });
+  const asked = [user('u', null, 'Go'), reply('a', 'u', 'm1', call('c')), user('r', 'a', result('c'))];
+
+  it('puts a prompt that was typed in mid-turn after the results, and a notice of the client with them', () => {
+    const [typed, notice] = ['prompt', 'task-notification'].map((mode) =>
+      outline(readRecords(...asked, queued(mode), reply('z', 'q', 'm2', 'Done'))).slice(2, -1),
+    );
+    assert.deepEqual(typed, ['user: [result c]', 'user: Skip the tests']);
+    assert.deepEqual(notice, ['user: [result c] Skip the tests']);
+  });
+
+  it('tells apart the calls of one tool loop to which a relay gave one id, and still counts a copy once', () => {
+    const second = reply('b', 'r', 'm1', 'Done', { usage: { input_tokens: 130 } });
+    const transcript = readRecords(...asked, second, asked[1]);
+    assert.deepEqual([totalsOf(transcript).requests, outline(transcript).length], [2, 4]);
+    assert.equal(new Set(transcript.threads[0].requests.map(({ id }) => id)).size, 2);
+  });
+
+  it('gives a call the same id in a resumed copy of the session', () => {
+    const [first, resumed] = ['s1', 's2'].map((sessionId) =>
+      readRecords(user('u', null, 'Go', { sessionId }), { ...reply(sessionId, 'u', 'm1', 'Done'), sessionId }),
+    );
+    assert.ok(first?.threads[0].requests[0]?.id);
+    assert.equal(resumed?.threads[0].requests[0]?.id, first.threads[0].requests[0].id);
+    assert.deepEqual([first.sessionId, resumed?.sessionId], ['s1', 's2']);
+  });
+
+  it('takes the tools, system prompt and markers of a request from its records', () => {
+    const transcript = readRecords(
+      user('u', null, 'Go'),
+      {
+        type: 'api-request-shape',
+        shapeHash: 'A',
+        shape: { system: [{ type: 'text', text: 'Be brief' }], tools: [{ name: 'Read' }] },
+      },
+      {
+        type: 'api-request',
+        id: 'r1',
+        shapeHash: 'A',
+        keep: 0,
+        tail: ['h'],
+        cacheControl: [
+          { path: ['system', 0], value: { ttl: '1h' } },
+          { path: ['messages', 0, 'content', 0], value: {} },
+        ],
+      },
+      { ...reply('a', 'u', 'm1', 'Done'), requestRef: 'r1' },
+    );
+    assert.deepEqual(
+      [preambleOf(transcript), transcript.warnings, transcript.lacks],
+      [['system: [definition Read]', 'system: Be brief'], [], []],
+    );
+    assert.deepEqual(transcript.threads[0].requests[0]?.markers, {
+      explicit: [{ message: 1, part: 0, ttl: '1h' }],
+      automatic: '',
+    });
+  });
+
+  it("links each subagent's file to the call that started it", () => {
+    const start = (id: string, prompt: string): Fields => ({ type: 'tool_use', id, name: 'Agent', input: { prompt } });
+    const child = (prompt: string): string => jsonLines([user('x', null, prompt, { isSidechain: true, sessionId: 's' })]);
+    const files = {
+      'p/s.jsonl': jsonLines([
+        user('u', null, 'Go', { sessionId: 's' }),
+        reply('a', 'u', 'm1', start('c1', 'Look')),
+        reply('b', 'a', 'm1', start('c2', 'Test')),
+      ]),
+      'p/s/subagents/agent-1.jsonl': child('Test'),
+      'p/s/subagents/agent-2.jsonl': child('Something else'),
+      'p/s/subagents/agent-2.meta.json': { toolUseId: 'c1' },
+    };
+    assert.deepEqual(readAmong(files, 'p/s.jsonl').subagentFiles?.(), [
+      { path: 's/subagents/agent-1.jsonl', callId: 'c2' },
+      { path: 's/subagents/agent-2.jsonl', callId: 'c1' },
+    ]);
+    assert.equal(readAmong(files, 'p/s/subagents/agent-1.jsonl').parentSessionId, 's');
   });
 });

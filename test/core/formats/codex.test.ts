@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { historyOf } from '../../../src/core/transcript/history';
 import type { Transcript } from '../../../src/core/transcript/transcript';
-import { fixture, outline, preambleOf, read, readRecords, totalsOf } from './support';
+import { codesOf, fixture, jsonLines, outline, preambleOf, read, readAmong, readRecords, totalsOf } from './support';
 
 const item = (payload: unknown): unknown => ({ type: 'response_item', payload });
 const said = (role: string, text: string): unknown => ({ type: 'message', role, content: [{ type: 'input_text', text }] });
@@ -136,5 +136,55 @@ describe('Codex sessions', () => {
       cacheWrite: 30,
       output: 0,
     });
+  });
+});
+
+describe('Codex rollouts that point to others', () => {
+  const meta = (id: string, more = {}): unknown => ({ type: 'session_meta', payload: { id, ...more } });
+  const [BASE, FORK] = ['sessions/2026/11/01/rollout-base.jsonl', 'sessions/2026/11/18/rollout-fork.jsonl'];
+  const shared = jsonLines([meta('base'), TURN, say('user', 'Go'), say('assistant', 'Done'), record('r1', 100)]);
+  const files = {
+    [BASE]:
+      shared +
+      jsonLines([
+        say('user', 'Not in the fork'),
+        { type: 'event_msg', payload: { type: 'collab_agent_spawn_end', call_id: 'c', new_thread_id: 'fork' } },
+      ]),
+    [FORK]: jsonLines([
+      meta('fork', { history_base: { thread_id: 'base', end_byte_offset: shared.length } }),
+      TURN,
+      say('user', 'More'),
+      say('assistant', 'Yes'),
+      record('r2', 120),
+    ]),
+    'session_index.jsonl': jsonLines(['Old name', 'New name'].map((thread_name) => ({ id: 'fork', thread_name }))),
+  };
+
+  it("read their earlier history from there, but not that rollout's calls", () => {
+    const fork = readAmong(files, FORK);
+    assert.deepEqual(outline(fork), ['user: Go', 'assistant: Done', 'user: More', 'assistant: Yes']);
+    assert.deepEqual([prompts(fork), fork.title, fork.warnings], [[120], 'New name', []]);
+  });
+
+  it('say so where that rollout does not end a line at the given place', () => {
+    const fork = readAmong({ ...files, [BASE]: ` ${files[BASE]}` }, FORK);
+    assert.deepEqual([outline(fork), codesOf(fork)], [['user: More', 'assistant: Yes'], ['history-incomplete@1']]);
+  });
+
+  it('find the rollouts of their spawned children, on any day', () => {
+    assert.deepEqual(readAmong(files, BASE).subagentFiles?.(), [{ path: `../../../../${FORK}`, callId: 'c' }]);
+  });
+
+  it('take their title from what was typed in an IDE, and read logged tools as definitions', () => {
+    const tools = item({ type: 'additional_tools', role: 'developer', tools: [{ type: 'function', name: 'shell' }] });
+    const transcript = readRecords(
+      meta('a'),
+      tools,
+      say('user', '# Context from my IDE setup:\n\n## My request for Codex:\nFix the login bug'),
+    );
+    assert.deepEqual(
+      [transcript.title, preambleOf(transcript).join().includes('[definition shell]')],
+      ['Fix the login bug', true],
+    );
   });
 });

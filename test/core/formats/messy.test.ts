@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { codesOf, fixture, FIXTURES, jsonLines, meaningOf, outline, partsAt, read } from './support';
+import { codesOf, fixture, FIXTURES, jsonLines, meaningOf, outline, partsAt, read, recordsOf } from './support';
 
 /** Each rewrites a file's records, and may add warnings of the named kind only. */
 const FORMS: [string, (records: unknown[]) => string, string?][] = [
@@ -29,6 +29,9 @@ const FORMS: [string, (records: unknown[]) => string, string?][] = [
   ],
 ];
 
+/** Only their own programs write these logs. */
+const FIXED_SPELLING = /^(?:pi|opencode|gemini-cli|cline)\b/;
+
 function pretty(records: unknown[]): string {
   return records.map((record) => `${JSON.stringify(record, null, 2)}\n`).join('');
 }
@@ -41,15 +44,10 @@ function shout(role: string): string {
   return role === 'system' ? role : role.toUpperCase();
 }
 
-function recordsOf(name: string): unknown[] {
-  const text = fixture(name);
-  return (name.endsWith('.jsonl') ? text.trim().split('\n') : [text]).map((json) => JSON.parse(json));
-}
-
 describe('files as people have them', () => {
   for (const [form, rewrite, warning] of FORMS) {
     it(`read like clean ones with ${form}`, () => {
-      for (const name of FIXTURES) {
+      for (const name of form === 'roles in capitals' ? FIXTURES.filter((file) => !FIXED_SPELLING.test(file)) : FIXTURES) {
         const clean = read(fixture(name));
         const expected = new Set([...clean.warnings.map(({ code }) => code), ...(warning ? [warning] : [])]);
         for (const chunkBytes of [undefined, 1, 97]) {

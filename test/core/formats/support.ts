@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { memorySource } from '../../../src/core/source/bytes';
-import { readTranscript } from '../../../src/core/formats/read';
+import { readTranscript, TranscriptIndexer } from '../../../src/core/formats/read';
 import type { SplitOptions } from '../../../src/core/json/records';
+import type { JsonObject } from '../../../src/core/json/value';
 import { loadParts } from '../../../src/core/transcript/body';
 import { historyOf } from '../../../src/core/transcript/history';
 import type { Message, Part } from '../../../src/core/transcript/message';
@@ -18,6 +19,25 @@ export function fixture(name: string): string {
 
 export function read(content: string | Uint8Array, options?: SplitOptions): Transcript {
   return readTranscript(memorySource(typeof content === 'string' ? Buffer.from(content) : content), options);
+}
+
+/** Reads the file at `path` among `files`, whose values are written as JSON unless they are text. */
+export function readAmong(files: Record<string, unknown>, path: string): Transcript {
+  const from = (relative: string): string => posix.join(posix.dirname(path), relative);
+  const bytesOf = (file: unknown): Buffer => Buffer.from(typeof file === 'string' ? file : JSON.stringify(file));
+  const below = (folder: string): string[] =>
+    Object.keys(files).map((file) => posix.relative(`/${folder}`, `/${file}`).replace(/\/.*/, ''));
+  return new TranscriptIndexer(memorySource(bytesOf(files[path])), {
+    path: path.split('/'),
+    list: (folder) => [...new Set(below(from(folder)))].filter((name) => name !== '..'),
+    read: (file, length) => (from(file) in files ? bytesOf(files[from(file)]).subarray(0, length) : undefined),
+  }).read();
+}
+
+/** A fixture's records, to be changed by a test. */
+export function recordsOf(name: string): JsonObject[] {
+  const text = fixture(name);
+  return (name.endsWith('.jsonl') ? text.trim().split('\n') : [text]).flatMap((json) => JSON.parse(json) as JsonObject);
 }
 
 export function jsonLines(records: readonly unknown[]): string {

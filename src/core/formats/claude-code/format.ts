@@ -1,15 +1,13 @@
-import { asObject } from '../../json/value';
 import type { RecordFormat } from '../format';
 import { folderFrom } from '../storage';
 import { CLIENT_COPY, IMAGE_DATA, RESULT_TEXT } from './omissions';
-import { ClaudeCodeReader, roleOf } from './reader';
+import { ClaudeCodeReader, holdsMessage, isStreamed } from './reader';
 
 export const claudeCode: RecordFormat = {
   id: 'claude-code',
   label: 'Claude Code',
   lacks: ['system-prompt', 'tools'],
-  recognises: (value) =>
-    roleOf(value) !== undefined && asObject(value.message).content !== undefined && (value.uuid ?? value.sessionId) !== undefined,
+  recognises: (value) => holdsMessage(value) && (value.uuid ?? value.sessionId) !== undefined && !isStreamed(value),
   create: (context) => new ClaudeCodeReader(context),
   omissions: [RESULT_TEXT, IMAGE_DATA, CLIENT_COPY],
   explainRefusal: (first) =>

@@ -36,6 +36,15 @@ const TITLES = new Map<unknown, [rank: number, field: string]>([
   ['custom-title', [3, 'customTitle']],
 ]);
 
+export function holdsMessage(record: JsonObject): boolean {
+  return roleOf(record) !== undefined && asObject(record.message).content !== undefined;
+}
+
+/** Printed by a run, and not written to its session's file. */
+export function isStreamed(record: JsonObject): boolean {
+  return 'session_id' in record && !('parentUuid' in record) && !('sessionId' in record);
+}
+
 export function roleOf({ type }: JsonObject): 'user' | 'assistant' | undefined {
   const name = type === 'user' || type === 'assistant' || typeof type !== 'string' ? type : type.toLowerCase();
   return name === 'user' ? 'user' : name === 'assistant' ? 'assistant' : undefined;
@@ -86,7 +95,16 @@ export class ClaudeCodeReader implements Reader {
     this.queue.flush();
     const threads = this.tree.threads();
     const { sessionId } = this.client;
-    const contents = { title: this.title?.text, folder: this.folder, threads, toolCalls: this.toolCalls.count, preserved: [] };
+    // Newer releases record all that the format otherwise lacks.
+    const lacks = threads[0].head.setup.preamble.length > 0 ? [] : undefined;
+    const contents = {
+      title: this.title?.text,
+      folder: this.folder,
+      lacks,
+      threads,
+      toolCalls: this.toolCalls.count,
+      preserved: [],
+    };
     if (threads[0] === this.tree.main) return { ...contents, sessionId, subagentFiles: () => this.subagents.files(sessionId) };
     threads[0].startedBy ??= this.subagents.ownStarter();
     return { ...contents, parentSessionId: sessionId };

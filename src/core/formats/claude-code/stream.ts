@@ -7,7 +7,7 @@ import type { Request } from '../../transcript/transcript';
 import type { RecordFormat } from '../format';
 import type { IndexedFile } from '../reader';
 import { tokenCount } from '../usage';
-import { ClaudeCodeReader, roleOf } from './reader';
+import { ClaudeCodeReader, holdsMessage, isStreamed, roleOf } from './reader';
 
 const MODEL_INPUTS = ['inputTokens', 'cacheReadInputTokens', 'cacheCreationInputTokens'];
 
@@ -15,12 +15,7 @@ export const claudeStream: RecordFormat = {
   id: 'claude-stream',
   label: 'Claude Code stream',
   lacks: ['system-prompt', 'tools', 'user-prompts', 'call-output', 'times'],
-  recognises: (value) =>
-    'session_id' in value &&
-    !('parentUuid' in value) &&
-    !('sessionId' in value) &&
-    roleOf(value) !== undefined &&
-    asObject(value.message).content !== undefined,
+  recognises: (value) => holdsMessage(value) && isStreamed(value),
   create: (context) => new StreamReader(context),
   explainRefusal: (first) =>
     first.type === 'result' && 'session_id' in first
@@ -40,7 +35,7 @@ class StreamReader extends ClaudeCodeReader {
     const { value } = record;
     const request = this.tree.main.requests.at(-1);
     if (value.type === 'result') this.readResult(value);
-    else if (request && value.type === 'assistant' && !value.parent_tool_use_id)
+    else if (request && roleOf(value) === 'assistant' && !value.parent_tool_use_id)
       this.replies.set(request, (this.replies.get(request) ?? 1) + textOf(asObject(value.message).content).length);
   }
 

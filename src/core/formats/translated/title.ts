@@ -1,0 +1,16 @@
+import { asText } from '../../json/value';
+import { detach } from '../../text/code-points';
+import { oneLine } from '../../text/format';
+
+/** A name that the user or the agent gave to a session. */
+export function titleFromName(name: unknown): string | undefined {
+  return shortened(name, 120);
+}
+
+export function titleFromPrompt(prompt: unknown): string | undefined {
+  return shortened(prompt, 60);
+}
+
+function shortened(value: unknown, length: number): string | undefined {
+  return asText(detach(oneLine(asText(value) ?? '', length)));
+}
