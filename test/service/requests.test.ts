@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { session, sessionLine } from '../support/bodies';
-import { twoConversations } from '../support/request-logs';
-import { shown } from './support';
+import { loggedCall, twoConversations } from '../support/request-logs';
+import { example, shown } from './support';
 
 describe('the requests of a log with several conversations', () => {
   it('are taken one conversation at a time, and keep their numbers', async () => {
@@ -26,6 +26,53 @@ describe('the requests of a log with several conversations', () => {
   });
 });
 
+describe('a miss', () => {
+  it('is grouped by its cause with a remedy, and a change of spacing shows in its diff', async () => {
+    const { service } = await shown(twoConversations());
+    const { causes, notable } = await service.requests({ count: 10 });
+    assert.deepEqual(
+      causes.map(({ cause, misses, costliest }) => [cause, misses, costliest]),
+      [['system-changed', 1, 4]],
+    );
+    assert.match(causes[0]!.advice, /Keep the system prompt fixed/);
+    const { before, after, line, title } = await service.compareRequests({ request: 4, previous: notable[0]!.previous! });
+    assert.deepEqual(
+      [title, before.split('\n')[line], after.split('\n')[line]],
+      ['request 2 ↔ 4', 'Code·for·me.', 'Code·for·me.·'],
+    );
+    assert.ok(after.includes('Code turn 0'));
+  });
+});
+
+describe('calls without usage', () => {
+  it('are compared by their prompts, and nothing is said of their cost', async () => {
+    const log = ['Time: 10:01', 'Time: 10:02'].map((system, at) => loggedCall({ system, turns: at + 1, metered: false }));
+    const { service, view } = await shown(log.join(''));
+    const { summary, changed } = await service.requests({ count: 10 });
+    assert.deepEqual([view.requests, view.hasCallsWithoutUsage, changed[0]?.change.cause], [0, true, 'system-changed']);
+    assert.doesNotMatch(summary.join(), /\$|no miss/);
+    assert.equal((await service.compareRequests({ unmetered: changed[0]!.position })).title, 'line 1 ↔ 2');
+  });
+});
+
+describe('the report', () => {
+  const query = { name: 'session', includeText: false };
+
+  it('has the backtest with its settings, once they are chosen', async () => {
+    assert.doesNotMatch(await (await shown(session(6))).service.report(query), /Backtest/);
+    const { service } = await shown(session(6), { backtest: { window: 77_000, compactAt: 33_000 } });
+    assert.match(await service.report(query), /## Backtest[^]*window is 77,000 tokens[^]*Compact at 33,000 tokens/);
+  });
+
+  it("does not call another model's prices recorded", async () => {
+    const { service } = await shown(example('requests.transcript.jsonl'), { model: 'claude-opus-4-6', backtest: {} });
+    const report = await service.report(query);
+    assert.match(report, /The prices are those of claude-opus-4-6, not what the recorded calls were billed/);
+    assert.match(report, /At the prices of claude-opus-4-6, the prompts would have cost/);
+    assert.doesNotMatch(report, /recorded prompts cost/);
+  });
+});
+
 describe('the totals of a session', () => {
   it('name the subagents that they leave out', async () => {
     const side = (turn: number): string =>
@@ -33,5 +80,6 @@ describe('the totals of a session', () => {
     const { service } = await shown(session(4) + side(10) + side(11));
     const { count, subagents } = await service.requests({ count: 10 });
     assert.deepEqual([count, subagents.threads.map(({ thread, requests }) => [thread, requests])], [2, [[1, 1]]]);
+    assert.match(await service.report({ name: 'session', includeText: false }), /leave out 1 subagent\./);
   });
 });

@@ -15,3 +15,10 @@ export function markdownTable(head: string[], rows: string[][], right: number[])
   const rule = head.map((_name, column) => (right.includes(column) ? '---:' : '---'));
   return [head, rule, ...rows.map((row) => row.map(inert))].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
+
+export type Line = string | false | null | undefined;
+
+/** A list of the lines that are there, each made inert. */
+export function bullets(lines: Line[]): string {
+  return lines.flatMap((line) => (line ? [`- ${inert(line)}`] : [])).join('\n');
+}

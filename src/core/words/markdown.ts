@@ -1,12 +1,17 @@
 // A report to paste into an issue. Every string passes through `inert` on its way in, whoever wrote it.
+import type { Backtest } from '../backtest/result';
+import { isRequest } from '../transcript/history';
+import type { CostlyMessage } from '../cost/costliest';
 import type { Timeline } from '../cost/timeline';
 import { RULES_DATE } from '../providers/profile';
 import { formatCount, oneLine, plural } from '../text/format';
 import type { Preview } from '../analysis/preview';
 import type { HistoryAnalysis } from '../analysis/history-analysis';
-import { describeUnpriced } from './bill';
+import { backtestSection } from './backtest-report';
 import { causeLabel } from './causes';
-import { inert, markdownTable } from './inert';
+import { describeCostLimits } from './cost-limits';
+import { describeLaterUse, STRANDED_MEANING } from './harm';
+import { bullets, inert, type Line, markdownTable } from './inert';
 import {
   COSTLIEST_COLUMNS,
   costliestRows,
@@ -25,49 +30,60 @@ export interface ReportOptions {
   name: string;
   analysis: HistoryAnalysis;
   preview?: Preview;
+  backtest?: Backtest;
+  /** Of a request log: report on this conversation alone. */
+  conversation?: number;
   /** Quote the text around each difference, the session's title and a drop's summary. */
   includeText?: boolean;
 }
 
 const LISTED_MISSES = 100;
 
-type Line = string | false | null | undefined;
-
-export function markdownReport({ name, analysis, preview, includeText = false }: ReportOptions): string {
-  const timeline = analysis.timeline();
+export function markdownReport({ name, analysis, preview, backtest, conversation, includeText = false }: ReportOptions): string {
+  const timeline = analysis.timeline(conversation);
   const blocks = [
     `# Cache report: ${inert(oneLine(name, 200))}`,
-    bullets(facts(analysis, includeText)),
+    bullets([...facts(analysis, includeText), conversation !== undefined && `Conversation: ${conversation}`]),
     ...(preview ? planSection(preview, includeText) : []),
     '## Requests',
-    bullets([...describeTimeline(timeline), ...describeUnpriced(timeline.unpriced)]),
+    bullets([...describeTimeline(timeline), ...describeCostLimits(analysis, timeline), subagentsLeftOut(analysis)]),
     ...missSection(timeline, includeText),
-    ...costliestSection(analysis, includeText),
+    ...costliestSection(analysis.costliest(conversation), includeText),
+    ...(backtest ? backtestSection(backtest, analysis.modelOverride) : []),
     ...warningSection(analysis, preview),
     `Made by Transcript Lens, with the cache rules of ${RULES_DATE}.${includeText ? '' : ' Message text is left out.'}`,
   ];
   return `${blocks.join('\n\n')}\n`;
 }
 
-function facts({ transcript, thread, measured, model }: HistoryAnalysis, includeText: boolean): Line[] {
+function facts({ transcript, thread, measured, model, modelOverride }: HistoryAnalysis, includeText: boolean): Line[] {
   const { threads, formatLabel, title } = transcript;
+  const { prompt } = measured.history;
+  const past = isRequest(prompt) && prompt !== thread.head ? `, as sent with request ${thread.requests.indexOf(prompt)}` : '';
   return [
     includeText && title && `Title: ${title}`,
     `Format: ${formatLabel}`,
-    `Model: ${oneLine(model ?? 'not recorded', 100)}`,
+    `Model: ${oneLine(model ?? 'not recorded', 100)}${modelOverride ? ", chosen in place of the file's" : ''}`,
     threads.length > 1 && `Thread: ${threads.indexOf(thread)} of ${threads.length}, counted from 0`,
-    `History: ${plural(measured.items.length, 'message')}, ${plural(measured.tokens, 'token')} (${describeTotal(measured)})`,
+    `History${past}: ${plural(measured.items.length, 'message')}, ${plural(measured.tokens, 'token')} (${describeTotal(measured)})`,
   ];
+}
+
+function subagentsLeftOut({ transcript, thread }: HistoryAnalysis): Line {
+  const { threads, subagentFiles } = transcript;
+  const count = thread === threads[0] ? threads.length - 1 + (subagentFiles?.().length ?? 0) : 0;
+  return count > 0 && `These totals leave out ${plural(count, 'subagent')}.`;
 }
 
 function planSection(preview: Preview, includeText: boolean): string[] {
   const { size, thinking, cache, cost, marker, validity } = verdictOf(preview);
   const fix = preview.problems[0]?.fix;
+  const laterUse = preview.laterUse && `${describeLaterUse(preview.laterUse)} ${STRANDED_MEANING}`;
   const summary = includeText && preview.summary && `In place of the dropped messages: ${preview.summary}`;
   return [
     '## The plan',
     preview.plan.length === 0 ? 'It has no steps.' : markdownTable(STEP_COLUMNS, stepRows(preview), [0, 2, 3]),
-    bullets([size, thinking, cache, cost, marker, validity, fix && describeFix(fix), summary]),
+    bullets([size, thinking, cache, cost, marker, validity, fix && describeFix(fix), laterUse, summary]),
     '### Assumptions',
     bullets(describeAssumptions(preview)),
   ];
@@ -108,8 +124,8 @@ function explain({ miss: { detail, quote, others }, compaction }: MissedCall, in
     .join(' ');
 }
 
-function costliestSection(analysis: HistoryAnalysis, includeText: boolean): string[] {
-  const rows = costliestRows(analysis.costliest(), includeText);
+function costliestSection(costliest: CostlyMessage[], includeText: boolean): string[] {
+  const rows = costliestRows(costliest, includeText);
   return rows.length === 0 ? [] : ['## The costliest messages (estimated)', markdownTable(COSTLIEST_COLUMNS, rows, [0, 1, 2, 3])];
 }
 
@@ -121,8 +137,4 @@ function warningSection({ transcript }: HistoryAnalysis, preview: Preview | unde
     ...(preview?.warnings.map(({ message }) => message) ?? []),
   ];
   return notes.length === 0 ? [] : ['## Warnings', bullets(notes)];
-}
-
-function bullets(lines: Line[]): string {
-  return lines.flatMap((line) => (line ? [`- ${inert(line)}`] : [])).join('\n');
 }

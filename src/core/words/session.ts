@@ -26,16 +26,23 @@ export function missesOf({ requests }: Timeline): MissedCall[] {
   return requests.filter((call): call is MissedCall => call.miss !== undefined);
 }
 
-/** The costliest first. Without prices, the tokens decide. */
+type Loss = Pick<MissGroup, 'cost' | 'repaidTokens'>;
+const NO_LOSS: Loss = { cost: 0, repaidTokens: 0 };
+const byCost = (a: Loss, b: Loss): number => (b.cost ?? 0) - (a.cost ?? 0) || b.repaidTokens - a.repaidTokens;
+
+/** The costliest first. */
 export function groupByCause(misses: readonly MissedCall[]): MissGroup[] {
-  type Loss = Pick<MissGroup, 'cost' | 'repaidTokens'>;
-  const byCost = (a: Loss, b: Loss): number => (b.cost ?? 0) - (a.cost ?? 0) || b.repaidTokens - a.repaidTokens;
   const groups = [...new Set(misses.map(({ miss }) => miss.cause))].map((cause): MissGroup => {
-    const calls = misses.filter(({ miss }) => miss.cause === cause).sort((a, b) => byCost(a.miss, b.miss));
+    const calls = misses.filter(({ miss }) => miss.cause === cause).sort(byMissCost);
     const cost = calls.some(({ miss }) => miss.cost === null) ? null : sumBy(calls, ({ miss }) => miss.cost ?? 0);
     return { cause, calls, repaidTokens: sumBy(calls, ({ miss }) => miss.repaidTokens), cost };
   });
   return groups.sort(byCost);
+}
+
+/** The costliest first. Without prices, the tokens decide. */
+export function byMissCost({ miss: a }: PricedRequest, { miss: b }: PricedRequest): number {
+  return byCost(a ?? NO_LOSS, b ?? NO_LOSS);
 }
 
 export function formatPrice(dollars: number | null): string {

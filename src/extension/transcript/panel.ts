@@ -71,9 +71,10 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     openCall: order(async ({ quote, ...place }) =>
       scratch.show(`call at request ${place.request}.stored-prompt`, await call('callText', place), quote),
     ),
-    compareRequests: order(async (pair) =>
-      scratch.compare(`${document.state.name}: request ${pair.previous} ↔ ${pair.request}`, await call('compareRequests', pair)),
-    ),
+    compareRequests: order(async (pair) => {
+      const comparison = await call('compareRequests', pair);
+      await scratch.compare(`${document.state.name}: ${comparison.title}`, comparison);
+    }),
     copyClearing: order((clearing) =>
       copy(JSON.stringify(contextManagementSetting(clearing), null, 2), 'the context_management setting'),
     ),

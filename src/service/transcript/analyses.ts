@@ -1,11 +1,11 @@
 import { type HistoryAnalysis, openAnalysis } from '../../core/analysis/history-analysis';
 import { InputError } from '../../core/common/errors';
-import type { Transcript } from '../../core/transcript/transcript';
+import type { Prompt, Transcript } from '../../core/transcript/transcript';
 import { promptAt } from './histories';
 import { type HistoryRef, keyOf, type Settings } from './selection';
 
-/** The live history, the working one, and the two sides of a diff. */
-const KEPT = 4;
+/** The live history, the working one, and that of a request which is being looked at. */
+const KEPT = 3;
 
 /** The histories of one reading of a file, of which the last few stay sized. */
 export class Analyses {
@@ -17,18 +17,23 @@ export class Analyses {
   ) {}
 
   get(history: HistoryRef, model: string | undefined): Promise<HistoryAnalysis> {
-    const { kept, transcript, settings } = this;
+    const { kept, transcript } = this;
     const key = `${keyOf(history)} ${model ?? ''}`;
     let analysis = kept.get(key);
     if (!analysis) {
       const prompt = promptAt(transcript, history);
       if (!prompt) throw new InputError('the file does not hold that history');
-      analysis = openAnalysis(transcript, { ...settings, thread: history.thread, model }, prompt);
+      analysis = this.open(history.thread, prompt, model);
     }
     // Most recently used last.
     kept.delete(key);
     for (const old of [...kept.keys()].slice(0, 1 - KEPT)) kept.delete(old);
     kept.set(key, analysis);
     return analysis;
+  }
+
+  /** For one use. */
+  open(thread: number, prompt: Prompt, model?: string): Promise<HistoryAnalysis> {
+    return openAnalysis(this.transcript, { ...this.settings, thread, model }, prompt);
   }
 }

@@ -10,8 +10,9 @@ import { CLEARING, DRAFT, HISTORY, type HistoryRef, INDICES, REPLAY_QUERY, TEXT,
 import type { Origin } from './stored-selection';
 import type { CallPlace } from './harm';
 import type { Proposal } from './proposals';
+import type { CallPair } from './request-diff';
 import type { TranscriptService } from './service';
-import type { EditQuery, MessagePlace, RequestPair } from './texts';
+import type { EditQuery, MessagePlace } from './texts';
 import type { View } from './view';
 
 export interface Progress {
@@ -114,7 +115,7 @@ export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
   openText(message: { index: number; request?: number }): void;
   /** With `quote` selected. */
   openCall(call: CallPlace & { quote: string }): void;
-  compareRequests(pair: RequestPair): void;
+  compareRequests(pair: CallPair): void;
   copyClearing(clearing: Clearing): void;
 };
 
@@ -175,7 +176,7 @@ export function pageSchemas(): Schemas<PageApi> {
     openFile: file,
     openSource: v.union([v.object({ index, part }), v.object({ line: v.pipe(WHOLE, v.minValue(1)) })]),
     openText: v.object({ index, request: v.optional(WHOLE) }),
-    compareRequests: v.object({ request: WHOLE, previous: WHOLE }),
+    compareRequests: v.union([v.object({ request: WHOLE, previous: WHOLE }), v.object({ unmetered: WHOLE })]),
     copyClearing: CLEARING,
   };
 }

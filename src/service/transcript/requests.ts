@@ -1,13 +1,10 @@
 import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import type { PricedRequest } from '../../core/cost/timeline';
-import { describeUnpriced } from '../../core/words/bill';
-import { describeTimeline } from '../../core/words/session';
+import type { Explanation } from '../../core/misses/miss';
+import { describeCostLimits } from '../../core/words/cost-limits';
+import type { UnmeteredRequest } from '../../core/words/misses';
+import { byMissCost, describeTimeline, groupByCause, missesOf, type MissGroup } from '../../core/words/session';
 import { type Subagents, subagentsOf } from './subagents';
-
-export interface NumberedCall extends PricedRequest {
-  /** How much smaller its prompt is than the one before, where no compaction explains that. */
-  shrankBy?: number;
-}
 
 /** The stretch to draw: `count` requests from the position `from`, or around the request `selected`, or else the last. */
 export interface RequestsQuery {
@@ -16,49 +13,63 @@ export interface RequestsQuery {
   selected?: number;
 }
 
+export interface CauseTotal extends Omit<MissGroup, 'calls'> {
+  misses: number;
+  /** The number of its costliest request, and what to do about that one. */
+  costliest: number;
+  advice: string;
+}
+
 export interface Requests {
   count: number;
   summary: string[];
+  /** What the summary's figures assume or leave out. */
+  limits: string[];
   subagents: Subagents;
   /** The file holds whole requests, with their tools and system prompt. */
   logged: boolean;
-  /** Requests with a miss, a compaction or a smaller prompt, in order. Of very many, those that lost most. */
-  notable: NumberedCall[];
+  causes: CauseTotal[];
+  /** Requests with a miss, a compaction or a smaller prompt, in order. Of very many, the costliest. */
+  notable: PricedRequest[];
   moreNotable: number;
-  /** The stretch that the chart draws. */
-  calls: NumberedCall[];
+  /** Calls without usage that changed an earlier prompt. `position` counts all calls without usage. */
+  changed: (UnmeteredRequest & { position: number; change: Explanation })[];
+  moreChanged: number;
+  /** The stretch that the chart draws, and its position. */
+  calls: PricedRequest[];
   from: number;
-  selected?: NumberedCall;
+  selected?: PricedRequest;
 }
 
 const MOST_NOTABLE = 200;
-const NOTABLE_SHRINK = 0.1;
+const MOST_CHANGED = 20;
 
 export function requestsOf(analysis: HistoryAnalysis, query: RequestsQuery, conversation?: number): Requests {
-  const [{ thread }, timeline] = [analysis, analysis.timeline(conversation)];
-  const { requests } = timeline;
-  const numbered = (call: PricedRequest): NumberedCall => {
-    const lost = (thread.requests[call.previous ?? -1]?.usage.prompt ?? 0) - call.prompt;
-    return { ...call, shrankBy: !call.compaction && lost > call.prompt * NOTABLE_SHRINK ? lost : undefined };
-  };
-  const notable = requests.map(numbered).filter(({ miss, compaction, shrankBy }) => miss ?? compaction ?? shrankBy);
-  const lost = ({ miss }: PricedRequest): number => miss?.lostTokens ?? 0;
+  const timeline = analysis.timeline(conversation);
+  const { requests, unmetered = [] } = timeline;
+  const notable = requests.filter(({ miss, compaction, shrankBy }) => miss ?? compaction ?? shrankBy);
+  const changed = unmetered.flatMap(({ change, ...call }, position) => (change ? [{ ...call, change, position }] : []));
   const position = requests.findIndex(({ number }) => number === query.selected);
   const { count, from = position >= 0 && position < requests.length - count ? position - (count >> 1) : Infinity } = query;
   const start = Math.max(0, Math.min(from, requests.length - count));
-  const selected = requests[position];
   return {
     count: requests.length,
-    summary: [...describeTimeline(timeline), ...describeUnpriced(timeline.unpriced)],
+    summary: requests.length + unmetered.length > 0 ? describeTimeline(timeline) : [],
+    limits: describeCostLimits(analysis, timeline),
     subagents: subagentsOf(analysis),
-    logged: thread.head.setup.complete,
+    logged: analysis.thread.head.setup.complete,
+    causes: groupByCause(missesOf(timeline)).flatMap(({ calls: [first, ...others], ...group }) =>
+      first ? [{ ...group, misses: others.length + 1, costliest: first.number, advice: first.miss.advice }] : [],
+    ),
     notable: notable
-      .toSorted((a, b) => lost(b) - lost(a))
+      .toSorted(byMissCost)
       .slice(0, MOST_NOTABLE)
       .sort((a, b) => a.number - b.number),
     moreNotable: Math.max(0, notable.length - MOST_NOTABLE),
-    calls: requests.slice(start, start + count).map(numbered),
+    changed: changed.slice(0, MOST_CHANGED),
+    moreChanged: Math.max(0, changed.length - MOST_CHANGED),
+    calls: requests.slice(start, start + count),
     from: start,
-    selected: selected && numbered(selected),
+    selected: requests[position],
   };
 }

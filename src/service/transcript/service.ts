@@ -10,7 +10,6 @@ import { inFile, InputError } from '../../core/common/errors';
 import { applyPlan } from '../../core/export/apply';
 import { partitionPoint } from '../../core/common/numbers';
 import { pricedModels } from '../../core/providers/models';
-import { markdownReport } from '../../core/words/markdown';
 import type { SourcePlace } from '../../core/store/store';
 import type { Message } from '../../core/transcript/message';
 import type { Transcript } from '../../core/transcript/transcript';
@@ -23,6 +22,8 @@ import { inSlices, type Jobs } from './jobs';
 import { findingsOf, type Prompts, promptsOf } from './outline';
 import { planningOf, type Proposal, type ProposedPlan, proposedPlan } from './proposals';
 import { type Replays, replaysOf } from './replays';
+import { reportOf, type ReportQuery } from './report';
+import { type CallPair, promptsToCompare, requestComparison } from './request-diff';
 import { type Requests, requestsOf, type RequestsQuery } from './requests';
 import { type Filter, type Page, type PageQuery, RowList } from './rows';
 import { type HistoryRef, LIVE, type ReplayQuery, type ViewSelection, type Settings } from './selection';
@@ -41,8 +42,6 @@ import {
   placeOfMessage,
   planComparison,
   recordsOf,
-  type RequestPair,
-  requestComparison,
 } from './texts';
 import { type Tradeoffs, tradeoffsOf } from './tradeoffs';
 import { basisOf, type View, viewOf } from './view';
@@ -220,8 +219,14 @@ export class TranscriptService {
     return planComparison(await this.planned());
   }
 
-  async compareRequests({ request, previous }: RequestPair): Promise<Comparison> {
-    return requestComparison(await this.analysisAt(previous), await this.analysisAt(request));
+  async compareRequests(pair: CallPair): Promise<Comparison & { title: string }> {
+    const { analysis, selection } = await this.evaluated();
+    const { thread, conversation } = selection.history;
+    const {
+      title,
+      prompts: [before, after],
+    } = promptsToCompare(analysis.thread, pair, conversation);
+    return { ...requestComparison(await this.analyses.open(thread, before), await this.analyses.open(thread, after)), title };
   }
 
   async compareEdit(query: EditQuery): Promise<Comparison & { path: string }> {
@@ -244,9 +249,8 @@ export class TranscriptService {
     return { text, sizeNote: await describeExportedSize(planned, text, this.settings) };
   }
 
-  async report({ name, includeText }: { name: string; includeText: boolean }): Promise<string> {
-    const { analysis, preview } = await this.planned();
-    return markdownReport({ name, analysis, preview: preview.plan.length > 0 ? preview : undefined, includeText });
+  async report(query: ReportQuery): Promise<string> {
+    return reportOf(await this.planned(), await this.live(), query, this.jobs.start('report'));
   }
 
   private current(): Promise<{ evaluated: EvaluatedPlan; rows: RowList }> {

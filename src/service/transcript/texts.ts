@@ -19,11 +19,6 @@ export interface Comparison {
   line: number;
 }
 
-export interface RequestPair {
-  request: number;
-  previous: number;
-}
-
 export interface MessagePlace {
   index: number;
   /** Among the message's parts. */
@@ -38,10 +33,6 @@ const MOST_CHARACTERS = 40_000_000;
 
 export function planComparison({ analysis, run }: EvaluatedPlan): Comparison {
   return compareTexts(textOf(analysis), textOf(analysis, resultOf(run)));
-}
-
-export function requestComparison(before: HistoryAnalysis, after: HistoryAnalysis): Comparison {
-  return compareTexts(textOf(before), textOf(after));
 }
 
 export function editComparison(analysis: HistoryAnalysis, { index, part, edit }: EditQuery): Comparison & { path: string } {
@@ -80,7 +71,7 @@ function existing(analysis: HistoryAnalysis, index: number): Item {
   return item;
 }
 
-function textOf({ measured, sized }: HistoryAnalysis, items: readonly Item[] = measured.items): string {
+export function textOf({ measured, sized }: HistoryAnalysis, items: readonly Item[] = measured.items): string {
   checkSize(sumBy(items, ({ message }) => sumBy(message.parts, ({ chars }) => chars)));
   return promptText(measured.history.prompt, measured.preamble, items, sized.rewriter);
 }

@@ -4,6 +4,7 @@ import { conversationThread } from '../../core/transcript/select';
 import type { Expiry } from '../../core/cost/expiry';
 import type { Warning } from '../../core/common/errors';
 import { RULES_DATE } from '../../core/providers/profile';
+import { whyNoRequests } from '../../core/words/lacks';
 import { describeSizes, describeTotal, type Verdict, verdictOf } from '../../core/words/verdict';
 import type { Preview } from '../../core/analysis/preview';
 import { wordWarnings } from '../../core/analysis/proposal';
@@ -29,6 +30,8 @@ export interface View {
   /** Of the thread. A session is one. */
   conversations: number;
   requests: number;
+  /** There are no requests, but something to say of the file's model calls. */
+  hasCallsWithoutUsage: boolean;
   messages: number;
   tokens: number;
   /** In words: where the total comes from, and where the sizes of single messages do. */
@@ -68,6 +71,8 @@ export function viewOf(evaluated: EvaluatedPlan, expiry: Expiry | undefined): Vi
     hasOtherHistories: hasOtherHistories(transcript),
     conversations: conversationsOf(thread).length,
     requests: conversationThread(thread, selection.history.conversation).requests.length,
+    hasCallsWithoutUsage:
+      (thread.unmetered ?? transcript.summedCalls ?? []).length > 0 || whyNoRequests(transcript) !== undefined,
     messages: measured.items.length,
     tokens: measured.tokens,
     totalBasis: describeTotal(measured),

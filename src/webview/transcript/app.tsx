@@ -30,7 +30,8 @@ export function App(): JSX.Element | null {
 function Editor({ state }: { state: Ready }): JSX.Element {
   const { view } = state;
   const [chosenTab, showTab] = useSavedState<Tab>('tab', 'messages');
-  const tabs: Tab[] = view.requests > 0 ? ['messages', 'tradeoffs', 'requests', 'backtest'] : ['messages', 'tradeoffs'];
+  const ofCalls: Tab[] = view.requests > 0 ? ['requests', 'backtest'] : view.hasCallsWithoutUsage ? ['requests'] : [];
+  const tabs: Tab[] = ['messages', 'tradeoffs', ...ofCalls];
   const tab = tabs.includes(chosenTab) ? chosenTab : 'messages';
   const [target, setTarget] = useState<Target>();
   const [lane, setLane] = useState<number>();

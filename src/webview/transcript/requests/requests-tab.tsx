@@ -6,6 +6,7 @@ import { useAnswer } from '../../shared/use-answer';
 import { call, type Ready, tell } from '../connection';
 import { type Browsed, Navigation } from '../navigation';
 import { Waiting } from '../parts/waiting';
+import { Causes } from './causes';
 import { ConversationChoice } from './conversations';
 import { Costliest } from './costliest';
 import { ExpiryCard } from './expiry-card';
@@ -14,6 +15,7 @@ import { RequestCard } from './request-card';
 import { SentMessages } from './sent-messages';
 import { SubagentList } from './subagents';
 import { TimelineChart } from './timeline-chart';
+import { ChangedPrompts } from './unmetered';
 
 const BARS = 300;
 
@@ -41,14 +43,13 @@ export function RequestsTab({ state, browsed }: { state: Ready; browsed: Browsed
     <div class="sheet requests">
       <section class="wide">
         <div class="strip">
-          <p class="summary-line">
-            {requests.summary.slice(0, -1).join(' ')} <strong class="own-line">{requests.summary.at(-1)}</strong>
-          </p>
+          <p class="summary-line">{(requests.summary.length > 0 ? requests.summary : requests.limits).join(' ')}</p>
           <button onClick={() => tell('act', 'createReport')}>Report…</button>
         </div>
+        {requests.summary.length > 0 && requests.limits.length > 0 && <p class="muted">{requests.limits.join(' ')}</p>}
         <ConversationChoice view={view} />
         <SubagentList subagents={requests.subagents} />
-        <TimelineChart calls={requests.calls} selected={at} onSelect={select} />
+        {calls.length > 0 && <TimelineChart calls={calls} selected={at} onSelect={select} />}
         {requests.count > BARS && (
           <label class="strip">
             {BARS} of {formatCount(requests.count)} requests
@@ -65,7 +66,9 @@ export function RequestsTab({ state, browsed }: { state: Ready; browsed: Browsed
       </section>
       <section>
         {selected && <RequestCard call={selected} state={state} logged={requests.logged} onClose={() => browse(null)} />}
+        {calls.length > 0 && <Causes causes={requests.causes} onSelect={select} />}
         <Misses requests={requests} selected={at} onSelect={select} />
+        <ChangedPrompts requests={requests} />
       </section>
       <section>
         {selected && (
@@ -77,7 +80,9 @@ export function RequestsTab({ state, browsed }: { state: Ready; browsed: Browsed
           />
         )}
         {view.expiry && <ExpiryCard expiry={view.expiry} />}
-        <Costliest revision={contentRevision} onSelect={({ request, index }) => show({ request, marked: index })} />
+        {calls.length > 0 && (
+          <Costliest revision={contentRevision} onSelect={({ request, index }) => show({ request, marked: index })} />
+        )}
       </section>
     </div>
   );

@@ -2,11 +2,12 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { describeCause, formatPrice } from '../../../core/words/session';
 import { formatCompact, formatCount } from '../../../core/text/format';
-import type { NumberedCall } from '../../../service/transcript/requests';
+import type { PricedRequest } from '../../../core/cost/timeline';
+import { causeLabel } from '../../../core/words/causes';
 import { Chart } from '../parts/chart';
 import { ChartTable } from '../parts/table';
 
-const LAYERS: [kind: string, name: string, tokens: (call: NumberedCall) => number][] = [
+const LAYERS: [kind: string, name: string, tokens: (call: PricedRequest) => number][] = [
   ['read', 'Read from the cache', (call) => call.cacheRead],
   ['written', 'Written to the cache', (call) => call.cacheWrite - call.cacheWriteLong],
   ['written-long', 'Written to the 1-hour cache', (call) => call.cacheWriteLong],
@@ -16,14 +17,14 @@ const LAYERS: [kind: string, name: string, tokens: (call: NumberedCall) => numbe
 const LEAST_SLOTS = 16;
 
 interface Props {
-  calls: NumberedCall[];
+  calls: PricedRequest[];
   selected: number | undefined;
   onSelect: (request: number) => void;
 }
 
 export function TimelineChart({ calls, selected, onSelect }: Props): JSX.Element {
   const [pointed, setPointed] = useState<number>();
-  const total = (call: NumberedCall): number => call.input + call.cacheRead + call.cacheWrite;
+  const total = (call: PricedRequest): number => call.input + call.cacheRead + call.cacheWrite;
   const highest = Math.max(1, ...calls.map(total)) * 1.1;
   // Bars stand by position, since the requests of one conversation have gaps in their numbers.
   const found = calls.findIndex(({ number }) => number === selected);
@@ -56,7 +57,7 @@ export function TimelineChart({ calls, selected, onSelect }: Props): JSX.Element
           const half = x(1) - x(0) > 4 ? 0.4 : 0.5;
           const box = (at: number, from: number, to: number, width = half): string =>
             `M${x(at - width)} ${y(from)}V${y(to)}H${x(at + width)}V${y(from)}z`;
-          const stacked = (call: NumberedCall, depth: number): number =>
+          const stacked = (call: PricedRequest, depth: number): number =>
             layers.slice(0, depth).reduce((sum, [, , tokens]) => sum + tokens(call), 0);
           return (
             <>
@@ -102,7 +103,7 @@ export function TimelineChart({ calls, selected, onSelect }: Props): JSX.Element
       </div>
       <ChartTable
         label="The requests"
-        columns={['Request', 'Prompt', 'Read', 'Expected read', 'Written', 'Uncached', 'Cost', 'Miss']}
+        columns={['Request', 'Prompt', 'Read', 'Predicted read', 'Written', 'Uncached', 'Cost', 'Miss']}
         numbers={[1, 2, 3, 4, 5, 6]}
         rows={() =>
           calls.map((call) => [
@@ -119,6 +120,6 @@ export function TimelineChart({ calls, selected, onSelect }: Props): JSX.Element
   );
 }
 
-function describe({ number, prompt, cacheRead, cost, miss }: NumberedCall): string {
-  return `Request ${number}: read ${formatCount(cacheRead)} of ${formatCount(prompt)} tokens, ${formatPrice(cost)}${miss ? `, ${miss.cause}` : ''}`;
+function describe({ number, prompt, cacheRead, cost, miss }: PricedRequest): string {
+  return `Request ${number}: read ${formatCount(cacheRead)} of ${formatCount(prompt)} tokens, ${formatPrice(cost)}${miss ? `. ${causeLabel(miss.cause)}` : ''}`;
 }

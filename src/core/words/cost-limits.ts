@@ -1,0 +1,35 @@
+// What the totals of a thread's requests assume or leave out.
+import type { HistoryAnalysis } from '../analysis/history-analysis';
+import { sumBy } from '../common/numbers';
+import type { Timeline } from '../cost/timeline';
+import { formatCount, oneLine, plural } from '../text/format';
+import type { SummedCalls } from '../transcript/transcript';
+import { totalUsage } from '../transcript/usage';
+import { describeUnpriced } from './bill';
+import { listLacks, whyNoRequests } from './lacks';
+
+export function describeCostLimits({ transcript, modelOverride }: HistoryAnalysis, { requests, unpriced }: Timeline): string[] {
+  const [why, lacking] = [whyNoRequests(transcript), listLacks(transcript)];
+  return [
+    requests.length === 0 && why ? `${why}.` : lacking && `The file does not record ${lacking}.`,
+    describeSums(transcript.summedCalls ?? []),
+    modelOverride && `The prices are those of ${oneLine(modelOverride, 100)}, not what the recorded calls were billed.`,
+    ...describeUnpriced(unpriced),
+  ].flatMap((sentence) => sentence || []);
+}
+
+function describeSums(sums: readonly SummedCalls[]): string | undefined {
+  if (sums.length === 0) return undefined;
+  const { input, cacheRead, cacheWrite, output } = totalUsage(sums);
+  const unsplit = sumBy(sums, ({ cachedUnsplit = 0 }) => cachedUnsplit);
+  const cached =
+    unsplit > 0
+      ? `${formatCount(unsplit + cacheRead + cacheWrite)} were read from the cache or written to it`
+      : `${formatCount(cacheRead)} were read from the cache and ${formatCount(cacheWrite)} written to it`;
+  const calls = plural(
+    sumBy(sums, ({ count }) => count),
+    'call',
+  );
+  const prompts = formatCount(input + cacheRead + cacheWrite + unsplit);
+  return `For ${calls} it gives only a sum: ${prompts} prompt tokens, of which ${cached}, and ${formatCount(output)} of output.`;
+}
