@@ -51,7 +51,8 @@ export function findLayoutProblems(body: HTMLElement, columns: string[]): string
       for (const [axis, from, to] of AXES) {
         if (!isPage && style[axis] === 'visible' && !/paint|strict|content/.test(style.contain)) continue;
         const cut = seen[from] < edge[from] - SLACK || seen[to] > edge[to] + SLACK;
-        const shortened = axis === 'overflowX' && style.textOverflow === 'ellipsis' && edge.width >= READABLE;
+        const shortened =
+          (axis === 'overflowX' ? style.textOverflow === 'ellipsis' : style.webkitLineClamp !== 'none') && edge.width >= READABLE;
         scrolls[axis] ||= isPage ? axis === 'overflowY' && style[axis] !== 'hidden' : /auto|scroll/.test(style[axis]);
         if (cut && !shortened && !scrolls[axis] && seen[to] > seen[from])
           problems.add(`${name} is ${isPage ? 'off screen' : `clipped by ${nameOf(around, '').slice(6)}`}`);

@@ -1,4 +1,5 @@
 // Text in the DOM is not text on the screen. This check goes by where the browser has put each text and control.
+// It stands in for comparing pictures, which would differ on every machine: the tests use the browser and fonts that they find.
 import assert from 'node:assert/strict';
 import type { FrameLocator } from 'playwright-core';
 import { eventually } from './eventually';

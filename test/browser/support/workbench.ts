@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { eventually } from './eventually';
 import { launch, type LaunchOptions, type Session } from './launch';
@@ -62,14 +62,12 @@ export class Workbench {
     await this.quickItem(label).click();
   }
 
-  /** Types into the input box or file dialog that is showing, and accepts. */
+  /** Types a path into the file dialog that is about to show, or anything else into the input box, and accepts. */
   async answer(text: string): Promise<void> {
-    // A file dialog writes its own path into the box once it has listed the folder.
-    await eventually(async () => {
-      await this.quickInput.fill(text);
-      await this.page.waitForTimeout(400);
-      if ((await this.quickInput.inputValue()) !== text) throw new Error('The editor replaced what was typed');
-    });
+    // A file dialog writes its own path into the box as it lists the folder.
+    const ready = isAbsolute(text) ? this.quickItem('..') : this.page.locator('.quick-input-message:visible');
+    await ready.waitFor();
+    await this.quickInput.fill(text);
     await this.quickInput.press('Enter');
   }
 

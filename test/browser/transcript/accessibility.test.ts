@@ -17,20 +17,20 @@ const SCENES: Record<string, (view: FrameLocator) => Promise<void>> = {
     await lane(view, 0).hover();
     await view.locator('[data-broken]').first().waitFor();
   },
-  async 'trade-offs'(view) {
-    await tab(view, 'Trade-offs');
-    await view.getByText('The frontier as a table').click();
-    await button(view, 'Use cascade').waitFor();
+  async 'other plans'(view) {
+    await tab(view, 'Compare plans');
+    await view.getByText('The break points as a table').click();
+    await button(view, 'Use Fixed stages').waitFor();
   },
   async requests(view) {
     await tab(view, 'Requests');
     await button(view, 'Select request 38').click();
-    await row(view, 6).waitFor();
+    await view.locator('.sent').waitFor();
   },
   async backtest(view) {
     await button(view, 'Close').click();
     await tab(view, 'Backtest');
-    await shows(view, 'Observation masking');
+    await shows(view, 'Keep the last 10 results');
   },
 };
 

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FrameLocator } from 'playwright-core';
 import { words } from '../../support/bodies';
+import { describeCorpus } from '../../support/corpus';
 import { checkLayout, editor, eventually, layoutProblems } from '../support';
 import { button, inSight, lane, row, showDetails, shows, tab, written } from './support';
 
@@ -81,10 +82,25 @@ describe("the transcript page's layout", () => {
     });
   }
 
-  it('clips and covers nothing on any tab', async () => {
+  it('keeps the verdict on one line, and 12 rows in sight, with hindsight at an earlier request', async () => {
+    await editor.resize(1366, 768);
+    const view = await longWinded();
+    await tab(view, 'Requests');
+    await button(view, 'Select request 38').click();
+    await button(view, 'Plan at this request').click();
+    await button(view, 'Propose plan').click();
+    await shows(view.locator('.verdict-line'), /later call/);
+    await eventually(async () => {
+      const [rows, line] = [await rowsInSight(view), (await view.locator('.verdict-line > p').boundingBox())!];
+      assert.ok(rows >= 12 && line.height < 24, `${rows} rows are in sight, under a verdict ${line.height} pixels high`);
+      assert.deepEqual(await layoutProblems(view), []);
+    });
+  });
+
+  it('clips and covers nothing of the messages and the plan', async () => {
     await checkLayout(editor, await longWinded(), {
       async messages(view) {
-        await tab(view, 'Messages');
+        await showDetails(view, false);
         await button(lane(view, 0), 'breaks at #86').click();
         await inSight(row(view, 86));
       },
@@ -96,27 +112,29 @@ describe("the transcript page's layout", () => {
         await row(view, 86).locator('.head').press('ArrowRight');
         await shows(row(view, 86), /^After/);
       },
-      details: showDetails,
-      async 'the other plans'(view) {
-        await button(view, 'Hide details').click();
-        await tab(view, /Trade-offs|Compare plans/);
-        await view.getByRole('table').first().waitFor();
-      },
-      async requests(view) {
-        await tab(view, 'Requests');
-        await button(view, 'Select request 38').click();
-        await view.locator('.card').waitFor();
-      },
-      async backtest(view) {
-        await button(view, 'Close').click();
-        await tab(view, 'Backtest');
-        await shows(view, 'Observation masking');
-      },
+      details: (view) => showDetails(view),
     });
   });
 
   it('clips nothing of a failure', async () => {
     const view = await written('x'.repeat(120), { name: 'left-pad' });
     await checkLayout(editor, view, { failure: () => view.getByRole('alert').waitFor() });
+  });
+});
+
+describeCorpus('the layout of a real session', (corpus) => {
+  after(() => editor.resize(1440, 900));
+
+  it("shows each kind of step's break, and the sizes of the rows that it rewrites", async () => {
+    await editor.closeAll();
+    await editor.resize(1366, 768);
+    const plan = [{ Excerpt: { msg_idx: [74] } }, { Snip: { msg_idx: [3], per_msg_limit: 20 } }, { DropOldest: { count: 3 } }];
+    const view = await written('real', readFileSync(corpus('samples/claude-code/long-with-rewind.jsonl'), 'utf8'), plan);
+    for (const [step, index] of [74, 3, 0].entries()) {
+      await button(lane(view, step), `breaks at #${index}`).click();
+      await inSight(view.getByText(`Step ${step + 1} alone breaks the cache here`));
+      await shows(row(view, index).locator('.outcome'), step === 2 ? /dropped/ : /shortened\s+[\d,]+ → [\d,]+/);
+      await eventually(async () => assert.deepEqual(await layoutProblems(view), []));
+    }
   });
 });

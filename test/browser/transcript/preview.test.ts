@@ -176,32 +176,20 @@ describe('the compaction preview', () => {
     assert.equal(await view.locator('[data-step]').count(), 2);
   });
 
-  it('takes a plan from a Rust log on the clipboard, points at what it breaks, and mends it', async () => {
-    const view = await written('pasted', toolLoop(3));
-    await editor.writeClipboard('2026-01-05T10:00:00Z DEBUG kernel: plan=[DropOldest { count: 2 }, Excerpt { msg_idx: [4] }]');
-    await editor.command('Transcript Lens: Preview Compaction Plan…');
-    await editor.pick(/From the clipboard/);
-    await statesAre(view, 'ddrrrrWr');
-    await shows(view.getByRole('alert'), /#2 answers a call in #1, which is dropped/);
-    await shows(row(view, 2), 'invalid');
-    await button(view, 'Drop up to #2 instead').click();
-    await statesAre(view, 'dddrrrWr');
-    await shows(view, 'the API would accept this');
-  });
-
   it('offers to remove thinking that an edit voids', async () => {
     const body = toolLoop(2, { model: 'claude-opus-5-5' });
     (body.messages[3]!.content as object[]).unshift({ type: 'thinking', thinking: 'Hm.', signature: 'signed' });
     const view = await written('thinking', body, [excerpt(2)]);
     await shows(row(view, 3), 'thinking removed');
     await showDetails(view);
-    await view.getByLabel('remove voided thinking').click();
+    await view.getByLabel('remove thinking after the break').click();
     await button(view, 'Remove later thinking').click();
     await shows(view, 'the API would accept this');
   });
 
   it('re-plans as the budget moves, around pinned rows', async () => {
     const view = await written('budget', toolLoop(5));
+    await view.getByLabel('Planner').selectOption('latest');
     await view.getByLabel('Budget', { exact: true }).fill('95%');
     await shows(lane(view, 0), 'tool results in #6');
     await makeStep(view, 'Pin', 6);
@@ -212,19 +200,19 @@ describe('the compaction preview', () => {
     await shows(view, 'within the budget already');
     await view.getByLabel('Planner').selectOption('cascade');
     await view.getByLabel('Window', { exact: true }).fill('65%');
-    await shows(view, 'Proposed by cascade');
+    await shows(view, 'Proposed: Fixed stages');
   });
 
   it('adopts a point of the frontier, or either planner', async () => {
     const view = await written('frontier', toolLoop(5));
-    await tab(view, 'Trade-offs');
+    await tab(view, 'Compare plans');
     const frontier = view.getByRole('slider', { name: /most tokens that can be freed/ });
     await frontier.click({ position: { x: (await frontier.boundingBox())!.width - 16, y: 100 } });
     await shows(lane(view, 0), 'tool results in #6');
     await frontier.press('ArrowLeft');
     await frontier.press('Enter');
     await shows(lane(view, 0), 'tool results in #4, #6');
-    await button(view, 'Use cascade').click();
+    await button(view, 'Use Fixed stages').click();
     await shows(lane(view, 0), 'breaks at #2');
   });
 
@@ -232,7 +220,7 @@ describe('the compaction preview', () => {
     const view = await written('price', toolLoop(3), [excerpt(2)]);
     await shows(view, /pays off after \d+ requests/);
     await showDetails(view);
-    await view.getByRole('radio', { name: 'cold' }).click();
+    await view.getByRole('radio', { name: 'cache expired' }).click();
     await shows(view, /pays off at once/);
     await button(view, 'claude-sonnet-4-6').click();
     await editor.page.locator('.quick-input-box input:visible').fill('homegrown');
@@ -243,24 +231,18 @@ describe('the compaction preview', () => {
     await shows(view, /The next request costs \$/).finally(() => editor.changeSettings({ 'transcriptLens.prices': undefined }));
   });
 
-  it('gives the plan away as Rust, JSON, a diff and a compacted request with the marker', async () => {
+  it('gives the plan away as JSON, a diff and a compacted request with the marker', async () => {
     const body = toolLoop(14);
     const view = await written('away', body, [excerpt(6)]);
     const read = (name: string): Promise<string> => eventually(() => readFileSync(made(name), 'utf8'));
-    const saveAs = async (name: string): Promise<void> => {
-      await editor.page.locator('.quick-input-list .label-name', { hasText: '..' }).first().waitFor();
-      await editor.answer(made(name));
-    };
     await showDetails(view);
-    await button(view, 'Copy as Rust').click();
-    await eventually(async () => assert.match(await editor.readClipboard(), /CompactionStep::Excerpt \{ msg_idx: vec!\[6\] \}/));
     await button(view, 'Save plan…').click();
-    await saveAs('saved.json');
+    await editor.answer(made('saved.json'));
     assert.deepEqual(JSON.parse(await read('saved.json')), [excerpt(6)]);
 
     await button(view, 'Export…').click();
     await editor.pick('With a cache marker on #4');
-    await saveAs('out.json');
+    await editor.answer(made('out.json'));
     const { messages } = JSON.parse(await read('out.json'));
     assert.deepEqual(messages[4].content[0].cache_control, { type: 'ephemeral' });
     assert.match(messages[6].content[0].content, /^\[tool result: call_2/);

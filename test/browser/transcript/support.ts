@@ -56,9 +56,9 @@ export async function makeStep(view: FrameLocator, step: string, ...indices: num
 }
 
 /** Opens what stands behind the one-line verdict. */
-export async function showDetails(view: FrameLocator): Promise<void> {
+export async function showDetails(view: FrameLocator, open = true): Promise<void> {
   const toggle = button(view, /^(Details|Hide details)$/);
-  if ((await toggle.getAttribute('aria-expanded')) === 'false') await toggle.click();
+  if ((await toggle.getAttribute('aria-expanded')) !== String(open)) await toggle.click();
 }
 
 export function inSight(target: Locator): Promise<void> {

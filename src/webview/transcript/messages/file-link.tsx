@@ -13,7 +13,7 @@ export function FileLink({ path, folder }: { path: string; folder: string | unde
       {label}
     </button>
   ) : (
-    <span class="path" title={`${path} is not a file in this workspace`}>
+    <span class="path" title={found === false ? `${path} is not a file in this workspace` : undefined}>
       {label}
     </span>
   );
