@@ -7,6 +7,8 @@ import { SHAPES, type StoredHistory } from './core/alignment/stored-history';
 import { memorySource, toBytes } from './core/source/bytes';
 import { DEFAULT_PLANNER, type PlannerId, plannerOf } from './core/planners';
 import { DEFAULT_KEEP_RECENT, DEFAULT_SNIP_LIMIT } from './core/planners/planner';
+import { compactRequest } from './core/compact/compact';
+import type { Compacted, CompactOptions } from './core/compact/options';
 import { parsePlan } from './core/compaction/plan-text';
 import type { Plan } from './core/compaction/step';
 import { InputError, type Warning } from './core/common/errors';
@@ -28,7 +30,7 @@ export type { LaterUse, StrandedCall } from './core/hindsight/later-use';
 export type { Cost, Fix, Problem, Proposal, StepEffect } from './core/analysis/preview';
 export { recordFetch, type RecordOptions } from './io/record-fetch';
 export { InputError, parsePlan };
-export type { Alignment, Plan, Preview, PreviewOptions, StoredHistory, UserPrices, Warning };
+export type { Alignment, Compacted, CompactOptions, Plan, Preview, PreviewOptions, StoredHistory, UserPrices, Warning };
 
 /** One history of a file, with its sizes. Only `readTranscript` makes one. */
 export interface Transcript {
@@ -111,6 +113,18 @@ export function proposePlan(transcript: Transcript, goal: Goal, options?: Previe
       ? planner.byWindow.plan(context, whole(window, 'window'))
       : planner.plan(context, whole(budget, 'budget'));
   return proposalOf(analysis, planner, planned, { hindsight: true, ...options });
+}
+
+/**
+ * Call it before each request, then send `request` and keep it as the history. Most calls return it unchanged. When a cut pays, it
+ * shortens the results that are least likely to be needed, and puts a cache marker at the break.
+ */
+export async function compact<Request extends object>(request: Request, options: CompactOptions): Promise<Compacted<Request>> {
+  const { window, idleSeconds = 0, pinned = [] }: Partial<CompactOptions> = { ...options };
+  if (whole(window, 'window') === 0) throw new InputError('window must be at least 1');
+  if (!(idleSeconds >= 0)) throw new InputError(`idleSeconds must be a number from 0, but is ${idleSeconds}`);
+  for (const pin of pinned) whole(pin, 'a pin');
+  return compactRequest(request, options) as Promise<Compacted<Request>>;
 }
 
 /** The compacted transcript as JSON text. `marker` adds the cache marker that the preview suggests. */

@@ -9,6 +9,7 @@ export const COMMANDS = new Map<string, () => Promise<Command>>([
   ['cache', async () => (await import('./cache')).cache],
   ['check', async () => (await import('./check')).check],
   ['backtest', async () => (await import('./backtest')).backtest],
+  ['hindsight', async () => (await import('./hindsight')).hindsight],
   ['cost', async () => (await import('./cost')).cost],
   ['report', async () => (await import('./report')).report],
   ['diff', async () => (await import('./diff')).diff],

@@ -8,17 +8,26 @@ import {
   type Planner,
   type WindowRule,
 } from '../../core/planners/planner';
+import { betterPlan } from '../../core/analysis/better-plan';
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
+import type { Proposal } from '../../core/analysis/preview';
+import { plural } from '../../core/text/format';
+import { describeBetterPlan } from '../../core/words/better-plan';
+import { COMPACT_TEXT_USE, compactText } from '../../core/words/compact-text';
 import { proposalOf } from '../../core/analysis/proposal';
 import { describeBudget } from '../../core/words/verdict';
 import type { Command, Invocation, Option, Outcome } from '../command';
 import { PREVIEW, withAnalysis } from '../open-analysis';
 import { choice, count, list, type Options, required, share, text, toCount } from '../options';
 import { previewOutcome } from '../print-preview';
+import { lines } from '../terminal';
+
+const LISTED_REASONS = 6;
 
 const BY_BUDGET: Record<string, Option> = {
   budget: { value: 'N', help: 'the most tokens that may remain, such as 120k, or 60% of the present size' },
   'keep-recent': { value: 'N', help: `leave the last N messages alone (${DEFAULT_KEEP_RECENT})` },
-  'snip-limit': { value: 'N', help: `snip texts above N tokens to N (${DEFAULT_SNIP_LIMIT})` },
+  'snip-limit': { value: 'N', help: `shorten texts above N tokens to N (${DEFAULT_SNIP_LIMIT})` },
 };
 
 const BY_WINDOW: Record<string, Option> = { window: { value: 'N', help: `the context window, for ${plannersBy(true)}` } };
@@ -27,10 +36,16 @@ export const plan: Command = {
   summary: 'Propose a plan that meets a budget.',
   operands: ['FILE'],
   options: {
-    planner: { value: 'NAME', help: PLANNER_IDS.map((id) => (id === DEFAULT_PLANNER ? `${id} (default)` : id)).join(', ') },
+    planner: {
+      value: 'NAME',
+      help: PLANNERS.map(
+        ({ id, label }) => `${id} (${label.toLowerCase()}${id === DEFAULT_PLANNER ? '; the default' : ''})`,
+      ).join(', '),
+    },
     ...BY_BUDGET,
     ...BY_WINDOW,
     pin: { value: 'I,J', help: 'leave these messages alone' },
+    all: { help: `list the reason for every message, and not only the newest ${LISTED_REASONS}` },
     ...PREVIEW,
   },
   run(invocation) {
@@ -56,9 +71,18 @@ function planForBudget(planner: Planner, invocation: Invocation): Promise<Outcom
   return withAnalysis(invocation, (analysis, how) => {
     const budget = toCount(asked, 'budget', 0, analysis.sized.tokens);
     const proposal = proposalOf(analysis, planner, planner.plan(analysis.planning(limits, how), budget), how);
-    const { plan, meetsBudget } = proposal;
-    const closing = [`${describeBudget(budget, meetsBudget)} ${printPlan(plan)}`];
-    const outcome = previewOutcome(proposal, closing, { budget });
+    const { plan, meetsBudget, reasons } = proposal;
+    // A plan that misses the budget is held against one that frees as much.
+    const size = Math.max(budget, proposal.tokensAfter);
+    const better = planner.weighsHarm || options.json ? undefined : betterPlan(analysis, plan, size, limits, how);
+    const instruction = planner.weighsHarm ? compactTextFor(analysis, plan, limits) : undefined;
+    const closing = [
+      printReasons(reasons ?? [], options.all === true),
+      instruction ? lines([COMPACT_TEXT_USE, `  ${instruction}`]) : '',
+      better ? describeBetterPlan(better) : '',
+      `${describeBudget(budget, meetsBudget)} ${printPlan(plan)}`,
+    ];
+    const outcome = previewOutcome(proposal, closing, { budget, compactText: instruction });
     return { ...outcome, no: outcome.no === true || !meetsBudget };
   });
 }
@@ -68,8 +92,29 @@ function planForWindow(rule: WindowRule, invocation: Invocation): Promise<Outcom
   const limits = limitsOf(invocation.options);
   return withAnalysis(invocation, (analysis, how) => {
     const { plan } = rule.plan(analysis.planning(limits, how), window);
-    return previewOutcome(analysis.preview(plan, how), [printPlan(plan)], { window });
+    const preview = analysis.preview(plan, how);
+    const size = Math.max(rule.budgetFor(window), preview.tokensAfter);
+    const better = invocation.options.json ? undefined : betterPlan(analysis, plan, size, limits, how);
+    return previewOutcome(preview, [better ? describeBetterPlan(better) : '', printPlan(plan)], { window });
   });
+}
+
+/** Only for a session log, whose reader cannot edit the requests. */
+function compactTextFor(analysis: HistoryAnalysis, plan: Plan, { pinned }: PlanLimits): string | undefined {
+  const isSession = !analysis.measured.history.prompt.setup.complete;
+  return isSession && plan.length > 0 ? compactText(analysis.sized, analysis.execute(plan), pinned) : undefined;
+}
+
+/** The newest, which the agent is most likely to miss. */
+function printReasons(reasons: NonNullable<Proposal['reasons']>, all: boolean): string {
+  if (reasons.length === 0) return '';
+  const listed = all ? reasons : reasons.slice(-LISTED_REASONS);
+  const more = reasons.length - listed.length;
+  return lines([
+    'Why these messages (a reason is no proof that the agent can do without one):',
+    more > 0 && `  ${plural(more, 'earlier message')}, which --all lists, and:`,
+    ...listed.map(({ index, reason }) => `  #${index}: ${reason}`),
+  ]);
 }
 
 function limitsOf(options: Options): PlanLimits {

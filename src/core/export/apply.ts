@@ -35,7 +35,8 @@ export function applyPlan(analysis: HistoryAnalysis, plan: Plan, options: ApplyO
   };
 }
 
-function markingAt({ sized, layout, measured, model }: HistoryAnalysis, wanted: number): Marking | undefined {
+/** Nothing if the request has no place for a marker at or shortly before message `wanted`. */
+export function markingAt({ sized, layout, measured, model }: HistoryAnalysis, wanted: number): Marking | undefined {
   const { markers } = measured.history.prompt;
   const { rule } = layout;
   // A marker in the list can make way for the new one, but not one on the tools or the system prompt.

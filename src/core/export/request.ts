@@ -30,7 +30,7 @@ function promptEdits({ summary, items }: Execution): JsonEdit[] {
 }
 
 /** Paths start at the list. It opens with instructions, which have no index in the history. */
-function listEdits(body: RequestBody, values: readonly unknown[], run: Execution, mark?: Marking): JsonEdit[] {
+export function listEdits(body: RequestBody, values: readonly unknown[], run: Execution, mark?: Marking): JsonEdit[] {
   const { writer } = body.shape;
   const pieces = body.list.slice(body.list.length - run.items.length);
   const isGone = run.items.map((item, index) => index < run.dropped || isEmptied(item));

@@ -1,6 +1,7 @@
 // How likely the agent is to need each message again, judged from the history alone.
 import type { Sliced } from '../common/sliced';
 import type { SizedHistory } from '../compaction/sized-history';
+import { DEFAULT_SNIP_LIMIT } from '../planners/planner';
 import { type Item, opensReply } from '../tokens/item';
 import { type FileUse, fileUses } from './file-use';
 import { quotableIn } from './quotable';
@@ -16,6 +17,9 @@ export interface Risk {
   repeatedAt?: number;
   file?: FileUse;
 }
+
+/** A message with nothing to quote may still be of use, so it counts as this many lines. */
+const UNQUOTED = 0.3;
 
 const known = new WeakMap<SizedHistory, Risk[]>();
 
@@ -54,19 +58,33 @@ export function risksOf(sized: SizedHistory): readonly Risk[] {
       }
     }
     const file = files[index];
-    const decay = (3 + (ages[index] ?? 0)) ** -0.67 * (3 + (ages[Math.max(index, file?.touched ?? 0)] ?? 0)) ** -0.2;
-    const expected = (count: number): number => 0.03 * (count + 0.3) ** 0.9 * decay;
+    const need = needOf(ages[index] ?? 0, ages[Math.max(index, file?.touched ?? 0)] ?? 0, file?.edited !== undefined);
     const repeatedAt = [...repeats].find(([, count]) => count > hashes.length * 0.8)?.[0];
-    risks.push({ shortened: expected(unique), dropped: expected(last), quotable: hashes.length, unique, repeatedAt, file });
+    risks.push({
+      shortened: need * (unique + UNQUOTED),
+      dropped: need * (last + UNQUOTED),
+      quotable: hashes.length,
+      unique,
+      repeatedAt,
+      file,
+    });
   }
   known.set(sized, risks.reverse());
   return risks;
 }
 
+/**
+ * The stranded calls to expect for each line or name that is lost, fitted to real sessions. `age` counts the replies since the
+ * message, and `idle` those since its file was last used.
+ */
+function needOf(age: number, idle: number, edited: boolean): number {
+  return 0.015 * (3 + age) ** -0.55 * (3 + idle) ** -0.25 * (edited ? 1.7 : 1);
+}
+
 /** The least that a rewrite leaves of a message. */
 function shortest(sized: SizedHistory, item: Item): Item {
   if (item.texts) return item;
-  return sized.rewriter.hasLargeResult(item) ? sized.excerpt(item) : sized.rewriter.snip(item, 500);
+  return sized.rewriter.hasLargeResult(item) ? sized.excerpt(item) : sized.rewriter.snip(item, DEFAULT_SNIP_LIMIT);
 }
 
 /** How many replies have followed each message. */

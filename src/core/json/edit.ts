@@ -12,14 +12,7 @@ export type JsonEdit =
 /** Edits JSON as text, so that everything else stays byte for byte: key order, large numbers and layout. */
 export function editJson(bytes: Uint8Array, edits: readonly JsonEdit[], depth = 0): string {
   if (edits.length === 0) return toText(bytes);
-  const own: JsonEdit[] = [];
-  const inner = new Map<string | number, JsonEdit[]>();
-  for (const edit of edits) {
-    const key = edit.path[depth];
-    if (key === undefined) own.push(edit);
-    else if (inner.has(key)) inner.get(key)?.push(edit);
-    else inner.set(key, [edit]);
-  }
+  const [own, inner] = editsByKey(edits, depth);
   const replacement = own.find((edit) => edit.op === 'replace');
   if (replacement) return replacement.json;
 
@@ -44,4 +37,17 @@ export function editJson(bytes: Uint8Array, edits: readonly JsonEdit[], depth = 
   const closing = toText(bytes, members.length > 0 ? (children.at(-1)?.end ?? 1) : bytes.length - 1);
   const usualGap = `,${/\s*$/.exec(opening.slice(-200))?.[0] ?? ''}`;
   return opening + members.map(({ gap, text }, index) => (index === 0 ? text : (gap ?? usualGap) + text)).join('') + closing;
+}
+
+/** The edits of the value at this depth itself, and those of each of its members. */
+export function editsByKey(edits: readonly JsonEdit[], depth: number): [JsonEdit[], Map<string | number, JsonEdit[]>] {
+  const own: JsonEdit[] = [];
+  const inner = new Map<string | number, JsonEdit[]>();
+  for (const edit of edits) {
+    const key = edit.path[depth];
+    if (key === undefined) own.push(edit);
+    else if (inner.has(key)) inner.get(key)?.push(edit);
+    else inner.set(key, [edit]);
+  }
+  return [own, inner];
 }

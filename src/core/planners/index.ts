@@ -4,7 +4,8 @@ import { cascade } from './cascade';
 import { cheapest } from './cheapest';
 import { latest } from './latest';
 import { leastHarm } from './least-harm/planner';
-import type { Planned, Planner, PlanningContext } from './planner';
+import { standing } from './least-harm/standing';
+import type { Planned, Planner, PlanningContext, StandingRule } from './planner';
 
 const LIST = [leastHarm, latest, cascade, cheapest] as const;
 
@@ -17,6 +18,9 @@ export const PLANNER_IDS = PLANNERS.map(({ id }) => id);
 export const DEFAULT_PLANNER: PlannerId = latest.id;
 /** The editor's default. */
 export const RECOMMENDED_PLANNER: PlannerId = leastHarm.id;
+
+/** What `compact()` runs, and the backtest replays. */
+export const STANDING_POLICY: StandingRule = standing;
 
 export function plannerOf(id: string): Planner<PlannerId> {
   const planner = PLANNERS.find((known) => known.id === id);

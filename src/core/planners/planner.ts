@@ -55,7 +55,7 @@ export interface Moment {
   /** The cache has lost the history anyway. */
   cold: boolean;
   /** How many replies the history holds. */
-  replies(): number;
+  replies: () => number;
 }
 
 /** How a planner acts when it is asked before every request. */

@@ -58,3 +58,11 @@ export function describeLoss({ kind, lost, readAgain }: CompactionLoss): string 
     ? `${removed} The agent read none of them again.`
     : `${removed} In ${plural(readAgain.length, 'later call')} the agent read some of that again (about ${plural(tokensIn(readAgain), 'token')}).`;
 }
+
+export function describeLosses(losses: readonly CompactionLoss[]): string {
+  if (losses.length === 0)
+    return 'The file records no compaction. To see what a cut would take, run "plan" or "preview" with --at.';
+  const again = losses.flatMap(({ readAgain }) => readAgain);
+  const removed = tokensIn(losses.flatMap(({ lost }) => lost));
+  return `${plural(losses.length, 'compaction')} removed about ${plural(removed, 'token')} of tool results. The agent read about ${formatCount(tokensIn(again))} again, in ${plural(again.length, 'call')}.`;
+}

@@ -4,38 +4,55 @@ import type { Plan } from '../../compaction/step';
 import { KEPT_CHARS, wordsIn } from '../../compaction/user-words';
 import type { PlanningContext } from '../planner';
 import { Rewrites } from '../rewrites';
-import { type Candidate, type Choice, type Chooser } from './choice';
+import type { Candidate, Choice, Chooser } from './choice';
 
 /** Nothing if the budget is out of reach. */
 export function meetBudget(context: PlanningContext, chooser: Chooser, budget: number): Choice | undefined {
-  const spared = chooser.candidates.filter(({ cutsWords }) => !cutsWords);
-  const rewritten = chooser.rewritesFor(spared, budget);
-  if (rewritten) return rewritten;
+  return sparingWords(context, chooser, budget) ?? cuttingWords(context, chooser, budget);
+}
 
-  const { sized } = context;
-  const drops = (candidates: readonly Candidate[]): number[] => {
-    const rewrites = new Rewrites(context);
-    const newestFirst = candidates.toSorted((a, b) => b.index - a.index);
-    const least = rewrites.dropFor(newestFirst, budget);
-    return least.tokens > budget ? [] : rewrites.safeDrops([]).flatMap(({ count }) => (count >= least.count ? [count] : []));
-  };
-  const counts = drops(spared);
+/** By rewrites if they are enough, and else with a drop whose summary holds all of the user's words. */
+export function sparingWords(context: PlanningContext, chooser: Chooser, budget: number): Choice | undefined {
+  const rewritten = chooser.rewritesFor(chooser.sparing, budget);
+  if (rewritten) return rewritten;
   const keeping = wordsKeptUpTo(context);
-  const summarised = chooser.dropFor(
-    spared,
-    counts.filter((count) => count <= keeping),
+  return chooser.dropFor(
+    chooser.sparing,
+    drops(context, chooser.sparing, budget).filter((count) => count <= keeping),
     budget,
   );
-  if (summarised) return summarised;
+}
 
-  // Some words have to go. A snip leaves both ends of a text, and all else that the user wrote.
-  const all = [...spared, ...chooser.candidates.filter(({ cutsWords }) => cutsWords).sort((a, b) => b.saving - a.saving)];
-  const snipped = chooser.rewritesFor(all, budget);
-  const dropped = chooser.dropFor(spared, counts.slice(0, 1), budget) ?? chooser.dropFor(all, drops(all).slice(0, 1), budget);
+/** By snips or by a drop, whichever loses fewer of them. */
+function cuttingWords(context: PlanningContext, chooser: Chooser, budget: number): Choice | undefined {
+  const { items, rewriter } = context.sized;
+  const keeping = wordsKeptUpTo(context);
+  const dropWith = (candidates: readonly Candidate[]): Choice | undefined => {
+    const counts = drops(context, candidates, budget);
+    // Up to the user's next message, a larger drop loses no more words.
+    const next = items.findIndex((item, index) => index >= (counts[0] ?? 0) && wordsIn(item, rewriter).length > 0);
+    return chooser.dropFor(
+      candidates,
+      counts.filter((count) => next < 0 || count <= next),
+      budget,
+    );
+  };
   const wordsLost = ({ rewrites, drop }: Choice): number =>
     sumBy(rewrites, ({ cutsWords, saving }) => (cutsWords ? saving : 0)) +
-    sumBy(sized.items.slice(keeping, drop), (item) => (wordsIn(item, sized.rewriter).length > 0 ? item.tokens : 0));
+    sumBy(items.slice(keeping, drop), (item) => (wordsIn(item, rewriter).length > 0 ? item.tokens : 0));
+  const snipped = chooser.rewritesFor(chooser.candidates, budget);
+  const dropped = dropWith(chooser.sparing) ?? dropWith(chooser.candidates);
   return snipped && (!dropped || wordsLost(snipped) <= wordsLost(dropped)) ? snipped : dropped;
+}
+
+/** The valid drops, ascending, from the smallest that meets the budget beside all of these rewrites. */
+function drops(context: PlanningContext, candidates: readonly Candidate[], budget: number): number[] {
+  const rewrites = new Rewrites(context);
+  const least = rewrites.dropFor(
+    candidates.toSorted((a, b) => b.index - a.index),
+    budget,
+  );
+  return least.tokens > budget ? [] : rewrites.safeDrops([]).flatMap(({ count }) => (count >= least.count ? [count] : []));
 }
 
 /** The largest drop whose summary holds all of the user's words. */

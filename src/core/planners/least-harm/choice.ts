@@ -1,5 +1,5 @@
 // The sum that least-harm minimises, and the search for the rewrites and the drop that make it least.
-import { sumBy } from '../../common/numbers';
+import { partitionPoint, sumBy } from '../../common/numbers';
 import type { SizedHistory } from '../../compaction/sized-history';
 import { wordsIn } from '../../compaction/user-words';
 import { risksOf } from '../../harm/risk';
@@ -37,7 +37,8 @@ function ranking(context: PlanningContext): Candidate[] {
   const ranked = all.map(({ index, kind, saving }): Candidate => {
     const item = kind === 'snip' ? sized.items[index] : undefined;
     const cutsWords = item !== undefined && (item.message.origin === 'summary' || wordsIn(item, sized.rewriter).length > 0);
-    return { index, kind, saving, risk: risks[index]?.shortened ?? 0, cutsWords };
+    // Each token of the user's words counts as a stranded call, so they go last, and as few as can be.
+    return { index, kind, saving, risk: cutsWords ? saving : (risks[index]?.shortened ?? 0), cutsWords };
   });
   ranked.sort((a, b) => a.risk / a.saving - b.risk / b.saving || a.index - b.index);
   rankings.set(sized, { snipLimit, ranked });
@@ -47,6 +48,8 @@ function ranking(context: PlanningContext): Candidate[] {
 export class Chooser {
   /** In the order of `ranking`. */
   readonly candidates: Candidate[];
+  /** Those that leave the user's words whole. */
+  readonly sparing: Candidate[];
   private readonly tokenCost: number;
   private readonly strandCost: number;
 
@@ -59,6 +62,7 @@ export class Chooser {
     const pinned = protectedIn(context);
     const end = sized.items.length - keepRecent;
     this.candidates = ranking(context).filter(({ index }) => index < end && !pinned.has(index));
+    this.sparing = this.candidates.filter(({ cutsWords }) => !cutsWords);
     this.tokenCost = costs.write + (HORIZON - 1) * costs.read;
     this.strandCost = weight * (sized.tokens * costs.read + REREAD_TOKENS * costs.write);
   }
@@ -91,23 +95,46 @@ export class Chooser {
     const { sized } = this.context;
     const start =
       drop === 0 ? sized.tokens : sized.tokens - sized.tokensBefore(drop) + sized.preambleTokens + sized.summary(drop).tokens;
-    const [paying, forced]: [Candidate[], Candidate[]] = [[], []];
-    let tokens = start;
-    for (const candidate of candidates) {
-      if (candidate.index < from) continue;
-      const pays = !candidate.cutsWords && candidate.saving * this.tokenCost > candidate.risk * this.strandCost;
-      if (!pays && tokens <= budget) break;
-      (pays ? paying : forced).push(candidate);
-      tokens -= candidate.saving;
-    }
-    const rewrites = paying.concat(spare(forced.reverse(), budget - tokens));
-    tokens = start - savingOf(rewrites);
+    const open = candidates.filter(({ index }) => index >= from);
+    const pays = ({ saving, risk }: Candidate): boolean => saving * this.tokenCost > risk * this.strandCost;
+    const paying = open.splice(
+      0,
+      partitionPoint(open.length, (at) => pays(open[at] as Candidate)),
+    );
+    const rewrites = paying.concat(leastRisky(open, start - savingOf(paying) - budget));
+    const tokens = start - savingOf(rewrites);
     let [risk, first] = [sumBy(rewrites, (rewrite) => rewrite.risk), drop > 0 ? 0 : Infinity];
     for (const { index } of rewrites) first = Math.min(first, index);
     const risks = risksOf(sized);
     for (let index = 0; index < drop; index++) risk += risks[index]?.dropped ?? 0;
     return { rewrites, drop, tokens, cost: this.costOf(first === Infinity ? null : first, tokens, risk) };
   }
+}
+
+/**
+ * Frees `need` tokens from ranked candidates. Taking them in order could end on a large one that frees far too much, so each that
+ * would close the gap is tried as the last. All of them, if they are not enough.
+ */
+function leastRisky(ranked: readonly Candidate[], need: number): Candidate[] {
+  if (need <= 0) return [];
+  const taken: Candidate[] = [];
+  const [saved, risked] = [[0], [0]];
+  let best: { last?: Candidate; count: number; risk: number } = { count: 0, risk: Infinity };
+  for (const candidate of ranked) {
+    const { saving, risk } = candidate;
+    if ((saved[taken.length] ?? 0) + saving < need) {
+      saved.push((saved[taken.length] ?? 0) + saving);
+      risked.push((risked[taken.length] ?? 0) + risk);
+      taken.push(candidate);
+    } else if (risk < best.risk) {
+      const count = partitionPoint(saved.length, (at) => (saved[at] ?? 0) + saving < need);
+      const total = risk + (risked[count] ?? 0);
+      if (total < best.risk) best = { last: candidate, count, risk: total };
+    }
+  }
+  if (!best.last) return taken;
+  const chosen = [best.last, ...taken.slice(0, best.count).reverse()];
+  return spare(chosen, savingOf(chosen) - need);
 }
 
 function cheapest(choices: readonly Choice[]): Choice | undefined {

@@ -3,10 +3,10 @@ import { latest } from '../latest';
 import type { Planned, Planner, PlanningContext } from '../planner';
 import { meetBudget, planOf } from './budget';
 import { Chooser } from './choice';
-import { isDue, standingPlan } from './standing';
+import { standing } from './standing';
 
 /** Whoever names a budget wants that size at the least loss, so a stranded call counts for far more than its re-read. */
-const WEIGHT = 50;
+export const W = { w: 50 };
 
 export const leastHarm: Planner<'least-harm'> = {
   id: 'least-harm',
@@ -19,16 +19,14 @@ export const leastHarm: Planner<'least-harm'> = {
       name: 'least-harm',
       label: 'Least harm',
       description: 'What compact() does: when the saving pays for the break, it shortens all stale results at once.',
-      marksBreak: true,
-      isDue,
-      plan: standingPlan,
+      ...standing,
     },
   ],
 };
 
 function plan(context: PlanningContext, budget: number): Planned {
   if (context.sized.tokens <= budget) return { plan: [], meetsBudget: true };
-  const choice = meetBudget(context, new Chooser(context, WEIGHT), budget);
+  const choice = meetBudget(context, new Chooser(context, W.w), budget);
   // Out of reach there is nothing left to choose: the smallest valid result is the same for every planner.
   return choice ? { plan: planOf(context, choice), meetsBudget: true } : latest.plan(context, budget);
 }

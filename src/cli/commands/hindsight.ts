@@ -1,0 +1,50 @@
+import { finished } from '../../core/common/sliced';
+import { compactedRequests, type CompactionLoss } from '../../core/hindsight/compaction-loss';
+import { formatCount, oneLine, plural } from '../../core/text/format';
+import { describeLoss, describeLosses } from '../../core/words/harm';
+import type { Command } from '../command';
+import { withThread } from '../open-thread';
+import { THREAD } from '../options';
+import { lines, paragraphs, table } from '../terminal';
+
+const LISTED = 5;
+
+export const hindsight: Command = {
+  summary: "Show what a session's own compactions removed, and what the agent then read again.",
+  operands: ['FILE'],
+  options: { all: { help: `list every call that read something again, and not only the largest ${LISTED}` }, ...THREAD },
+  run: (invocation) =>
+    withThread(invocation, (analysis) => {
+      const compactions = compactedRequests(analysis.thread).map((request) => finished(analysis.compactionLoss(request)));
+      const most = invocation.options.all === true ? Infinity : LISTED;
+      return {
+        result: { compactions },
+        text: () => paragraphs([describeLosses(compactions), ...compactions.map((loss) => printLoss(loss, most))]),
+      };
+    }),
+};
+
+function printLoss(loss: CompactionLoss, most: number): string {
+  const { request, line, readAgain, laterUse } = loss;
+  const rows = readAgain
+    .toSorted((a, b) => b.tokens - a.tokens)
+    .slice(0, most)
+    .map(({ line, tool, file, tokens }) => [
+      '',
+      `line ${formatCount(line)}`,
+      oneLine(tool, 24),
+      plural(tokens, 'token'),
+      file ?? '',
+    ]);
+  const guessed = laterUse?.stranded.length ?? 0;
+  return [
+    lines([`Before request ${request} (line ${formatCount(line)}): ${describeLoss(loss)}`]),
+    table(rows, [3]),
+    lines([
+      readAgain.length > most && `  and ${formatCount(readAgain.length - most)} more, which --all lists`,
+      guessed > 0 && `  ${plural(guessed, 'later call')} quoted removed text without reading it again; --json lists them.`,
+    ]),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

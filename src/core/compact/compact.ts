@@ -1,0 +1,74 @@
+// The standing policy, for a harness to call before each request. All that it knows of earlier calls is in the request.
+import { HistoryAnalysis } from '../analysis/history-analysis';
+import { wordWarnings } from '../analysis/proposal';
+import type { Warning } from '../common/errors';
+import { markingAt } from '../export/apply';
+import { listEdits } from '../export/request';
+import type { RequestBody } from '../formats/body';
+import type { JsonEdit } from '../json/edit';
+import { STANDING_POLICY } from '../planners';
+import { DEFAULT_KEEP_RECENT, type PlanningContext } from '../planners/planner';
+import { hasExpired, lifetimeOf } from '../providers/lifetime';
+import { loadPrices, type PriceList } from '../providers/prices';
+import { formatCount } from '../text/format';
+import { opensReply, repliesIn } from '../tokens/item';
+import { LiveRequest } from './live-request';
+import type { Compacted, CompactOptions } from './options';
+import { sizeLive } from './sizing';
+
+let prices: Promise<PriceList> | undefined;
+
+export async function compactRequest(request: object, options: CompactOptions): Promise<Compacted<object>> {
+  const { window, idleSeconds, pinned = [], model } = options;
+  const live = new LiveRequest(request);
+  const [thread] = live.transcript.threads;
+  const measured = await sizeLive(thread.head, live.body, window, model);
+  const analysis = new HistoryAnalysis(live.transcript, thread, measured, await (prices ??= loadPrices()), model);
+  const { sized, layout } = analysis;
+  const cold = hasExpired(idleSeconds, lifetimeOf(layout.rule, layout.long));
+
+  const isDue = STANDING_POLICY.isDue({ tokens: sized.tokens, window, cold, replies: () => repliesIn(sized.items) });
+  // A loop may name its pins before the history has reached them.
+  const limits = { pinned: pinned.filter((index) => index < sized.items.length) };
+  const plan = isDue && live.values.length > 0 ? STANDING_POLICY.plan(unsent(analysis.planning(limits, { cold })), window) : [];
+  const run = analysis.execute(plan);
+  const preview = analysis.preview(plan, { cold, hindsight: true }, run);
+  if (run.tokens > window) preview.warnings.push(overWindow(run.tokens, window));
+  if (plan.length === 0) return { request, plan, preview };
+
+  preview.warnings.push(...wordWarnings(analysis, run));
+  const mark = preview.marker ? markingAt(analysis, preview.marker.index) : undefined;
+  const spent = mark ? spentMarkers(live.body, run.items.length, mark.index) : [];
+  return { request: live.edited([...listEdits(live.body, live.values, run, mark), ...spent]), plan, preview };
+}
+
+/** The newest reply and what follows it have not been sent yet, so no cache holds them. */
+function unsent(context: PlanningContext): PlanningContext {
+  const { sized, costs } = context;
+  const sent = sized.tokensBefore(
+    Math.max(
+      0,
+      sized.items.findLastIndex((_item, index) => opensReply(sized.items, index)),
+    ),
+  );
+  return { ...context, costs: { ...costs, cachedTokens: (...args) => Math.min(sent, costs.cachedTokens(...args)) } };
+}
+
+/**
+ * A marker stays in the history that the harness keeps, and a request may carry only a few. So each cut takes off the older ones,
+ * and leaves those on recent messages, which are the harness's own.
+ */
+function spentMarkers({ list }: RequestBody, messages: number, marked: number): JsonEdit[] {
+  return list
+    .slice(list.length - messages, -DEFAULT_KEEP_RECENT)
+    .filter((_piece, index) => index !== marked)
+    .flatMap(({ key, decoded }) => decoded.parts.flatMap(({ markers = [] }) => markers.map(({ path }) => [key, ...path])))
+    .map((path) => ({ path, op: 'remove' }));
+}
+
+function overWindow(tokens: number, window: number): Warning {
+  return {
+    code: 'over-window',
+    message: `the request has about ${formatCount(tokens)} tokens, and no valid cut brings it within the window of ${formatCount(window)}`,
+  };
+}
