@@ -13,7 +13,7 @@ import { parsePlan } from './core/compaction/plan-text';
 import type { Plan } from './core/compaction/step';
 import { InputError, type Warning } from './core/common/errors';
 import { applyPlan as exportPlan } from './core/export/apply';
-import { openIndexer } from './core/formats/read';
+import { openIndexer } from './io/open-indexer';
 import { LIMITS } from './core/common/limits';
 import { proposalOf } from './core/analysis/proposal';
 import type { Preview, PreviewOptions, Proposal } from './core/analysis/preview';

@@ -1,5 +1,5 @@
 import { nameFile } from '../core/common/errors';
-import { openIndexer } from '../core/formats/read';
+import { openIndexer } from '../io/open-indexer';
 import { formatBytes } from '../core/text/format';
 import type { Transcript } from '../core/transcript/transcript';
 import { displayName } from '../io/file-errors';

@@ -1,5 +1,5 @@
 import { inFile } from '../core/common/errors';
-import { openIndexer } from '../core/formats/read';
+import { openIndexer } from './open-indexer';
 import type { Transcript } from '../core/transcript/transcript';
 import { type Input, inputFromBytes, openInput } from './input';
 import { neighboursOf } from './neighbours';

@@ -1,6 +1,6 @@
 // What a list shows of a session. The format's own reader tells it, from as little of the file as will do.
 import { InputError } from '../core/common/errors';
-import { openIndexer } from '../core/formats/read';
+import { openIndexer } from './open-indexer';
 import { type ByteSource, LF, memorySource } from '../core/source/bytes';
 import type { Neighbours } from '../core/source/neighbours';
 import type { Transcript } from '../core/transcript/transcript';

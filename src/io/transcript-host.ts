@@ -1,7 +1,8 @@
 // Gives the transcript service its file, inside the worker.
 import { setImmediate } from 'node:timers/promises';
 import { InputError, nameFile } from '../core/common/errors';
-import { type Indexer, openIndexer } from '../core/formats/read';
+import type { Indexer } from '../core/formats/read';
+import { openIndexer } from './open-indexer';
 import type { Handlers } from '../service/checked-answer';
 import { Jobs } from '../service/transcript/jobs';
 import { openingOf } from '../service/transcript/opening';

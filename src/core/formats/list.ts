@@ -12,6 +12,9 @@ import { messageList } from './message-list';
 import { opencode } from './opencode';
 import { pi } from './pi';
 import { requests } from './requests/format';
+import { cassette } from './traffic/cassette';
+import { har } from './traffic/har';
+import { otel } from './traffic/otel/format';
 
 /** They are tried in this order, so one whose files another would also take comes before that one. */
 export const FORMATS: readonly Format[] = [
@@ -26,6 +29,9 @@ export const FORMATS: readonly Format[] = [
   copilotChat,
   copilotCli,
   atif,
+  har,
+  cassette,
+  otel,
   // These two take any list of messages.
   requests,
   messageList,

@@ -1,5 +1,5 @@
 import { type ByteSource, toText } from '../source/bytes';
-import { type Neighbours, NO_NEIGHBOURS } from '../source/neighbours';
+import { NO_NEIGHBOURS } from '../source/neighbours';
 import { InputError } from '../common/errors';
 import { type JsonRecord, RecordSplitter, type SplitOptions } from '../json/records';
 import { formatBytes, plural } from '../text/format';
@@ -11,13 +11,14 @@ import { IndexBudget } from './budget';
 import type { RecordFormat, TextFormat, TextReader } from './format';
 import { FORMATS } from './list';
 import { messageList } from './message-list';
-import type { IndexedFile, Reader, ReaderContext } from './reader';
+import type { Host, IndexedFile, Reader, ReaderContext } from './reader';
 import { notATranscript, refuseArchive } from './refusal';
 import { refuseUnreadKind } from './unread-kinds';
 
 const RECORD_FORMATS = FORMATS.filter((format): format is RecordFormat => 'create' in format);
 const TEXT_FORMATS = FORMATS.filter((format): format is TextFormat => 'load' in format);
 const START_BYTES = 4096;
+const NO_HOST: Host = { neighbours: NO_NEIGHBOURS, decompress: () => undefined };
 
 /** Logs open with bookkeeping, but not with this much of it. */
 const UNRECOGNISED = { records: 20_000, bytes: 64 << 20 };
@@ -30,15 +31,15 @@ export interface Indexer {
 }
 
 /** For a file of any format, which is found by content. */
-export async function openIndexer(source: ByteSource, neighbours = NO_NEIGHBOURS): Promise<Indexer> {
+export async function indexerFor(source: ByteSource, host: Host): Promise<Indexer> {
   const start = toText(source.read(0, Math.min(START_BYTES, source.size))).replace(/^\ufeff/, '');
   const format = TEXT_FORMATS.find((candidate) => candidate.recognisesText(start));
-  return format ? textIndexer(source, neighbours, format, await format.load()) : new TranscriptIndexer(source, neighbours);
+  return format ? textIndexer(source, host, format, await format.load()) : new TranscriptIndexer(source, host);
 }
 
-function textIndexer(source: ByteSource, neighbours: Neighbours, format: TextFormat, readText: TextReader): Indexer {
+function textIndexer(source: ByteSource, host: Host, format: TextFormat, readText: TextReader): Indexer {
   const read = (): Transcript => {
-    const context = newContext(source, neighbours);
+    const context = newContext(source, host);
     return transcriptOf(readText(source, context), format, context);
   };
   return { canResume: false, read };
@@ -50,9 +51,9 @@ export class TranscriptIndexer implements Indexer {
 
   constructor(
     private readonly source: ByteSource,
-    private readonly neighbours = NO_NEIGHBOURS,
+    private readonly host = NO_HOST,
   ) {
-    this.pass = new Pass(source, neighbours);
+    this.pass = new Pass(source, host);
   }
 
   get canResume(): boolean {
@@ -60,15 +61,15 @@ export class TranscriptIndexer implements Indexer {
   }
 
   read(options?: SplitOptions): Transcript {
-    if (!this.canResume) this.pass = new Pass(this.source, this.neighbours);
+    if (!this.canResume) this.pass = new Pass(this.source, this.host);
     const transcript = this.pass.read(options);
     return this.pass.isOutdated ? this.read(options) : transcript;
   }
 }
 
-function newContext(source: ByteSource, neighbours: Neighbours): ReaderContext {
+function newContext(source: ByteSource, host: Host): ReaderContext {
   const warnings = new WarningLog();
-  return { messages: new MessageIndex(source, warnings), warnings, budget: new IndexBudget(), neighbours };
+  return { messages: new MessageIndex(source, warnings), warnings, budget: new IndexBudget(), ...host };
 }
 
 function transcriptOf(contents: IndexedFile, described: FormatInfo, { warnings }: ReaderContext): Transcript {
@@ -88,9 +89,9 @@ class Pass {
 
   constructor(
     private readonly source: ByteSource,
-    neighbours: Neighbours,
+    host: Host,
   ) {
-    this.context = newContext(source, neighbours);
+    this.context = newContext(source, host);
     this.splitter = new RecordSplitter(source, this.context.warnings, (record) =>
       this.reader ? this.push(this.reader, record) : this.detect(record),
     );

@@ -22,11 +22,17 @@ export interface Reader {
   readonly isOutdated?: boolean;
 }
 
-export interface ReaderContext {
+/** What a reader needs and the core cannot do. */
+export interface Host {
+  neighbours: Neighbours;
+  /** An HTTP body. Nothing if it is damaged, or would grow past `most` bytes. */
+  decompress(bytes: Uint8Array, most: number): Uint8Array | undefined;
+}
+
+export interface ReaderContext extends Host {
   messages: MessageIndex;
   warnings: WarningLog;
   budget: IndexBudget;
-  neighbours: Neighbours;
 }
 
 /** Counts calls by distinct id. A call without one counts each time. */

@@ -1,7 +1,7 @@
 // What is done with one file of many. It runs on every core.
 import { dirname, resolve } from 'node:path';
 import { nameFile } from '../../core/common/errors';
-import { openIndexer } from '../../core/formats/read';
+import { openIndexer } from '../open-indexer';
 import { isNoTranscript } from '../../core/formats/refusal';
 import { loadPrices, type PriceList, type UserPrices } from '../../core/providers/prices';
 import type { Neighbours } from '../../core/source/neighbours';

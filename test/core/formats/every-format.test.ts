@@ -9,7 +9,7 @@ import { WarningLog } from '../../../src/core/common/warnings';
 import { applyPlan } from '../../../src/core/export/apply';
 import { FORMATS } from '../../../src/core/formats/list';
 import { messageList } from '../../../src/core/formats/message-list';
-import { openIndexer } from '../../../src/core/formats/read';
+import { openIndexer } from '../../../src/io/open-indexer';
 import { requests } from '../../../src/core/formats/requests/format';
 import { RecordSplitter } from '../../../src/core/json/records';
 import { DEFAULT_PLANNER, plannerOf } from '../../../src/core/planners';

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { memorySource } from '../../../src/core/source/bytes';
+import type { Neighbours } from '../../../src/core/source/neighbours';
 import { readTranscript, TranscriptIndexer } from '../../../src/core/formats/read';
 import type { SplitOptions } from '../../../src/core/json/records';
 import type { JsonObject } from '../../../src/core/json/value';
@@ -27,11 +28,12 @@ export function readAmong(files: Record<string, unknown>, path: string): Transcr
   const bytesOf = (file: unknown): Buffer => Buffer.from(typeof file === 'string' ? file : JSON.stringify(file));
   const below = (folder: string): string[] =>
     Object.keys(files).map((file) => posix.relative(`/${folder}`, `/${file}`).replace(/\/.*/, ''));
-  return new TranscriptIndexer(memorySource(bytesOf(files[path])), {
+  const neighbours: Neighbours = {
     path: path.split('/'),
     list: (folder) => [...new Set(below(from(folder)))].filter((name) => name !== '..'),
     read: (file, length) => (from(file) in files ? bytesOf(files[from(file)]).subarray(0, length) : undefined),
-  }).read();
+  };
+  return new TranscriptIndexer(memorySource(bytesOf(files[path])), { neighbours, decompress: () => undefined }).read();
 }
 
 /** A fixture's records, to be changed by a test. */

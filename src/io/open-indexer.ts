@@ -1,0 +1,19 @@
+import { brotliDecompressSync, unzipSync } from 'node:zlib';
+import { type Indexer, indexerFor } from '../core/formats/read';
+import type { ByteSource } from '../core/source/bytes';
+import { NO_NEIGHBOURS } from '../core/source/neighbours';
+
+/** For a file of any format, with all that Node can do for its reader. */
+export function openIndexer(source: ByteSource, neighbours = NO_NEIGHBOURS): Promise<Indexer> {
+  return indexerFor(source, { neighbours, decompress });
+}
+
+/** Brotli has no magic number, so it is what remains. */
+function decompress(bytes: Uint8Array, most: number): Uint8Array | undefined {
+  const isGzipOrZlib = (bytes[0] === 0x1f && bytes[1] === 0x8b) || bytes[0] === 0x78;
+  try {
+    return (isGzipOrZlib ? unzipSync : brotliDecompressSync)(bytes, { maxOutputLength: most });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,101 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { openAnalysis } from '../../../src/core/analysis/history-analysis';
+import { LIMITS } from '../../../src/core/common/limits';
+import { applyPlan } from '../../../src/core/export/apply';
+import { IndexBudget } from '../../../src/core/formats/budget';
+import { historyOf } from '../../../src/core/transcript/history';
+import { commonAncestor } from '../../../src/core/transcript/transcript';
+import { CHAT_EVENTS, CLAUDE_EVENTS, CLAUDE_MESSAGE, RESPONSE, sse } from '../../support/model-api';
+import { codesOf, meaningOf, outline, read, readRecords, totalsOf } from './support';
+
+const ask = (...texts: string[]): object => ({
+  model: 'claude-sonnet-4-6',
+  messages: texts.map((content) => ({ role: 'user', content })),
+});
+const RESPONSE_WITHOUT_ID = { ...CLAUDE_MESSAGE, id: undefined };
+
+describe('a request log', () => {
+  it('means the same however a logger keeps the bodies', async () => {
+    const [request, stream] = [ask('a', 'b'), sse(CLAUDE_EVENTS)];
+    const expected = meaningOf(readRecords({ request, response: CLAUDE_MESSAGE }));
+    const entries = [
+      { request: JSON.stringify(request), response: JSON.stringify(CLAUDE_MESSAGE) },
+      { request, response: stream.join('').replaceAll('\n', '\r\n').trim() },
+      { request, response: stream },
+      { request, response: stream.join('').split('\n') },
+      { request, response: CLAUDE_EVENTS },
+      { request, response: CLAUDE_EVENTS.map((data) => ({ event: data.type, data })) },
+      { request: { headers: { key: 'SECRET' }, body: request }, response: { status_code: 200, body_raw: stream.join('') } },
+      { request: { headers: { key: 'SECRET' }, body: JSON.stringify(request) }, response: { body: CLAUDE_MESSAGE } },
+    ];
+    for (const entry of entries) {
+      const transcript = readRecords(entry);
+      assert.deepEqual([meaningOf(transcript), codesOf(transcript)], [expected, []]);
+      assert.deepEqual(JSON.parse(applyPlan(await openAnalysis(transcript), []).text), request);
+    }
+  });
+
+  it('says that a stream broke off, or how to get its usage', () => {
+    const transcript = readRecords(
+      { request: ask('a'), response: sse(CLAUDE_EVENTS.slice(0, 4)).join('') },
+      { request: { ...ask('b'), stream: true }, response: sse(CHAT_EVENTS.slice(0, -1)).join('') },
+    );
+    assert.deepEqual([totalsOf(transcript).requests, codesOf(transcript)], [1, ['cut-response@1', 'no-usage@2']]);
+    assert.match(transcript.warnings[1]!.message, /include_usage/);
+  });
+
+  it('gives one name to calls that go on from each other on the server', () => {
+    const call = (id: string, previous?: string): object => ({
+      request: { model: 'gpt-5.2', input: id, previous_response_id: previous },
+      response: { ...RESPONSE, id },
+    });
+    const { requests } = readRecords(call('a'), call('x'), call('b', 'a'), call('c', 'b')).threads[0];
+    assert.deepEqual(
+      requests.map(({ conversation }) => conversation),
+      ['a', undefined, 'a', 'a'],
+    );
+  });
+
+  it('keeps a message once, however a window slides over it', () => {
+    const texts = Array.from({ length: 60 }, (_, at) => `message ${at}`);
+    const entries = texts.map((_, at) => ({ request: ask(...texts.slice(at, at + 20)), response: RESPONSE_WITHOUT_ID }));
+    const { requests } = readRecords(...entries).threads[0];
+    assert.equal(new Set(requests.flatMap((request) => historyOf(request).messages)).size, texts.length);
+  });
+
+  it('gives each request its own messages, with ids that differ, and shares just the turns of a common opening', () => {
+    const lists = fc.array(fc.array(fc.constantFrom('a', 'b', 'ab', 'é'), { minLength: 1, maxLength: 6 }), { minLength: 2 });
+    const property = fc.property(lists, fc.array(fc.nat(2), { minLength: 1 }), (sent, indents) => {
+      const entryOf = (texts: string[], at: number): string =>
+        JSON.stringify({ request: ask(...texts), response: RESPONSE_WITHOUT_ID }, null, indents[at % indents.length]);
+      const transcript = read(sent.map(entryOf).join('\n'));
+      const { requests } = transcript.threads[0];
+      sent.forEach((texts, at) => {
+        assert.deepEqual(
+          outline(transcript, requests[at]),
+          texts.map((text) => `user: ${text}`),
+        );
+        assert.equal(new Set(historyOf(requests[at]!).messages.map(({ id }) => id)).size, texts.length);
+        sent.forEach((others, other) => {
+          const differs = texts.findIndex((text, index) => text !== others[index]);
+          assert.equal(commonAncestor(requests[at]?.tip, requests[other]?.tip)?.depth ?? 0, differs < 0 ? texts.length : differs);
+        });
+      });
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
+  it('takes the last of a repeated key, and numbers that begin alike', () => {
+    const line = (tokens: number): string =>
+      `{"request":{"messages":[{"role":"user","content":"old"}],"max_tokens":${tokens},"messages":[{"role":"user","content":"${tokens}"}]}}\n`;
+    assert.deepEqual(outline(read(line(1) + line(12))), ['user: 12']);
+  });
+
+  it('is refused once its requests have sent too many messages after a change', () => {
+    const budget = new IndexBudget();
+    budget.place(LIMITS.messagePlaces);
+    assert.throws(() => budget.place(1), /limit of 12,000,000 messages after changes/);
+    assert.ok(budget.isSpent);
+  });
+});
