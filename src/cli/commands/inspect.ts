@@ -5,6 +5,7 @@ import { countFindings, describeFindingCost, FINDING_CODES } from '../../core/wo
 import { listLacks } from '../../core/words/lacks';
 import { describeTotal } from '../../core/words/verdict';
 import { formatCount, oneLine, plural } from '../../core/text/format';
+import { shrinkWarnings } from '../../core/words/unsent';
 import type { Command } from '../command';
 import { withTranscript } from '../open-transcript';
 import { HISTORY, historyOptions } from '../options';
@@ -32,7 +33,7 @@ export const inspect: Command = {
           facts(overview, transcript.formatLabel),
           threadList(overview),
         ]);
-      return { result: overview, text, warnings: transcript.warnings };
+      return { result: overview, text, warnings: [...transcript.warnings, ...shrinkWarnings(overview.shrinks ?? [])] };
     });
   },
 };

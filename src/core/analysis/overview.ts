@@ -1,10 +1,11 @@
 import { measureInThread } from './measure-in-thread';
+import { type Shrink, shrinksIn } from './unsent';
 import { sumBy } from '../common/numbers';
 import { messageCosts } from '../cost/costliest';
 import { runFindingsOf } from '../findings/findings';
 import type { RunFinding } from '../findings/model';
 import type { PriceList } from '../providers/prices';
-import { promptOf, type Selection, threadOf } from '../transcript/select';
+import { conversationThread, promptOf, type Selection, threadOf } from '../transcript/select';
 import type { MeasureOptions, Method } from '../tokens/measure';
 import type { Lack } from '../transcript/format-info';
 import type { Transcript } from '../transcript/transcript';
@@ -20,6 +21,8 @@ export interface Overview {
   /** How much of `tokens` is the provider's own figure. */
   measuredTokens: number;
   sizes: Method;
+  /** Where its recorded prompt shrank with no logged cause. */
+  shrinks?: Shrink[];
   /** Of the whole file. */
   toolCalls: number;
   failedCalls: number;
@@ -40,9 +43,10 @@ export async function overviewOf(
   prices?: PriceList,
 ): Promise<Overview> {
   const thread = threadOf(transcript, options.thread);
-  const prompt = promptOf(thread, options.at);
+  const prompt = promptOf(conversationThread(thread, options.conversation), options.at);
   const measured = await measureInThread(thread, prompt, options);
   const { items, tokens, preambleTokens, measuredTokens, method } = measured;
+  const shrinks = shrinksIn(thread, measured);
   const calls = transcript.threads.flatMap(({ requests }) => requests);
   const { summedCalls = [] } = transcript;
   const found = transcript.threads.map((each, index) =>
@@ -59,6 +63,7 @@ export async function overviewOf(
     preambleTokens,
     measuredTokens,
     sizes: method,
+    ...(shrinks.length > 0 && { shrinks }),
     toolCalls: transcript.toolCalls,
     failedCalls: sumBy(found, ({ failedCalls }) => failedCalls),
     findings: found.flatMap(({ findings }) => findings),

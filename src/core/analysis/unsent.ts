@@ -11,9 +11,10 @@ export interface Shrink {
 
 /** The requests along a history whose recorded prompt was clearly smaller than the one before, with no logged cause. */
 export function shrinksIn(thread: Thread, { history }: Pick<Measured, 'history'>): Shrink[] {
-  const forecasts = forecastsOf(thread.whole ?? thread);
-  return history.anchors.flatMap(({ request }) => {
-    const tokens = forecasts[request.number ?? -1]?.shrankBy ?? 0;
-    return isNotable(tokens, request.usage.prompt) ? [{ line: request.line, tokens }] : [];
+  return history.anchors.flatMap(({ request: { number = -1, line, usage } }, at, anchors) => {
+    // Most histories only grow, and need no forecast.
+    if ((anchors[at - 1]?.request.usage.prompt ?? 0) <= usage.prompt) return [];
+    const tokens = forecastsOf(thread.whole ?? thread)[number]?.shrankBy ?? 0;
+    return isNotable(tokens, usage.prompt) ? [{ line, tokens }] : [];
   });
 }

@@ -44,6 +44,9 @@ export interface Forecast extends Prediction {
   after: Learned;
 }
 
+/** Where a window slides, a cache without markers gains an entry for every block of every request. */
+const MOST_LOGGED_ENTRIES = 100_000;
+
 const forecasters = new WeakMap<Thread, Forecaster>();
 
 /** One for each request. A thread that has grown costs only its new requests. */
@@ -68,7 +71,7 @@ export function arrivalsOf({ request, previous, change }: Forecast): Message[] {
 
 class Forecaster {
   readonly forecasts: Forecast[] = [];
-  private readonly logged = new ProviderCache();
+  private readonly logged = new ProviderCache(MOST_LOGGED_ENTRIES);
   private readonly session = new SessionCaches();
   private readonly sent = new SentList();
   private hasLoadedTools = false;

@@ -51,9 +51,12 @@ export class ProviderCache {
   /** The longest entry of the last request. Those inside it have not yet been given its time. */
   private newest: PrefixKey | undefined;
 
+  /** Beyond `capacity` entries, those that were written longest ago are forgotten. */
+  constructor(private readonly capacity = Infinity) {}
+
   /** A copy that goes its own way. */
   fork(): ProviderCache {
-    const copy = new ProviderCache();
+    const copy = new ProviderCache(this.capacity);
     [copy.entries, copy.newest] = [new Map(this.entries), this.newest];
     return copy;
   }
@@ -93,10 +96,14 @@ export class ProviderCache {
       const key = prompt.keyAt(end);
       if (key === undefined || tokens === 0) continue;
       const isNew = !found || end > read.end;
-      this.entries.set(key, { tokens, lifetime, used: time, inner: isNew ? inner : this.entries.get(key)?.inner });
+      const entry = { tokens, lifetime, used: time, inner: isNew ? inner : this.entries.get(key)?.inner };
+      // A map keeps the order in which keys were added.
+      if (this.capacity < Infinity) this.entries.delete(key);
+      this.entries.set(key, entry);
       if (isNew) inner = key;
     }
     this.newest = inner;
+    if (this.entries.size > this.capacity) this.entries = new Map([...this.entries].slice(-this.capacity / 2));
   }
 
   /** Takes an entry to be there and to stay, as another client keeps it alive. */

@@ -10,7 +10,7 @@ export function describeAssumption(assumption: Assumption): string {
     case 'rule':
       return describeRule(assumption.rule, assumption.long);
     case 'inner-entries-live':
-      return 'Reading a long entry is taken to keep the shorter ones inside it alive.';
+      return 'Reading a cached prefix is taken to keep the shorter ones inside it cached too.';
     case 'cache-unused':
       return 'The latest request neither read nor wrote the cache, so the client is taken not to use it.';
     case 'no-marker':
@@ -18,9 +18,9 @@ export function describeAssumption(assumption: Assumption): string {
     case 'as-sent':
       return `This request is taken as sent${assumption.earlierTurnsMarked ? ', and each earlier turn as sent with a marker at its end' : ''}.`;
     case 'usual-markers':
-      return 'The file does not record markers. The client is taken to mark the system prompt and the newest message.';
+      return 'The file does not record cache markers. The client is taken to mark the system prompt and the newest message.';
     case 'system-entry':
-      return `The system entry is ${formatCount(assumption.entry.tokens)} tokens, ${describeBasis(assumption.entry)}.`;
+      return `The tools and system prompt are cached on their own: ${formatCount(assumption.entry.tokens)} tokens, ${describeBasis(assumption.entry)}.`;
   }
 }
 
@@ -28,8 +28,8 @@ function describeBasis(entry: SystemEntry): string {
   if (entry.basis === 'read') return `as read by the request on line ${entry.line}`;
   return {
     default: 'assumed',
-    share: 'assumed to be two thirds of the preamble',
-    preamble: 'which is all that is counted of the preamble',
+    share: 'assumed to be two thirds of what stands before the first message',
+    preamble: 'which is all that stands before the first message',
   }[entry.basis];
 }
 
@@ -39,7 +39,7 @@ function describeRule(rule: CacheRule, long: boolean): string {
     return `${provider} promises no cache hit, so the unchanged prefix is an upper bound. It caches none under ${formatCount(minimum)} tokens.`;
   if (upperBound)
     return `${provider === 'unknown' ? 'This provider' : provider}'s cache is not modelled: the unchanged prefix is an upper bound.`;
-  const reach = markers ? `a marker looks back ${markers.reach}` : `it is read in steps of ${formatCount(step)} tokens`;
+  const reach = markers ? `a cache marker looks back ${markers.reach}` : `it is read in steps of ${formatCount(step)} tokens`;
   const least = `${formatCount(minimum)} tokens${unverified ? ' (assumed for this model)' : ''}`;
-  return `${provider}: an entry needs ${least} and lives ${formatDuration(lifetimeOf(rule, long) ?? 0)}; ${reach}.`;
+  return `${provider}: a prefix needs ${least} to be cached, and stays for ${formatDuration(lifetimeOf(rule, long) ?? 0)}; ${reach}.`;
 }

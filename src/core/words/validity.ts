@@ -22,7 +22,7 @@ const FLAWS: Record<FlawKind, { text: string; code?: string }> = {
   'misplaced-marker': { text: 'has a cache marker on a thinking block' },
   'missing-tools': { text: 'holds a tool call, but the request defines no tools' },
   'too-many-markers': { text: 'has more cache markers than the API allows' },
-  'marker-order': { text: 'has a cache marker with the long lifetime after one with the short lifetime' },
+  'marker-order': { text: 'has a 1-hour cache marker after a 5-minute one' },
 };
 
 export function describeFlaw({ kind, index }: Flaw): { code: string; message: string } {

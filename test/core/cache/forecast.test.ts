@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { accuracyOf } from '../../../src/core/cost/accuracy';
+import { accuracyOf } from '../../../scripts/lib/accuracy';
 import { costliestMessages } from '../../../src/core/cost/costliest';
 import { expiryOf } from '../../../src/core/cost/expiry';
 import { forecastsOf } from '../../../src/core/cache/forecast';

@@ -146,8 +146,8 @@ describe('the cache of a session', () => {
   it('credits the size of the system entry to a request only where that request read it', async () => {
     const file = String(new Session().ask().repeat(3, 1000));
     const said = async (tokenizer: 'auto' | 'chars4') => (await open(file, { tokenizer })).preview([]).assumptions.join();
-    assert.match(await said('auto'), /system entry is 12,000 tokens, as read by the request/);
-    assert.match(await said('chars4'), /system entry is 0 tokens, which is all that is counted/);
+    assert.match(await said('auto'), /on their own: 12,000 tokens, as read by the request/);
+    assert.match(await said('chars4'), /on their own: 0 tokens, which is all that stands before/);
   });
 
   it('takes the lifetime from the usage', async () => {

@@ -47,6 +47,12 @@ describe("the provider's cache", () => {
     assert.equal(send(cache, 'a', 10), 0);
   });
 
+  it('forgets the oldest entries beyond its capacity, but not one that is still written', () => {
+    const cache = new ProviderCache(4);
+    for (const letters of 'abcdae') send(cache, letters);
+    assert.deepEqual([send(cache, 'a'), send(cache, 'e'), send(cache, 'b')], [2000, 2000, 0]);
+  });
+
   it('goes its own way once it is forked', () => {
     const cache = new ProviderCache();
     send(cache, 'a');
