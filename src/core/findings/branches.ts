@@ -73,13 +73,22 @@ class Pairing {
   }
 
   private addResult(result: PartAt): void {
-    const { id, interrupts } = result.info;
+    const { id, interrupts, isError = false, chars } = result.info;
     const open = id === undefined ? this.unnamed.shift() : this.calls.get(id);
     if (open?.answeredIn) return;
     const { branch, prompts, clearings } = this;
     if (open) open.answeredIn = branch;
     // The call may be in another file.
-    branch.uses.push({ call: open?.call ?? result, result, round: open?.round ?? this.round, prompts, clearings });
+    branch.uses.push({
+      call: open?.call ?? result,
+      result,
+      resultChars: chars,
+      isError,
+      failed: isError && !interrupts,
+      round: open?.round ?? this.round,
+      prompts,
+      clearings,
+    });
     if (interrupts) this.interrupt(result);
   }
 

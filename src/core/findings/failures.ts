@@ -8,24 +8,21 @@ const ERROR_CHARS = 100;
 /** One retry is ordinary work. */
 const ROUNDS_IN_A_RUN = 3;
 
-/** Clients mark a call that the user refused as an error too, but it is listed as an interruption. */
-export function hasFailed({ result: { info } }: ToolUse): boolean {
-  return info.isError === true && !info.interrupts;
-}
-
 export function failedCalls({ uses }: Branch): Found[] {
-  return uses.filter(hasFailed).map((use) => {
-    const text = withoutShellHeader(textAt(use.result)).replace(/<\/?tool_use_error>/g, '');
-    const error = detach(oneLine(text, ERROR_CHARS));
-    return { fact: { code: 'failed-call', ...callFactsOf(use), error }, at: use.result, spent: partsOf([use]) };
-  });
+  return uses
+    .filter(({ failed }) => failed)
+    .map((use) => {
+      const text = withoutShellHeader(textAt(use.result)).replace(/<\/?tool_use_error>/g, '');
+      const error = detach(oneLine(text, ERROR_CHARS));
+      return { fact: { code: 'failed-call', ...callFactsOf(use), error }, at: use.result, spent: partsOf([use]) };
+    });
 }
 
 /** Calls that were made together count as one try, since one failure often takes the others with it. */
 export function failureRuns({ uses }: Branch): Found[] {
   const runs: ToolUse[][] = [];
   uses.forEach((use, at) => {
-    if (!hasFailed(use)) return;
+    if (!use.failed) return;
     const run = runs.at(-1);
     if (run && run.at(-1) === uses[at - 1]) run.push(use);
     else runs.push([use]);

@@ -57,7 +57,7 @@ export function runFindingsOf(
     ...(costs && priced(at, spent, costs, tokensOf)),
   }));
   return {
-    failedCalls: sumBy(branches, ({ uses }) => sumBy(uses, ({ result }) => (result.info.isError ? 1 : 0))),
+    failedCalls: sumBy(branches, ({ uses }) => uses.filter(({ isError }) => isError).length),
     findings: findings.sort((a, b) => a.line - b.line || (a.index ?? 0) - (b.index ?? 0)),
   };
 }

@@ -9,15 +9,15 @@ const TIMES_NINTH_DECILE = 3;
 
 export function largeResults(branches: readonly Branch[]): Found[] {
   const uses = branches.flatMap((branch) => branch.uses);
-  const large = uses.filter(({ result }) => result.info.chars >= LEAST_CHARS && !result.info.ignored);
+  const large = uses.filter(({ result, resultChars }) => resultChars >= LEAST_CHARS && !result.info.ignored);
   if (large.length === 0) return [];
-  const sizes = Float64Array.from(uses, ({ result }) => result.info.chars).sort();
+  const sizes = Float64Array.from(uses, ({ resultChars }) => resultChars).sort();
   const quantile = (share: number): number => Math.max(1, sizes[Math.floor((sizes.length - 1) * share)] ?? 0);
   const least = Math.max(TIMES_MEDIAN * quantile(0.5), TIMES_NINTH_DECILE * quantile(0.9));
   return large
-    .filter(({ result }) => result.info.chars >= least)
+    .filter(({ resultChars }) => resultChars >= least)
     .map((use) => ({
-      fact: { code: 'large-result', ...callFactsOf(use), timesMedian: Math.round(use.result.info.chars / quantile(0.5)) },
+      fact: { code: 'large-result', ...callFactsOf(use), timesMedian: Math.round(use.resultChars / quantile(0.5)) },
       at: use.result,
       spent: [use.result],
     }));

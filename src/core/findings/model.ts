@@ -11,6 +11,10 @@ export interface PartAt {
 export interface ToolUse {
   call: PartAt;
   result: PartAt;
+  resultChars: number;
+  /** Clients mark a call that the user refused as an error too, but it is an interruption, and has not `failed`. */
+  isError: boolean;
+  failed: boolean;
   /** Calls that the model made together share it. */
   round: number;
   /** How many prompts of the user came before it. */

@@ -2,7 +2,6 @@
 import { hashText } from '../text/hash';
 import { isStillRunning, withoutShellHeader } from '../transcript/outcome';
 import { callFactsOf, endOfPath, partsOf, textAt } from './call-facts';
-import { hasFailed } from './failures';
 import type { Branch, Found, ToolUse } from './model';
 
 const CHANGES_FILES = /edit|write|patch|replace|create|insert|delete|remove/i;
@@ -19,11 +18,13 @@ type Repeat = [first: ToolUse, second: ToolUse, ...later: ToolUse[]];
 export function repeats({ uses }: Branch): Found[] {
   let edits = 0;
   const sameSize = groupsOf(uses, (use) => {
-    const { call, result, prompts, clearings } = use;
-    const failed = hasFailed(use);
-    if (!failed && isEdit(use)) edits++;
-    const scope = failed ? `failed ${prompts}` : isRead(use) ? `read ${clearings}` : `${prompts} ${edits} ${clearings}`;
-    return `${scope} ${call.info.chars} ${result.info.chars} ${call.info.file}`;
+    const { call, resultChars, prompts, clearings, failed } = use;
+    const sizes = mix(call.info.chars, resultChars);
+    if (failed) return mix(mix(sizes, -1), prompts);
+    if (isEdit(use)) edits++;
+    else if (isRead(use)) return mix(mix(sizes, -2), clearings);
+    // None of the three ever falls, so their sum changes whenever one does.
+    return mix(sizes, prompts + edits + clearings);
   });
   return sameSize
     .filter(([{ call, result }]) => call !== result && !result.info.images && !result.info.interrupts)
@@ -33,9 +34,14 @@ export function repeats({ uses }: Branch): Found[] {
     .map(repeatFound);
 }
 
+/** A small integer, since a key of text for each call would slow `inspect` down. */
+function mix(hash: number, value: number): number {
+  return Math.imul(Math.imul(hash, 0x9e3779b1) ^ value, 0x85ebca6b) >> 2;
+}
+
 function repeatFound([first, ...again]: Repeat): Found {
   const { file } = first.call.info;
-  const [times, failed] = [again.length + 1, hasFailed(first)];
+  const [times, failed] = [again.length + 1, first.failed];
   const fact: Found['fact'] =
     file !== undefined && !failed && isRead(first)
       ? { code: 'file-reread', file: endOfPath(file), times }
@@ -49,12 +55,12 @@ function isEdit({ call: { info } }: ToolUse): boolean {
 
 function isRead(use: ToolUse): boolean {
   const { file, name = '' } = use.call.info;
-  return file !== undefined && use.result.info.chars >= LEAST_FILE_CHARS && !isEdit(use) && !LOOKS_IN_FOLDER.test(name);
+  return file !== undefined && use.resultChars >= LEAST_FILE_CHARS && !isEdit(use) && !LOOKS_IN_FOLDER.test(name);
 }
 
 /** The groups of two or more. */
-function groupsOf(uses: readonly ToolUse[], keyOf: (use: ToolUse) => string | number): Repeat[] {
-  const groups = new Map<string | number, ToolUse[]>();
+function groupsOf(uses: readonly ToolUse[], keyOf: (use: ToolUse) => number): Repeat[] {
+  const groups = new Map<number, ToolUse[]>();
   for (const use of uses) {
     const key = keyOf(use);
     const group = groups.get(key);
