@@ -26,6 +26,7 @@ import { measure, type Measured, TOKENIZERS } from '../../src/core/tokens/measur
 import type { Transcript } from '../../src/core/transcript/transcript';
 import { WarningLog } from '../../src/core/common/warnings';
 import { openAnalysis, type HistoryAnalysis } from '../../src/core/analysis/history-analysis';
+import { openIndexer } from '../../src/io/open-indexer';
 import { meaningOf, read } from '../core/formats/support';
 
 function attempt<T>(work: () => T): T | InputError {
@@ -108,7 +109,8 @@ export function checkGrowth(bytes: Uint8Array, sizes: readonly number[]): void {
 
 /** All that the product does with a file. False if the file was refused. */
 export async function checkTranscript(bytes: Uint8Array, random: Random): Promise<boolean> {
-  const transcript = attempt(() => read(bytes));
+  const indexer = await openIndexer(memorySource(bytes));
+  const transcript = attempt(() => indexer.read());
   if (transcript instanceof InputError) return false;
   // This loads every message of every request, and no input error is excused there.
   meaningOf(transcript);

@@ -2,6 +2,7 @@ import { Random } from '../../bench/random';
 import { fixture, FIXTURES, jsonLines } from '../core/formats/support';
 import { checkGrowth, checkKeyText, checkPlanText, checkScanner, checkSkimmer, checkSplitter, checkTranscript } from './checks';
 import { mutateBytes, mutateRecords, recordsIn } from './mutate';
+import { traffic } from './traffic';
 
 export interface Target {
   make(random: Random): Buffer;
@@ -80,6 +81,7 @@ export const TARGETS: Record<string, Target> = {
       ),
   },
   readers: { make: transcript, check: checkTranscript },
+  traffic: { make: traffic, check: checkTranscript },
   plans: {
     make: (random) => mutateBytes(random, Buffer.from(random.pick(PLANS)), PLAN_PIECES, 2),
     check: (input) => checkPlanText(input.toString()),
