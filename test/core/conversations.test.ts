@@ -78,6 +78,41 @@ describe('the conversations of a request log', () => {
     assert.equal(await lineage(a(0), a(1), a(0), a(1)), '0< 0<0 0<0 0<2');
   });
 
+  it('name only the system prompt where that is a message and changes', async () => {
+    const chatLog = [1, 2].map((turn) =>
+      body([{ role: 'system', content: `It is 09:0${turn}. ${SYSTEM}` }, ...chat('a', turn)], MARK),
+    );
+    const { miss } =
+      (await timeline(jsonLines(chatLog.map((request) => logged(request, [0, 5000]))))).requests[1] ?? assert.fail();
+    assert.deepEqual([miss?.cause, miss?.others], ['system-changed', []]);
+  });
+
+  it('follow the chains of a history that the server holds, which cannot have changed', async () => {
+    const step = (id: string, previous_response_id: string | undefined, input_tokens: number, cached_tokens: number): Json => ({
+      request: { model: 'gpt-5.4', input: `Step ${id}`, previous_response_id },
+      response: {
+        id,
+        object: 'response',
+        output: [],
+        usage: { input_tokens, output_tokens: 5, input_tokens_details: { cached_tokens } },
+      },
+    });
+    const steps = [
+      step('a0', undefined, 25_600, 0),
+      step('b0', undefined, 5120, 0),
+      step('a1', 'a0', 26_000, 25_600),
+      step('b1', 'b0', 5200, 0),
+    ];
+    const { requests } = await timeline(jsonLines(steps));
+    assert.deepEqual(
+      requests.slice(2).map(({ previous, predictedCacheRead, miss }) => [previous, predictedCacheRead, miss?.cause]),
+      [
+        [0, 25_600, undefined],
+        [1, 5120, 'unknown'],
+      ],
+    );
+  });
+
   it('are found again when the log has grown', async () => {
     const whole = [...chat('a', 0), assistant(said('Noted.')), user(said('Name this.'))];
     const [thread] = transcriptOf(logOf([a(0), sent(whole, { system: 'Write a title.' }), a(1)])).threads;

@@ -11,6 +11,8 @@ import { leftCached } from './recorded';
 import { settingsOf } from './settings';
 
 const SECTIONS: Section[] = ['tools', 'system', 'messages'];
+/** For a log that leaves markers out. */
+const USUALLY_MARKED: Section[] = ['system', 'messages'];
 
 export class LoggedPrompt implements CachePrompt {
   readonly rule: CacheRule;
@@ -26,7 +28,7 @@ export class LoggedPrompt implements CachePrompt {
     this.length = this.blocks.length;
     this.time = request.time;
     this.keys = keysOf(request, this.rule, this.blocks);
-    const implicit = this.rule.markers?.implicit(request.markers) ?? [];
+    const implicit = request.markers ? (this.rule.markers?.implicit(request.markers) ?? []) : USUALLY_MARKED;
     this.marks = this.blocks.flatMap(({ ttl }, at) =>
       ttl !== undefined || implicit.some((section) => this.ends(section, at)) ? [{ end: at + 1, ttl }] : [],
     );

@@ -58,9 +58,9 @@ export function lineageOf(thread: Thread, call: LoggedCall): Lineage {
 function groupingOf(part: Thread): Grouping | undefined {
   const thread = part.whole ?? part;
   const { requests, unmetered = [] } = thread;
-  const hasMessages = ({ tip }: Prompt): boolean => tip !== undefined;
-  const first = requests.find(hasMessages) ?? unmetered.find(hasMessages);
-  if (!first || !isLogged(first)) return undefined;
+  const isTelling = ({ tip, conversation }: LoggedCall): boolean => tip !== undefined || conversation !== undefined;
+  const first = requests.find(isTelling) ?? unmetered.find(isTelling);
+  if (!first || !(isLogged(first) || first.conversation !== undefined)) return undefined;
   const known = groupings.get(thread);
   if (known?.predecessors.links.length === requests.length + unmetered.length) return known;
 

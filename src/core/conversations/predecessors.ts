@@ -43,7 +43,7 @@ export class Predecessors {
       otherAgent: false,
       hasChild: false,
     };
-    if (call.setup.continues) link.parent = this.onServer(link);
+    if (call.setup.continues || !call.tip) link.parent = this.withoutHistory(link);
     else this.findParent(link, contents, blocks);
     if (link.parent) link.parent.hasChild = true;
 
@@ -105,11 +105,13 @@ export class Predecessors {
     return latest && extendsLastMessage(latest.outline, outline) ? latest : undefined;
   }
 
-  /** The log shows only the end of such a call's history. */
-  private onServer(link: Link): Link | undefined {
+  /** For a call whose history is on the server, or was not logged. */
+  private withoutHistory(link: Link): Link | undefined {
     const { conversation } = link.call;
     const recent = this.recent(link);
-    return conversation === undefined ? (sameAgent(link, recent) ?? recent[0]) : this.byName.get(conversation);
+    if (conversation === undefined) return sameAgent(link, recent) ?? recent[0];
+    // The first call of a chain gets its name only once the second has been read.
+    return this.byName.get(conversation) ?? recent.find(({ call }) => call.conversation === conversation);
   }
 
   private recent(link: Link): Link[] {

@@ -1,7 +1,9 @@
 // What a log shows about why a request missed the cache.
 import type { Forecast } from '../cache/forecast';
+import { recordsPreamble } from '../cache/settings';
 import { hasExpired } from '../providers/lifetime';
 import { profileFor } from '../providers/profile';
+import { isLogged } from '../transcript/history';
 import type { Request } from '../transcript/transcript';
 import type { Basis, Cause, Evidence, Fact, Fallback, Findings } from './cause';
 import type { Difference } from './difference';
@@ -70,27 +72,22 @@ export function evidenceOf(forecast: Forecast, previous: Request, found: Differe
   if (edits && JSON.stringify(edits) !== JSON.stringify(previous.appliedEdits))
     add('compacted', 'stated', { kind: 'server-edits', edits });
   if (change === 'server-summary') add('compacted', 'observed', { kind: 'server-summary' });
-  if (change === 'restart' && !found.some(({ section }) => section === 'messages'))
-    add('message-changed', 'observed', { kind: 'restart' });
+  if (change === 'restart' && !isLogged(request)) add('message-changed', 'observed', { kind: 'restart' });
 
+  const byRule: Evidence[] = [];
+  if (change === 'thinking-dropped') byRule.push({ cause: 'thinking-dropped', basis: 'inferred', fact: { kind: change, from } });
+  else if (forecast.outOfReach && all.length === 0)
+    byRule.push({ cause: 'lookback-exceeded', basis: 'inferred', fact: { kind: 'out-of-reach' } });
+  // The provider's rules weigh more than a sign, unless it is one after which the miss was foretold.
   const signs = signEvidence(forecast);
-  const dropped: Evidence[] =
-    change === 'thinking-dropped' ? [{ cause: 'thinking-dropped', basis: 'inferred', fact: { kind: change, from } }] : [];
-  all.push(...(forecast.alive === 'all' ? [...dropped, ...signs] : [...signs, ...dropped]));
-  if (forecast.outOfReach && all.every(({ fact }) => signs.some((sign) => sign.fact === fact)))
-    all.splice(forecast.alive === 'all' ? 0 : all.length, 0, {
-      cause: 'lookback-exceeded',
-      basis: 'inferred',
-      fact: { kind: 'out-of-reach' },
-    });
+  all.push(...(forecast.alive === 'all' ? [...byRule, ...signs] : [...signs, ...byRule]));
   const [first = noEvidence(forecast), ...others] = all;
   return [first, ...others];
 }
 
 export function noEvidence(forecast: Forecast): Evidence {
   const { request, gap } = forecast;
-  const { complete, preamble } = request.setup;
-  const hasPreamble = complete || (request.markers !== undefined && preamble.length > 0);
+  const hasPreamble = request.setup.complete || recordsPreamble(request);
   const fact: Fact = {
     kind: 'nothing',
     hasPreamble,

@@ -11,7 +11,7 @@ import type { Request } from '../transcript/transcript';
 import type { FoundMiss } from './cause';
 import { differences } from './difference';
 import { differenceEvidence, noEvidence } from './evidence';
-import { uncachedEvidence } from './uncached';
+import { showsMarkers, uncachedEvidence } from './uncached';
 
 const steadyHashes = new WeakMap<PartInfo, number>();
 
@@ -37,7 +37,8 @@ export function findOneOffMiss(forecast: Forecast, others: readonly Request[]): 
     const evidence = found.map(differenceEvidence);
     if (after.rule.markers && after.marks.length === 0) evidence.unshift(uncachedEvidence('no-marker', request));
     else if (entry === undefined) evidence.push(uncachedEvidence('marker-too-late', request));
-    else if (leftCached(other) === 0) evidence.push(uncachedEvidence('marker-ignored', request));
+    else if (leftCached(other) === 0)
+      evidence.push(uncachedEvidence(showsMarkers(request) ? 'marker-ignored' : 'cache-unused', request));
     const [first = noEvidence(forecast), ...rest] = evidence;
     return { lostTokens: tokens, repaidTokens: tokens, against: other.number, evidence: [first, ...rest] };
   }

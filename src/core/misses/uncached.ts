@@ -23,16 +23,21 @@ export function findUncached({ request, change, gap, lifetime }: Forecast, previ
   const changes = differences(previous, request).map(differenceEvidence);
   // What differs from call to call is rightly left behind the last marker.
   if (!never && changes.length > 0) return undefined;
-  const kind = request.setup.complete ? markerFault(previous, request) : never ? 'cache-unused' : 'marker-frozen';
+  const kind = showsMarkers(request) ? markerFault(previous, request) : never ? 'cache-unused' : 'marker-frozen';
   const fault = uncachedEvidence(kind, request);
   // Some gateways report no writes, so there a changed prefix is the likelier reason for reading nothing.
-  const [first = fault, ...others] = kind === 'marker-ignored' ? [...changes, fault] : [fault, ...changes];
+  const [first = fault, ...others] =
+    kind === 'marker-ignored' || kind === 'cache-unused' ? [...changes, fault] : [fault, ...changes];
   return { lostTokens: tokens, repaidTokens: tokens, against: previous.number, evidence: [first, ...others] };
 }
 
-export function uncachedEvidence(kind: Uncached, { setup }: Request): Evidence {
+export function uncachedEvidence(kind: Uncached, request: Request): Evidence {
   const cause = kind === 'marker-frozen' || kind === 'marker-too-late' ? 'marker-misplaced' : 'not-cached';
-  return { cause, basis: setup.complete || kind === 'cache-unused' ? 'observed' : 'inferred', fact: { kind } };
+  return { cause, basis: showsMarkers(request) || kind === 'cache-unused' ? 'observed' : 'inferred', fact: { kind } };
+}
+
+export function showsMarkers({ setup, markers }: Request): boolean {
+  return setup.complete && markers !== undefined;
 }
 
 function markerFault(previous: Request, request: Request): Uncached {

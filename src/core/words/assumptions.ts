@@ -41,5 +41,5 @@ function describeRule(rule: CacheRule, long: boolean): string {
     return `${provider === 'unknown' ? 'This provider' : provider}'s cache is not modelled: the unchanged prefix is an upper bound.`;
   const reach = markers ? `a cache marker looks back ${markers.reach}` : `it is read in steps of ${formatCount(step)} tokens`;
   const least = `${formatCount(minimum)} tokens${unverified ? ' (assumed for this model)' : ''}`;
-  return `${provider}: a prefix needs ${least} to be cached, and stays for ${formatDuration(lifetimeOf(rule, long) ?? 0)}; ${reach}.`;
+  return `${provider}: a prefix needs ${least} to be cached, and then lives ${formatDuration(lifetimeOf(rule, long) ?? 0)}; ${reach}.`;
 }

@@ -38,7 +38,7 @@ const CAUSES: Record<Cause, { label: string; advice: string }> = {
   },
   'thinking-dropped': {
     label: 'Earlier thinking dropped',
-    advice: 'Use a newer model, which keeps its earlier thinking, or keep long tool loops and new prompts few.',
+    advice: 'Use a newer model that keeps its earlier thinking, or think less in long tool loops.',
   },
   resumed: { label: 'Session resumed', advice: 'Leave a long session open while you work on it, or compact it before you exit.' },
   'client-updated': { label: 'Client updated', advice: 'Update the client between sessions, not in the middle of a long one.' },
@@ -63,7 +63,11 @@ const CAUSES: Record<Cause, { label: string; advice: string }> = {
     advice:
       'Move the last cache marker to the newest message on every request, or use the top-level cache_control, which does so.',
   },
-  unknown: { label: 'Unknown cause', advice: 'To find out, record whole requests, for example with recordFetch.' },
+  unknown: {
+    label: 'Unknown cause',
+    advice:
+      'A log of whole requests would show more. Claude Code keeps one from release 2.1.300, and recordFetch writes one for your own agent.',
+  },
 };
 
 const ADVICE: Partial<Record<Fact['kind'], string>> = {
