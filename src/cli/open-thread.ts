@@ -1,10 +1,18 @@
 import { type HistoryAnalysis, openAnalysis } from '../core/analysis/history-analysis';
+import { InputError } from '../core/common/errors';
+import { whyNoRequests } from '../core/words/lacks';
 import type { Invocation, Option, Outcome } from './command';
 import { withTranscript } from './open-transcript';
 import { historyOptions, THREAD } from './options';
 import { PRICES, userPrices } from './prices';
 
 export const SESSION: Record<string, Option> = { ...THREAD, ...PRICES };
+
+/** For a command that has nothing to say of a format without usage for each call. */
+export function refuseWithoutRequests({ transcript, thread }: HistoryAnalysis): void {
+  const why = thread.requests.length === 0 && whyNoRequests(transcript);
+  if (why) throw new InputError(`t${why.slice(1)}`);
+}
 
 /** For the commands that look at all of a thread's requests. */
 export async function withThread(

@@ -7,7 +7,7 @@ import { billWarnings } from '../../core/words/bill';
 import { formatPrice, REPLAY_CAVEAT } from '../../core/words/session';
 import { formatCount, formatDollars, formatPercent, plural } from '../../core/text/format';
 import type { Command } from '../command';
-import { SESSION, withThread } from '../open-thread';
+import { refuseWithoutRequests, SESSION, withThread } from '../open-thread';
 import { count, list, type Options, required } from '../options';
 import { lines, paragraphs, table } from '../terminal';
 
@@ -34,6 +34,7 @@ export const backtest: Command = {
       preambleCut: count(invocation.options, 'preamble-cut'),
     };
     return withThread(invocation, (analysis) => {
+      refuseWithoutRequests(analysis);
       const { thread, prices, modelOverride: model } = analysis;
       const result = finished(analysis.backtest({ window, clearing, ...sizes }));
       const clearingSetting = contextManagementSetting(clearing);

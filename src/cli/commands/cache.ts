@@ -3,6 +3,8 @@ import type { Timeline } from '../../core/cost/timeline';
 import { formatCount, oneLine } from '../../core/text/format';
 import { billWarnings } from '../../core/words/bill';
 import { causeLabel } from '../../core/words/causes';
+import { describeCostLimits } from '../../core/words/cost-limits';
+import { whyNoRequests } from '../../core/words/lacks';
 import {
   cacheWarnings,
   COSTLIEST_COLUMNS,
@@ -28,12 +30,13 @@ export const cache: Command = {
       const all = invocation.options.all === true;
       const timeline = analysis.timeline();
       const costliest = analysis.costliest();
+      const why = timeline.requests.length === 0 && whyNoRequests(analysis.transcript);
       return {
-        result: { ...timeline, dearest: costliest },
+        result: { ...timeline, dearest: costliest, lacks: analysis.transcript.lacks },
         warnings: [...cacheWarnings(timeline), ...billWarnings(timeline.unpriced)],
         text: () =>
           paragraphs([
-            lines(describeTimeline(timeline)),
+            lines(why ? describeCostLimits(analysis, timeline) : describeTimeline(timeline)),
             ...printMisses(missesOf(timeline), all),
             ...printChanges(timeline.unmetered ?? [], all),
             analysis.thread.whole === undefined && conversationTable(timeline, all),

@@ -4,7 +4,7 @@ import { CAUSES } from '../../core/misses/cause';
 import { formatCount, plural } from '../../core/text/format';
 import { cacheWarnings, missesOf } from '../../core/words/session';
 import type { Command } from '../command';
-import { SESSION, withThread } from '../open-thread';
+import { refuseWithoutRequests, SESSION, withThread } from '../open-thread';
 import { count, list, share, toChoice } from '../options';
 import { ALL, printChanges, printMisses } from '../print-misses';
 import { lines, paragraphs } from '../terminal';
@@ -29,6 +29,7 @@ export const check: Command = {
       allowUnjudged: options['allow-unjudged'] === true,
     };
     return withThread(invocation, (analysis) => {
+      refuseWithoutRequests(analysis);
       const timeline = analysis.timeline();
       const { hitRate, requests } = timeline;
       const unmetered = (timeline.unmetered ?? []).filter(({ reason }) => reason !== 'failed');

@@ -44,10 +44,16 @@ export function inferLayout(
   rule: CacheRule,
   learned: Learned | undefined,
 ): InferredLayout {
-  const { history } = measured;
+  const history = { ...measured.history, anchors: measured.history.anchors.filter(({ request }) => !request.sizeOnly) };
   const hasUsage = history.anchors.length > 0 || learned !== undefined;
   const recorded = hasUsage ? liveAnchors(history).map(({ count }) => entryAt(sized, count)) : undefined;
-  const { systemTokens, entries, marks, assumptions } = place({ measured, sized, rule, learned, recorded });
+  const { systemTokens, entries, marks, assumptions } = place({
+    measured: { ...measured, history },
+    sized,
+    rule,
+    learned,
+    recorded,
+  });
   const long = endsLong(rule, history.prompt.markers, learned?.long === true);
   const cache = new HistoryCache();
   const { items, tokens } = sized;

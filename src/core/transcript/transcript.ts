@@ -68,6 +68,8 @@ export interface Request extends Prompt {
   line: number;
   /** Its place in its thread, from 0. Absent for a call that was paid for in another file, which came before all of them. */
   number?: number;
+  /** Its usage gives the prompt's size, but not what was read from the cache. It is in no thread's `requests`. */
+  sizeOnly?: boolean;
   /** The provider's own reason for a miss. */
   stated?: string;
   /** What the log shows of the client since the thread's previous request. */

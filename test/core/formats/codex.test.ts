@@ -173,6 +173,9 @@ describe('Codex rollouts that point to others', () => {
 
   it('find the rollouts of their spawned children, on any day', () => {
     assert.deepEqual(readAmong(files, BASE).subagentFiles?.(), [{ path: `../../../../${FORK}`, callId: 'c' }]);
+    const withoutEvent =
+      shared + jsonLines([item({ type: 'function_call_output', call_id: 'd', output: '{"agent_id":"fork"}' })]);
+    assert.equal(readAmong({ ...files, [BASE]: withoutEvent }, BASE).subagentFiles?.()[0]?.callId, 'd');
   });
 
   it('take their title from what was typed in an IDE, and read logged tools as definitions', () => {

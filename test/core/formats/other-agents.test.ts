@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { openAnalysis } from '../../../src/core/analysis/history-analysis';
 import { asList, asObject, type JsonObject } from '../../../src/core/json/value';
 import { measure } from '../../../src/core/tokens/measure';
 import { historyOf } from '../../../src/core/transcript/history';
@@ -357,6 +358,18 @@ describe('Cline and Roo Code tasks', () => {
       ['Fix the tides', '/home/dev/ferry', 'cache-split', 0],
     );
     assert.equal((await measure(task.threads[0].head)).measuredTokens, 3150);
+  });
+
+  it('do not take such a call for one that left the cache alone', async () => {
+    const { layout } = await openAnalysis(read(fixture('cline-task.json')));
+    assert.ok(layout.assumptions.some(({ kind }) => kind === 'usual-markers'));
+  });
+
+  it('mark a failure in a text result, and take the result of a call in XML for no prompt', () => {
+    const failure = { role: 'user', content: '[execute_command] Result:\nThe tool execution failed with the following error: x' };
+    assert.equal(partsAt(readRecords([...messages.slice(0, 2), failure]), 2)[0]?.isError, true);
+    const inXml = readRecords([messages[0], { role: 'assistant', content: '<execute_command/>' }, failure]);
+    assert.equal(historyOf(inXml.threads[0].head).messages[2]?.origin, 'client');
   });
 
   it('take exact usage from the file beside them', () => {

@@ -5,6 +5,14 @@ import { NO_RESULT } from '../translated/chat';
 /** How a result opens when it is stored as text. */
 const TEXT_RESULT = /^\[([\w.-]{1,100})[ \]]/;
 
+const FAILED = /^.*\] Result:\s+The (?:tool execution failed|user denied this operation)/;
+const TYPED = /<(?:task|feedback|answer|user_message)>/;
+
+/** In tasks whose calls are XML in a reply's text, the results are user text. */
+export function holdsOnlyTextResults(blocks: readonly JsonObject[]): boolean {
+  return TEXT_RESULT.test(asText(blocks[0]?.text) ?? '') && !blocks.some(({ text }) => TYPED.test(asText(text) ?? ''));
+}
+
 export function blocksOf({ content }: JsonObject): JsonObject[] {
   return Array.isArray(content) ? asList(content).map(asObject) : [{ type: 'text', text: textOf(content) }];
 }
@@ -61,7 +69,8 @@ export function withResultsFor(reply: JsonObject, blocks: readonly JsonObject[])
         ?.push(id);
   const rest = blocks.filter(({ type, text }) => {
     const id = open.get(TEXT_RESULT.exec(asText(text) ?? '')?.[1] ?? null)?.pop();
-    if (id !== undefined) results.set(id, { type: 'tool_result', tool_use_id: id, content: text });
+    if (id !== undefined)
+      results.set(id, { type: 'tool_result', tool_use_id: id, content: text, is_error: FAILED.test(textOf(text)) || undefined });
     return id === undefined && type !== 'tool_result';
   });
   return [...calls.map(({ id }) => results.get(id) ?? { type: 'tool_result', tool_use_id: id, content: NO_RESULT }), ...rest];

@@ -8,7 +8,7 @@ import type { ReaderContext } from '../reader';
 import { type Call, ThreadBuilder } from '../translated/thread-builder';
 import type { Placed } from '../translated/whole-file';
 import { timeOf } from '../usage';
-import { blocksOf, sentBlocks, withResultsFor } from './blocks';
+import { blocksOf, holdsOnlyTextResults, sentBlocks, withResultsFor } from './blocks';
 
 /** A stored message, as it is sent now. */
 export interface Stored extends Placed {
@@ -78,7 +78,8 @@ export class TaskBuilder extends ThreadBuilder {
     if (this.indexed.has(id)) return this.indexed.get(id);
     const blocks = sentBlocks(blocksOf(value));
     const content = role === 'user' ? withResultsFor(previous?.value ?? {}, blocks) : blocks;
-    const origin = value.isSummary ? 'summary' : value.isTruncationMarker ? 'client' : undefined;
+    const isClients = value.isTruncationMarker ?? (role === 'user' && holdsOnlyTextResults(content));
+    const origin = value.isSummary ? 'summary' : isClients ? 'client' : undefined;
     const message =
       content.length > 0 ? this.index({ json: { role, content }, id, origin, time: timeOf(value.ts) }, line) : undefined;
     this.indexed.set(id, message);

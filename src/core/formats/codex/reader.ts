@@ -26,6 +26,8 @@ const SPAWNED_BY = ['source', 'subagent', 'thread_spawn', 'parent_thread_id'];
 const CLIENT_TEXT = /^\s*(?:<[a-z_ ]+>|# AGENTS\.md)/;
 /** An IDE puts its own context before this line, and what the user typed after it. */
 const TYPED = '## My request for Codex:';
+/** The result of a call that spawns a child. Not every release logs an event for it too. */
+const SPAWNED = /^\{"agent_id":"([\w-]{1,100})"/;
 const SKILL = /^\s*<skill>\s*<name>([^<]{1,100})/;
 
 export function isOldHeader(value: JsonObject): boolean {
@@ -187,6 +189,8 @@ export class CodexReader implements Reader {
     if (message.role === 'assistant') this.start ??= { tip: this.head.tip, time: message.time };
     else if (message.role === 'user' && !message.origin) this.start = undefined;
     if (!this.isInBase) this.toolCalls.add(message);
+    const child = this.isOwn ? SPAWNED.exec(asText(item.output) ?? '')?.[1] : undefined;
+    if (child) this.children.set(detach(child), asText(item.call_id));
     this.append(message);
   }
 

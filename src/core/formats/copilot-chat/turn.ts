@@ -45,7 +45,8 @@ function resultOf(callId: unknown, { content, hasError }: JsonObject): Translate
     if (mimeType !== undefined) return [`[${textOf(mimeType)}]`];
     return node ? treePieces(node) : [textOf(asObject(value).value ?? value)];
   });
-  return resultMessage(callId, content === undefined ? [NO_RESULT] : pieces, hasError === true);
+  const failed = hasError === true || asText(pieces[0])?.startsWith('ERROR while calling tool');
+  return resultMessage(callId, content === undefined ? [NO_RESULT] : pieces, failed);
 }
 
 function treePieces(root: unknown): Piece[] {

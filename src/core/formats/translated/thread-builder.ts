@@ -76,7 +76,7 @@ export class ThreadBuilder {
 
   /** For a call whose usage tells the size of the live history, but not what was read from the cache. */
   addSize(call: Call): void {
-    if (this.head.tip && call.usage.prompt > 0) this.head.tip.sent = { ...this.head, ...call };
+    if (this.head.tip && call.usage.prompt > 0) this.head.tip.sent = { ...this.head, ...call, sizeOnly: true };
   }
 
   /** From here on, the client sends these calls' results empty. */
