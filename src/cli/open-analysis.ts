@@ -7,8 +7,8 @@ import { PRICES, userPrices } from './prices';
 
 export const PREVIEW: Record<string, Option> = {
   ...HISTORY,
-  cold: { help: 'take the cache to have expired' },
-  'keep-thinking': { help: 'leave signed thinking in place, even where the edit voids it' },
+  cold: { help: 'assume that the cache has expired' },
+  'keep-thinking': { help: 'keep signed thinking blocks after an edit, although the API may then refuse them' },
   ...PRICES,
 };
 

@@ -14,9 +14,12 @@ export const THREAD: Record<string, Option> = {
 };
 
 export const HISTORY: Record<string, Option> = {
-  at: { value: 'N', help: 'the history as it was sent with request N, from 0 as "cache" lists them' },
+  at: { value: 'N', help: 'use the prompt of request N, from 0 as "cache --all" lists them, in place of the latest' },
   ...THREAD,
-  tokenizer: { value: 'NAME', help: `${TOKENIZERS.join(', ')}; auto goes by recorded usage where there is any` },
+  tokenizer: {
+    value: 'NAME',
+    help: "auto (the default: recorded usage where there is any), chars4 (characters ÷ 4) or o200k (OpenAI's)",
+  },
 };
 
 export function historyOptions(options: Options): MeasureOptions & Selection {
@@ -36,7 +39,7 @@ export function text(options: Options, flag: string): string | undefined {
 }
 
 export function required<T>(value: T | undefined, flag: string): T {
-  if (value === undefined) throw new InputError(`--${flag} is missing`);
+  if (value === undefined) throw new InputError(`--${flag} is missing; --help says what it takes`);
   return value;
 }
 

@@ -8,7 +8,7 @@ import { readText } from '../io/read-text';
 import type { Option } from './command';
 
 export const PLAN: Record<string, Option> = {
-  plan: { value: 'PLAN', help: "a plan file, or the plan's text: JSON or Rust Debug" },
+  plan: { value: 'PLAN', help: 'a file that "plan" wrote, or the plan\'s text, as JSON or as a Rust program logs it' },
 };
 
 /** Parses the plan before the transcript is read, which may take long. The result checks it against a history. */

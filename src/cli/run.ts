@@ -1,7 +1,7 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { InputError, messageOf } from '../core/common/errors';
 import type { Command, Invocation, Option } from './command';
-import { COMMANDS } from './commands';
+import { COMMAND_GROUPS, COMMANDS } from './commands';
 import { lines, printable, printableJson, table } from './terminal';
 
 export interface Printed {
@@ -32,6 +32,8 @@ async function dispatch([name, ...rest]: string[], version: string): Promise<Pri
   const load = COMMANDS.get(name ?? '');
   if (name === undefined || !load) {
     const cause = name === undefined ? 'no command given' : `unknown command "${name}"`;
+    if (name !== undefined && /[./\\]\w/.test(name))
+      throw new InputError(`a command must come first, as in: transcript-lens inspect ${name}`);
     throw new InputError(`${cause}; expected one of ${[...COMMANDS.keys()].join(', ')}. See --help.`);
   }
   const command = await load();
@@ -93,13 +95,17 @@ function help(name: string, command: Command): string {
 
 async function overview(): Promise<string> {
   const rows: string[][] = [];
-  for (const [name, load] of COMMANDS) {
-    const { operands, summary } = await load();
-    rows.push([`  ${name} ${operands.join(' ')}`, summary]);
+  for (const [heading, entries] of Object.entries(COMMAND_GROUPS)) {
+    rows.push([], [heading]);
+    for (const [name, load] of entries) {
+      const { operands, summary } = await load();
+      rows.push([`  ${name} ${operands.join(' ')}`, summary]);
+    }
   }
   return [
     'Usage: transcript-lens COMMAND [options]',
-    table(rows),
-    'Every command takes --json and --help. A file named - is standard input.\nExit status: 0 done; 1 done, but the answer is "no"; 2 wrong usage or unreadable input.',
+    "FILE is a transcript: an agent's session log, an API request, or a log of requests. It is never changed.\nA plan is a list of steps that shorten or drop messages.",
+    table(rows.slice(1)),
+    'Every command takes --json and --help. A file named - is standard input.\nExit status: 0 done; 1 done, but the answer is "no"; 2 wrong usage, unreadable input or a failed write.',
   ].join('\n\n');
 }

@@ -60,7 +60,7 @@ describe('the alignment view', () => {
     await editor.page.keyboard.press('Enter');
 
     const view = await editor.webview();
-    await view.getByText('occurs twice in the replay, and the shapes disagree').waitFor();
+    await view.getByText('occurs twice in the replay. What is new depends on the kind of store').waitFor();
     await view.getByText(/writes #3–6 \(4 messages, about \d+ tokens\) again/).waitFor();
     await view.getByText(/loses #3–6 \(4 messages, about \d+ tokens\)/).waitFor();
     assert.equal(await view.getByRole('radio', { checked: true }).count(), 0);
@@ -95,7 +95,7 @@ describe('the alignment view', () => {
     await press('Space');
     await statesAre(view, 'fssssnnnnnnnnn');
     await press('Tab', 'Tab', 'Enter');
-    await view.getByText('Beside occurrence 2 of 2').waitFor();
+    await view.getByText('Showing occurrence 2 of 2').waitFor();
     await press('Tab', 'Tab', 'Tab', 'End', 'ArrowUp');
     await view.getByRole('heading', { name: 'Replay #12' }).waitFor();
     assert.equal(await view.locator('[role="listbox"]:focus').getAttribute('aria-activedescendant'), 'row12');
@@ -103,7 +103,7 @@ describe('the alignment view', () => {
     await editor.page.locator('.statusbar-item', { hasText: 'Ln 40, Col 5' }).waitFor();
   });
 
-  it('shows the nearest miss, follows the files, and swaps them', async () => {
+  it('shows the closest match, follows the files, and swaps them', async () => {
     const view = await alignWritten('miss', letters('aBcD'), letters('xaBzDe'));
     await view.getByText('Stored #2 and replay #3 first differ in contents[0].text').waitFor();
     await row(view, 3).getByRole('img', { name: 'differs from' }).waitFor();
@@ -139,7 +139,7 @@ describe('the alignment view', () => {
   it('draws only the rows in sight of 100,000 identical messages', async () => {
     const view = await alignWritten('many', letters('A'.repeat(50_000)), letters(`b${'A'.repeat(100_000)}`));
     await shape(view, 'Window').check();
-    await view.getByText('Beside occurrence 50,000 of 50,001').waitFor();
+    await view.getByText('Showing occurrence 50,000 of 50,001').waitFor();
     await row(view, 50_000).filter({ hasText: 'Stored #0 ' }).waitFor();
     await view.getByRole('listbox').press('End');
     await row(view, 100_000).filter({ hasText: 'Replay #100000' }).waitFor();
@@ -178,7 +178,7 @@ describe('the alignment view', () => {
       'two outcomes': () => replayOf('xaBcDaBeaB', 'occurs 3 times').then(() => shape(view, 'Window').check()),
       'the rows': () => view.getByRole('listbox').scrollIntoViewIfNeeded(),
       'the selected messages': () => view.locator('.detail').scrollIntoViewIfNeeded(),
-      'a nearest miss': async () => {
+      'a closest match': async () => {
         await replayOf('xaCd', 'Nothing aligns');
         await row(view, 1).getByText('duplicate').scrollIntoViewIfNeeded();
       },
@@ -209,7 +209,7 @@ describe('the alignment view', () => {
       await shape(view, 'Window').check();
       await inEveryTheme();
       editor.write('looks-replay.jsonl', lines(letters('xaCd')));
-      await view.getByText('Nearest miss').waitFor();
+      await view.getByText('Closest match').waitFor();
       await inEveryTheme();
     } finally {
       await editor.setTheme('dark');

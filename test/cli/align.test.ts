@@ -32,15 +32,15 @@ describe('align', () => {
     }
   });
 
-  it('prints both outcomes, the turns at stake and those in front', async () => {
+  it('prints both outcomes, the turns at risk and those in front', async () => {
     const { stdout } = await align(STORED, REPLAY, '--shape', 'complete');
     assert.match(stdout, /Complete: Matches #1–4.*\n.*writes #5–12 \(8 messages, about \d+ tokens\) again/);
     assert.match(stdout, /Window \(not chosen\): Matches #9–12.*\n.*loses #5–12/);
-    assert.match(stdout, /At stake:\n +#5 +user +Leave it paused/);
+    assert.match(stdout, /At risk:\n +#5 +user +Leave it paused/);
     assert.match(stdout, /not in the store:\n +#0 +system/);
   });
 
-  it('prints the nearest miss, without terminal escapes', async () => {
+  it('prints the closest match, without terminal escapes', async () => {
     const replay = saved('escape.json', [say('assistant', '\x1b]0;title\x07B'), ...letters('c')]);
     const { status, stdout } = await align(saved('one.json', letters('B')), replay, '--shape', 'window');
     assert.equal(status, 0);

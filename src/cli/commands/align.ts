@@ -26,7 +26,7 @@ const LISTED = 20;
 const CHOICES = SHAPES.map((shape) => `${shape} (${SHAPE_MEANINGS[shape]})`).join(' or ');
 
 export const align: Command = {
-  summary: 'Find a stored history inside a replay, and say what is new.',
+  summary: 'Find a stored history inside the messages that a client sent again, and say what is new.',
   operands: ['STORED', 'REPLAY'],
   options: { shape: { value: 'SHAPE', help: `required: ${CHOICES}` } },
   run({ operands: [storedPath = '-', replayPath = '-'], options }) {
@@ -69,10 +69,10 @@ function report({ stored, replay }: Comparison, alignment: Omit<Alignment, 'warn
     `Stored  ${file(stored)}\nReplay  ${file(replay)}`,
     describeVerdict(alignment) + (places && `\nOccurrences: ${places}`),
     [shape, ...SHAPES.filter((other) => disputed && other !== shape)].map(outcome).join('\n'),
-    disputed && `At stake:\n${listing(replay, disputed.from, disputed.to)}`,
-    notStored.length > 0 && `In front of the match, and not in the store:\n${listing(replay, 0, notStored.length)}`,
+    disputed && `At risk:\n${listing(replay, disputed.from, disputed.to)}`,
+    notStored.length > 0 && `Before the match, and not in the store:\n${listing(replay, 0, notStored.length)}`,
     nearestMiss &&
-      `Nearest miss: ${describeMiss(alignment, nearestMiss)}` +
+      `Closest match: ${describeMiss(alignment, nearestMiss)}` +
         (difference ? `\n  stored  ${difference.stored ?? '(absent)'}\n  replay  ${difference.replay ?? '(absent)'}` : ''),
     nearestMiss && 'If these are two runs, and not a store and its replay, "transcript-lens diff" shows where they differ.',
     'Token counts are estimates.',

@@ -8,13 +8,13 @@ import { PLAN, readPlan } from '../read-plan';
 import { FORCE, writeOutput } from '../write-output';
 
 export const apply: Command = {
-  summary: 'Write the compacted transcript to a new file.',
+  summary: 'Carry out a plan, and write the compacted transcript to a new file.',
   operands: ['FILE'],
   options: {
     ...PLAN,
     out: { value: 'NEW', help: 'the file to write; never FILE itself' },
     ...FORCE,
-    marker: { help: 'add the cache marker that the preview suggests' },
+    marker: { help: 'add the cache marker (a cache_control breakpoint) that the preview suggests' },
     ...PREVIEW,
   },
   async run(invocation) {

@@ -1,19 +1,32 @@
 import type { Command } from '../command';
 
 /** Loaded on use, so that a command pays only for its own code. */
-export const COMMANDS = new Map<string, () => Promise<Command>>([
-  ['inspect', async () => (await import('./inspect')).inspect],
-  ['preview', async () => (await import('./preview')).preview],
-  ['plan', async () => (await import('./plan')).plan],
-  ['apply', async () => (await import('./apply')).apply],
-  ['cache', async () => (await import('./cache')).cache],
-  ['check', async () => (await import('./check')).check],
-  ['backtest', async () => (await import('./backtest')).backtest],
-  ['hindsight', async () => (await import('./hindsight')).hindsight],
-  ['cost', async () => (await import('./cost')).cost],
-  ['report', async () => (await import('./report')).report],
-  ['diff', async () => (await import('./diff')).diff],
-  ['key', async () => (await import('./key')).key],
-  ['keys', async () => (await import('./keys')).keys],
-  ['align', async () => (await import('./align')).align],
-]);
+type Entry = [name: string, load: () => Promise<Command>];
+
+/** Under their headings in the help. */
+export const COMMAND_GROUPS: Record<string, Entry[]> = {
+  'Debug a run': [
+    ['inspect', async () => (await import('./inspect')).inspect],
+    ['diff', async () => (await import('./diff')).diff],
+    ['report', async () => (await import('./report')).report],
+  ],
+  'Cache and cost': [
+    ['cache', async () => (await import('./cache')).cache],
+    ['check', async () => (await import('./check')).check],
+    ['cost', async () => (await import('./cost')).cost],
+  ],
+  'Compact a history': [
+    ['plan', async () => (await import('./plan')).plan],
+    ['preview', async () => (await import('./preview')).preview],
+    ['apply', async () => (await import('./apply')).apply],
+    ['backtest', async () => (await import('./backtest')).backtest],
+    ['hindsight', async () => (await import('./hindsight')).hindsight],
+  ],
+  'Stored prompts and histories': [
+    ['keys', async () => (await import('./keys')).keys],
+    ['key', async () => (await import('./key')).key],
+    ['align', async () => (await import('./align')).align],
+  ],
+};
+
+export const COMMANDS = new Map(Object.values(COMMAND_GROUPS).flat());

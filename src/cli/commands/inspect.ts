@@ -80,7 +80,7 @@ function facts(overview: Overview, format: string): string {
     ],
     [
       'Preamble',
-      `${formatCount(preambleTokens)} of those tokens${overview.sizes === 'usage' || overview.sizes === 'estimate' ? ' (estimated)' : ''}`,
+      `${formatCount(preambleTokens)} of those tokens are the system prompt and tools${overview.sizes === 'usage' || overview.sizes === 'estimate' ? ' (estimated)' : ''}`,
     ],
     [
       'Whole file',

@@ -4,7 +4,7 @@ import type { Command } from '../command';
 import { table } from '../terminal';
 
 export const key: Command = {
-  summary: 'Decode prompt scope keys.',
+  summary: "Say which step a Ralph Workflow prompt's key names.",
   operands: ['KEY...'],
   options: {},
   run({ operands }) {

@@ -11,7 +11,7 @@ import type { Command } from '../command';
 import { lines, paragraphs, table } from '../terminal';
 
 export const keys: Command = {
-  summary: "List a checkpoint's scope keys in pipeline order, with findings.",
+  summary: "List a Ralph Workflow checkpoint's stored prompts, and which a resumed run sends again.",
   operands: ['CHECKPOINT'],
   options: {},
   async run({ operands: [path = '-'] }) {

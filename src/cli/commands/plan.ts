@@ -33,7 +33,7 @@ const BY_BUDGET: Record<string, Option> = {
 const BY_WINDOW: Record<string, Option> = { window: { value: 'N', help: `the context window, for ${plannersBy(true)}` } };
 
 export const plan: Command = {
-  summary: 'Propose a plan that meets a budget.',
+  summary: 'Propose what to shorten or drop so that the prompt fits a token budget.',
   operands: ['FILE'],
   options: {
     planner: {

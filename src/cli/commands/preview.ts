@@ -5,7 +5,7 @@ import { previewOutcome } from '../print-preview';
 import { PLAN, readPlan } from '../read-plan';
 
 export const preview: Command = {
-  summary: 'Show where a plan breaks the cache, and what that costs.',
+  summary: 'Show what a plan frees, where it breaks the prompt cache, and what that costs.',
   operands: ['FILE'],
   options: { ...PLAN, ...PREVIEW },
   async run(invocation) {

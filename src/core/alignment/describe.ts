@@ -13,7 +13,7 @@ const REASONS: Record<Reason, string> = {
   'empty-store': 'the store is empty',
   'only-user-messages': 'the store holds nothing but user messages without ids, which a user may simply have said again',
   'only-at-end': 'the only occurrence runs to the end of the replay',
-  'no-occurrence': 'the stored run does not occur in the replay',
+  'no-occurrence': 'the stored history does not occur in the replay',
 };
 
 export function describeRange(from: number, to: number): string {
@@ -43,8 +43,9 @@ export function describeVerdict({ reason, duplicates, disputed, occurrences, out
   const times = ['once', 'twice'][occurrences.length - 1] ?? `${formatCount(occurrences.length)} times`;
   const inFront = outcomes.complete.matchAt;
   if (inFront && !disputed)
-    return `The stored run occurs ${times} in the replay, but after ${plural(inFront, 'other message')}. A Window store matches it; a Complete one may append the whole replay.`;
-  if (!reason) return `The stored run occurs ${times} in the replay, and the shapes ${disputed ? 'disagree' : 'agree'}.`;
+    return `The stored history occurs ${times} in the replay, but after ${plural(inFront, 'other message')}. A Window store matches it; a Complete one may append the whole replay.`;
+  if (!reason)
+    return `The stored history occurs ${times} in the replay. ${disputed ? 'What is new depends on the kind of store' : 'Both kinds of store append the same messages'}.`;
   if (replayMessages === 0) return 'Nothing aligns: the replay is empty.';
   const again = duplicates > 0 ? `, which duplicates ${plural(duplicates, 'message')}` : '';
   return `Nothing aligns: ${REASONS[reason]}. The whole replay is appended${again}.`;

@@ -26,7 +26,7 @@ export function pairDuplicates(
   const inOrder = longestInOrder(stored.length, candidates);
   const pairs = inOrder.size > sideBySide.size ? inOrder : sideBySide;
 
-  // Out of order, a message counts only if its id says so, or if it has moved within the stored run.
+  // Out of order, a message counts only if its id says so, or if it has moved within the stored history.
   const paired = new Set(pairs.values());
   for (let index = 0; index < stored.length; index++) {
     if (paired.has(index)) continue;

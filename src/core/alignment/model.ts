@@ -22,9 +22,9 @@ export interface Outcome {
 
 export type Reason = 'empty-store' | 'only-user-messages' | 'only-at-end' | 'no-occurrence';
 
-/** Where the stored run comes closest to occurring. */
+/** Where the stored history comes closest to occurring. */
 export interface NearestMiss {
-  /** The replay index beside the first stored message; negative where the replay starts inside the stored run. */
+  /** The replay index beside the first stored message; negative where the replay starts inside the stored history. */
   at: number;
   /** How many stored messages equal the one beside them. */
   equal: number;
@@ -43,7 +43,7 @@ export interface NearestMiss {
 export interface Findings {
   storedMessages: number;
   replayMessages: number;
-  /** Every index at which the stored run starts in the replay, whether or not it counts. */
+  /** Every index at which the stored history starts in the replay, whether or not it counts. */
   occurrences: number[];
   outcomes: Record<StoredHistory, Outcome>;
   /** Where the shapes disagree: what Window loses from a complete store, and Complete writes again to a window. */

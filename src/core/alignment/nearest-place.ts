@@ -8,7 +8,7 @@ export const MAX_VOTES = 16;
 
 /**
  * The replay index that, set beside the first stored message, makes the most pairs equal. It is negative where the replay
- * starts inside the stored run. Among equally good places, the one with the most look-alikes wins, and then the first.
+ * starts inside the stored history. Among equally good places, the one with the most look-alikes wins, and then the first.
  * Votes can miss the best place only where a message repeats more than `MAX_VOTES` times; `hint` is tried as well.
  */
 export function nearestPlace(stored: Side, replay: Side, identities: Identities, hint: number): number {

@@ -76,7 +76,7 @@ function* keyFindings(prompt: StoredPrompt, { prompts }: Checkpoint, checksIds: 
   } else if (checksIds && current && prompt.contentId === undefined && decoded.phase !== 'conflictResolution') {
     yield finding(
       'missing-content-id',
-      'has no content id, though other entries do, so it is built afresh or replayed unchecked.',
+      'has no content id, though other entries do, so a resumed run cannot check that its inputs are unchanged. It is built afresh or replayed unchecked.',
     );
   }
 }

@@ -17,7 +17,8 @@ export function keyTooltip(decoded: DecodedKey, checkpoint: Checkpoint): vscode.
 
 export function keyMarkdown(decoded: DecodedKey, checkpoint?: Checkpoint): vscode.MarkdownString {
   const prompt = checkpoint?.prompts.get(decoded.key);
-  const epochNote = checkpoint?.recoveryEpoch === undefined ? [] : ['*The epoch comes from the checkpoint, not the key.*'];
+  const epochNote =
+    checkpoint?.recoveryEpoch === undefined ? [] : ['*The epoch counts recoveries. It comes from the checkpoint, not the key.*'];
   const dimensions = lines([...factLines([...dimensionFacts(decoded), epochFact(checkpoint)]), ...epochNote]);
   if (!checkpoint) return markdown([dimensions]);
   return markdown([

@@ -25,7 +25,7 @@ export function Aligned({ overview }: { overview: AlignmentOverview }): JSX.Elem
   const [jumps, setJumps] = useState(0);
 
   const chosen = shape && (outcomes[shape].matchAt ?? undefined);
-  // Where the stored run is drawn.
+  // Where the stored history is drawn.
   const at = occurrences.find((start) => start === visited) ?? chosen ?? occurrences[0] ?? nearestMiss?.at ?? 0;
   const [first, end] = [Math.min(0, at), Math.max(replayMessages, at + storedMessages)];
   const selected = Math.max(first, Math.min(end - 1, picked ?? at + (nearestMiss?.storedIndex ?? 0)));
@@ -52,7 +52,7 @@ export function Aligned({ overview }: { overview: AlignmentOverview }): JSX.Elem
       </section>
       <div class="steps strip">
         {occurrences.length > 1 && <Stepper occurrences={occurrences} at={at} onVisit={visit} />}
-        {findings.disputed && <button onClick={() => jump(findings.disputed?.from)}>First at stake</button>}
+        {findings.disputed && <button onClick={() => jump(findings.disputed?.from)}>First at risk</button>}
         {shape && !findings.reason && <button onClick={() => jump(outcomes[shape].newFrom)}>First new</button>}
         {nearestMiss && <button onClick={() => jump(undefined)}>First difference</button>}
       </div>
@@ -85,7 +85,7 @@ function Stepper({ occurrences, at, onVisit }: StepperProps): JSX.Element {
         ↓
       </button>
       <span class="place" role="status">
-        Beside occurrence {formatCount(number + 1)} of {formatCount(occurrences.length)}
+        Showing occurrence {formatCount(number + 1)} of {formatCount(occurrences.length)}
       </span>
     </>
   );

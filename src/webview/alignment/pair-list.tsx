@@ -25,7 +25,7 @@ interface Props {
   onSelect: (row: number) => void;
 }
 
-/** The stored run beside the replay. */
+/** The stored history beside the replay. */
 export function PairList({ findings, shape, at, first, end, selected, jumps, onSelect }: Props): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualList(scroller, end - first, ROW_HEIGHT);

@@ -9,7 +9,7 @@ import { SIDE_NAMES, STATE_NAMES } from './words';
 interface Props {
   findings: Findings;
   shape: StoredHistory | undefined;
-  /** In the replay, which the stored run may overhang. */
+  /** In the replay, which the stored history may overhang. */
   index: number;
   /** Absent while it is being fetched. */
   row: AlignedRow | undefined;
@@ -52,7 +52,7 @@ export function PairRow({ findings, shape, index, row, place, selected, onSelect
       <span class="tokens number muted">{row?.replay && formatCount(row.replay.tokens)}</span>
       <OccurrenceMark findings={findings} shape={shape} index={index} />
       <span class="state">
-        {state && <span>{duplicate ? 'duplicate' : STATE_NAMES[state]}</span>} {disputed && <span class="remark">at stake</span>}
+        {state && <span>{duplicate ? 'duplicate' : STATE_NAMES[state]}</span>} {disputed && <span class="remark">at risk</span>}
       </span>
     </div>
   );

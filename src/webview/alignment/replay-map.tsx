@@ -51,7 +51,7 @@ export function ReplayMap({ findings, shape, onJump }: Props): JSX.Element {
         covered.map(([from, to]) => span('occurs', from, to)),
       )}
       {!reason && SHAPES.map(outcome)}
-      {disputed && lane('At stake', span('disputed', disputed.from, disputed.to, 'lost, or written again'))}
+      {disputed && lane('At risk', span('disputed', disputed.from, disputed.to, 'lost, or written again'))}
     </div>
   );
 }

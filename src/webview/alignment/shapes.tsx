@@ -16,7 +16,7 @@ export function Shapes({ findings, shape, onChoose }: Props): JSX.Element {
     disputed ? describeWrongChoice(disputed, which) : which === 'window' ? describeWindowAtStart(findings) : undefined;
   return (
     <fieldset class="shapes">
-      <legend class="muted">Choose the store's shape; the files cannot tell it. Token counts are estimates.</legend>
+      <legend class="muted">Which kind of store is yours? The files cannot tell. Token counts are estimates.</legend>
       {SHAPES.map((which) => (
         <label key={which} data-shape={which}>
           <input type="radio" name="shape" checked={which === shape} onChange={() => onChoose(which)} />

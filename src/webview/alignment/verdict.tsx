@@ -13,11 +13,11 @@ export function Verdict({ findings }: { findings: Findings }): JSX.Element {
   return (
     <>
       <h2>{describeVerdict(findings)}</h2>
-      {reason && <p class="muted">This holds whether the store is Complete or a Window.</p>}
+      {reason && <p class="muted">This holds whether the store keeps everything or only the most recent messages.</p>}
       {nearestMiss && (
         <div class="miss">
           <p>
-            <strong>Nearest miss.</strong> {describeMiss(findings, nearestMiss)}
+            <strong>Closest match.</strong> {describeMiss(findings, nearestMiss)}
           </p>
           {nearestMiss.difference && <FieldDifference difference={nearestMiss.difference} />}
           <p>

@@ -23,7 +23,7 @@ describe('aligning a stored history', () => {
     assert.equal(describeWindowAtStart(spelled('aB', 'aBcDaB', 'window')), undefined);
   });
 
-  it('gives the messages and tokens at stake where the shapes disagree', () => {
+  it('gives the messages and tokens at risk where the shapes disagree', () => {
     const { disputed } = spelled('aB', 'xaBcDaBe');
     const alone = spelled('', 'cDaB').newTokens;
     assert.ok(alone > 0);

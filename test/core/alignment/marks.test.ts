@@ -13,7 +13,7 @@ describe('the marks on a replay', () => {
     assert.equal(stateOf(check(letters('B'), letters('xA')), undefined, 1), 'new');
   });
 
-  it('say what is at stake', () => {
+  it('say what is at risk', () => {
     assert.equal(
       each((index) => Number(isDisputed(findings, index))),
       '000111110',

@@ -11,7 +11,7 @@ function told(stored: object[], replay: object[]): string {
   return describeMiss(alignment, alignment.nearestMiss);
 }
 
-describe('the nearest miss', () => {
+describe('the closest match', () => {
   it('is the place with most equal messages, and names the first differing field', () => {
     assert.deepEqual(check(letters('aBcD'), letters('aYzaXcDe')).nearestMiss, {
       at: 3,

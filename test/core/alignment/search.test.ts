@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { search } from '../../../src/core/alignment/search';
 
-describe('the search for a stored run', () => {
+describe('the search for a stored history', () => {
   it('finds what comparing at every place finds', () => {
     const bits = (minLength: number, maxLength: number) => fc.int32Array({ min: 0, max: 1, minLength, maxLength, size: 'max' });
     const property = fc.property(bits(1, 7), bits(0, 80), (pattern, text) => {
