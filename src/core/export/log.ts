@@ -58,7 +58,7 @@ function withoutRefusedBlocks(item: Item): Item {
   const lastOutput = parts.findLastIndex(({ kind, blank }) => kind !== 'thinking' && !blank);
   return withChanges(
     item,
-    parts.flatMap(({ blank }, at) => ((blank || at > lastOutput) && item.texts?.[at] === undefined ? [[at, null, 0]] : [])),
+    parts.flatMap(({ blank }, at) => ((blank || at > lastOutput) && !item.texts?.[at]?.trim() ? [[at, null, 0]] : [])),
   );
 }
 

@@ -1,15 +1,13 @@
 // Each of these fixtures holds the same conversation in another shape.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { load } from '@langchain/core/load';
-import { type BaseMessage, coerceMessageLikeToMessage, mapStoredMessagesToChatMessages } from '@langchain/core/messages';
-import { convertToModelMessages, modelMessageSchema, validateUIMessages } from 'ai';
 import type { HistoryAnalysis } from '../../../src/core/analysis/history-analysis';
 import { applyPlan } from '../../../src/core/export/apply';
 import { latest } from '../../../src/core/planners/latest';
 import { describeCorpus } from '../../support/corpus';
 import { drop, excerpt, filler, open, SONNET, textsAfter } from '../../support/histories';
 import { codesOf, fixture, outline, preambleOf, read, totalsOf } from '../formats/support';
+import { PARSERS } from './parsers';
 import { exportsOf, markedMessages, searchingPlans } from './support';
 
 const FORMATS = {
@@ -23,26 +21,6 @@ const FORMATS = {
 };
 
 const listIn = (document) => document.values?.messages ?? document.messages ?? document;
-
-/** Python names its classes by an older path, which JavaScript's loader does not know. */
-const forJavaScript = (message) => ({ ...message, id: ['langchain_core', 'messages', message.id.at(-1)] });
-
-/** Each throws if the framework refuses the list, and gives the number of messages that it would send. */
-const PARSERS: Record<string, (list) => Promise<number>> = {
-  'ai-sdk': async (list) => modelMessageSchema.array().parse(list).length,
-  'ai-sdk-ui': async (list) =>
-    modelMessageSchema.array().parse(await convertToModelMessages(await validateUIMessages({ messages: list }))).length,
-  langchain: async (list) => {
-    const [first] = list;
-    const messages: BaseMessage[] = first.lc
-      ? await load(JSON.stringify(list.map(forJavaScript)))
-      : first.data
-        ? mapStoredMessagesToChatMessages(list)
-        : list.map(coerceMessageLikeToMessage);
-    assert.ok(messages.every(({ type }) => ['system', 'human', 'ai', 'tool'].includes(type)));
-    return messages.length;
-  },
-};
 
 async function assertExportsHold(analysis: HistoryAnalysis): Promise<void> {
   const { shape } = analysis.sized;

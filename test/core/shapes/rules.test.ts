@@ -173,6 +173,13 @@ describe("an export keeps each output's shape", () => {
   });
 });
 
+describe("a session's blank block", () => {
+  it('is left out of a message that a Snip shortens, too', async () => {
+    const session = new Session().ask(1).reply({ blocks: [{ type: 'text', text: '\n\n' }, text(900)] });
+    assert.deepEqual(await flawsOf(applyPlan(await open(String(session)), [snip(20, 1)]).text), []);
+  });
+});
+
 describe('a compaction block', () => {
   const history = (content: string | null): Json =>
     body([
