@@ -44,7 +44,8 @@ export function recordFetch(path: string, { fetch }: RecordOptions = {}): Fetch 
 
 function callOf(input: Arguments[0], init: Arguments[1]): Call | undefined {
   const request = typeof input === 'object' && 'url' in input ? input : undefined;
-  const endpoint = endpointOf(init?.method ?? request?.method ?? 'GET', request?.url ?? String(input));
+  const posts = (init?.method ?? request?.method)?.toUpperCase() === 'POST';
+  const endpoint = posts && endpointOf(typeof input === 'string' ? input : 'url' in input ? input.url : input.href);
   if (!endpoint) return undefined;
   const [sent, kept] = init?.body instanceof ReadableStream ? init.body.tee() : [undefined, init?.body];
   // An iterator would be used up by reading it.

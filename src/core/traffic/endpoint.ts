@@ -13,8 +13,7 @@ const MODEL_IN_PATH = [
 const LONGEST_URL = 2000;
 
 /** Nothing of the URL is kept but the model's name, as its other parts can hold a key. */
-export function endpointOf(method: string, url: string): Endpoint | undefined {
-  if (method.toUpperCase() !== 'POST') return undefined;
+export function endpointOf(url: string): Endpoint | undefined {
   const [path = ''] = url.slice(0, LONGEST_URL).split(/[?#]/, 1);
   if (MODEL_IN_BODY.test(path)) return {};
   const model = MODEL_IN_PATH.map((pattern) => pattern.exec(path)?.[1]).find(Boolean);

@@ -49,7 +49,7 @@ export function loggedCallOf(record: JsonRecord, file: FileStore): LoggedCall | 
     // A call that the client ended after the server had accepted it may still be billed.
     failed: status >= 400 || (Boolean(entry.error) && Number.isNaN(status)),
     url,
-    model: asText(entry.model) ?? endpointOf('POST', url ?? '')?.model,
+    model: asText(entry.model) ?? endpointOf(url ?? '')?.model,
     time: timeOf(entry.timestamp ?? sent.timestamp),
     line,
   };

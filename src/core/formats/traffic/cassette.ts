@@ -27,7 +27,7 @@ export const cassette: TextFormat = {
 function read(source: ByteSource, context: ReaderContext, parse: typeof parseYaml): IndexedFile {
   if (source.size > LIMITS.cassetteBytes)
     throw new InputError(`the cassette is larger than the limit of ${formatBytes(LIMITS.cassetteBytes)}`);
-  const yaml = parse(toText(source.read(0, source.size)));
+  const yaml = parse(toText(source.read(0, source.size)).replace(/\r\n?/g, '\n'));
   if ('fault' in yaml) throw new InputError(`not valid YAML: ${yaml.fault}`, yaml.place);
   const root = asObject(yaml.value);
   const key = ['interactions', 'http_interactions'].find((name) => name in root) ?? 'requests';
@@ -44,7 +44,6 @@ function exchangeOf(interaction: JsonObject, line: number): Exchange {
   const [request, response] = [asObject(interaction.request), asObject(interaction.response)];
   const date = Object.entries(asObject(response.headers)).find(([name]) => name.toLowerCase() === 'date')?.[1];
   return {
-    method: asText(request.method) ?? '',
     url: asText(request.uri ?? request.url) ?? '',
     request: bodyOf(request),
     status: Number(asObject(response.status).code ?? response.status_code ?? response.code),

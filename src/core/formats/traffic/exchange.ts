@@ -17,7 +17,6 @@ import { documentOfValue } from '../requests/document';
 
 /** A body is text, bytes that may be compressed, or parsed JSON. */
 export interface Exchange {
-  method: string;
   url: string;
   request: unknown;
   status: number;
@@ -58,14 +57,14 @@ export class ExchangeLog {
     );
   }
 
-  private addCall({ method, url, request, status, response, time, line, stored }: Exchange): void {
-    const endpoint = endpointOf(method, url);
+  private addCall({ url, request, status, response, time, line, stored }: Exchange): void {
+    const endpoint = endpointOf(url);
     if (!endpoint) return;
     const value = safeBody(this.unpacked(request, line));
     const listPath = findList(value);
     const answer = response ? parseResponse(this.unpacked(response, line)) : undefined;
     if (!listPath) {
-      // Other services have a /messages too.
+      // Other services have a /messages too, and browsers ask before they post.
       if (!(answer?.usage ?? answer?.usageMetadata)) return;
       this.context.warnings.add('no-prompt', 'the request of this call was not recorded, so only its usage is known', line);
     }

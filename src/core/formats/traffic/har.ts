@@ -26,9 +26,8 @@ function create(context: ReaderContext): Reader {
       .map((entry, index) => ({ entry, time: timeOf(entry.startedDateTime), place: places.get(index) ?? record }))
       .sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
     for (const { entry, time, place } of entries) {
-      const [{ method, url }, { status, content }] = [asObject(entry.request), asObject(entry.response)];
+      const [{ url }, { status, content }] = [asObject(entry.request), asObject(entry.response)];
       log.add({
-        method: asText(method) ?? '',
         url: asText(url) ?? '',
         request: requestText(entry),
         status: Number(status),

@@ -34,11 +34,10 @@ function idOf(span: JsonObject): string | undefined {
   return asText(span.spanId ?? span.span_id ?? span.spanID ?? asObject(span.context).span_id);
 }
 
+/** A log record has a span's id and attributes too, but no start or name. */
 function isSpan(value: JsonObject): boolean {
-  const isTimed = (value.startTimeUnixNano ?? value.start_time_unix_nano ?? value.start_time ?? value.startTime) !== undefined;
-  return (
-    (isTimed || value.attributes !== undefined) && (value.name ?? value.operationName) !== undefined && idOf(value) !== undefined
-  );
+  if (idOf(value) === undefined) return false;
+  return [startOf(value), value.name ?? value.operationName, value.attributes ?? value.tags].filter(Boolean).length > 1;
 }
 
 export function holdsSpans(value: unknown, depth = DEEPEST): boolean {
@@ -67,7 +66,7 @@ export function readSpan(span: JsonObject): Span {
     id: `${trace} ${idOf(span)}`,
     parent: `${trace} ${asText(parent)}`,
     trace,
-    time: startOf(span.startTimeUnixNano ?? span.start_time_unix_nano ?? span.start_time ?? span.startTime),
+    time: startOf(span),
     failed: status === 2 || /ERROR$/.test(asText(status) ?? '') || Boolean(attributes['error.type'] ?? attributes.error),
     attributes,
   };
@@ -89,7 +88,8 @@ function plain(value: unknown): unknown {
 }
 
 /** Nanoseconds, Jaeger's microseconds, or a date. */
-function startOf(start: unknown): number | undefined {
+function startOf(span: JsonObject): number | undefined {
+  const start = span.startTimeUnixNano ?? span.start_time_unix_nano ?? span.start_time ?? span.startTime;
   const count = typeof start === 'string' || typeof start === 'number' ? Number(start) : NaN;
   if (Number.isNaN(count)) return timeOf(start);
   return timeOf(count > 1e17 ? count / 1e6 : count > 1e14 ? count / 1e3 : count);
