@@ -125,7 +125,10 @@ export class HistoryAnalysis {
   findings(): RunFinding[] {
     const { transcript, thread, measured } = this;
     const costs = messageCosts(thread, this.prices, this.modelOverride);
-    return runFindingsOf(transcript, transcript.threads.indexOf(thread), { messages: measured.history.messages, costs }).findings;
+    return runFindingsOf(transcript, transcript.threads.indexOf(thread.whole ?? thread), {
+      messages: measured.history.messages,
+      costs,
+    }).findings;
   }
 
   /** For the thread's live history. */

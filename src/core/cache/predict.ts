@@ -80,11 +80,12 @@ export class SessionCaches {
       if (entry.tokens > 0) this.byModel.set(model, cache);
       else this.byModel.delete(model);
     };
+    const available = this.anyModel.longest(shared).tokens;
     return {
       // The system entry's size is learned as the session goes on.
       predicted: Math.min(readsOpening ? systemTokens : read.tokens, usage.prompt),
-      available: Math.min(this.anyModel.longest(shared).tokens, usage.prompt),
-      outOfReach: this.anyModel.isOutOfReach(shared),
+      available: Math.min(available, usage.prompt),
+      outOfReach: read.tokens !== available && this.anyModel.isOutOfReach(shared),
       store,
     };
   }

@@ -1,24 +1,29 @@
 import { partitionPoint } from '../common/numbers';
 import type { PriceList } from '../providers/prices';
 import type { Item } from '../tokens/item';
-import { type MessageId, type PartInfo, type Role, speakerOf } from '../transcript/message';
-import type { Thread } from '../transcript/transcript';
+import { type Message, type MessageId, type PartInfo, type Role, speakerOf } from '../transcript/message';
+import { type Thread, type Turn, turnsTo } from '../transcript/transcript';
+import { messagesOf } from '../cache/change';
 import { sizedRequests } from '../cache/sized-requests';
 import { ratesFor, unreadRate } from './bill';
 
 /** What one message cost over a whole thread. Its size is a share of recorded usage, so both are estimates. */
-export interface CostlyMessage {
+export interface MessageCost {
   /** The last request that sent it, and its index there. */
   request: number;
   index: number;
-  line: number;
-  role: Role;
-  tools: string[];
-  /** The files that those calls name. */
-  files: string[];
+  message: Message;
   tokens: number;
   timesSent: number;
   cost: number | null;
+}
+
+export interface CostlyMessage extends Omit<MessageCost, 'message'> {
+  line: number;
+  role: Role;
+  /** Of its own calls, or of those that it answers. */
+  tools: string[];
+  files: string[];
 }
 
 /** One message of the prompt. `rate` and `times` also apply to all that stand before it, and pass on to them when it goes. */
@@ -26,22 +31,37 @@ interface Account {
   item: Item;
   /** The tokens of the messages in front of it. */
   start: number;
-  /** Its own calls, or those that it answers. */
-  calls: PartInfo[];
   rate: number;
   times: number;
 }
 
 export function costliestMessages(thread: Thread, prices: PriceList, model: string | undefined, most = 10): CostlyMessage[] {
-  const weight = ({ cost, tokens, timesSent }: CostlyMessage): number => cost ?? tokens * timesSent;
-  return [...messageCosts(thread, prices, model).values()].sort((a, b) => weight(b) - weight(a)).slice(0, most);
+  const weight = ({ cost, tokens, timesSent }: MessageCost): number => cost ?? tokens * timesSent;
+  const all = [...messageCosts(thread, prices, model).values()];
+  const least = Float64Array.from(all, weight).sort().at(-most) ?? -Infinity;
+  const costliest = all.filter((each) => weight(each) >= least).sort((a, b) => weight(b) - weight(a));
+  return costliest.slice(0, most).map(({ request, index, message, ...figures }) => {
+    const calls = callsOf(message, (thread.whole ?? thread).requests[request]?.tip);
+    const named = (field: 'name' | 'file'): string[] => [...new Set(calls.flatMap((call) => call[field] ?? []))];
+    const line = message.refs[0]?.line ?? 0;
+    return { request, index, line, role: speakerOf(message), tools: named('name'), files: named('file'), ...figures };
+  });
+}
+
+/** A message's own calls, and for each result the call that it answers in the prompt that ends at `tip`. */
+function callsOf(message: Message, tip: Turn | undefined): PartInfo[] {
+  const own = message.parts.filter(({ kind }) => kind === 'call' || kind === 'result');
+  if (own.every(({ kind }) => kind === 'call')) return own;
+  const history = messagesOf(turnsTo(tip));
+  const end = history.findLastIndex(({ id }) => id === message.id);
+  const earlier = history.slice(0, end + 1).flatMap(({ parts }) => parts);
+  return own.map((part) => earlier.findLast(({ kind, id }) => kind === 'call' && id === part.id) ?? part);
 }
 
 /** Of each message that a request has sent. */
-export function messageCosts(thread: Thread, prices: PriceList, model: string | undefined): Map<MessageId, CostlyMessage> {
-  const found = new Map<MessageId, CostlyMessage>();
+export function messageCosts(thread: Thread, prices: PriceList, model: string | undefined): Map<MessageId, MessageCost> {
+  const found = new Map<MessageId, MessageCost>();
   const accounts: Account[] = [];
-  const callsById = new Map<string | undefined, PartInfo>();
   let request = -1;
   let priced = true;
 
@@ -53,18 +73,14 @@ export function messageCosts(thread: Thread, prices: PriceList, model: string | 
   };
   const closeFrom = (position: number): void => {
     for (let account; accounts.length > position && (account = accounts.pop());) {
-      const { item, calls, rate, times } = account;
+      const { item, rate, times } = account;
       charge(accounts.length, rate, times);
-      const [first] = item.message.refs;
-      if (!first) continue;
+      if (item.message.refs.length === 0) continue;
       const earlier = found.get(item.message.id);
       found.set(item.message.id, {
         request,
         index: item.index,
-        line: first.line,
-        role: speakerOf(item.message),
-        tools: [...new Set(calls.flatMap(({ name }) => name ?? []))],
-        files: [...new Set(calls.flatMap(({ file }) => file ?? []))],
+        message: item.message,
         tokens: Math.max(item.tokens, earlier?.tokens ?? 0),
         timesSent: times + (earlier?.timesSent ?? 0),
         cost: item.tokens * rate + (earlier?.cost ?? 0),
@@ -72,14 +88,8 @@ export function messageCosts(thread: Thread, prices: PriceList, model: string | 
     }
   };
   const open = (item: Item): void => {
-    const { parts } = item.message;
-    const calls: PartInfo[] = [];
-    for (const part of parts) {
-      if (part.kind === 'call') callsById.set(part.id, part);
-      if (part.kind === 'call' || part.kind === 'result') calls.push(callsById.get(part.id) ?? part);
-    }
     const last = accounts.at(-1);
-    accounts.push({ item, start: last ? last.start + last.item.tokens : 0, calls, rate: 0, times: 0 });
+    accounts.push({ item, start: last ? last.start + last.item.tokens : 0, rate: 0, times: 0 });
   };
 
   for (const { forecast, items, itemTokens, unchanged } of sizedRequests(thread)) {

@@ -1,6 +1,6 @@
 // Where a run went wrong or wasted its context, in a transcript of any format.
 import { sumBy } from '../common/numbers';
-import type { CostlyMessage } from '../cost/costliest';
+import type { MessageCost } from '../cost/costliest';
 import { profileFor } from '../providers/profile';
 import { estimateItem } from '../tokens/estimate';
 import { refOfPart } from '../transcript/body';
@@ -25,7 +25,7 @@ export interface FindingsOptions {
   /** The selected history, to which `index` refers. */
   messages?: readonly Message[];
   /** From `messageCosts`. Without them, findings have no `cost`. */
-  costs?: ReadonlyMap<MessageId, CostlyMessage>;
+  costs?: ReadonlyMap<MessageId, MessageCost>;
 }
 
 export function runFindingsOf(
@@ -92,7 +92,7 @@ function placesIn(
 function priced(
   at: PartAt,
   spent: readonly PartAt[],
-  costs: ReadonlyMap<MessageId, CostlyMessage>,
+  costs: ReadonlyMap<MessageId, MessageCost>,
   tokensOf: (part: PartAt) => number,
 ): Pick<RunFinding, 'cost' | 'lastSent'> {
   const [any] = costs.values();

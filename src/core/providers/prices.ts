@@ -1,4 +1,5 @@
 import type { ModelPrice, PriceContext } from '@pydantic/genai-prices';
+import { sumBy } from '../common/numbers';
 import type { Terms } from '../transcript/usage';
 import { parseModelId, plainModelName } from './model-name';
 import { factorOf, type Modifier, modifiersOf } from './modifiers';
@@ -43,12 +44,14 @@ export interface Split {
 const OVERRIDES = rules.prices.map((entry) => ({ ...entry, pattern: new RegExp(entry.match) }));
 export const RATE_FIELDS = ['input', 'cacheRead', 'cacheWrite', 'cacheWriteLong', 'output'] as const;
 const HALF_HOUR = 1_800_000;
+const DAY = 86_400_000;
 
 /** Later layers win: the bundled data, our dated overrides, the user's own. The data is large, so it loads on first use. */
 export async function loadPrices(user: UserPrices = {}): Promise<PriceList> {
   const { calcPrice } = await import('@pydantic/genai-prices');
   const own = new Map(Object.entries(user).map(([name, rates]) => [plainModelName(name), validRates(rates)]));
   const known = new Map<string, RatesBySize>();
+  const byTimeOfDay = new Set<string>();
 
   /** The bundled data lists tiers only from a recent date, so their ratio to the list price is taken at that of our rules. */
   const tierFactor = (name: string, tier: string): number | undefined => {
@@ -66,6 +69,8 @@ export async function loadPrices(user: UserPrices = {}): Promise<PriceList> {
     const listed = calcPrice({}, name, { timestamp });
     const onBedrock = listed || !bedrockId ? undefined : calcPrice({}, bedrockId, { timestamp, providerId: 'aws' });
     const bundled = (listed ?? onBedrock)?.model_price;
+    const all = (listed ?? onBedrock)?.model.prices;
+    if (Array.isArray(all) && all.some(({ constraint }) => constraint?.type === 'time_of_date')) byTimeOfDay.add(model);
     const override = validRates(OVERRIDES.find(({ pattern }) => pattern.test(name)));
     const mine = own.get(name) ?? own.get(name.replace(/-(?:\d{8}|\d{4}-\d\d-\d\d)$/, '')) ?? {};
     // A price for this very id already holds what the id says.
@@ -75,20 +80,27 @@ export async function loadPrices(user: UserPrices = {}): Promise<PriceList> {
     );
     const factor = factors.reduce<number>((product, each) => product * (each ?? 1), 1);
     const unpriced = modifiers.filter((_, index) => factors[index] === undefined);
-    return (promptTokens) => {
+    const ratesAt: RatesBySize = (promptTokens) => {
       const rates = complete(model, { ...(bundled && fromBundled(bundled, promptTokens)), ...override }, mine);
       if (!rates || modifiers.length === 0) return rates;
       for (const field of RATE_FIELDS) rates[field] *= factor;
       return unpriced.length > 0 ? { ...rates, unpriced } : rates;
     };
+    const starts = Object.values(bundled ?? {}).flatMap((price) => (typeof price === 'object' ? price.tiers : []));
+    const byTier: (ServedRates | undefined)[] = [];
+    return (promptTokens) => (byTier[sumBy(starts, ({ start }) => Number(promptTokens > start))] ??= ratesAt(promptTokens));
   };
 
   return (model, promptTokens, time = Date.now(), terms = undefined) => {
     if (model === undefined) return undefined;
     // Prices change on a date or at a time of day, never within a half hour.
-    const key = `${Math.floor(time / HALF_HOUR)} ${terms ? JSON.stringify(terms) : ''} ${model}`;
-    let rates = known.get(key);
-    if (!rates) known.set(key, (rates = resolve(model, time, terms)));
+    const key = (): string =>
+      `${Math.floor(time / (byTimeOfDay.has(model) ? HALF_HOUR : DAY))} ${terms ? JSON.stringify(terms) : ''} ${model}`;
+    let rates = known.get(key());
+    if (!rates) {
+      rates = resolve(model, time, terms);
+      known.set(key(), rates);
+    }
     return rates(promptTokens);
   };
 }
