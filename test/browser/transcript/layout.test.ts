@@ -128,9 +128,9 @@ describeCorpus('the layout of a real session', (corpus) => {
   it("shows each kind of step's break, and the sizes of the rows that it rewrites", async () => {
     await editor.closeAll();
     await editor.resize(1366, 768);
-    const plan = [{ Excerpt: { msg_idx: [74] } }, { Snip: { msg_idx: [3], per_msg_limit: 20 } }, { DropOldest: { count: 3 } }];
+    const plan = [{ Excerpt: { msg_idx: [6] } }, { Snip: { msg_idx: [3], per_msg_limit: 20 } }, { DropOldest: { count: 3 } }];
     const view = await written('real', readFileSync(corpus('samples/claude-code/long-with-rewind.jsonl'), 'utf8'), plan);
-    for (const [step, index] of [74, 3, 0].entries()) {
+    for (const [step, index] of [6, 3, 0].entries()) {
       await button(lane(view, step), `breaks at #${index}`).click();
       await inSight(view.getByText(`Step ${step + 1} alone breaks the cache here`));
       await shows(row(view, index).locator('.outcome'), step === 2 ? /dropped/ : /shortened\s+[\d,]+ → [\d,]+/);

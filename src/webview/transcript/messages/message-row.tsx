@@ -84,7 +84,7 @@ export function MessageRow({
           <span class="twisty" />
           <span class="index muted">{isMessage && name} </span>
           {times && <RowTime row={row} />}
-          <span class={`role ${role}`}>{role} </span>
+          <span class={`role ${role}`}>{role === 'preamble' ? 'system' : role} </span>
           <span class="headline">
             {row.pinned && <span class="chip pinned">pinned</span>}
             {row.problem && (

@@ -21,7 +21,7 @@ export function RuleLine({ rule, view: { preview, lanes }, step }: Props): JSX.E
     return (
       <div class="summary">
         <strong>In place of the dropped messages</strong>
-        <pre>{preview.summary}</pre>
+        <pre tabIndex={0}>{preview.summary}</pre>
       </div>
     );
   }

@@ -68,7 +68,7 @@ export function ContextBar({ view, lane }: Props): JSX.Element {
               title={`${formatCount(size)} tokens. ${MEANINGS[kind]}`}
             >
               <span>
-                <b>{formatCompact(size)}</b> {label}
+                <b>{formatCompact(size)}</b> <span class="label">{label}</span>
                 <span class="rest">{rest}</span>
               </span>
             </span>
