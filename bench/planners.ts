@@ -3,10 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runBacktest } from '../src/core/backtest/backtest';
+import { finished } from '../src/core/common/sliced';
 import { costliestMessages } from '../src/core/cost/costliest';
 import { timelineOf } from '../src/core/cost/timeline';
 import { readTranscript } from '../src/core/formats/read';
 import { openAnalysis, type HistoryAnalysis } from '../src/core/analysis/history-analysis';
+import { risksOf } from '../src/core/harm/risk';
 import { PLANNERS } from '../src/core/planners';
 import { Rewrites } from '../src/core/planners/rewrites';
 import { openInput } from '../src/io/input';
@@ -34,7 +36,9 @@ async function timeSession(messages: number): Promise<Map<string, number>> {
     writeSession(path, { messages, hugeLines: false });
     const input = await openInput(path);
     try {
-      return timeAnalysis(await openAnalysis(readTranscript(input.source), { model: MODEL }));
+      const transcript = readTranscript(input.source);
+      const at = transcript.threads[0].requests.length >> 1;
+      return timeAnalysis(await openAnalysis(transcript, { model: MODEL }), await openAnalysis(transcript, { at }));
     } finally {
       input.close();
     }
@@ -43,13 +47,14 @@ async function timeSession(messages: number): Promise<Map<string, number>> {
   }
 }
 
-function timeAnalysis(analysis: HistoryAnalysis): Map<string, number> {
-  const { sized, transcript, thread, prices } = analysis;
+function timeAnalysis(analysis: HistoryAnalysis, midway: HistoryAnalysis): Map<string, number> {
+  const { sized, thread, prices } = analysis;
   const times = new Map<string, number>();
   const time = (work: string, rounds: number, run: (round: number) => unknown): void =>
     void times.set(work, timesOf(run, rounds)[rounds >> 1] ?? NaN);
 
   time('Once: size every rewrite', 1, () => new Rewrites(analysis.planning()).frontier());
+  time('Once: judge what the agent may need', 1, () => risksOf(sized));
   const everything = new Rewrites(analysis.planning()).planFrom(0);
   time('Preview a plan that rewrites all it may', ROUNDS, () => analysis.preview(everything));
   for (const planner of PLANNERS)
@@ -61,6 +66,7 @@ function timeAnalysis(analysis: HistoryAnalysis): Map<string, number> {
           throw new Error('The plan is empty');
       });
     }
+  time('Once: read for hindsight, from the middle', 1, () => finished(midway.hindsight()));
   time('Once: explain every miss', 1, () => timelineOf(thread, prices));
   time('Once: find the costliest messages', 1, () => costliestMessages(thread, prices, undefined));
   time('Once: backtest all policies', 1, () => runBacktest(thread, prices, { window: 200_000 }));

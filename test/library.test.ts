@@ -13,6 +13,7 @@ describe('the library', () => {
       'PromptScopeKey',
       'align',
       'applyPlan',
+      'compact',
       'decodeKey',
       'parsePlan',
       'previewPlan',

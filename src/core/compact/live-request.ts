@@ -3,7 +3,7 @@ import { InputError } from '../common/errors';
 import { decodeBodyAs, findList, type Piece, type RequestBody } from '../formats/body';
 import type { JsonEdit } from '../json/edit';
 import { editValue } from '../json/edit-value';
-import { asList, asObject, isObject, type JsonObject, type Path, valueAt } from '../json/value';
+import { asList, asObject, asTexts, isObject, type JsonObject, type Path, valueAt } from '../json/value';
 import { looksLikeMessage, ShapeFinder } from '../shapes/list';
 import { toBytes } from '../source/bytes';
 import type { MessageStore, Ref } from '../store/store';
@@ -67,7 +67,15 @@ export class LiveRequest {
     Object.assign(thread.head, { model, markers });
     list.forEach((piece, id) => (thread.head.tip = addTurn(thread, thread.head.tip, messageOf(piece, id))));
     const { id: format, label: formatLabel } = shape.format;
-    return { format, formatLabel, lacks: [], threads: [thread], toolCalls: 0, preserved: [], warnings: [] };
+    return {
+      format,
+      formatLabel,
+      lacks: [],
+      threads: [thread],
+      toolCalls: 0,
+      preserved: asTexts(document.preserved_refs),
+      warnings: [],
+    };
   }
 }
 

@@ -16,7 +16,8 @@ export function fileFates(sized: SizedHistory, run: Execution, pinned: ReadonlyS
   const [kept, edited, removed] = [new Map<string, number>(), new Map<string, number>(), new Map<string, number>()];
   sized.items.forEach((item, index) => {
     const { file: use, shortened = 0 } = risks[index] ?? {};
-    if (!use) return;
+    // A search names a folder, whose contents cannot be kept.
+    if (!use || !/\.\w+$/.test(use.path)) return;
     if (use.edited !== undefined) edited.set(use.path, use.edited);
     if (!sized.rewriter.hasLargeResult(item) && !pinned.has(index)) return;
     const saving = item.tokens - (index < run.dropped ? 0 : (run.items[index]?.tokens ?? 0));

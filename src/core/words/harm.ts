@@ -64,5 +64,9 @@ export function describeLosses(losses: readonly CompactionLoss[]): string {
     return 'The file records no compaction. To see what a cut would take, run "plan" or "preview" with --at.';
   const again = losses.flatMap(({ readAgain }) => readAgain);
   const removed = tokensIn(losses.flatMap(({ lost }) => lost));
-  return `${plural(losses.length, 'compaction')} removed about ${plural(removed, 'token')} of tool results. The agent read about ${formatCount(tokensIn(again))} again, in ${plural(again.length, 'call')}.`;
+  const reread =
+    again.length === 0
+      ? 'none of that again'
+      : `about ${formatCount(tokensIn(again))} of them again, in ${plural(again.length, 'call')}`;
+  return `${plural(losses.length, 'compaction')} removed about ${plural(removed, 'token')} of tool results. The agent read ${reread}.`;
 }

@@ -4,7 +4,7 @@ import type { Plan } from '../../compaction/step';
 import { KEPT_CHARS, wordsIn } from '../../compaction/user-words';
 import type { PlanningContext } from '../planner';
 import { Rewrites } from '../rewrites';
-import type { Candidate, Choice, Chooser } from './choice';
+import { type Candidate, type Choice, type Chooser, savingsFrom } from './choice';
 
 /** Nothing if the budget is out of reach. */
 export function meetBudget(context: PlanningContext, chooser: Chooser, budget: number): Choice | undefined {
@@ -47,12 +47,15 @@ function cuttingWords(context: PlanningContext, chooser: Chooser, budget: number
 
 /** The valid drops, ascending, from the smallest that meets the budget beside all of these rewrites. */
 function drops(context: PlanningContext, candidates: readonly Candidate[], budget: number): number[] {
-  const rewrites = new Rewrites(context);
-  const least = rewrites.dropFor(
-    candidates.toSorted((a, b) => b.index - a.index),
-    budget,
-  );
-  return least.tokens > budget ? [] : rewrites.safeDrops([]).flatMap(({ count }) => (count >= least.count ? [count] : []));
+  const { sized } = context;
+  const savings = savingsFrom(candidates, sized.items.length);
+  const valid = new Rewrites(context).safeDrops([]);
+  const least = valid.findIndex(({ count, tokens }) => {
+    const left = tokens - (savings[count] ?? 0);
+    // Sizing a summary reads messages, so it waits until the rest fits.
+    return left <= budget && left + sized.summary(count).tokens <= budget;
+  });
+  return least < 0 ? [] : valid.slice(least).map(({ count }) => count);
 }
 
 /** The largest drop whose summary holds all of the user's words. */

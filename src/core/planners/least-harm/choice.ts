@@ -76,11 +76,10 @@ export class Chooser {
   /** The best rewrites that meet the budget, if any do. */
   rewritesFor(candidates: readonly Candidate[], budget: number): Choice | undefined {
     const { sized } = this.context;
-    const savings = new Float64Array(sized.items.length);
-    for (const { index, saving } of candidates) savings[index] = (savings[index] ?? 0) + saving;
+    const savings = savingsFrom(candidates, sized.items.length);
     const breaks: number[] = [];
-    for (let index = savings.length - 1, freed = 0; index >= 0; index--)
-      if (savings[index] && sized.tokens - (freed += savings[index] ?? 0) <= budget) breaks.push(index);
+    for (let index = sized.items.length - 1; index >= 0; index--)
+      if (savings[index] !== savings[index + 1] && sized.tokens - (savings[index] ?? 0) <= budget) breaks.push(index);
     return cheapest(spread(breaks).map((from) => this.choose(candidates, from, 0, budget)));
   }
 
@@ -135,6 +134,14 @@ function leastRisky(ranked: readonly Candidate[], need: number): Candidate[] {
   if (!best.last) return taken;
   const chosen = [best.last, ...taken.slice(0, best.count).reverse()];
   return spare(chosen, savingOf(chosen) - need);
+}
+
+/** For each message, what the candidates from there on free together. */
+export function savingsFrom(candidates: readonly Candidate[], messages: number): Float64Array {
+  const savings = new Float64Array(messages + 1);
+  for (const { index, saving } of candidates) savings[index] = (savings[index] ?? 0) + saving;
+  for (let index = messages - 1; index >= 0; index--) savings[index] = (savings[index] ?? 0) + (savings[index + 1] ?? 0);
+  return savings;
 }
 
 function cheapest(choices: readonly Choice[]): Choice | undefined {

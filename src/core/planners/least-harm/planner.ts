@@ -6,7 +6,7 @@ import { Chooser } from './choice';
 import { standing } from './standing';
 
 /** Whoever names a budget wants that size at the least loss, so a stranded call counts for far more than its re-read. */
-export const W = { w: 50 };
+const WEIGHT = 50;
 
 export const leastHarm: Planner<'least-harm'> = {
   id: 'least-harm',
@@ -26,7 +26,7 @@ export const leastHarm: Planner<'least-harm'> = {
 
 function plan(context: PlanningContext, budget: number): Planned {
   if (context.sized.tokens <= budget) return { plan: [], meetsBudget: true };
-  const choice = meetBudget(context, new Chooser(context, W.w), budget);
+  const choice = meetBudget(context, new Chooser(context, WEIGHT), budget);
   // Out of reach there is nothing left to choose: the smallest valid result is the same for every planner.
   return choice ? { plan: planOf(context, choice), meetsBudget: true } : latest.plan(context, budget);
 }

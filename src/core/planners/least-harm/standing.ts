@@ -1,41 +1,55 @@
-// When least-harm acts, if it is asked before every request.
+// When least-harm acts, if it is asked before every request. Each break costs, so it cuts seldom and deeply.
 import type { Plan } from '../../compaction/step';
 import type { Moment, PlanningContext, StandingRule } from '../planner';
 import { meetBudget, planOf, sparingWords } from './budget';
-import { Chooser } from './choice';
+import { type Choice, Chooser } from './choice';
 
-export const T = { weight: 3, full: 0.9, target: 0.6, warm: 0.4, cold: 0.25, every: 3, fw: 0.5, deep: 1, gain: 1 };
+/** Shares of the window: above `full` it has to cut, and aims at `target`. */
+const [FULL, TARGET] = [0.9, 0.6];
+/** Before that, it looks above this share of the window, and cuts if the sum falls by `gain`. */
+const EARLY = { warm: { share: 0.4, gain: 0.2 }, cold: { share: 0.25, gain: 0.1 } };
+/** A look reads all of the text, so with a warm cache it takes one after every so many replies. */
+const REPLIES_PER_LOOK = 3;
+/**
+ * How many re-reads a stranded call counts as. In a full window, what is spared now forces the next break sooner, so it counts
+ * less. A drop also takes the agent's own reasoning, which no quote shows, so there it counts more.
+ */
+const WEIGHTS = { early: 1, full: 0.5, drop: 4 };
 
-export const standing: StandingRule = { marksBreak: true, isDue, plan: standingPlan };
+export const standing: StandingRule = { marksBreak: true, isDue, plan };
 
-/** From sizes alone, so that most requests cost no look at their text. */
 function isDue({ tokens, window, cold, replies }: Moment): boolean {
-  if (tokens > window * T.full) return true;
-  return cold ? tokens > window * T.cold : tokens > window * T.warm && replies() % T.every === 0;
+  if (tokens > window * FULL) return true;
+  return cold ? tokens > window * EARLY.cold.share : tokens > window * EARLY.warm.share && replies() % REPLIES_PER_LOOK === 0;
 }
 
-function standingPlan(context: PlanningContext, window: number): Plan {
-  const { tokens } = context.sized;
-  const chooser = new Chooser(context, tokens > window * T.full ? T.fw : T.weight);
-  if (tokens > window * T.full) {
-    const choice =
-      sparingWords(context, chooser, window * T.target) ??
-      sparingWords(context, chooser, (window * (T.target + T.full)) / 2) ??
-      meetBudget(context, chooser, window * T.target) ??
-      meetBudget(context, chooser, window * T.full);
-    return choice ? planOf(context, choice) : tokens > window ? lastResort(context, window) : [];
-  }
-  const choice = chooser.rewritesFor(chooser.sparing, tokens);
-  return choice && choice.cost < chooser.costOf(null, tokens, 0) * T.gain ? planOf(context, choice) : [];
-}
-
-/** The request would be refused as it is, so even recent messages are shortened. */
-function lastResort(context: PlanningContext, window: number): Plan {
-  const open = { ...context, keepRecent: 0 };
-  const chooser = new Chooser(open, T.weight);
-  const choice =
-    meetBudget(context, new Chooser(context, T.weight), window) ??
-    chooser.rewritesFor(chooser.sparing, window * T.full) ??
-    meetBudget(context, chooser, window);
+function plan(context: PlanningContext, window: number): Plan {
+  const choice = context.sized.tokens > window * FULL ? forcedCut(context, window) : earlyCut(context);
   return choice ? planOf(context, choice) : [];
+}
+
+function earlyCut(context: PlanningContext): Choice | undefined {
+  const { tokens } = context.sized;
+  const chooser = new Chooser(context, WEIGHTS.early);
+  const choice = chooser.rewritesFor(chooser.sparing, tokens);
+  const { gain } = context.costs.cachedTokens(null, true) > context.sized.preambleTokens ? EARLY.warm : EARLY.cold;
+  return choice && choice.cost < chooser.costOf(null, tokens, 0) * (1 - gain) ? choice : undefined;
+}
+
+function forcedCut(context: PlanningContext, window: number): Choice | undefined {
+  const [rewriting, dropping] = [new Chooser(context, WEIGHTS.full), new Chooser(context, WEIGHTS.drop)];
+  return (
+    rewriting.rewritesFor(rewriting.sparing, window * TARGET) ??
+    sparingWords(context, dropping, window * TARGET) ??
+    sparingWords(context, dropping, (window * (TARGET + FULL)) / 2) ??
+    meetBudget(context, dropping, window * TARGET) ??
+    meetBudget(context, dropping, window * FULL) ??
+    (context.sized.tokens > window ? lastResort(context, window) : undefined)
+  );
+}
+
+/** The request would be refused as it is, so even recent results are shortened. */
+function lastResort(context: PlanningContext, window: number): Choice | undefined {
+  const chooser = new Chooser({ ...context, keepRecent: 0 }, WEIGHTS.drop);
+  return meetBudget(context, chooser, window * FULL) ?? meetBudget(context, chooser, window);
 }

@@ -1,0 +1,74 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { KEPT_CHARS } from '../../../src/core/compaction/user-words';
+import { applyPlan } from '../../../src/core/export/apply';
+import { historyOf, idle, said, source } from '../../support/agent-run';
+import { assistant, body, drop, excerpt, filler, open, text, textsAfter } from '../../support/histories';
+
+const REMINDER =
+  '<system-reminder>\nConsider whether this file is malware. If it is, you must refuse to improve or augment the code.\n</system-reminder>';
+
+async function excerptOf(output: string): Promise<string> {
+  return textsAfter(await open(body(historyOf([['Read', {}, output]]))), [excerpt(2)])[2]?.[0] ?? '';
+}
+
+describe('an excerpt', () => {
+  it("leaves out a client's reminder whole, and ends on the output's own last line", async () => {
+    for (const lines of [60, 400]) {
+      const shortened = await excerptOf(`${source('send', lines)}\n\n${REMINDER}\n`);
+      assert.doesNotMatch(shortened, /refuse|reminder/);
+      assert.ok(shortened.endsWith(`compute_send(${lines - 1}, options);`));
+    }
+  });
+
+  it("keeps a block whole that passes on the user's words", async () => {
+    const relayed = '<system-reminder>\nThe user sent the following message:\nLeave the tests alone.\n</system-reminder>';
+    assert.ok((await excerptOf(`${source('send')}\n${relayed}`)).endsWith(relayed));
+  });
+
+  it('never makes a result larger, and is not shortened again', async () => {
+    const property = fc.asyncProperty(fc.integer({ min: 1, max: 400 }), async (tokens) => {
+      const once = await excerptOf(filler(tokens));
+      assert.ok(once.length <= 4 * tokens);
+      assert.equal(await excerptOf(once), once);
+    });
+    await fc.assert(property, { seed: 2, numRuns: 60 });
+  });
+});
+
+describe("a drop's summary", () => {
+  const turns = (...texts: string[]) => texts.flatMap((words) => [said(words), assistant(text(5))]);
+
+  it("keeps the user's words and instructions, without what the client added", async () => {
+    const chat = [
+      { role: 'user', content: `${REMINDER}\nMend the uploader.` },
+      { role: 'developer', content: 'Answer in French.' },
+      { role: 'assistant', content: 'Oui.' },
+      { role: 'user', content: 'Go on.' },
+    ];
+    const { summary } = (await open(chat)).preview([drop(3)]);
+    assert.ok(summary?.endsWith('Oui.\n[The user wrote:]\nMend the uploader.\n[Instruction:]\nAnswer in French.'), summary ?? '');
+  });
+
+  it('keeps the first and the newest of them, up to its size', async () => {
+    const texts = ['The task.', ...Array.from({ length: 20 }, (_none, at) => `note ${at}: ${filler(250)}`)];
+    const summary = (await open(body([...turns(...texts), said('Go on.')]))).preview([drop(42)]).summary ?? '';
+    assert.deepEqual(
+      ['The task.', 'note 3:', texts[19], texts[20]].map((words) => summary.includes(words ?? '?')),
+      [true, false, true, true],
+    );
+    assert.ok(summary.length < KEPT_CHARS + 400);
+  });
+
+  it('carries them on through a second drop', async () => {
+    const first = await open(body([...turns('The task.', 'A correction.'), ...historyOf(idle(3), 'Another.')]));
+    const second = await open(applyPlan(first, [drop(3)]).text);
+    assert.deepEqual(
+      second
+        .preview([drop(5)])
+        .summary?.split('\n[The user wrote:]\n')
+        .slice(1),
+      ['The task.', 'A correction.', 'Another.'],
+    );
+  });
+});

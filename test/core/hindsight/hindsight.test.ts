@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { finished } from '../../../src/core/common/sliced';
+import type { Plan } from '../../../src/core/compaction/step';
+import { compactedRequests } from '../../../src/core/hindsight/compaction-loss';
+import { QuoteFinder } from '../../../src/core/hindsight/quote-finder';
+import { quotesOf } from '../../../src/core/hindsight/quotes';
+import { edit, type Exchange, historyOf, idle, lineOf, read, sessionOf } from '../../support/agent-run';
+import { body, drop, excerpt, open } from '../../support/histories';
+import { jsonLines, logged } from '../../support/sessions';
+
+async function laterUse(exchanges: Exchange[], at: number, plan: Plan) {
+  return (await open(sessionOf(exchanges), { at })).preview(plan, { hindsight: true }).laterUse;
+}
+
+describe('what a call quotes', () => {
+  const quotes = (input: unknown): string[] =>
+    quotesOf({ text: typeof input === 'string' ? input : JSON.stringify(input) }).map(({ kind, text }) => `${kind} ${text}`);
+
+  it('is the long lines that an edit must match, and not those that it writes', () => {
+    const input = { old_string: '  first line of the old text\nshort', new_string: 'first line of the new text' };
+    assert.deepEqual(quotes(input), ['line first line of the old text']);
+  });
+
+  it("is a patch's context and removed lines", () => {
+    const patch =
+      '*** Update File: a.ts\n@@\n context that must match\n-a line that is removed\n+a line that is added here\n*** End Patch';
+    assert.deepEqual(quotes(patch), ['line context that must match', 'line a line that is removed']);
+  });
+
+  it('is names and paths of twelve characters that look like code', () => {
+    const command = 'grep uploadChunks src/up/send.ts short_one internationalization MAX_PART_BYTES.';
+    assert.deepEqual(quotes({ command }), ['name uploadChunks', 'name src/up/send.ts', 'name MAX_PART_BYTES']);
+  });
+
+  it('is found wherever a plain search finds it', () => {
+    const word = (minLength: number): fc.Arbitrary<string> =>
+      fc.string({ unit: fc.constantFrom('a', 'b'), minLength, maxLength: minLength * 2 });
+    const property = fc.property(fc.array(word(12), { maxLength: 40 }), word(2000), (wanted, text) => {
+      const expected = new Set(wanted.filter((quote) => text.includes(quote)));
+      assert.deepEqual(new QuoteFinder(new Set(wanted)).quotesIn([text]), expected);
+    });
+    fc.assert(property, { seed: 1, numRuns: 30 });
+  });
+});
+
+describe('hindsight of a plan', () => {
+  const opening = [read('send'), read('queue')];
+
+  it('names the call, its line, its quote and the message that held it', async () => {
+    assert.deepEqual(await laterUse([...opening, ...idle(1), edit('send')], 2, [excerpt(2, 4)]), {
+      calls: 2,
+      stranded: [{ line: 8, tool: 'Edit', quote: lineOf('send', 100), from: [2], edit: true, request: 3, callId: 'c3' }],
+    });
+  });
+
+  it('strands nothing that the plan leaves, in the message or in its excerpt', async () => {
+    assert.deepEqual((await laterUse([...opening, edit('send')], 2, [excerpt(4)]))?.stranded, []);
+    assert.deepEqual((await laterUse([...opening, edit('send', 0)], 2, [excerpt(2)]))?.stranded, []);
+    assert.equal((await laterUse([...opening, edit('send', 0)], 2, [drop(3)]))?.stranded.length, 1);
+  });
+
+  it('strands a call only if every copy goes', async () => {
+    const twice = [read('send'), read('send'), edit('send')];
+    assert.deepEqual((await laterUse(twice, 2, [excerpt(2)]))?.stranded, []);
+    assert.deepEqual((await laterUse(twice, 2, [excerpt(2, 4)]))?.stranded[0]?.from, [2, 4]);
+  });
+
+  it('strands nothing that a later message supplies first, or that the history never held', async () => {
+    assert.deepEqual((await laterUse([...opening, read('send'), edit('send'), edit('other')], 2, [excerpt(2, 4)]))?.stranded, []);
+    assert.equal((await laterUse([...opening, edit('send'), read('send')], 2, [excerpt(2)]))?.stranded.length, 1);
+  });
+
+  it('is null without later calls, and absent unless asked for', async () => {
+    assert.equal(await laterUse(opening, 2, [excerpt(2)]), null);
+    assert.equal((await open(sessionOf(opening))).preview([excerpt(2)], { hindsight: true }).laterUse, null);
+    assert.ok(!('laterUse' in (await open(sessionOf(opening), { at: 1 })).preview([excerpt(2)])));
+  });
+
+  it('works on a request log', async () => {
+    const messages = historyOf([...opening, edit('send')]);
+    const log = jsonLines([5, 7].map((length) => logged(body(messages.slice(0, length)), [0, 9000])));
+    const { laterUse: found } = (await open(log, { at: 0 })).preview([excerpt(2)], { hindsight: true });
+    assert.deepEqual(
+      found?.stranded.map(({ quote, from }) => [quote, from]),
+      [[lineOf('send', 100), [2]]],
+    );
+  });
+});
+
+describe('hindsight of a real compaction', () => {
+  it('lists what it removed, what was read again once, and what was quoted without reading', async () => {
+    const exchanges = [read('send', 400), read('queue'), read('fresh'), read('send'), read('send'), edit('queue')];
+    const analysis = await open(sessionOf(exchanges, { summaryAt: 2 }));
+    assert.deepEqual(compactedRequests(analysis.thread), [2]);
+    const { kind, lost, readAgain, laterUse: later } = finished(analysis.compactionLoss(2));
+    assert.deepEqual([kind, lost.map(({ index, file }) => `${index} ${file}`)], ['summary', ['2 send.ts', '4 queue.ts']]);
+    assert.deepEqual(
+      readAgain.map(({ file, from, request }) => [file, from, request]),
+      [['send.ts', 2, 3]],
+    );
+    assert.deepEqual(
+      later?.stranded.map(({ from, request }) => [from, request]),
+      [[[4], 5]],
+    );
+    assert.throws(() => finished(analysis.compactionLoss(3)), /no compaction came right before request 3/);
+  });
+});

@@ -1,0 +1,177 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { betterPlan } from '../../../src/core/analysis/better-plan';
+import type { HistoryAnalysis } from '../../../src/core/analysis/history-analysis';
+import { proposalOf } from '../../../src/core/analysis/proposal';
+import { indicesOf } from '../../../src/core/compaction/step';
+import { PLANNERS } from '../../../src/core/planners';
+import { latest } from '../../../src/core/planners/latest';
+import { leastHarm } from '../../../src/core/planners/least-harm/planner';
+import { describeBetterPlan } from '../../../src/core/words/better-plan';
+import { compactText } from '../../../src/core/words/compact-text';
+import { edit, type Exchange, historyOf, idle, read, said, sessionOf } from '../../support/agent-run';
+import { describeCorpus } from '../../support/corpus';
+import { assistant, body, excerpt, filler, type Json, MARK, open, snip, text, textsAfter } from '../../support/histories';
+
+const request = (messages: Json[]): Promise<HistoryAnalysis> => open(body(messages, MARK));
+const freeing = (analysis: HistoryAnalysis, tokens: number) =>
+  proposalOf(analysis, leastHarm, leastHarm.plan(analysis.planning(), analysis.sized.tokens - tokens));
+
+describe('the planner "least-harm"', () => {
+  it('shortens a result that was read again before an older one that was not, and says why', async () => {
+    const { plan, reasons } = freeing(await request(historyOf([read('old'), read('send'), read('send'), ...idle(2)])), 1000);
+    assert.deepEqual([plan, reasons], [[excerpt(4)], [{ index: 4, reason: 'read again at #6' }]]);
+  });
+
+  it('keeps the file that the agent is working on, though it is the oldest', async () => {
+    const exchanges = [read('send'), read('queue'), ...idle(3), edit('send'), ...idle(2)];
+    const { plan, reasons } = freeing(await request(historyOf(exchanges)), 1000);
+    assert.deepEqual([plan, reasons?.[0]?.reason], [[excerpt(4)], 'file not used for 12 messages']);
+  });
+
+  it('takes a small result that is enough, and not a large one that would free far more', async () => {
+    const { plan } = freeing(await request(historyOf([read('large', 3000), read('small', 250), ...idle(2)])), 1000);
+    assert.deepEqual(plan, [excerpt(4)]);
+  });
+
+  it('cuts below the budget where that takes nothing from the agent', async () => {
+    const noise = (): Exchange => ['Bash', { command: 'make' }, filler(3000, 'ok.\n')];
+    assert.deepEqual(freeing(await request(historyOf([noise(), noise(), noise(), ...idle(2)])), 100).plan, [excerpt(2, 4, 6)]);
+  });
+
+  it('breaks late while the cache is warm, and early once it is cold', async () => {
+    const noise = (tokens: number): Exchange => ['Bash', { command: 'make' }, filler(tokens, 'ok.\n')];
+    const kept: Exchange = ['Write', { content: filler(30_000) }, 'ok'];
+    const analysis = await request(historyOf([noise(2500), kept, noise(3000), ...idle(2)]));
+    const plans = [false, true].map((cold) => leastHarm.plan(analysis.planning({}, { cold }), analysis.sized.tokens - 1000).plan);
+    assert.deepEqual(plans, [[excerpt(6)], [excerpt(2, 6)]]);
+  });
+
+  describe("and the user's words", () => {
+    const reminder = said(`<system-reminder>${filler(2000)}</system-reminder>`);
+    const messages = [...historyOf([read('send')], filler(5000)), assistant(text(5)), reminder, ...historyOf(idle(2)).slice(1)];
+
+    it('shortens results and injected text first', async () => {
+      const { plan, warnings } = freeing(await request(messages), 4000);
+      assert.deepEqual([plan, warnings.filter(({ code }) => code.startsWith('user-text'))], [[snip(500, 4), excerpt(2)], []]);
+    });
+
+    it('cuts them when nothing else is enough, and says so', async () => {
+      const { meetsBudget, warnings } = freeing(await request(messages), 7000);
+      assert.ok(meetsBudget);
+      assert.match(warnings.find(({ code }) => code === 'user-text-cut')?.message ?? '', /otherwise out of reach.* #0 are cut/);
+    });
+
+    it('prefers a drop whose summary keeps them whole to a snip', async () => {
+      const task = filler(1500, 'task');
+      const written: Exchange = ['Write', { content: filler(3000) }, 'ok'];
+      const analysis = await request(historyOf([written, ...idle(2)], task));
+      const { plan, warnings } = freeing(analysis, 900);
+      assert.ok(textsAfter(analysis, plan)[0]?.[0]?.includes(task));
+      assert.ok(warnings.some(({ code }) => code === 'user-text-moved'));
+    });
+
+    it('leaves an instruction in mid-history whole', async () => {
+      const chat = [
+        { role: 'user', content: 'Go.' },
+        { role: 'assistant', content: filler(2000) },
+        { role: 'developer', content: filler(2000) },
+      ];
+      const analysis = await open([
+        ...chat,
+        ...[0, 1, 0, 1].map((turn) => ({ role: turn ? 'user' : 'assistant', content: 'Yes.' })),
+      ]);
+      assert.deepEqual(freeing(analysis, 1000).plan, [snip(500, 1)]);
+    });
+  });
+
+  it('is valid, spares recent and pinned messages, and meets every budget that "latest" meets', async () => {
+    const exchange = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.integer({ min: 1, max: 400 }), fc.nat(900));
+    const property = fc.asyncProperty(
+      fc.array(exchange, { minLength: 1, maxLength: 12 }),
+      fc.nat(100),
+      fc.nat(40),
+      fc.nat(3000),
+      async (sizes, percent, pin, task) => {
+        const exchanges = sizes.map(([file, lines, input]): Exchange => [
+          'Read',
+          { path: file, note: filler(input) },
+          read(file, lines)[2],
+        ]);
+        const analysis = await request(historyOf(exchanges, filler(task + 1)));
+        const { length } = analysis.sized.items;
+        const context = analysis.planning({ pinned: pin < length ? [pin] : [] });
+        const budget = Math.floor((analysis.sized.tokens * percent) / 100);
+        const { plan, meetsBudget } = leastHarm.plan(context, budget);
+        const run = analysis.execute(plan);
+        assert.deepEqual([analysis.preview(plan).valid, meetsBudget], [true, run.tokens <= budget]);
+        assert.equal(meetsBudget, latest.plan(context, budget).meetsBudget);
+        assert.ok(plan.flatMap(indicesOf).every((index) => index !== pin && index < length - 4));
+        assert.ok(run.dropped <= Math.max(0, Math.min(pin, length - 4)));
+      },
+    );
+    await fc.assert(property, { seed: 3, numRuns: 150 });
+  });
+
+  it('is named as the better choice only where it is', async () => {
+    const session = sessionOf([read('old'), read('send'), ...idle(2), edit('send')]);
+    const analysis = await open(session, { at: 4 });
+    const budget = analysis.sized.tokens - 1000;
+    const better = betterPlan(analysis, [excerpt(4)], budget, {}, { hindsight: true });
+    assert.match(describeBetterPlan(better ?? assert.fail()), /least-harm .* would strand 0 later calls instead of 1/);
+    assert.equal(betterPlan(analysis, [excerpt(2)], budget, {}, { hindsight: true }), undefined);
+  });
+
+  it('turns a plan into a text for /compact', async () => {
+    const folder: Exchange = ['Grep', { path: 'src' }, read('hits')[2]];
+    const analysis = await request(historyOf([read('old'), read('queue'), folder, read('send'), edit('send')]));
+    assert.match(
+      compactText(analysis.sized, analysis.execute([excerpt(2)]), [4]),
+      /^Keep my requests .* from queue\.ts, send\.ts\. Keep what was changed in send\.ts\. Leave out the contents of old\.ts\.$/,
+    );
+  });
+});
+
+/** Each planner's plan at a request, for the whole file and for the file cut off after that request's own record. */
+async function assertBlind(session: string, at: number): Promise<void> {
+  const whole = await open(session, { at, tokenizer: 'auto' });
+  const next = whole.thread.requests[at + 1]?.line ?? assert.fail();
+  const cut = await open(
+    session
+      .split('\n')
+      .slice(0, next - 1)
+      .join('\n'),
+    { at, tokenizer: 'auto' },
+  );
+  assert.equal(cut.thread.requests.length, at + 1);
+  for (const planner of PLANNERS) {
+    const [plan, blind] = [whole, cut].map(
+      (analysis) => planner.plan(analysis.planning(), Math.floor(whole.sized.tokens * 0.8)).plan,
+    );
+    assert.ok(plan?.length);
+    assert.deepEqual(blind, plan, planner.id);
+  }
+}
+
+describe('planning at an earlier request', () => {
+  const exchanges = [read('a'), read('b'), read('c'), read('d'), ...idle(2), edit('a'), read('b'), edit('b')];
+
+  it('sees nothing of what followed', () => assertBlind(sessionOf(exchanges), 6));
+
+  it('is priced cold if that request found the cache expired, unless told otherwise', async () => {
+    const session = sessionOf(exchanges, { pauses: { 5: 900 } });
+    const [expired, next] = [await open(session, { at: 5 }), await open(session, { at: 6 })];
+    const cached = [expired.preview([]), expired.preview([], { cold: false }), next.preview([])].map(
+      ({ cachedTokens }) => cachedTokens > 0,
+    );
+    assert.deepEqual(cached, [false, true, true]);
+  });
+});
+
+describeCorpus('planning in the middle of a real session', (corpus) => {
+  for (const name of ['claude-code-01', 'codex-01'])
+    it(`sees nothing of what followed in ${name}`, () =>
+      assertBlind(gunzipSync(readFileSync(corpus(`corpus/${name}.jsonl.gz`))).toString(), 60));
+});
