@@ -1,4 +1,7 @@
+import 'tsx/esm';
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { session, sessionLine } from '../support/bodies';
 import { loggedCall, twoConversations } from '../support/request-logs';
 import { example, shown } from './support';
@@ -52,6 +55,15 @@ describe('calls without usage', () => {
     assert.deepEqual([view.requests, view.hasCallsWithoutUsage, changed[0]?.change.cause], [0, true, 'system-changed']);
     assert.doesNotMatch(summary.join(), /\$|no miss/);
     assert.equal((await service.compareRequests({ unmetered: changed[0]!.position })).title, 'line 1 ↔ 2');
+  });
+
+  it('are explained where the format records only totals', async () => {
+    const { service, view } = await shown(readFileSync(join(__dirname, '../fixtures/formats/copilot-cli.jsonl'), 'utf8'));
+    assert.deepEqual([view.requests, view.hasCallsWithoutUsage], [0, true]);
+    assert.match(
+      (await service.requests({ count: 10 })).limits.join(' '),
+      /only as totals.* it gives only a sum: [\d,]+ prompt tokens/,
+    );
   });
 });
 

@@ -57,6 +57,13 @@ export class Workbench {
     await this.page.locator('.editor-group-container.active .tab.active', { hasText: name }).waitFor();
   }
 
+  /** Whether the file that has just been opened is shown as text, and not in a webview. */
+  async showsText(): Promise<boolean> {
+    const text = this.page.locator('.editor-group-container.active .monaco-editor:visible');
+    await text.or(this.page.locator('iframe.webview:visible')).first().waitFor();
+    return (await text.count()) > 0;
+  }
+
   /** Chooses the item with this label in the quick pick that is showing. */
   async pick(label: string | RegExp): Promise<void> {
     await this.quickItem(label).click();

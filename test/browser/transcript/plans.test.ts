@@ -15,6 +15,25 @@ async function saveAs(name: string): Promise<void> {
 describe('a plan', () => {
   beforeEach(() => editor.closeAll());
 
+  it('is taken from a Rust log on the clipboard, with what it breaks pointed out and mended', async () => {
+    const view = await written('pasted', toolLoop(3));
+    const paste = async (text: string): Promise<void> => {
+      await editor.writeClipboard(text);
+      await editor.command('Transcript Lens: Preview Compaction Plan…');
+      await editor.pick(/From the clipboard/);
+    };
+    await paste('INFO tools=[ToolCall { id: "a" }] plan=[DropOldest { count: 2 }, Excerpt { msg_idx: [4] }]');
+    await statesAre(view, 'ddrrrrWr');
+    await shows(view.getByRole('alert'), /#2 answers a call in #1, which is dropped/);
+    await shows(row(view, 2), 'invalid');
+    await button(view, 'Drop up to #2 instead').click();
+    await statesAre(view, 'dddrrrWr');
+    await view.locator('.verdict .good').waitFor();
+    await paste('WARN agent: compaction failed, preserved_refs=[]');
+    await shows(view.getByRole('alert'), 'Plan refused');
+    await statesAre(view, 'dddrrrWr');
+  });
+
   it('names a pinned message that it changes, in the verdict and before an export, and can spare it', async () => {
     const view = await written('pinned', toolLoop(3), [excerpt(2, 4)]);
     await makeStep(view, 'Pin', 4);

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { session } from '../../support/bodies';
-import { editor, eventually } from '../support';
-import { button, editorShows, inSight, lane, opened, row, shows, tab, written } from './support';
+import { session, words } from '../../support/bodies';
+import { twoConversations } from '../../support/request-logs';
+import { checkLayout, editor, eventually } from '../support';
+import { button, editorShows, inSight, lane, made, opened, row, shows, tab, written } from './support';
 
 const copyOf = (example: string, name: string) => written(name, readFileSync(join(editor.workspace, example), 'utf8'));
 
@@ -15,7 +16,8 @@ describe('the requests of a session', () => {
     await tab(view, 'Requests');
     for (const cause of ['Tools changed (stated)', 'Cache expired (inferred)', 'Compaction (observed)']) await shows(view, cause);
     await button(view, 'Select request 28').click();
-    await shows(view.locator('.card'), /Miss: expired/);
+    await shows(view.locator('.card'), /Cache expired.*passed since/);
+    await shows(view.locator('.card'), 'What to do:');
     await view.getByRole('slider', { name: /each request/ }).press('Home');
     await shows(view, 'The messages that request 0 sent');
     await view.getByRole('group', { name: 'Costliest messages' }).getByRole('button').first().click();
@@ -81,26 +83,89 @@ describe('the requests of a session', () => {
     await editor.page.locator('.monaco-diff-editor .char-insert').first().waitFor();
   });
 
-  it('say what compacting costs while the cache is warm and after', async () => {
-    const view = await written('warm', session(400));
-    await button(view, /^Cache warm for/).click();
-    await shows(view, /compacting now costs \$[\d.]+ less than compacting after it/);
+  it('are taken one conversation at a time, and show a change of spacing in the diff', async () => {
+    const view = await written('conversations', twoConversations());
+    await tab(view, 'Requests');
+    await shows(view, '5 requests in 2 conversations');
+    await button(view, 'Choose one…').click();
+    await editor.pick('Conversation 0');
+    await shows(view, /^3 requests read/);
+    await button(view, 'Select request 4').click();
+    await button(view, 'Diff with request 2').click();
+    await editorShows('Code·for·me.·');
   });
 
-  it('are replayed under each policy, with parameters that can be copied', async () => {
-    const view = await copyOf('session.transcript.jsonl', 'backtest');
+  it('link to subagents in their own folder, which the totals leave out', async () => {
+    editor.write(made('parent.transcript/subagents/agent-1.jsonl'), session(2, 'Look around'));
+    const view = await written('parent', session(4));
+    await tab(view, 'Requests');
+    await view.getByText('These totals leave out 1 subagent.').click();
+    await button(view, 'agent-1.jsonl').click();
+    await editor.tabs.filter({ hasText: 'agent-1.jsonl' }).waitFor();
+  });
+
+  it('hold compacting against doing nothing', async () => {
+    const view = await written('warm', session(400));
+    await button(view, /^Cache warm for/).click();
+    await shows(view, /If you go on now, compacting costs \$[\d.]+ more than doing nothing, and pays off after \d+ requests/);
+  });
+
+  it('are replayed under each policy, with the answer first, and settings that are kept and can be copied', async () => {
+    let view = await copyOf('session.transcript.jsonl', 'backtest');
     await tab(view, 'Backtest');
-    const policy = (name: string) => view.getByRole('row', { name: new RegExp(`^${name}`) });
+    await shows(view.locator('.sheet p').first(), /compaction policy/);
+    const policy = (name: string) => view.getByRole('row', { name: new RegExp(`^${name}`) }).first();
     await shows(policy('No compaction'), /overflows at request/);
     await view.getByLabel('Context window').fill('200k');
     await shows(policy('No compaction'), 'yes');
     const before = await policy('Tool-result clearing').innerText();
-    await view.getByLabel('Trigger at').fill('40k');
+    await view.getByLabel('Clear above').fill('40k');
     await eventually(async () => assert.notEqual(await policy('Tool-result clearing').innerText(), before));
     await button(view, 'Copy as context_management').click();
     await eventually(async () =>
       assert.equal(JSON.parse(await editor.readClipboard()).context_management.edits[0].trigger.value, 40_000),
     );
+    await editor.closeAll();
+    view = await opened(made('backtest.transcript.jsonl'));
+    await tab(view, 'Backtest');
+    assert.equal(await view.getByLabel('Context window').inputValue(), '200,000');
+  });
+
+  it('clip and cover nothing, nor do the comparison and the backtest', async () => {
+    const content = readFileSync(join(editor.workspace, 'session.transcript.jsonl'), 'utf8')
+      .replaceAll('Fix corrupt parts', `Fix ${words(30)}`)
+      .replaceAll('"name":"Read"', '"name":"mcp__a_server_with_a_long_name__read_a_file_from_the_disk"');
+    const view = await written('laid-out', content);
+    await tab(view, 'Requests');
+    await button(view, 'Select request 28').click();
+    await button(view, 'Plan at this request').click();
+    await button(view, 'Propose plan').click();
+    const request = (number: number) => async () => {
+      await tab(view, 'Requests');
+      await button(view, `Select request ${number}`).click();
+      await shows(view, `The messages that request ${number} sent`);
+    };
+    const scrolledTo = (text: string) => () => view.getByText(text).first().scrollIntoViewIfNeeded();
+    const scenes = {
+      'a miss': request(28),
+      'its messages': scrolledTo('The messages that request 28 sent'),
+      'a compaction': async () => {
+        await request(38)();
+        await scrolledTo('The results that it removed')();
+      },
+      'the costliest messages': scrolledTo('Largest size'),
+      'the planners': async () => {
+        await tab(view, 'Compare plans');
+        await scrolledTo('API accepts it')();
+      },
+      'the break points': scrolledTo('The break points as a table'),
+      'the policies': async () => {
+        await tab(view, 'Backtest');
+        await scrolledTo('If you use a finished agent')();
+      },
+      'their settings': scrolledTo('Copy as context_management'),
+    };
+    await checkLayout(editor, view, scenes, ['.sent .sent-text', '.sent .number']);
   });
 
   it('make a Markdown report', async () => {

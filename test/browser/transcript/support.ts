@@ -12,7 +12,13 @@ export const shows = (within: FrameLocator | Locator, text: string | RegExp): Pr
   within.getByText(text).first().waitFor();
 
 export async function opened(name: string): Promise<FrameLocator> {
-  await editor.open(name);
+  // A new profile applies the extension's editor associations a moment after it has loaded the extension.
+  await eventually(async () => {
+    await editor.open(name);
+    if (!(await editor.showsText())) return;
+    await editor.command('View: Close Editor');
+    assert.fail(`${name} opened as text`);
+  });
   const view = await editor.webview();
   await view.locator('h1').waitFor();
   return view;
