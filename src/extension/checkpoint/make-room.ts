@@ -2,6 +2,13 @@ import * as vscode from 'vscode';
 
 const SPACERS = ['transcriptLens.scopeKeysSpacer1', 'transcriptLens.scopeKeysSpacer2'];
 
+/** A view without a provider would show an error for the moment that it is open. */
+export function registerSpacers(): vscode.Disposable[] {
+  return SPACERS.map((id) =>
+    vscode.window.registerTreeDataProvider<vscode.TreeItem>(id, { getChildren: () => [], getTreeItem: (item) => item }),
+  );
+}
+
 /**
  * The Explorer opens another extension's view five rows tall, and ignores `initialSize`. But it gives the room of a view that
  * goes away to the last open one, so two empty views are opened below Scope Keys for a moment.

@@ -3,7 +3,7 @@ import type { Grouping } from '../../core/checkpoint/outline';
 import { describeResume } from '../../core/checkpoint/position';
 import { inert } from '../command';
 import { distinctName } from '../file-names';
-import { makeRoomForScopeKeys } from './make-room';
+import { makeRoomForScopeKeys, registerSpacers } from './make-room';
 import type { OpenCheckpoints } from './open-checkpoints';
 import { fileRow, type Layout, type KeyTreeRow } from './rows';
 
@@ -30,6 +30,7 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<KeyTreeRow>, vscode
     this.layout = { grouping: state.get<Grouping>(GROUPING, 'iteration'), filter: '' };
     this.view = vscode.window.createTreeView(VIEW, { treeDataProvider: this, showCollapseAll: true, canSelectMany: true });
     this.subscription = vscode.Disposable.from(
+      ...registerSpacers(),
       open.onDidChange(() => void this.refresh()),
       this.view.onDidChangeVisibility(() => this.showNewFiles()),
     );
