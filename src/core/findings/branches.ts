@@ -1,16 +1,17 @@
 // Walks every turn of a thread once, with those that were compacted away or rewound, and pairs calls with their results.
-import type { Message } from '../transcript/message';
+import type { Message, PartInfo } from '../transcript/message';
 import type { Thread, Turn } from '../transcript/transcript';
 import type { Branch, PartAt } from './model';
 
 export function branchesOf({ head, leaves }: Thread): Branch[] {
-  const walked = new Set<Turn>();
+  // By message, since a log whose window slides has hundreds of turns for each.
+  const walked = new Map<Message | Turn, Turn>();
   const pairing = new Pairing();
   const tips = [head.tip, ...[...leaves].sort((a, b) => b.depth - a.depth)];
   return tips.flatMap((tip) => {
     const turns: Turn[] = [];
-    for (let turn = tip; turn && !walked.has(turn); turn = turn.parent) {
-      walked.add(turn);
+    for (let turn = tip; turn && walked.get(turn.message ?? turn) !== turn; turn = turn.parent) {
+      walked.set(turn.message ?? turn, turn);
       turns.push(turn);
     }
     return turns.length === 0 ? [] : pairing.branchOf(turns.reverse());
@@ -27,6 +28,8 @@ class Pairing {
   private readonly calls = new Map<string, OpenCall>();
   /** Calls without an id are answered in their order. */
   private unnamed: OpenCall[] = [];
+  /** Requests share their messages. What has no id, to tell a copy by, counts the first time. */
+  private readonly counted = new Set<PartInfo>();
   private branch: Branch = { uses: [], interruptions: [] };
   /** The model's latest messages, and whether anything has followed them. */
   private reply: Message[] = [];
@@ -56,8 +59,8 @@ class Pairing {
       if (info.kind === 'call') this.addCall({ message, position, info });
       else if (info.kind === 'result') this.addResult({ message, position, info });
       else if (role === 'assistant') return;
-      else if (info.interrupts) this.interrupt({ message, position, info });
-      else if (role === 'user' && !origin && position === 0) this.prompts++;
+      else if (info.interrupts && this.isNew(info)) this.interrupt({ message, position, info });
+      else if (role === 'user' && !origin && !info.interrupts && position === 0) this.prompts++;
     });
   }
 
@@ -75,7 +78,7 @@ class Pairing {
   private addResult(result: PartAt): void {
     const { id, interrupts, isError = false, chars } = result.info;
     const open = id === undefined ? this.unnamed.shift() : this.calls.get(id);
-    if (open?.answeredIn) return;
+    if (open?.answeredIn || ((id === undefined || !open) && !this.isNew(result.info))) return;
     const { branch, prompts, clearings } = this;
     if (open) open.answeredIn = branch;
     // The call may be in another file.
@@ -90,6 +93,10 @@ class Pairing {
       clearings,
     });
     if (interrupts) this.interrupt(result);
+  }
+
+  private isNew(part: PartInfo): boolean {
+    return this.counted.size < this.counted.add(part).size;
   }
 
   /** A client may note one interruption in each open call, and once more as text. */

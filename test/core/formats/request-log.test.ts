@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { openAnalysis } from '../../../src/core/analysis/history-analysis';
+import { overviewOf } from '../../../src/core/analysis/overview';
 import { LIMITS } from '../../../src/core/common/limits';
 import { applyPlan } from '../../../src/core/export/apply';
 import { IndexBudget } from '../../../src/core/formats/budget';
@@ -62,6 +63,16 @@ describe('a request log', () => {
     const entries = texts.map((_, at) => ({ request: ask(...texts.slice(at, at + 20)), response: RESPONSE_WITHOUT_ID }));
     const { requests } = readRecords(...entries).threads[0];
     assert.equal(new Set(requests.flatMap((request) => historyOf(request).messages)).size, texts.length);
+  });
+
+  it('counts a failed call without an id once, however many windows hold it', async () => {
+    const turns = Array.from({ length: 12 }, (_, at) => [
+      { role: 'model', parts: [{ functionCall: { name: 'read', args: { at } } }] },
+      { role: 'user', parts: [{ functionResponse: { name: 'read', response: at === 5 ? { error: 'No' } : { text: `${at}` } } }] },
+    ]);
+    const response = { usageMetadata: { promptTokenCount: 99 } };
+    const entries = turns.map((_, at) => ({ request: { contents: turns.slice(at, at + 4).flat() }, response }));
+    assert.equal((await overviewOf(readRecords(...entries))).failedCalls, 1);
   });
 
   it('gives each request its own messages, with ids that differ, and shares just the turns of a common opening', () => {
