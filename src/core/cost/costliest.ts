@@ -71,24 +71,20 @@ export function messageCosts(thread: Thread, prices: PriceList, model: string | 
     account.rate += rate;
     account.times += times;
   };
-  const newEntry = ({ message, index }: Item, line: number, calls: PartInfo[]): CostlyMessage => {
-    const [tools, files] = [distinct(calls.map(({ name }) => name)), distinct(calls.map(({ file }) => file))];
-    const entry = { request, index, line, role: speakerOf(message), tools, files, tokens: 0, timesSent: 0, cost: 0 };
-    found.set(message.id, entry);
-    return entry;
-  };
   const closeFrom = (position: number): void => {
     for (let account; accounts.length > position && (account = accounts.pop());) {
       const { item, rate, times } = account;
       charge(accounts.length, rate, times);
       if (item.message.refs.length === 0) continue;
-      // A window that slides closes each message once for every request.
-      const entry = found.get(item.message.id) ?? newEntry(item, first.line, calls);
-      entry.request = request;
-      entry.index = item.index;
-      entry.tokens = Math.max(item.tokens, entry.tokens);
-      entry.timesSent += times;
-      entry.cost = item.tokens * rate + (entry.cost ?? 0);
+      const earlier = found.get(item.message.id);
+      found.set(item.message.id, {
+        request,
+        index: item.index,
+        message: item.message,
+        tokens: Math.max(item.tokens, earlier?.tokens ?? 0),
+        timesSent: times + (earlier?.timesSent ?? 0),
+        cost: item.tokens * rate + (earlier?.cost ?? 0),
+      });
     }
   };
   const open = (item: Item): void => {
@@ -113,9 +109,4 @@ export function messageCosts(thread: Thread, prices: PriceList, model: string | 
   closeFrom(0);
   if (!priced) for (const message of found.values()) message.cost = null;
   return found;
-}
-
-function distinct(names: (string | undefined)[]): string[] {
-  const given = names.filter((name) => name !== undefined);
-  return given.length < 2 ? given : [...new Set(given)];
 }
