@@ -3,12 +3,12 @@ import { diffRuns, textOfRun } from '../core/diff/diff';
 import type { BothRuns, RunDiff } from '../core/diff/model';
 import { type Run, runOf } from '../core/diff/run';
 import { loadPrices, type UserPrices } from '../core/providers/prices';
-import { checkSize, compareTexts, type Comparison } from '../service/transcript/texts';
+import { checkSize, compareTexts, type TextComparison } from '../service/transcript/texts';
 import { type NamedFile, readNamedFile } from './read-file';
 
 export interface DiffApi {
   compare(question: { files: BothRuns<NamedFile>; prices?: UserPrices }): Promise<RunDiff & { warnings: Warning[] }>;
-  texts(files: BothRuns<NamedFile>): Promise<Comparison>;
+  texts(files: BothRuns<NamedFile>): Promise<TextComparison>;
 }
 
 export function createHost(): DiffApi {

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { UnderlyingSource } from 'node:stream/web';
 import { type Endpoint, endpointOf } from '../core/traffic/endpoint';
-import { logLine, type Outcome } from '../core/traffic/log-line';
+import { logLine, type CallOutcome } from '../core/traffic/log-line';
 
 type Fetch = typeof globalThis.fetch;
 type Arguments = Parameters<Fetch>;
@@ -30,7 +30,7 @@ export function recordFetch(path: string, { fetch }: RecordOptions = {}): Fetch 
     const send = fetch ?? globalThis.fetch;
     const call = log.attempt(() => callOf(input, init));
     if (!call) return send(input, init);
-    const finish = async (outcome: Outcome): Promise<void> => log.append({ ...call, body: await call.body }, outcome);
+    const finish = async (outcome: CallOutcome): Promise<void> => log.append({ ...call, body: await call.body }, outcome);
     let response: Response;
     try {
       response = await send(input, call.init);
@@ -59,7 +59,7 @@ function callOf(input: Arguments[0], init: Arguments[1]): Call | undefined {
  * The same response, with a body that is copied as it passes. `clone` would not do: with it, a caller who cancels no longer
  * stops the model. The line is written before the body ends, so a program may exit straight after.
  */
-function observed(response: Response, finish: (outcome: Outcome) => Promise<void>): Response {
+function observed(response: Response, finish: (outcome: CallOutcome) => Promise<void>): Response {
   const { status, statusText, headers, url, redirected, type } = response;
   // No new response can have a higher status.
   if (!response.body || status > 599) {

@@ -6,7 +6,7 @@ import type { Message } from '../core/transcript/message';
 import type { Transcript } from '../core/transcript/transcript';
 import { oneLine } from '../core/text/format';
 import { historiesOf } from './transcript/histories';
-import type { Place } from './transcript/protocol';
+import type { TranscriptPlace } from './transcript/protocol';
 import { matcher, unseenTurns } from './transcript/matcher';
 
 const LISTED = 20;
@@ -15,7 +15,7 @@ const LEAD = 10;
 const QUOTE = 120;
 
 export interface SessionMatch {
-  place: Place;
+  place: TranscriptPlace;
   role: Message['role'];
   quote: string;
 }
@@ -46,7 +46,7 @@ export function searchSession(transcript: Transcript, query: string): SessionMat
 }
 
 /** A message that has left the live history is shown as the last request on its branch sent it, if one did. */
-function placeOf({ refs: [first] }: Message, { messages, anchors }: History, isLive: boolean): Place {
+function placeOf({ refs: [first] }: Message, { messages, anchors }: History, isLive: boolean): TranscriptPlace {
   // A history may join several records into one message.
   const index = messages.findIndex(({ refs }) => refs.some((ref) => ref === first));
   const last = isLive ? undefined : anchors.at(-1);

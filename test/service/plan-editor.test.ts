@@ -7,7 +7,7 @@ import type { RemoteCall } from '../../src/service/rpc';
 import { PlanEditor, type PlanningApi } from '../../src/service/transcript/plan-editor';
 import { SelectionStore } from '../../src/service/transcript/selection-store';
 import type { Proposal } from '../../src/service/transcript/proposals';
-import type { Stored } from '../../src/service/transcript/stored-selection';
+import type { StoredState } from '../../src/service/transcript/stored-selection';
 import { session, sessionLine, toolLoop } from '../support/bodies';
 import { describeCorpus } from '../support/corpus';
 import { example, selectionWith, shown } from './support';
@@ -132,7 +132,7 @@ describe('a stored selection', () => {
     cold: false,
     keepThinking: false,
     plans: { '0 branch 4': plan(2), '0': plan(9) },
-  } as Stored;
+  } as StoredState;
 
   it('of version 1 keeps its branch and its plans, and then survives a shift of lines', async () => {
     const store = new SelectionStore((await shown(rewound)).service.upgrade(new SelectionStore(old).stored));

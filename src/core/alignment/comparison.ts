@@ -3,7 +3,7 @@ import { type ContentsReader, contentsReader } from './contents';
 import { type Difference, firstDifference } from './difference';
 import { type Duplicates, pairDuplicates } from './duplicates';
 import { type Identities, identitiesOf, NOT_STORED } from './identities';
-import type { Findings, NearestMiss, Outcome, Reason } from './model';
+import type { Findings, NearestMiss, ShapeOutcome, NoMatchReason } from './model';
 import { nearestPlace } from './nearest-place';
 import { search } from './search';
 import type { Side } from './side';
@@ -51,7 +51,7 @@ export class Comparison {
     // One that runs to the very end would leave nothing new.
     const counting = occurrences.filter((at) => at + stored.length < replay.length);
     const reason = this.whyNothingAligns(occurrences, counting);
-    const outcome = (shape: StoredHistory): Outcome => {
+    const outcome = (shape: StoredHistory): ShapeOutcome => {
       const matchAt = (reason ? undefined : chooseOccurrence(shape, counting)) ?? null;
       const newFrom = matchAt === null ? 0 : matchAt + stored.length;
       return { matchAt, newFrom, newTokens: sum(this.replay.tokens.slice(newFrom)) };
@@ -85,7 +85,7 @@ export class Comparison {
     return pairDuplicates({ stored: contents.stored, replay: byIdOrContents }, at, keepsId);
   }
 
-  private whyNothingAligns(occurrences: number[], counting: number[]): Reason | null {
+  private whyNothingAligns(occurrences: number[], counting: number[]): NoMatchReason | null {
     const { messages } = this.stored;
     if (messages.length === 0) return 'empty-store';
     if (messages.every((message) => message.messageId === undefined && this.read(this.stored, message).role === 'user'))

@@ -1,7 +1,7 @@
 // The editor and the command line say the same things in the same words.
 import type { Warning } from '../common/errors';
 import { formatCount, plural } from '../text/format';
-import type { Findings, NearestMiss, Reason, Stretch } from './model';
+import type { Findings, NearestMiss, NoMatchReason, Stretch } from './model';
 import type { StoredHistory } from './stored-history';
 
 export const SHAPE_MEANINGS: Record<StoredHistory, string> = {
@@ -9,7 +9,7 @@ export const SHAPE_MEANINGS: Record<StoredHistory, string> = {
   window: 'the store may hold only the most recent messages',
 };
 
-const REASONS: Record<Reason, string> = {
+const REASONS: Record<NoMatchReason, string> = {
   'empty-store': 'the store is empty',
   'only-user-messages': 'the store holds nothing but user messages without ids, which a user may simply have said again',
   'only-at-end': 'the only occurrence runs to the end of the replay',

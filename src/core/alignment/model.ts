@@ -11,7 +11,7 @@ export interface Stretch {
 }
 
 /** What a store of one shape does with the replay. */
-export interface Outcome {
+export interface ShapeOutcome {
   /** Where the occurrence that counts starts in the replay; null if nothing aligns. */
   matchAt: number | null;
   /** The first replay message to append. */
@@ -20,7 +20,7 @@ export interface Outcome {
   newTokens: number;
 }
 
-export type Reason = 'empty-store' | 'only-user-messages' | 'only-at-end' | 'no-occurrence';
+export type NoMatchReason = 'empty-store' | 'only-user-messages' | 'only-at-end' | 'no-occurrence';
 
 /** Where the stored history comes closest to occurring. */
 export interface NearestMiss {
@@ -45,18 +45,18 @@ export interface Findings {
   replayMessages: number;
   /** Every index at which the stored history starts in the replay, whether or not it counts. */
   occurrences: number[];
-  outcomes: Record<StoredHistory, Outcome>;
+  outcomes: Record<StoredHistory, ShapeOutcome>;
   /** Where the shapes disagree: what Window loses from a complete store, and Complete writes again to a window. */
   disputed: Stretch | null;
   /** Why nothing aligns, which is the same for both shapes. */
-  reason: Reason | null;
+  reason: NoMatchReason | null;
   /** Where nothing aligns: how many stored messages the replay repeats, with or without their ids. */
   duplicates: number;
   nearestMiss: NearestMiss | null;
 }
 
 /** The chosen shape's outcome, beside all that was found. Indices count from 0 in each transcript's list of messages. */
-export interface Alignment extends Outcome, Findings {
+export interface Alignment extends ShapeOutcome, Findings {
   shape: StoredHistory;
   /** The replay messages in front of a Complete match, which the store does not hold. */
   notStored: number[];

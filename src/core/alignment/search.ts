@@ -1,4 +1,4 @@
-export interface Found {
+export interface Occurrences {
   /** Where the whole pattern starts, in order, overlapping ones included. */
   occurrences: number[];
   /** Where the longest run of the pattern's first elements starts. */
@@ -6,8 +6,8 @@ export interface Found {
 }
 
 /** Knuth–Morris–Pratt, which takes linear time however repetitive the two are. An empty pattern occurs nowhere. */
-export function search(pattern: Int32Array, text: Int32Array): Found {
-  const found: Found = { occurrences: [], longestStart: 0 };
+export function search(pattern: Int32Array, text: Int32Array): Occurrences {
+  const found: Occurrences = { occurrences: [], longestStart: 0 };
   if (pattern.length === 0) return found;
   // `borders[n]` is the length of the longest proper prefix of the first n elements that is also their suffix.
   const borders = new Int32Array(pattern.length + 1);

@@ -4,7 +4,7 @@ import type { Checkpoint, FailedStep, StoredPrompt } from './model';
 import type { Retry } from './scope-key';
 
 /** A label and its value. The editor and the command line show the same facts in the same words. */
-export type Fact = readonly [label: string, value: string];
+export type CheckpointFact = readonly [label: string, value: string];
 
 export const PHASE_NAMES: Record<DecodedKey['phase'], string> = {
   planning: 'Planning',
@@ -16,7 +16,7 @@ export const PHASE_NAMES: Record<DecodedKey['phase'], string> = {
   unknown: 'Unknown',
 };
 
-function facts(rows: (readonly [string, string | number | undefined])[]): Fact[] {
+function facts(rows: (readonly [string, string | number | undefined])[]): CheckpointFact[] {
   return rows.flatMap(([label, value]) => (value === undefined ? [] : [[label, oneLine(String(value), 300)] as const]));
 }
 
@@ -25,7 +25,7 @@ export function describeRetry(retry: Retry): string {
 }
 
 /** What the key's text says. */
-export function dimensionFacts(key: DecodedKey): Fact[] {
+export function dimensionFacts(key: DecodedKey): CheckpointFact[] {
   return facts([
     ['Phase', PHASE_NAMES[key.phase] + (key.legacy ? ' (legacy key)' : '')],
     ['Rebase phase', key.rebasePhase],
@@ -38,11 +38,11 @@ export function dimensionFacts(key: DecodedKey): Fact[] {
 }
 
 /** The epoch is not in a key's text, so only a checkpoint can supply it. */
-export function epochFact(checkpoint?: Checkpoint): Fact {
+export function epochFact(checkpoint?: Checkpoint): CheckpointFact {
   return ['Recovery epoch', String(checkpoint?.recoveryEpoch ?? 'not recorded')];
 }
 
-export function promptFacts({ content, contentId }: StoredPrompt): Fact[] {
+export function promptFacts({ content, contentId }: StoredPrompt): CheckpointFact[] {
   if (content === undefined) return [];
   let lines = 1;
   for (let at = content.indexOf('\n'); at >= 0 && at < content.length - 1; at = content.indexOf('\n', at + 1)) lines++;
@@ -67,7 +67,7 @@ export function describePosition({ run, recoveryEpoch }: Checkpoint): string {
     .join(' · ');
 }
 
-export function runFacts({ run, version, recoveryEpoch, prompts, environmentVariables }: Checkpoint): Fact[] {
+export function runFacts({ run, version, recoveryEpoch, prompts, environmentVariables }: Checkpoint): CheckpointFact[] {
   const outOf = (value?: number, total?: number): string | number | undefined =>
     value === undefined || total === undefined ? value : `${value} of ${total}`;
   return facts([
@@ -87,7 +87,7 @@ export function runFacts({ run, version, recoveryEpoch, prompts, environmentVari
   ]);
 }
 
-export function failureFacts(step: FailedStep): Fact[] {
+export function failureFacts(step: FailedStep): CheckpointFact[] {
   return facts([
     ['Step', step.stepType],
     ['Phase', step.phase],

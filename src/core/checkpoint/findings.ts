@@ -1,6 +1,6 @@
 import { oneLine } from '../text/format';
 import { retriedKey } from './decode';
-import type { Checkpoint, Span, StoredPrompt } from './model';
+import type { Checkpoint, TextSpan, StoredPrompt } from './model';
 import { isResumable } from './replay';
 
 export type FindingCode =
@@ -17,7 +17,7 @@ export interface Finding {
   code: FindingCode;
   key?: string;
   message: string;
-  span: Span;
+  span: TextSpan;
 }
 
 /** What would surprise someone who resumes from this checkpoint: first the file's findings, then each key's. */

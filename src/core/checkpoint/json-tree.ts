@@ -1,7 +1,7 @@
 // A checkpoint's JSON as values with their places, on top of the scanner that reads transcripts.
 import { type Fault, type Member, OPEN_ARRAY, OPEN_OBJECT, scanValue } from '../json/scan';
 import { tryParse } from '../json/value';
-import type { Span } from './model';
+import type { TextSpan } from './model';
 
 /** A text, and one byte for each of its UTF-16 units, so that the scanner's offsets are the editor's. */
 export interface JsonText {
@@ -17,11 +17,11 @@ export function jsonText(text: string): JsonText {
 }
 
 /** Members and literals are read only when they are asked for. */
-export class JsonValue implements Span {
+export class JsonValue implements TextSpan {
   readonly offset: number;
   readonly length: number;
   /** Set for an object's member; the span leaves out the quotes. */
-  readonly name?: Span & { text: string };
+  readonly name?: TextSpan & { text: string };
   private cachedChildren?: JsonValue[];
 
   constructor(

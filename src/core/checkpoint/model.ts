@@ -2,7 +2,7 @@ import type { Warning } from '../common/errors';
 import type { DecodedKey } from './decode';
 
 /** A stretch of the checkpoint's text, in UTF-16 units. */
-export interface Span {
+export interface TextSpan {
   offset: number;
   length: number;
 }
@@ -10,12 +10,12 @@ export interface Span {
 export interface StoredPrompt {
   decoded: DecodedKey;
   /** The key's name in the text, without its quotes. */
-  span: Span;
+  span: TextSpan;
   /** Undefined when the entry is neither a string nor `{content}`. */
   content?: string;
   contentId?: string;
   /** Earlier entries under the same key, which this one overrides. */
-  overrides: Span[];
+  overrides: TextSpan[];
 }
 
 export interface FailedStep {
@@ -27,7 +27,7 @@ export interface FailedStep {
   seconds?: number;
   error: string;
   recoverable?: boolean;
-  span: Span;
+  span: TextSpan;
 }
 
 /** Where the run stood, and its lineage. A file may lack any of it. */
@@ -58,6 +58,6 @@ export interface Checkpoint {
   /** The values are never read into the model, so no view can show one. */
   environmentVariables: number;
   /** Where to point at the version and the history; the opening brace for a field that is absent. */
-  spans: { version: Span; history: Span };
+  spans: { version: TextSpan; history: TextSpan };
   warnings: Warning[];
 }

@@ -3,7 +3,7 @@ import { decodeKey } from './decode';
 import { type JsonValue, member, placeOf } from './json-tree';
 import { CHECKPOINT_LIMITS, pastLimit } from './limits';
 import { locateCheckpoint } from './locate';
-import type { Checkpoint, FailedStep, RunState, Span, StoredPrompt } from './model';
+import type { Checkpoint, FailedStep, RunState, TextSpan, StoredPrompt } from './model';
 import { inPipelineOrder } from './order';
 import { isDimension, parseDimension } from './scope-key';
 
@@ -114,11 +114,11 @@ function countVariables(snapshot: JsonValue | undefined): number {
   return (snapshot?.children ?? []).reduce((sum, child) => sum + (child.children?.length ?? 1), 0);
 }
 
-function nameSpan(value: JsonValue | undefined): Span | undefined {
+function nameSpan(value: JsonValue | undefined): TextSpan | undefined {
   return value?.name && spanOf(value.name);
 }
 
-function spanOf({ offset, length }: Span): Span {
+function spanOf({ offset, length }: TextSpan): TextSpan {
   return { offset, length };
 }
 

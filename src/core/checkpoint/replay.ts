@@ -1,4 +1,4 @@
-import type { Fact } from './describe';
+import type { CheckpointFact } from './describe';
 import type { Checkpoint, StoredPrompt } from './model';
 
 type ReplayOutcome = 'replayed' | 'replayed unchecked' | 'built afresh';
@@ -19,11 +19,11 @@ function isLookedUp({ decoded, content }: StoredPrompt): boolean {
 }
 
 /** A checkpoint does not hold the caller's id, so this gives the outcome for each that it could have. */
-export function replayFacts(prompt: StoredPrompt, checkpoint: Checkpoint): Fact[] {
+export function replayFacts(prompt: StoredPrompt, checkpoint: Checkpoint): CheckpointFact[] {
   if (!isResumable(checkpoint)) return [['On resume', 'never replayed, since this version cannot be resumed']];
   if (!isLookedUp(prompt)) return [['On resume', 'never replayed']];
   const { contentId } = prompt;
-  const absent: Fact = ['With no id', replayOutcome(prompt, undefined)];
+  const absent: CheckpointFact = ['With no id', replayOutcome(prompt, undefined)];
   if (contentId === undefined) return [['On resume with any content id', replayOutcome(prompt, 'any')], absent];
   return [
     ['On resume with the same content id', replayOutcome(prompt, contentId)],

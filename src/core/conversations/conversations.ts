@@ -2,7 +2,7 @@
 import { isLogged, isRequest } from '../transcript/history';
 import type { Prompt, Request, Thread } from '../transcript/transcript';
 import { looksDifferent } from './outline';
-import { type Link, type LoggedCall, Predecessors } from './predecessors';
+import { type Link, type ConversationCall, Predecessors } from './predecessors';
 
 export interface Conversation {
   /** From 0, in the order in which they begin. */
@@ -17,7 +17,7 @@ export interface Conversation {
 export interface Lineage {
   conversation: number;
   /** The call that it goes on from, and the nearest one before it that has usage. */
-  follows: LoggedCall | undefined;
+  follows: ConversationCall | undefined;
   previous: Request | undefined;
   /** A later call goes on from it. */
   continued: boolean;
@@ -45,7 +45,7 @@ export function conversationOf(thread: Thread, prompt: Prompt): Conversation {
   );
 }
 
-export function lineageOf(thread: Thread, call: LoggedCall): Lineage {
+export function lineageOf(thread: Thread, call: ConversationCall): Lineage {
   const lineage = groupingOf(thread)?.lineages.get(call);
   if (lineage) return lineage;
   const { requests } = thread.whole ?? thread;
@@ -58,7 +58,7 @@ export function lineageOf(thread: Thread, call: LoggedCall): Lineage {
 function groupingOf(part: Thread): Grouping | undefined {
   const thread = part.whole ?? part;
   const { requests, unmetered = [] } = thread;
-  const isTelling = ({ tip, conversation }: LoggedCall): boolean => tip !== undefined || conversation !== undefined;
+  const isTelling = ({ tip, conversation }: ConversationCall): boolean => tip !== undefined || conversation !== undefined;
   const first = requests.find(isTelling) ?? unmetered.find(isTelling);
   if (!first || !(isLogged(first) || first.conversation !== undefined)) return undefined;
   const known = groupings.get(thread);
@@ -72,8 +72,8 @@ function groupingOf(part: Thread): Grouping | undefined {
   return grouping;
 }
 
-function inFileOrder({ requests, unmetered = [] }: Thread): LoggedCall[] {
-  const place = (call: LoggedCall): number => (isRequest(call) ? (call.number ?? 0) : call.position - 0.5);
+function inFileOrder({ requests, unmetered = [] }: Thread): ConversationCall[] {
+  const place = (call: ConversationCall): number => (isRequest(call) ? (call.number ?? 0) : call.position - 0.5);
   return [...requests, ...unmetered].sort((a, b) => place(a) - place(b));
 }
 

@@ -2,10 +2,10 @@
 import type { Request, UnmeteredCall } from '../transcript/transcript';
 import { type Contents, contentsOf, extendsLastMessage, isSameAgent, looksDifferent, type Outline } from './outline';
 
-export type LoggedCall = Request | UnmeteredCall;
+export type ConversationCall = Request | UnmeteredCall;
 
 export interface Link {
-  call: LoggedCall;
+  call: ConversationCall;
   /** Its place among all the calls of the log. */
   order: number;
   outline: Outline;
@@ -29,7 +29,7 @@ export class Predecessors {
   private readonly byBlock = new Map<number, Link[]>();
   private readonly byName = new Map<string, Link>();
 
-  add(call: LoggedCall): void {
+  add(call: ConversationCall): void {
     const contents = contentsOf(call);
     const { outline } = contents;
     const blocks = new Set(contents.blocks);

@@ -2,13 +2,13 @@ import { detach } from '../text/code-points';
 import { oneLine } from '../text/format';
 import { withoutShellHeader } from '../transcript/outcome';
 import { callFactsOf, partsOf, textAt } from './call-facts';
-import type { Branch, Found, ToolUse } from './model';
+import type { Branch, RuleMatch, ToolUse } from './model';
 
 const ERROR_CHARS = 100;
 /** One retry is ordinary work. */
 const ROUNDS_IN_A_RUN = 3;
 
-export function failedCalls({ uses }: Branch): Found[] {
+export function failedCalls({ uses }: Branch): RuleMatch[] {
   return uses
     .filter(({ failed }) => failed)
     .map((use) => {
@@ -19,7 +19,7 @@ export function failedCalls({ uses }: Branch): Found[] {
 }
 
 /** Calls that were made together count as one try, since one failure often takes the others with it. */
-export function failureRuns({ uses }: Branch): Found[] {
+export function failureRuns({ uses }: Branch): RuleMatch[] {
   const runs: ToolUse[][] = [];
   uses.forEach((use, at) => {
     if (!use.failed) return;
@@ -27,7 +27,7 @@ export function failureRuns({ uses }: Branch): Found[] {
     if (run && run.at(-1) === uses[at - 1]) run.push(use);
     else runs.push([use]);
   });
-  return runs.flatMap((run): Found | [] => {
+  return runs.flatMap((run): RuleMatch | [] => {
     const [first] = run;
     if (!first || new Set(run.map(({ round }) => round)).size < ROUNDS_IN_A_RUN) return [];
     return { fact: { code: 'failure-run', ...callFactsOf(first), calls: run.length }, at: first.result, spent: partsOf(run) };

@@ -11,7 +11,7 @@ import { describeRunFact } from '../words/findings';
 import { branchesOf } from './branches';
 import { failedCalls, failureRuns } from './failures';
 import { largeResults } from './large-results';
-import type { Branch, Found, PartAt, RunFinding } from './model';
+import type { Branch, RuleMatch, PartAt, RunFinding } from './model';
 import { repeats } from './repeats';
 
 export interface ThreadFindings {
@@ -62,7 +62,7 @@ export function runFindingsOf(
   };
 }
 
-function interruptions(branch: Branch): Found[] {
+function interruptions(branch: Branch): RuleMatch[] {
   return branch.interruptions.map(({ at, reply }) => {
     const call = reply.find(({ info }) => at.info.kind === 'result' && info.kind === 'call' && info.id === at.info.id);
     return { fact: { code: 'interruption', refusedTool: call?.info.name }, at, spent: [...reply, at] };
@@ -72,7 +72,7 @@ function interruptions(branch: Branch): Found[] {
 /** A history joins and copies messages, but keeps their references and the order of their parts. */
 function placesIn(
   messages: readonly Message[],
-  found: readonly Found[],
+  found: readonly RuleMatch[],
 ): (at: PartAt, spent: readonly PartAt[]) => Pick<RunFinding, 'index' | 'part' | 'indices'> {
   const indexOfRef = new Map<MessageRef | undefined, number | undefined>();
   for (const { spent } of found) for (const { message } of spent) indexOfRef.set(message.refs[0], undefined);

@@ -1,5 +1,5 @@
 import { callFactsOf } from './call-facts';
-import type { Branch, Found } from './model';
+import type { Branch, RuleMatch } from './model';
 
 /** About 8,000 tokens. Below it a result does little harm, however small the others are. */
 const LEAST_CHARS = 25_000;
@@ -7,7 +7,7 @@ const TIMES_MEDIAN = 10;
 /** Nine in ten results must be less than a third of its size. */
 const TIMES_NINTH_DECILE = 3;
 
-export function largeResults(branches: readonly Branch[]): Found[] {
+export function largeResults(branches: readonly Branch[]): RuleMatch[] {
   const uses = branches.flatMap((branch) => branch.uses);
   const large = uses.filter(({ result, resultChars }) => resultChars >= LEAST_CHARS && !result.info.ignored);
   if (large.length === 0) return [];

@@ -47,7 +47,7 @@ export type RunFact =
 export type RunFindingCode = RunFact['code'];
 
 /** What a rule found, where, and the parts that it put into the context, `at` among them. */
-export interface Found {
+export interface RuleMatch {
   fact: RunFact;
   at: PartAt;
   spent: PartAt[];

@@ -2,7 +2,7 @@
 import { hashText } from '../text/hash';
 import { isStillRunning, withoutShellHeader } from '../transcript/outcome';
 import { callFactsOf, endOfPath, partsOf, textAt } from './call-facts';
-import type { Branch, Found, ToolUse } from './model';
+import type { Branch, RuleMatch, ToolUse } from './model';
 
 const CHANGES_FILES = /edit|write|patch|replace|create|insert|delete|remove/i;
 const LOOKS_IN_FOLDER = /grep|glob|search|find|list|^ls$/i;
@@ -15,7 +15,7 @@ type Repeat = [first: ToolUse, second: ToolUse, ...later: ToolUse[]];
  * To run the tests again after an edit, or when the user asks for more, is ordinary work. So a call that succeeds is compared
  * only up to the next edit or prompt, one that fails up to the next prompt, and a file that is read with all of the context.
  */
-export function repeats({ uses }: Branch): Found[] {
+export function repeats({ uses }: Branch): RuleMatch[] {
   let edits = 0;
   const sameSize = groupsOf(uses, (use) => {
     const { call, resultChars, prompts, clearings, failed } = use;
@@ -39,10 +39,10 @@ function mix(hash: number, value: number): number {
   return Math.imul(Math.imul(hash, 0x9e3779b1) ^ value, 0x85ebca6b) >> 2;
 }
 
-function repeatFound([first, ...again]: Repeat): Found {
+function repeatFound([first, ...again]: Repeat): RuleMatch {
   const { file } = first.call.info;
   const [times, failed] = [again.length + 1, first.failed];
-  const fact: Found['fact'] =
+  const fact: RuleMatch['fact'] =
     file !== undefined && !failed && isRead(first)
       ? { code: 'file-reread', file: endOfPath(file), times }
       : { code: 'repeated-call', ...callFactsOf(first), times, failed };

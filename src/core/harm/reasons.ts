@@ -5,7 +5,7 @@ import { wordsIn } from '../compaction/user-words';
 import type { Item } from '../tokens/item';
 import { risksOf } from './risk';
 
-export type Reason =
+export type HarmReason =
   | { kind: 'user-words'; fate: 'in-summary' | 'cut' }
   | { kind: 'read-again' | 'edited-since'; at: number }
   | { kind: 'held-elsewhere' | 'injected' }
@@ -13,7 +13,7 @@ export type Reason =
   | { kind: 'unused'; messages: number; ofFile: boolean };
 
 /** Nothing for a message that the plan leaves alone, or of which it only removes voided thinking. */
-export function reasonFor(sized: SizedHistory, run: Execution, index: number): Reason | undefined {
+export function reasonFor(sized: SizedHistory, run: Execution, index: number): HarmReason | undefined {
   const item = sized.items[index];
   const changes = (kind: string): boolean =>
     item?.message.parts.some((part, at) => part.kind === kind && run.items[index]?.texts?.[at] !== item.texts?.[at]) ?? false;

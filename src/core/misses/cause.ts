@@ -62,7 +62,7 @@ export interface Evidence {
 }
 
 /** The strongest first. */
-export type Findings = [Evidence, ...Evidence[]];
+export type MissFindings = [Evidence, ...Evidence[]];
 
 export interface FoundMiss {
   /** What the previous request left cached, or would have with a marker at its end, less what this one read. */
@@ -73,5 +73,5 @@ export interface FoundMiss {
   divergesAt?: number;
   /** The number of the request that it is held against. */
   against: number | undefined;
-  evidence: Findings;
+  evidence: MissFindings;
 }

@@ -22,7 +22,7 @@ export interface Quote {
 }
 
 /** Tools and system blocks are counted from 0 among their kind, and a message by its history index. */
-export interface Place {
+export interface PromptPlace {
   section: Section;
   index: number;
   tool?: string;
@@ -30,7 +30,7 @@ export interface Place {
 
 export type Difference =
   | { kind: 'settings'; section: 'settings'; changes: SettingChange[] }
-  | (Place &
+  | (PromptPlace &
       (
         | { kind: 'tool-set'; added: string[]; removed: string[] }
         | { kind: 'tool-order' | 'added' | 'removed' | 'call-id' | 'attributes' }
@@ -120,7 +120,7 @@ function blocksDifference(
   return a && b ? compare(place, a, b, textOf) : { ...place, kind: a ? 'removed' : 'added' };
 }
 
-function compare(place: Place, a: Block, b: Block, textOf: TextOf): Difference {
+function compare(place: PromptPlace, a: Block, b: Block, textOf: TextOf): Difference {
   const [before, after] = [textOf(a), textOf(b)];
   if (before === after) return { ...place, kind: a.part.id === b.part.id ? 'attributes' : 'call-id' };
   let character = 0;

@@ -5,7 +5,7 @@ import { hasExpired } from '../providers/lifetime';
 import { profileFor } from '../providers/profile';
 import { isLogged } from '../transcript/history';
 import type { Request } from '../transcript/transcript';
-import type { Basis, Cause, Evidence, Fact, Fallback, Findings } from './cause';
+import type { Basis, Cause, Evidence, Fact, Fallback, MissFindings } from './cause';
 import type { Difference } from './difference';
 import { signEvidence } from './signs';
 
@@ -43,7 +43,7 @@ export function differenceEvidence(difference: Difference): Evidence {
  * All that applies. In a logged request a change of the preamble leads a compaction, so that a check which allows
  * compactions still sees the accident.
  */
-export function evidenceOf(forecast: Forecast, previous: Request, found: Difference[]): Findings {
+export function evidenceOf(forecast: Forecast, previous: Request, found: Difference[]): MissFindings {
   const { request, change, gap, lifetime, divergesAt: from } = forecast;
   const { cache } = profileFor(request);
   const all = statedEvidence(request);

@@ -5,7 +5,7 @@ import type { Evidence } from './cause';
 import { differences } from './difference';
 import { differenceEvidence } from './evidence';
 
-export interface Comparison extends Pick<UnmeteredCall, 'line' | 'reason'> {
+export interface UnmeteredComparison extends Pick<UnmeteredCall, 'line' | 'reason'> {
   conversation: number;
   /** The line of the call that it goes on from. */
   previousLine: number | null;
@@ -13,7 +13,7 @@ export interface Comparison extends Pick<UnmeteredCall, 'line' | 'reason'> {
   evidence: Evidence[];
 }
 
-export function compareUnmetered(thread: Thread): Comparison[] {
+export function compareUnmetered(thread: Thread): UnmeteredComparison[] {
   return (thread.unmetered ?? []).map((call) => {
     const { conversation, follows } = lineageOf(thread, call);
     const evidence = follows ? differences(follows, call).map(differenceEvidence) : [];

@@ -1,5 +1,5 @@
 // Adds up what each kind of content cost, over the calls that count.
-import type { Part, PartKind, Place } from './report';
+import type { Part, PartKind, SessionPlace } from './report';
 import type { ThreadSummary } from './summary';
 
 const PLACES = 5;
@@ -11,7 +11,7 @@ export class PartTotals {
   /** `counted` says for each of the thread's calls whether it counts. */
   addThread(file: string, thread: number, { calls, contents }: ThreadSummary, counted: readonly boolean[]): void {
     const prices = calls.map(({ price }, request) => (counted[request] ? price : undefined));
-    const placeOf = (call: number): Omit<Place, 'cost'> => ({
+    const placeOf = (call: number): Omit<SessionPlace, 'cost'> => ({
       file,
       thread,
       request: calls[call]?.request,
@@ -41,7 +41,7 @@ export class PartTotals {
     }
   }
 
-  add(kind: PartKind, name: string | undefined, place: Place): void {
+  add(kind: PartKind, name: string | undefined, place: SessionPlace): void {
     if (place.cost === 0) return;
     const key = name === undefined ? kind : `${kind} ${name}`;
     let part = this.parts.get(key);

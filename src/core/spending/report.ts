@@ -26,7 +26,7 @@ export interface SessionTotals extends NamedTotals {
 }
 
 /** A request, a message of the live history, or a message as a request sent it. */
-export interface Place {
+export interface SessionPlace {
   file: string;
   thread: number;
   request?: number;
@@ -45,7 +45,7 @@ export interface Part {
   /** It rests on the sizes of single messages or on the cache model, which no log records. */
   estimated: boolean;
   /** Those that cost most. */
-  places: Place[];
+  places: SessionPlace[];
 }
 
 /** Which calls to count. */

@@ -14,14 +14,14 @@ const LISTED_SESSIONS = 5;
 /** A saving below this share is within the replay's own error. */
 const LEAST_SHARE = 0.005;
 
-export interface Change extends PolicyInfo {
+export interface SavingChange extends PolicyInfo {
   /** In US dollars, after summaries and re-reads are paid for. */
   saving: number;
   /** How many more than in what happened. */
   strandedCalls: number;
 }
 
-export interface RankedChange extends Change {
+export interface RankedChange extends SavingChange {
   /** Where it saves most. */
   sessions: { file: string; saving: number }[];
 }
@@ -35,7 +35,7 @@ export interface Savings {
 }
 
 /** `share` is the part of the thread that is asked about: the rest lies outside the period, or counts in another file. */
-export function changesFor(thread: Thread, prices: PriceList, share: number): Change[] {
+export function changesFor(thread: Thread, prices: PriceList, share: number): SavingChange[] {
   if (share === 0 || thread.requests.length === 0) return [];
   const { policies } = runBacktest(thread, prices, { window: SAVINGS_WINDOW, only: ADVISED });
   return policies.slice(1).flatMap(({ name, label, kind, description, saving, strandedCalls }) => {
@@ -45,7 +45,7 @@ export function changesFor(thread: Thread, prices: PriceList, share: number): Ch
 }
 
 /** A change holds for every session, so those in which it loses count against it. */
-export function rankChanges(bySession: ReadonlyMap<string, readonly Change[]>, cost: number): Savings {
+export function rankChanges(bySession: ReadonlyMap<string, readonly SavingChange[]>, cost: number): Savings {
   const ranked = new Map<string, RankedChange>();
   for (const [file, changes] of bySession) {
     for (const first of new Map(changes.map((change) => [change.name, change])).values()) {

@@ -12,7 +12,7 @@ export interface SentCall {
   body: string;
 }
 
-export interface Outcome {
+export interface CallOutcome {
   status?: number;
   body?: Uint8Array;
   /** The name of the error that ended the call early. */
@@ -20,7 +20,7 @@ export interface Outcome {
 }
 
 /** Nothing if the body holds no prompt. */
-export function logLine({ time, model, body }: SentCall, { status, body: answer, failure }: Outcome): string | undefined {
+export function logLine({ time, model, body }: SentCall, { status, body: answer, failure }: CallOutcome): string | undefined {
   const request = tryParse(body);
   if (!isObject(request) || !findList(request)) return undefined;
   const safe = withoutCredentials(request);

@@ -1,6 +1,6 @@
 // Where two requests differ. The sentences quote no message text.
 import type { SettingChange } from '../cache/settings';
-import type { Difference, Place, Suspect } from '../misses/difference';
+import type { Difference, PromptPlace, Suspect } from '../misses/difference';
 import { listSome, oneLine } from '../text/format';
 
 const SUSPECTS: Record<Suspect, string> = {
@@ -49,6 +49,6 @@ function describeSetting({ name, before, after }: SettingChange): string {
   return `The setting ${name} changed${from === to ? '' : ` from ${from} to ${to}`}.`;
 }
 
-function nameOf({ section, index, tool }: Place): string {
+function nameOf({ section, index, tool }: PromptPlace): string {
   return { tools: `Tool ${index} (${tool ?? '?'})`, system: `System block ${index}`, messages: `Message #${index}` }[section];
 }

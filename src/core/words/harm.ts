@@ -1,5 +1,5 @@
 // What a cut takes from the agent, in plain sentences.
-import type { Reason } from '../harm/reasons';
+import type { HarmReason } from '../harm/reasons';
 import { type CompactionLoss, tokensIn } from '../hindsight/compaction-loss';
 import type { LaterUse, StrandedCall } from '../hindsight/later-use';
 import { formatCount, listSome, oneLine, plural } from '../text/format';
@@ -33,7 +33,7 @@ export function listMessages(indices: readonly number[], most: number): string {
   return listSome(indices, most, (index) => `#${index}`);
 }
 
-export function describeReason(reason: Reason): string {
+export function describeReason(reason: HarmReason): string {
   switch (reason.kind) {
     case 'user-words':
       return reason.fate === 'cut' ? "cuts the user's words or an instruction" : 'its words are kept in the summary';

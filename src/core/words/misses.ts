@@ -1,14 +1,14 @@
 // Why a request missed the cache, in plain sentences. They quote no message text.
-import type { Cause, Evidence, Fact, Findings, FoundMiss, Sign, Uncached } from '../misses/cause';
+import type { Cause, Evidence, Fact, MissFindings, FoundMiss, Sign, Uncached } from '../misses/cause';
 import type { Explanation, Miss, Reason } from '../misses/miss';
 import measured from '../misses/signs.json';
-import type { Comparison } from '../misses/unmetered';
+import type { UnmeteredComparison } from '../misses/unmetered';
 import { sumBy } from '../common/numbers';
 import { formatCount, formatDuration, oneLine, plural } from '../text/format';
 import { adviceFor } from './causes';
 import { describeDifference } from './difference';
 
-export interface UnmeteredRequest extends Omit<Comparison, 'evidence'> {
+export interface UnmeteredRequest extends Omit<UnmeteredComparison, 'evidence'> {
   /** Absent if it only appends to the call before. */
   change?: Explanation;
 }
@@ -25,11 +25,11 @@ export function describeMiss({ evidence, lostTokens, repaidTokens, divergesAt }:
   return { ...explain(evidence), lostTokens, repaidTokens, divergesAt };
 }
 
-export function describeComparison({ evidence: [first, ...others], ...call }: Comparison): UnmeteredRequest {
+export function describeComparison({ evidence: [first, ...others], ...call }: UnmeteredComparison): UnmeteredRequest {
   return first ? { ...call, change: explain([first, ...others]) } : call;
 }
 
-function explain(evidence: Findings): Explanation {
+function explain(evidence: MissFindings): Explanation {
   const [leading] = evidence;
   const about = (cause: Cause): Fact[] => evidence.filter((each) => each.cause === cause).map(({ fact }) => fact);
   const reasonOf = ({ cause, basis }: Evidence): Reason => ({ cause, basis, detail: about(cause).map(describeFact).join(' ') });

@@ -1,8 +1,8 @@
 import type { SpendingReport } from '../spending/report';
-import type { Change, Savings } from '../spending/savings';
+import type { SavingChange, Savings } from '../spending/savings';
 import { formatPercent, plural } from '../text/format';
 
-export function describeChange({ label, kind, strandedCalls }: Change): string {
+export function describeChange({ label, kind, strandedCalls }: SavingChange): string {
   const harm = strandedCalls > 0 ? `; ${plural(strandedCalls, 'later call')} would have needed removed text` : '';
   return `${label}${kind === 'harness' ? ', in a harness of your own' : ''}${harm}`;
 }

@@ -6,7 +6,7 @@ import {
   type BothSides,
   type AlignmentOverview,
   type MessageAt,
-  type PageApi,
+  type AlignmentPageApi,
   type PageEvent,
   SCHEMAS,
   type SideName,
@@ -44,7 +44,7 @@ export class AlignmentPanel {
       name: this.nameOf(side),
       address: this.files[side].toString(),
     });
-    this.emit = serve<PageApi, PageEvent>(panel, SCHEMAS, {
+    this.emit = serve<AlignmentPageApi, PageEvent>(panel, SCHEMAS, {
       files: () => ({ stored: file('stored'), replay: file('replay') }),
       overview: () => this.reading.overview,
       rows: async (question) => (await this.worker()).call('rows', question),

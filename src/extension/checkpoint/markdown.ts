@@ -1,7 +1,14 @@
 import * as vscode from 'vscode';
 import { describeSharedPrefix, previousAttempts } from '../../core/checkpoint/attempts';
 import type { DecodedKey } from '../../core/checkpoint/decode';
-import { dimensionFacts, epochFact, type Fact, failureFacts, promptFacts, runFacts } from '../../core/checkpoint/describe';
+import {
+  dimensionFacts,
+  epochFact,
+  type CheckpointFact,
+  failureFacts,
+  promptFacts,
+  runFacts,
+} from '../../core/checkpoint/describe';
 import { findingsOf } from '../../core/checkpoint/findings';
 import type { Checkpoint, FailedStep, StoredPrompt } from '../../core/checkpoint/model';
 import { describeResume, keysAtPosition } from '../../core/checkpoint/position';
@@ -69,7 +76,7 @@ function lines(texts: string[]): string {
   return texts.join('  \n');
 }
 
-function factLines(facts: Fact[]): string[] {
+function factLines(facts: CheckpointFact[]): string[] {
   return facts.map(([label, value]) => `${label}: ${escape(value)}`);
 }
 

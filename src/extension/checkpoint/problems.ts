@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { type Finding, type FindingCode, findingsOf } from '../../core/checkpoint/findings';
 import { placeOf } from '../../core/checkpoint/json-tree';
-import type { Span } from '../../core/checkpoint/model';
+import type { TextSpan } from '../../core/checkpoint/model';
 import { plural } from '../../core/text/format';
 import { formattedUri } from './addresses';
 import { type CheckpointFile, formattedCopy } from './checkpoint-file';
@@ -66,7 +66,7 @@ function at(line = 1, column = 1, length = 0): vscode.Range {
   return new vscode.Range(line - 1, column - 1, line - 1, column - 1 + length);
 }
 
-function rangeOf(text: string, { offset, length }: Span): vscode.Range {
+function rangeOf(text: string, { offset, length }: TextSpan): vscode.Range {
   const { line, column } = placeOf(text, offset);
   return at(line, column, length);
 }

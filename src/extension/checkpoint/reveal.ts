@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import type { Checkpoint, Span } from '../../core/checkpoint/model';
+import type { Checkpoint, TextSpan } from '../../core/checkpoint/model';
 import { formattedUri } from './addresses';
 import { textTabs } from './open-checkpoints';
 import { readDocument } from './reading';
 
 /** Finds a place afresh in whichever text is shown, since the file and its formatted view differ in every offset. */
-export type Locator = (checkpoint: Checkpoint) => Span | undefined;
+export type Locator = (checkpoint: Checkpoint) => TextSpan | undefined;
 
-export function rangeIn(document: vscode.TextDocument, { offset, length }: Span): vscode.Range {
+export function rangeIn(document: vscode.TextDocument, { offset, length }: TextSpan): vscode.Range {
   return new vscode.Range(document.positionAt(offset), document.positionAt(offset + length));
 }
 

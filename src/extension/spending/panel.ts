@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { SpendingApi } from '../../io/spending/spending-host';
 import type { WorkerClient } from '../../io/worker-client';
-import { type PageApi, pageSchemas, type SpendingProgress } from '../../service/spending/protocol';
+import { type SpendingPageApi, pageSchemas, type SpendingProgress } from '../../service/spending/protocol';
 import { InputError } from '../../core/common/errors';
 import { reportingErrors } from '../command';
 import { startWorker } from '../start-worker';
@@ -30,7 +30,7 @@ export function showSpending(panel: vscode.WebviewPanel, context: vscode.Extensi
     return work(worker.call).finally(() => busy--);
   };
 
-  const emit = serve<PageApi, SpendingProgress>(panel, pageSchemas(), {
+  const emit = serve<SpendingPageApi, SpendingProgress>(panel, pageSchemas(), {
     sources: () => paths,
     async spending(scope) {
       // The question before this one is of no use any more.

@@ -5,7 +5,7 @@ import type { TranscriptApi } from '../../io/transcript-host';
 import type { RemoteCall } from '../../service/rpc';
 import { type PlanChange, PlanEditor } from '../../service/transcript/plan-editor';
 import type { Proposal } from '../../service/transcript/proposals';
-import type { Place, State } from '../../service/transcript/protocol';
+import type { TranscriptPlace, State } from '../../service/transcript/protocol';
 import { keyOf, type ViewSelection } from '../../service/transcript/selection';
 import { SelectionStore } from '../../service/transcript/selection-store';
 import { nameOf } from '../start-worker';
@@ -127,7 +127,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
   }
 
   /** A request is only looked at, so the working history changes only for another thread, or for a live message. */
-  async goTo(destination: Place): Promise<void> {
+  async goTo(destination: TranscriptPlace): Promise<void> {
     const { thread = 0, request } = destination;
     await this.opened;
     const { history } = this.store.stored;

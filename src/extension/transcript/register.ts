@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/common/errors';
-import { ACTIONS, type Place } from '../../service/transcript/protocol';
+import { ACTIONS, type TranscriptPlace } from '../../service/transcript/protocol';
 import { command } from '../command';
 import { loadPage } from '../webview/page';
 import { actionsWith } from './actions';
@@ -42,7 +42,7 @@ export function registerTranscripts(context: vscode.ExtensionContext, scratch: S
 
   context.subscriptions.push(
     vscode.window.registerCustomEditorProvider(VIEW_TYPE, provider, { supportsMultipleEditorsPerDocument: true }),
-    command('open', async (given?: unknown, options?: { place?: Place }) => {
+    command('open', async (given?: unknown, options?: { place?: TranscriptPlace }) => {
       const uri = await open(given instanceof vscode.Uri ? given : (activeJson() ?? (await browse())));
       if (uri && options?.place) await documents.get(uri.toString())?.goTo(options.place);
     }),

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Comparison } from '../../service/transcript/texts';
+import type { TextComparison } from '../../service/transcript/texts';
 
 const SCHEME = 'transcript-lens';
 
@@ -27,7 +27,7 @@ export class Scratch implements vscode.Disposable {
   }
 
   /** Opens the diff at its first difference. */
-  async compare(title: string, { before, after, line }: Comparison, name = 'prompt.stored-prompt'): Promise<void> {
+  async compare(title: string, { before, after, line }: TextComparison, name = 'prompt.stored-prompt'): Promise<void> {
     const sides = [this.add(`before/${name}`, before), this.add(`after/${name}`, after)];
     await vscode.commands.executeCommand('vscode.diff', ...sides, title, { selection: new vscode.Range(line, 0, line, 0) });
   }

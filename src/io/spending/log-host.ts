@@ -5,7 +5,7 @@ import { openIndexer } from '../open-indexer';
 import { isNoTranscript } from '../../core/formats/refusal';
 import { loadPrices, type PriceList, type UserPrices } from '../../core/providers/prices';
 import type { Neighbours } from '../../core/source/neighbours';
-import { type Change, changesFor } from '../../core/spending/savings';
+import { type SavingChange, changesFor } from '../../core/spending/savings';
 import { summarize } from '../../core/spending/summarize';
 import type { FileSummary } from '../../core/spending/summary';
 import type { Transcript } from '../../core/transcript/transcript';
@@ -20,7 +20,7 @@ export interface LogApi {
   /** It also stores the summary. A search of a folder finds subagents' files anyway, so only a named file looks for its own. */
   summarize(job: { path: string; prices: UserPrices; cache: CacheSettings; isNamed: boolean }): Promise<FileSummary | null>;
   /** `shares` says for each thread how much of it is asked about. */
-  replay(job: { path: string; prices: UserPrices; shares: number[] }): Promise<Change[]>;
+  replay(job: { path: string; prices: UserPrices; shares: number[] }): Promise<SavingChange[]>;
   search(job: { path: string; query: string }): Promise<SessionMatches | null>;
 }
 

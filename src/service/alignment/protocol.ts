@@ -62,7 +62,7 @@ export interface Queries {
   detail(pair: Pair): Detail;
 }
 
-export interface PageApi extends Queries {
+export interface AlignmentPageApi extends Queries {
   /** Their addresses are for the page to remember, so that it can be restored. */
   files(): BothSides<{ name: string; address: string }>;
   overview(): AlignmentOverview;
@@ -80,7 +80,7 @@ const INTEGER = v.pipe(v.number(), v.safeInteger());
 const SIDE = v.picklist(['stored', 'replay']);
 const PAIR = v.object({ stored: INTEGER, replay: INTEGER });
 
-export const SCHEMAS: Schemas<PageApi> = {
+export const SCHEMAS: Schemas<AlignmentPageApi> = {
   files: v.undefined(),
   overview: v.undefined(),
   swap: v.undefined(),

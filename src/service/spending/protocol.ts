@@ -4,7 +4,7 @@ import type { Warning } from '../../core/common/errors';
 import type { Scope, SpendingReport } from '../../core/spending/report';
 import type { Savings } from '../../core/spending/savings';
 import type { Schemas } from '../checked-answer';
-import type { Place } from '../transcript/protocol';
+import type { TranscriptPlace } from '../transcript/protocol';
 
 export interface SpendingView {
   report: SpendingReport;
@@ -19,11 +19,11 @@ export interface SpendingProgress {
 }
 
 /** A session, and perhaps a request or a message in it. */
-export interface Destination extends Place {
+export interface Destination extends TranscriptPlace {
   file: string;
 }
 
-export interface PageApi {
+export interface SpendingPageApi {
   /** The files and folders that were asked for. None means all of this machine's agents. */
   sources(): string[];
   spending(scope: Scope): SpendingView;
@@ -34,7 +34,7 @@ export interface PageApi {
 }
 
 /** A function, so that activating the extension builds none of them. */
-export function pageSchemas(): Schemas<PageApi> {
+export function pageSchemas(): Schemas<SpendingPageApi> {
   const [time, name] = [v.optional(v.number()), v.optional(v.string())];
   const count = v.optional(v.pipe(v.number(), v.safeInteger(), v.minValue(0)));
   const scope = v.object({

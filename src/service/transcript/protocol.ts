@@ -25,7 +25,7 @@ export interface Progress {
 export type Status = { kind: 'loading'; progress?: Progress } | { kind: 'ready' } | { kind: 'failed'; message: string };
 
 /** A request, a message of the live history, or with both a message as that request sent it. */
-export interface Place {
+export interface TranscriptPlace {
   thread?: number;
   request?: number;
   index?: number;
@@ -51,7 +51,7 @@ export interface State {
   /** The revision at which a new plan or history last came in, whose break is worth scrolling to. */
   arrivedAt: number;
   /** Where the page is to go. It stays until a page has called `arrived`. */
-  destination?: Place;
+  destination?: TranscriptPlace;
 }
 
 /** A path as a tool call gives it, and the folder in which the agent worked. */

@@ -5,7 +5,7 @@ import { lineageOf } from '../../core/conversations/conversations';
 import { conversationThread } from '../../core/transcript/select';
 import type { Prompt, Thread } from '../../core/transcript/transcript';
 import { showSpacing } from '../../core/text/spacing';
-import { type Comparison, compareTexts, textOf } from './texts';
+import { type TextComparison, compareTexts, textOf } from './texts';
 
 /** Two requests by their numbers, or a call without usage, by its position among those, and the call that it goes on from. */
 export type CallPair = { request: number; previous: number } | { unmetered: number };
@@ -27,7 +27,7 @@ export function promptsToCompare(
   };
 }
 
-export function requestComparison(before: HistoryAnalysis, after: HistoryAnalysis): Comparison {
+export function requestComparison(before: HistoryAnalysis, after: HistoryAnalysis): TextComparison {
   const comparison = compareTexts(textOf(before), textOf(after));
   const sides = [comparison.before, comparison.after].map((text) => text.split('\n'));
   const [was, is] = sides.map((lines) => lines[comparison.line]);

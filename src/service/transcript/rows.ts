@@ -25,14 +25,14 @@ export type RowState = 'kept' | 'resent' | 'rewritten' | 'dropped';
 export type Rule = 'cacheEnd' | 'marker' | 'break' | 'summary';
 
 /** What a plan, or one step of it, does to a message. */
-export interface Outcome {
+export interface RowOutcome {
   state: RowState;
   changes: string;
   tokens: number;
   tokensAfter: number;
 }
 
-export interface MessageRowData extends Outcome {
+export interface MessageRowData extends RowOutcome {
   /** In the original numbering. The preamble's rows are negative. */
   index: number;
   role: Role | 'tools' | 'preamble';
@@ -47,7 +47,7 @@ export interface MessageRowData extends Outcome {
   /** Tokens in front of it. */
   start: number;
   /** What the step that is pointed at does by itself. The rules are then that step's too. */
-  byStep?: Outcome & { step: number };
+  byStep?: RowOutcome & { step: number };
   /** The provider would serve it from the cache. */
   cached: boolean;
   pinned: boolean;

@@ -1,16 +1,16 @@
 // One document's selection, with a plan for each of its histories, and undo.
 import * as v from 'valibot';
 import { type HistoryRef, keyOf, LIVE, type ViewSelection } from './selection';
-import { type PlanState, STORED, type Stored } from './stored-selection';
+import { type PlanState, STORED, type StoredState } from './stored-selection';
 
 const UNDO_DEPTH = 100;
 
-type Choices = Omit<Stored, 'version' | 'plans'>;
+type Choices = Omit<StoredState, 'version' | 'plans'>;
 
 export const NO_PLAN: PlanState = { draft: [], pins: [], origin: { kind: 'edited' } };
 
 export class SelectionStore {
-  stored: Stored;
+  stored: StoredState;
   private readonly stacks = new Map<string, Record<'undo' | 'redo', PlanState[]>>();
   private drag?: number;
 

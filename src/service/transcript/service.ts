@@ -28,13 +28,13 @@ import { type Requests, requestsOf, type RequestsQuery } from './requests';
 import { type Filter, type Page, type PageQuery, RowList } from './rows';
 import { type HistoryRef, LIVE, type ReplayQuery, type ViewSelection, type Settings } from './selection';
 import { type SentMessages, sentMessagesOf, type SentQuery } from './sent-messages';
-import { type Stored, upgraded } from './stored-selection';
+import { type StoredState, upgraded } from './stored-selection';
 import { subagentFilesOf } from './subagents';
 import { describeExportedSize } from './exported-size';
 import { type Found, search } from './search';
 import { type EvaluatedPlan, evaluatePlan } from './evaluated-plan';
 import {
-  type Comparison,
+  type TextComparison,
   editComparison,
   type EditQuery,
   type MessagePlace,
@@ -90,7 +90,7 @@ export class TranscriptService {
     return basisOf({ analysis: await this.analysis(history), selection: { ...this.selection, draft } });
   }
 
-  upgrade(stored: Stored): Stored {
+  upgrade(stored: StoredState): StoredState {
     return upgraded(stored, this.transcript);
   }
 
@@ -215,11 +215,11 @@ export class TranscriptService {
     return [...new Set([...Object.keys(this.settings.prices), ...(await pricedModels())])];
   }
 
-  async comparePlan(): Promise<Comparison> {
+  async comparePlan(): Promise<TextComparison> {
     return planComparison(await this.planned());
   }
 
-  async compareRequests(pair: CallPair): Promise<Comparison & { title: string }> {
+  async compareRequests(pair: CallPair): Promise<TextComparison & { title: string }> {
     const { analysis, selection } = await this.evaluated();
     const { thread, conversation } = selection.history;
     const {
@@ -229,7 +229,7 @@ export class TranscriptService {
     return { ...requestComparison(await this.analyses.open(thread, before), await this.analyses.open(thread, after)), title };
   }
 
-  async compareEdit(query: EditQuery): Promise<Comparison & { path: string }> {
+  async compareEdit(query: EditQuery): Promise<TextComparison & { path: string }> {
     return editComparison((await this.evaluated()).analysis, query);
   }
 

@@ -37,10 +37,10 @@ export const STORED = v.object({
 
 export type Origin = v.InferOutput<typeof ORIGIN>;
 export type PlanState = v.InferOutput<typeof PLAN>;
-export type Stored = v.InferOutput<typeof STORED>;
+export type StoredState = v.InferOutput<typeof STORED>;
 
 /** Version 1 as version 2. A line that no longer names that message stays a number, and so matches no id. */
-export function upgraded(stored: Stored, transcript: Transcript): Stored {
+export function upgraded(stored: StoredState, transcript: Transcript): StoredState {
   const histories = historiesOf(transcript);
   const renamed = (old: HistoryRef): HistoryRef =>
     histories.find(({ ref, line }) => old.branch !== undefined && ref.thread === old.thread && line === old.branch)?.ref ?? old;

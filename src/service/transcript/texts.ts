@@ -12,7 +12,7 @@ import { loadParts, refOfPart } from '../../core/transcript/body';
 import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import { itemAt, type EvaluatedPlan } from './evaluated-plan';
 
-export interface Comparison {
+export interface TextComparison {
   before: string;
   after: string;
   /** The first line (from 0) that differs. */
@@ -31,11 +31,11 @@ export type EditQuery = Required<MessagePlace> & { edit: number };
 /** The editor opens no larger document for an extension. */
 const MOST_CHARACTERS = 40_000_000;
 
-export function planComparison({ analysis, run }: EvaluatedPlan): Comparison {
+export function planComparison({ analysis, run }: EvaluatedPlan): TextComparison {
   return compareTexts(textOf(analysis), textOf(analysis, resultOf(run)));
 }
 
-export function editComparison(analysis: HistoryAnalysis, { index, part, edit }: EditQuery): Comparison & { path: string } {
+export function editComparison(analysis: HistoryAnalysis, { index, part, edit }: EditQuery): TextComparison & { path: string } {
   const call = analysis.sized.rewriter.partsOf(existing(analysis, index))[part];
   const found = call && editsOf(call.name ?? '', call.text)[edit];
   if (!found) throw new InputError(`message ${index} holds no such edit`);
@@ -80,6 +80,6 @@ export function checkSize(characters: number): void {
   if (characters > MOST_CHARACTERS) throw new InputError('this is more text than the editor can open as a document');
 }
 
-export function compareTexts(before: string, after: string): Comparison {
+export function compareTexts(before: string, after: string): TextComparison {
   return { before, after, line: firstDifferingLine(before, after) };
 }

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { PageApi, PageEvent } from '../../service/alignment/protocol';
+import type { AlignmentPageApi, PageEvent } from '../../service/alignment/protocol';
 import { connect } from '../shared/host';
 
 let onChange: (() => void) | undefined;
 
-export const call = connect<PageApi, PageEvent>(() => onChange?.());
+export const call = connect<AlignmentPageApi, PageEvent>(() => onChange?.());
 
 /** Rises whenever earlier answers become void. */
 export function useRevision(): number {

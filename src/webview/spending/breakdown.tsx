@@ -1,6 +1,6 @@
 // The lists that split the total. A day, project, model or session narrows the page to it, and a part unfolds to its messages.
 import type { JSX } from 'preact';
-import type { NamedTotals, Part, Place, Scope } from '../../core/spending/report';
+import type { NamedTotals, Part, SessionPlace, Scope } from '../../core/spending/report';
 import { formatDollars, plural, shortPath } from '../../core/text/format';
 import { describeCost, describePart, describeShare, PARTS_BASIS } from '../../core/words/spending';
 import type { SpendingView } from '../../service/spending/protocol';
@@ -59,7 +59,7 @@ export function Breakdown({ view, narrow }: { view: SpendingView; narrow: (scope
   );
 }
 
-function Places({ view, places, isMiss }: { view: SpendingView; places: Place[]; isMiss: boolean }): JSX.Element {
+function Places({ view, places, isMiss }: { view: SpendingView; places: SessionPlace[]; isMiss: boolean }): JSX.Element {
   return (
     <ul class="places" aria-label="Where it cost most">
       {places.map(({ file, thread, request, index, cost }, at) => {

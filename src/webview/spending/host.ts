@@ -1,10 +1,10 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Destination, PageApi, SpendingProgress } from '../../service/spending/protocol';
+import type { Destination, SpendingPageApi, SpendingProgress } from '../../service/spending/protocol';
 import { connect } from '../shared/host';
 
 let onProgress: ((progress: SpendingProgress) => void) | undefined;
 
-export const call = connect<PageApi, SpendingProgress>((progress) => onProgress?.(progress));
+export const call = connect<SpendingPageApi, SpendingProgress>((progress) => onProgress?.(progress));
 
 export function open(destination: Destination): void {
   void call('open', destination);

@@ -3,7 +3,7 @@ import { asList, asObject, asText, type JsonObject, textOf, tryParse } from '../
 import { neighbourJson, type Neighbours } from '../../source/neighbours';
 import { timeOf, tokenCount, type UsageReader } from '../usage';
 import { blocksOf } from './blocks';
-import type { Change, Stored, TaskCall } from './task';
+import type { TaskChange, StoredTaskMessage, TaskCall } from './task';
 
 /** An entry of "ui_messages.json", with the index of the first reply that was stored after it. */
 interface Entry {
@@ -16,7 +16,7 @@ export class DisplayLog {
 
   constructor(
     private readonly neighbours: Neighbours,
-    private readonly messages: readonly Stored[],
+    private readonly messages: readonly StoredTaskMessage[],
   ) {
     const replies = messages.flatMap(({ value }, index) => (value.role === 'assistant' && !isMarker(value) ? [index] : []));
     const hasTimes = messages.some(({ value }) => typeof value.ts === 'number');
@@ -58,12 +58,12 @@ export class DisplayLog {
     );
   }
 
-  changes(): Change[] {
+  changes(): TaskChange[] {
     return [...this.deletedRanges(), ...this.edits(), ...this.markers()];
   }
 
   /** Cline keeps the first two messages, and leaves out a range after them. */
-  private deletedRanges(): Change[] {
+  private deletedRanges(): TaskChange[] {
     let lastEnd: number | undefined;
     return this.entries.flatMap(({ value, at }) => {
       const end = tokenCount(asList(value.conversationHistoryDeletedRange)[1]);
@@ -74,7 +74,7 @@ export class DisplayLog {
   }
 
   /** Cline's new texts for single blocks, such as a notice in place of a file that was read again. */
-  private edits(): Change[] {
+  private edits(): TaskChange[] {
     const edits = asList(this.json('context_history.json')).flatMap((ofMessage) => {
       const [index, kindAndBlocks] = asList(ofMessage);
       return asList(asList(kindAndBlocks)[1]).flatMap((ofBlock) =>
@@ -91,7 +91,7 @@ export class DisplayLog {
       .sort((a, b) => a.time - b.time)
       .map(({ index, block, time, text }, number) => {
         while (Number(this.entries[next]?.value.ts) <= time) next++;
-        const apply: Change['apply'] = (messages) => {
+        const apply: TaskChange['apply'] = (messages) => {
           const message = messages[index];
           if (!message || !asText(text)) return;
           const edited = (old: JsonObject): JsonObject =>
@@ -107,7 +107,7 @@ export class DisplayLog {
   }
 
   /** Roo Code puts a summary or a marker where it cuts, which may be well before the message at which it did. */
-  private markers(): Change[] {
+  private markers(): TaskChange[] {
     const times = new Map(
       this.entries.map(({ value, at }) => [
         asObject(value.contextCondense).condenseId ?? asObject(value.contextTruncation).truncationId,
@@ -118,9 +118,9 @@ export class DisplayLog {
       if (!isMarker(marker.value)) return [];
       const id = asText(marker.value.condenseId ?? marker.value.truncationId);
       marker.isHidden = true;
-      const isCut = ({ value }: Stored, index: number): boolean =>
+      const isCut = ({ value }: StoredTaskMessage, index: number): boolean =>
         id === undefined ? index < place : value.condenseParent === id || value.truncationParent === id;
-      const apply: Change['apply'] = (messages) => {
+      const apply: TaskChange['apply'] = (messages) => {
         messages.forEach((message, index) => (message.isHidden ||= isCut(message, index)));
         marker.isHidden = false;
       };

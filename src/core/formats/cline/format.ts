@@ -13,7 +13,7 @@ import { itemsOf, type Placed, WholeFileReader } from '../translated/whole-file'
 import { timeOf, tokenCount, UsageReader } from '../usage';
 import { blocksOf } from './blocks';
 import { DisplayLog } from './display-log';
-import { type Change, environmentOf, type Stored, TaskBuilder, type TaskCall } from './task';
+import { type TaskChange, environmentOf, type StoredTaskMessage, TaskBuilder, type TaskCall } from './task';
 
 const EXTENSIONS = ['saoudrizwan.claude-dev', 'rooveterinaryinc.roo-cline'];
 const SESSION_FILE = /\.messages\.json$/;
@@ -50,7 +50,7 @@ function hasEnvironment(message: JsonObject): boolean {
 }
 
 class TaskReader extends WholeFileReader {
-  private readonly messages: Stored[] = [];
+  private readonly messages: StoredTaskMessage[] = [];
   private readonly usage: UsageReader;
   private session?: Placed;
 
@@ -113,7 +113,7 @@ class TaskReader extends WholeFileReader {
     this.messages.push({ id: String(this.messages.length), value: isMessage ? value : {}, line, isHidden: !isMessage });
   }
 
-  private callOf({ value, line }: Stored, at: number): TaskCall[] {
+  private callOf({ value, line }: StoredTaskMessage, at: number): TaskCall[] {
     if (!isObject(value.metrics)) return [];
     const { tokens, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = value.metrics;
     const time = timeOf(value.ts);
@@ -136,12 +136,12 @@ class TaskReader extends WholeFileReader {
   }
 
   /** A session keeps all its messages, and what stands for the first of them in a file of its own. Those are put in after them. */
-  private compaction(calls: TaskCall[]): Change[] {
+  private compaction(calls: TaskCall[]): TaskChange[] {
     const { messages, source_message_count } = asObject(this.beside('.compaction.json'));
     const count = tokenCount(source_message_count);
     if (count === undefined || count > this.messages.length || asList(messages).length === 0) return [];
     const line = this.messages[count - 1]?.line ?? 1;
-    const added = asList(messages).map((value, index): Stored => ({
+    const added = asList(messages).map((value, index): StoredTaskMessage => ({
       id: `compacted ${index}`,
       value: asObject(value),
       line,

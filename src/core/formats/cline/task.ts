@@ -11,7 +11,7 @@ import { timeOf } from '../usage';
 import { blocksOf, holdsOnlyTextResults, sentBlocks, withResultsFor } from './blocks';
 
 /** A stored message, as it is sent now. */
-export interface Stored extends Placed {
+export interface StoredTaskMessage extends Placed {
   id: string;
   isHidden: boolean;
 }
@@ -23,9 +23,9 @@ export interface TaskCall extends Omit<Call, 'line'> {
 }
 
 /** It takes effect before the message at this index. */
-export interface Change {
+export interface TaskChange {
   at: number;
-  apply(messages: Stored[]): void;
+  apply(messages: StoredTaskMessage[]): void;
 }
 
 export class TaskBuilder extends ThreadBuilder {
@@ -36,11 +36,11 @@ export class TaskBuilder extends ThreadBuilder {
     super(context, anthropic);
   }
 
-  build(messages: Stored[], calls: readonly TaskCall[], changes: readonly Change[]): void {
+  build(messages: StoredTaskMessage[], calls: readonly TaskCall[], changes: readonly TaskChange[]): void {
     const [callsAt, changesAt] = [byPlace(calls, messages.length), byPlace(changes, messages.length)];
     // Without reads and writes apart, no call can be compared with the one before it.
     const isUnsplit = calls.some(({ cachedUnsplit }) => cachedUnsplit);
-    let previous: Stored | undefined;
+    let previous: StoredTaskMessage | undefined;
     for (let index = 0; index <= messages.length; index++) {
       const stored = messages[index];
       if (changesAt.has(index)) {
@@ -72,7 +72,10 @@ export class TaskBuilder extends ThreadBuilder {
   }
 
   /** A prompt's results depend on the reply before it, which a cut can change. */
-  private messageOf({ id: storedId, value, line }: Stored, previous: Stored | undefined): Message | undefined {
+  private messageOf(
+    { id: storedId, value, line }: StoredTaskMessage,
+    previous: StoredTaskMessage | undefined,
+  ): Message | undefined {
     const role = value.role === 'assistant' ? 'assistant' : 'user';
     const id = role === 'user' ? `${storedId} after ${previous?.id}` : storedId;
     if (this.indexed.has(id)) return this.indexed.get(id);

@@ -5,12 +5,12 @@ import type { UsageReader } from '../usage';
 
 const FIGURES = ['input', 'cacheRead', 'cacheWrite', 'output'] as const;
 
-export interface LoggedCall {
+export interface CodexCall {
   id: string;
   usage: Usage;
 }
 
-export class CallLog {
+export class CodexCallLog {
   private readonly responseIds = new Set<string>();
   private total?: Usage;
   /** The latest call, until its twin of the other kind has come. */
@@ -19,7 +19,7 @@ export class CallLog {
   constructor(private readonly usage: UsageReader) {}
 
   /** Such a call has no id, but a fork's copy of it has the same turn and the same running total. */
-  fromTokenCount(info: JsonObject, turnId: string, line: number): LoggedCall | undefined {
+  fromTokenCount(info: JsonObject, turnId: string, line: number): CodexCall | undefined {
     const read = (usage: unknown): Usage | undefined => (isObject(usage) ? this.usage.openai(usage, line) : undefined);
     const last = read(info.last_token_usage);
     // Without a running total, the call's own figures have to tell a repeat.
@@ -31,14 +31,14 @@ export class CallLog {
     return this.unlessTwin('token_count', { id: idOf(turnId, total), usage: last ?? rise(total, before) });
   }
 
-  fromUsageRecord(payload: JsonObject, turnId: string, line: number): LoggedCall | undefined {
+  fromUsageRecord(payload: JsonObject, turnId: string, line: number): CodexCall | undefined {
     const id = asText(payload.response_id);
     if (id !== undefined && this.responseIds.size === this.responseIds.add(id).size) return undefined;
     const usage = this.usage.openai(asObject(payload.usage), line);
     return this.unlessTwin('token_usage_record', { id: id ?? idOf(turnId, usage), usage });
   }
 
-  private unlessTwin(kind: string, call: LoggedCall): LoggedCall | undefined {
+  private unlessTwin(kind: string, call: CodexCall): CodexCall | undefined {
     const { usage } = call;
     if (!isBilled(usage)) return undefined;
     const twin = this.unpaired && this.unpaired.kind !== kind && sameFigures(this.unpaired.usage, usage);

@@ -13,7 +13,7 @@ import { looksLikeMessage } from '../../shapes/list';
 import { responses, RESPONSES_BLOCKS } from '../../shapes/responses';
 import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from '../reader';
 import { termsOf, timeOf, tokenCount, UsageReader } from '../usage';
-import { CallLog, type LoggedCall } from './calls';
+import { CodexCallLog, type CodexCall } from './calls';
 import { HistoryBases } from './history-base';
 import { nameOfThread, rolloutsOfChildren } from './home';
 
@@ -50,7 +50,7 @@ export class CodexReader implements Reader {
   private readonly head = this.thread.head;
   private readonly toolCalls = new CallCounter();
   private readonly events = new PendingEvents();
-  private readonly calls: CallLog;
+  private readonly calls: CodexCallLog;
   private readonly bases: HistoryBases;
   /** The call that spawned each child, by the child's thread id. */
   private readonly children = new Map<string, string | undefined>();
@@ -68,7 +68,7 @@ export class CodexReader implements Reader {
   private start?: Pick<Request, 'tip' | 'time'>;
 
   constructor(private readonly context: ReaderContext) {
-    this.calls = new CallLog(new UsageReader(context.warnings));
+    this.calls = new CodexCallLog(new UsageReader(context.warnings));
     this.bases = new HistoryBases(context.neighbours);
     this.file = context.messages.file;
   }
@@ -250,7 +250,7 @@ export class CodexReader implements Reader {
     this.start = undefined;
   }
 
-  private addCall(call: LoggedCall | undefined, { value, line }: JsonRecord): void {
+  private addCall(call: CodexCall | undefined, { value, line }: JsonRecord): void {
     if (!call) return;
     const { tip, time } = this.start ?? { tip: this.head.tip, time: timeOf(value.timestamp) };
     this.start = undefined;

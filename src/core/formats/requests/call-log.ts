@@ -10,7 +10,7 @@ import { readResponse } from '../response';
 import type { RequestDocument } from './document';
 import { PromptIndex } from './prompt-index';
 
-export interface LoggedCall {
+export interface LoggedExchange {
   /** Absent where the file records only that the call was made. */
   body?: { document: RequestDocument; listPath: Path };
   /** As one object, if it was streamed. */
@@ -35,7 +35,7 @@ const UNMETERED: Record<UnmeteredCall['reason'], string> = {
 };
 const ASK_FOR_USAGE = '; a Chat Completions stream has usage only with stream_options.include_usage';
 
-export class CallLog {
+export class RequestCallLog {
   readonly thread = newThread('Main', { shape: PLAIN_SHAPE, preamble: [], complete: true });
   readonly prompts: PromptIndex;
   private readonly toolCalls = new CallCounter();
@@ -50,7 +50,7 @@ export class CallLog {
     return { threads: [this.thread], toolCalls: this.toolCalls.count, preserved: [] };
   }
 
-  add(call: LoggedCall): void {
+  add(call: LoggedExchange): void {
     const { thread } = this;
     const { warnings } = this.context;
     const { response = {}, time, line } = call;
@@ -82,7 +82,7 @@ export class CallLog {
     if (facts.id) this.byResponse.set(facts.id, added);
   }
 
-  private promptOf({ body, url, response, model, omits, line }: LoggedCall): Prompt {
+  private promptOf({ body, url, response, model, omits, line }: LoggedExchange): Prompt {
     const expected = expectedShape({ url, response });
     if (!body) return { tip: undefined, setup: { shape: expected ?? PLAIN_SHAPE, preamble: [], complete: false }, model };
     const prompt = this.prompts.add(body.document, body.listPath, expected);

@@ -6,7 +6,7 @@ import type { RecordFormat } from '../format';
 import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from '../reader';
 import { StoredCalls } from '../stored-calls';
 import { timeOf } from '../usage';
-import { CallLog, warnIfContinued } from './call-log';
+import { RequestCallLog, warnIfContinued } from './call-log';
 import { documentInRecord } from './document';
 import { findLoggedBody, loggedCallOf } from './log-entry';
 
@@ -18,7 +18,7 @@ export const requests: RecordFormat = {
 };
 
 class RequestReader implements Reader {
-  private readonly log: CallLog;
+  private readonly log: RequestCallLog;
   private readonly sentCalls = new CallCounter();
   private stored?: StoredCalls;
   private isLog = false;
@@ -27,7 +27,7 @@ class RequestReader implements Reader {
   private preserved: string[] = [];
 
   constructor(private readonly context: ReaderContext) {
-    this.log = new CallLog(context);
+    this.log = new RequestCallLog(context);
   }
 
   push(record: JsonRecord): void {

@@ -7,7 +7,7 @@ import { endpointOf } from '../../traffic/endpoint';
 import { parseResponse } from '../../traffic/response-body';
 import { findList } from '../body';
 import { timeOf } from '../usage';
-import type { LoggedCall } from './call-log';
+import type { LoggedExchange } from './call-log';
 import { documentInRecord, documentOfValue } from './document';
 
 /** Some loggers keep the whole HTTP message, with the body beside its address and headers. */
@@ -28,7 +28,7 @@ function bodyAt(entry: unknown, path: Path): unknown {
 }
 
 /** Nothing if the line holds no request. */
-export function loggedCallOf(record: JsonRecord, file: FileStore): LoggedCall | undefined {
+export function loggedCallOf(record: JsonRecord, file: FileStore): LoggedExchange | undefined {
   const { value: entry, line } = record;
   const found = findLoggedBody(entry);
   if (!found) return undefined;

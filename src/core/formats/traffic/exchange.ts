@@ -12,7 +12,7 @@ import { parseResponse } from '../../traffic/response-body';
 import { isFramed } from '../../traffic/streams/events';
 import { findList } from '../body';
 import type { IndexedFile, ReaderContext } from '../reader';
-import { CallLog } from '../requests/call-log';
+import { RequestCallLog } from '../requests/call-log';
 import { documentOfValue } from '../requests/document';
 
 /** A body is text, bytes that may be compressed, or parsed JSON. */
@@ -28,12 +28,12 @@ export interface Exchange {
 }
 
 export class ExchangeLog {
-  private readonly log: CallLog;
+  private readonly log: RequestCallLog;
   private exchanges = 0;
   private unpackable: number = LIMITS.unpackedBytes;
 
   constructor(private readonly context: ReaderContext) {
-    this.log = new CallLog(context);
+    this.log = new RequestCallLog(context);
   }
 
   add(exchange: Exchange): void {

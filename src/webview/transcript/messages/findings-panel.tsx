@@ -6,12 +6,12 @@ import { describeFindingCost, FINDING_CODES, FINDING_NAMES } from '../../../core
 import type { FindingFilter } from '../../../service/transcript/outline';
 import { IconButton } from '../parts/icon-button';
 import { OutlineList } from './outline-list';
-import type { Findings } from './use-findings';
+import type { ShownFindings } from './use-findings';
 
 const MOST_LISTED = 1000;
 
 interface Props {
-  findings: Findings;
+  findings: ShownFindings;
   /** Where the agent worked. */
   folder: string | undefined;
   kind: FindingFilter | undefined;

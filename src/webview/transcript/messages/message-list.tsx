@@ -16,7 +16,7 @@ import type { PartDisplay } from './message-part';
 import { MessageRow } from './message-row';
 import { RuleLine } from './rule-line';
 import { type Editing, useCursor } from './use-cursor';
-import type { Findings } from './use-findings';
+import type { ShownFindings } from './use-findings';
 import { useFolds } from './use-folds';
 import { useIncrementalRows } from './use-incremental-rows';
 import { ROW_HEIGHT, useRows } from './use-rows';
@@ -34,7 +34,7 @@ interface Props {
   onClearFilter: () => void;
   display: Display;
   editing: Editing;
-  findings: Findings;
+  findings: ShownFindings;
   pointed?: Lane;
 }
 

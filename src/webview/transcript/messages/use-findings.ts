@@ -5,7 +5,7 @@ import { useAnswer } from '../../shared/use-answer';
 import { call, type Ready } from '../connection';
 import { Navigation } from '../navigation';
 
-export interface Findings {
+export interface ShownFindings {
   /** Absent until they have been looked for. */
   all?: RunFinding[];
   error?: string;
@@ -26,7 +26,7 @@ export function useFindings(
   { view, contentRevision }: Ready,
   { kind = 'any', asked }: { kind?: FindingFilter; asked: boolean },
   onVisit: (index: number) => void,
-): Findings {
+): ShownFindings {
   const { reveal } = useContext(Navigation);
   const history = JSON.stringify(view.history);
   const wanted = asked || Math.max(view.requests, view.messages / 2) <= MOST_UNASKED_REQUESTS;

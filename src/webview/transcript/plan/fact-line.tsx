@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Fact } from './verdict-facts';
+import type { VerdictFact } from './verdict-facts';
 
 /** Facts on one line. While they do not fit, one after the other takes its short form, from the last to the first. */
-export function FactLine({ facts }: { facts: Fact[] }): JSX.Element {
+export function FactLine({ facts }: { facts: VerdictFact[] }): JSX.Element {
   const line = useRef<HTMLSpanElement>(null);
   const [width, setWidth] = useState(0);
   const [fit, setFit] = useState({ key: '', shortened: 0 });

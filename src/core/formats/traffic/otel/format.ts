@@ -8,10 +8,10 @@ import type { Lack } from '../../../transcript/format-info';
 import { findList } from '../../body';
 import type { RecordFormat } from '../../format';
 import type { IndexedFile, Reader, ReaderContext } from '../../reader';
-import { CallLog } from '../../requests/call-log';
+import { RequestCallLog } from '../../requests/call-log';
 import { documentOfValue } from '../../requests/document';
 import { conversationOf, hasUsage, isNamedCall, modelOf, repliesOf, requestOf, responseOf } from './call';
-import { holdsSpans, readSpan, type Span, spansIn } from './spans';
+import { holdsSpans, readSpan, type TraceSpan, spansIn } from './spans';
 
 export const otel: RecordFormat = {
   id: 'otel',
@@ -21,7 +21,7 @@ export const otel: RecordFormat = {
 };
 
 /** A span that is a model call, or encloses some. */
-interface ModelSpan extends Omit<Span, 'attributes'> {
+interface ModelSpan extends Omit<TraceSpan, 'attributes'> {
   ref: Ref;
   hasUsage: boolean;
   hasPrompt: boolean;
@@ -63,7 +63,7 @@ class TraceReader implements Reader {
     const calls = this.calls();
     if (calls.length === 0)
       throw new InputError(`it is a trace, but none of its spans (${this.parents.size}) records a model call`);
-    const log = new CallLog(this.context);
+    const log = new RequestCallLog(this.context);
     const lacksTools = calls.some(({ content }) => content.lacksTools);
     for (const { span, content } of calls) {
       const { time, failed, ref, trace } = span;

@@ -20,7 +20,7 @@ const CONTAINERS = [
 const DEEPEST = 8;
 const DEEPEST_VALUE = 100;
 
-export interface Span {
+export interface TraceSpan {
   /** Both begin with the trace's id. */
   id: string;
   parent: string;
@@ -55,7 +55,7 @@ export function* spansIn(value: unknown, place: Located, depth = DEEPEST): Gener
   }
 }
 
-export function readSpan(span: JsonObject): Span {
+export function readSpan(span: JsonObject): TraceSpan {
   const trace = asText(span.traceId ?? span.trace_id ?? span.traceID ?? asObject(span.context).trace_id) ?? '';
   const parent = span.parentSpanId ?? span.parent_span_id ?? span.parent_id ?? asObject(asList(span.references)[0]).spanID;
   // Instrumentations may put the content in an event of the span.
