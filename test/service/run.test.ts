@@ -32,6 +32,11 @@ describe('the rows of a run', () => {
     assert.equal(withoutFolder('/app/a, /srv/app/b and /app/ itself', '/app/'), 'a, /srv/app/b and /app/ itself');
   });
 
+  it('add up the edits of one file', async () => {
+    const edits = ['a', 'b', 'a'].map((path) => ({ path, old_text: 'old', new_text: 'new\nlines' }));
+    assert.equal((await (await shown(calling('edit', ...edits))).rows()).at(-1)?.headline, 'a +4 −2 · b +2 −1');
+  });
+
   it("time a tool from its own call, not from the reply's start, and a pause from the message before", async () => {
     const { rows, view } = await shown(troubledRun());
     const seconds = new Map((await rows()).map(({ index, timing }) => [index, timing?.seconds]));

@@ -1,4 +1,5 @@
 // One line for a message.
+import { sumBy } from '../../core/common/numbers';
 import { detach } from '../../core/text/code-points';
 import { oneLine, plural } from '../../core/text/format';
 import { withoutFolder } from '../../core/text/paths';
@@ -13,6 +14,7 @@ import { readsFile } from './tool-view';
 const LENGTH = 200;
 
 const MOST_PIECES = 8;
+const MOST_CALLS = 40;
 /** A shell's answer to a call that names a file is that file's text, unless it is as short as this. */
 const STATUS_LINES = 10;
 
@@ -36,7 +38,7 @@ export function headlineOf(parts: readonly Part[], { folder, callOf }: Context =
       .slice(0, MOST_PIECES)
       .map((part) => resultGist(part, callOf?.(parts.indexOf(part)))),
     withoutEmphasis(said?.text ?? ''),
-    ...of('call').slice(0, MOST_PIECES).map(callGist),
+    ...callGists(of('call').slice(0, MOST_CALLS)),
   ];
   const line = [...new Set(pieces)]
     .slice(0, MOST_PIECES)
@@ -46,16 +48,24 @@ export function headlineOf(parts: readonly Part[], { folder, callOf }: Context =
   return detach(oneLine(line, LENGTH) || withoutText(parts));
 }
 
-function callGist({ name = '', text }: Part): string {
-  const edits = editsOf(name, text);
-  return edits.length > 0
-    ? edits.map(editGist).join(' · ')
-    : (commandOf(name, text) ?? (readsFile(name) ? fileOfCall(text) : undefined) ?? gistOfCall(text));
+/** All edits of one file make one piece. */
+function callGists(calls: Part[]): string[] {
+  const edits = calls.map(({ name = '', text }) => editsOf(name, text));
+  return calls.flatMap(({ name = '', text }, at) =>
+    edits[at]?.length
+      ? edits[at].slice(0, MOST_PIECES).map(({ path }) =>
+          editsGist(
+            path,
+            edits.flat().filter((edit) => edit.path === path),
+          ),
+        )
+      : (commandOf(name, text) ?? (readsFile(name) ? fileOfCall(text) : undefined) ?? gistOfCall(text)),
+  );
 }
 
-function editGist(edit: FileEdit): string {
-  const [added, removed] = [countSigned(edit, '+'), countSigned(edit, '-')];
-  return `${edit.path}${edit.action === 'delete' ? ' deleted' : ''}${added ? ` +${added}` : ''}${removed ? ` −${removed}` : ''}`;
+function editsGist(path: string, edits: FileEdit[]): string {
+  const [added, removed] = (['+', '-'] as const).map((sign) => sumBy(edits, (edit) => countSigned(edit, sign)));
+  return `${path}${edits.at(-1)?.action === 'delete' ? ' deleted' : ''}${added ? ` +${added}` : ''}${removed ? ` −${removed}` : ''}`;
 }
 
 /** The start of a file says less than its name. */

@@ -1,10 +1,10 @@
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import { partitionPoint, sumBy } from '../../core/common/numbers';
 import { oneLine } from '../../core/text/format';
 import type { Item } from '../../core/tokens/item';
 import { commandResultOf } from '../../core/tools/command';
 import { loadText } from '../../core/transcript/body';
 import { type Message, type Origin, type PartInfo, type Role, speakerOf } from '../../core/transcript/message';
-import type { Transcript } from '../../core/transcript/transcript';
 import { type StepAlone, stepAlone } from './step-alone';
 import { headlineOf } from './headline';
 import { type FindingFilter, indicesWith } from './outline';
@@ -153,7 +153,7 @@ export class RowList {
       index,
       role: !item ? 'preamble' : item.message.parts[0]?.kind === 'definition' ? 'tools' : speakerOf(item.message),
       origin: item?.message.origin,
-      headline: item ? this.headline(item) : describeUnlogged(analysis.transcript),
+      headline: item ? this.headline(item) : describeUnlogged(analysis),
       tools: item
         ? toolsOf(analysis, item)
             .slice(0, 4)
@@ -215,7 +215,9 @@ function failureOf(message: Message): string | undefined {
   return exitCode ? `exit ${exitCode}` : 'error';
 }
 
-function describeUnlogged({ warnings }: Transcript): string {
+function describeUnlogged({ transcript: { warnings }, measured }: HistoryAnalysis): string {
+  if (measured.history.prompt.setup.complete)
+    return 'Added by the provider, such as its instructions for tools: sized from the recorded usage';
   const gap = warnings.some(({ code }) => code === 'history-incomplete') ? ', and any history from before the file began' : '';
   return `System prompt and tools${gap}: not in the file, so sized from the recorded usage`;
 }

@@ -187,6 +187,19 @@ describe('the compaction preview', () => {
     await shows(view, 'the API would accept this');
   });
 
+  it('goes to the break of each new proposal, wherever the list stood', async () => {
+    const view = await written('proposed', toolLoop(100));
+    await view.getByLabel('Planner').selectOption('latest');
+    for (const budget of ['90%', '40%']) {
+      await view.locator('.list').hover();
+      await editor.page.mouse.wheel(0, -10_000);
+      await inSight(row(view, 0));
+      await view.getByLabel('Budget', { exact: true }).fill(budget);
+      await shows(view.locator('.share'), budget);
+      await inSight(view.locator('.rule.break'));
+    }
+  });
+
   it('re-plans as the budget moves, around pinned rows', async () => {
     const view = await written('budget', toolLoop(5));
     await view.getByLabel('Planner').selectOption('latest');

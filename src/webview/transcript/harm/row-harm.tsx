@@ -13,14 +13,14 @@ export function HarmChip({ index }: { index: number }): JSX.Element | null {
   if (calls)
     return (
       <span
-        class="chip caution harm"
+        class="chip caution"
         title={`Removed text is quoted by ${plural(calls.length, 'later call')}. Open the row to see how.`}
       >
         used later
       </span>
     );
   return reason === undefined ? null : (
-    <span class="chip reason harm" title={`Why the planner chose it. ${REASON_CAVEAT}`}>
+    <span class="chip reason" title={`Why the planner chose it. ${REASON_CAVEAT}`}>
       {reason}
     </span>
   );

@@ -41,16 +41,18 @@ export function MessageBody({ index, state: { revision, view }, display, reserve
   const clipped = body.moreParts > 0 || body.parts.some(isClipped);
   return (
     <div class="body" ref={element}>
-      {body.parts.map((shown) => (
-        <MessagePart
-          key={shown.position}
-          part={shown}
-          alone={body.parts.length === 1}
-          index={index}
-          folder={view.folder}
-          display={display}
-        />
-      ))}
+      {body.parts
+        .filter((each) => display.raw || !isEmptyText(each))
+        .map((shown) => (
+          <MessagePart
+            key={shown.position}
+            part={shown}
+            alone={body.parts.length === 1}
+            index={index}
+            folder={view.folder}
+            display={display}
+          />
+        ))}
       {body.moreParts > 0 && <p class="left-out">… {plural(body.moreParts, 'more part')}</p>}
       {(clipped || whole) && (
         <p class="strip">
@@ -71,4 +73,9 @@ export function MessageBody({ index, state: { revision, view }, display, reserve
 function isClipped({ kind, clip, rewritten, edits = [], command }: BodyPart): boolean {
   const clips = [clip, rewritten?.clip, kind === 'call' ? command?.line : undefined, ...edits.map(({ diff }) => diff)];
   return clips.some((each) => each && each.before + each.after > 0);
+}
+
+/** Some clients put one beside each call. */
+function isEmptyText({ kind, clip, notes }: BodyPart): boolean {
+  return kind === 'text' && clip.text === '' && clip.after === 0 && notes.length === 0;
 }

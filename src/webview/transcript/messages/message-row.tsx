@@ -98,7 +98,6 @@ export function MessageRow({
                 {tool}
               </span>
             ))}
-            {(row.state === 'rewritten' || row.state === 'dropped') && <HarmChip index={index} />}
             {row.failure && <span class="chip bad">{row.failure}</span>}
             {[...new Set(findings.map(({ code }) => code))].map(
               (code) =>
@@ -110,6 +109,7 @@ export function MessageRow({
             )}{' '}
             <Highlighted text={row.headline} query={query} />{' '}
           </span>
+          {(row.state === 'rewritten' || row.state === 'dropped') && <HarmChip index={index} />}
           <span class="outcome">
             <span class="state" title={STATES[state === 'kept' && row.cached ? 'cached' : state]}>
               {stateOf(state, changes, row.cached && !row.byStep)}{' '}

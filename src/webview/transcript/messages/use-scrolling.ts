@@ -45,7 +45,8 @@ export function useScrolling({
   const shape = JSON.stringify([filter, layout]);
   /** The list is where the user, or a new plan, put it in this shape. Only then is its place worth remembering. */
   const owned = useRef<string>(undefined);
-  const mounted = useRef(false);
+  /** The arrival that the list has been placed for. A newer one is drawn before it is dealt with. */
+  const placedFor = useRef<number>(undefined);
   const positionOf = async (index: number): Promise<number> => (await call('locate', { filter, index })).position;
   const startOf = (position: number): number => list.measurementsCache[position]?.start ?? 0;
   const nearTop = (position: number): void => {
@@ -57,8 +58,8 @@ export function useScrolling({
   useEffect(() => {
     if (!settled || target) return;
     const anchor = recall<Anchor>('anchor');
-    const first = !mounted.current;
-    mounted.current = true;
+    const first = placedFor.current === undefined;
+    placedFor.current = arrivedAt;
     const { firstChange } = view.preview;
     // After a window reload the host counts revisions afresh.
     if (anchor?.history === history && (anchor.arrivedAt === arrivedAt || (first && arrivedAt === 1))) {
@@ -78,13 +79,14 @@ export function useScrolling({
 
   useEffect(() => {
     if (!target || !settled) return;
+    placedFor.current = arrivedAt;
     void call('locate', { filter, index: target.index }).then(({ position, hidden }) => {
       if (hidden) return onClearFilter();
       nearTop(position);
       onArrive(target, position);
       reveal(undefined);
     });
-  }, [target, settled]);
+  }, [target, settled, arrivedAt]);
 
   const wasAtEnd = useRef(false);
   const before = useRef({ total, settled });
@@ -97,7 +99,7 @@ export function useScrolling({
 
     const top = list.getVirtualItemForOffset(offset);
     const index = top && rows.at(top.index)?.index;
-    if (owned.current === shape && settled && top && index !== undefined) {
+    if (owned.current === shape && placedFor.current === arrivedAt && settled && top && index !== undefined) {
       const inSight = match !== undefined && match >= index && match <= (rows.at(list.range?.endIndex ?? 0)?.index ?? index);
       remember('anchor', { history, arrivedAt, index, offset: offset - top.start, ...(inSight && { match }) } satisfies Anchor);
     }
