@@ -236,7 +236,6 @@ function translate({ type, data: fields }: JsonObject): Translated | undefined {
       return replyMessage({
         text: textOf(data.content),
         reasoning: asText(data.reasoningText),
-        sealed: asText(data.encryptedContent ?? data.reasoningOpaque)?.length,
         calls: asList(data.toolRequests)
           .map(asObject)
           .map(({ toolCallId, name, arguments: input }) => ({ id: toolCallId, name, input })),

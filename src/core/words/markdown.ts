@@ -71,7 +71,7 @@ function facts({ transcript, thread, measured, model, modelOverride }: HistoryAn
 
 function subagentsLeftOut({ transcript, thread }: HistoryAnalysis): Line {
   const { threads, subagentFiles } = transcript;
-  const count = thread === threads[0] ? threads.length - 1 + (subagentFiles?.().length ?? 0) : 0;
+  const count = thread === threads[0] && thread.requests.length > 0 ? threads.length - 1 + (subagentFiles?.().length ?? 0) : 0;
   return count > 0 && `These totals leave out ${plural(count, 'subagent')}.`;
 }
 

@@ -2,6 +2,7 @@
 import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import type { RunFinding, RunFindingCode } from '../../core/findings/model';
 import { oneLine } from '../../core/text/format';
+import { typedIn } from '../../core/text/typed';
 import { loadParts } from '../../core/transcript/body';
 import { isClientResult, type Message } from '../../core/transcript/message';
 import { turnsTo } from '../../core/transcript/transcript';
@@ -24,8 +25,6 @@ export type FindingFilter = RunFindingCode | 'any';
 
 const MOST_PROMPTS = 1000;
 const PROMPT_LENGTH = 160;
-const SLASH_COMMAND = /<command-name>([^<]{1,100})<\/command-name>/;
-const COMMAND_ARGUMENTS = /<command-args>([^<]{0,1000})/;
 
 export function promptsOf({ measured, sized }: HistoryAnalysis): Prompts {
   // A history joins a prompt to the results and the client's notes around it, so the turns tell them apart.
@@ -45,21 +44,11 @@ function mayBeTyped({ role, origin, parts }: Message): boolean {
   return role === 'user' && !origin && !parts.every((part) => isClientResult(part) || part.interrupts);
 }
 
-/** Clients put their own notes, in tags, around what a person typed. */
 function typedText(message: Message): string | undefined {
   const parts = loadParts(message).filter((_part, at) => !message.parts[at]?.interrupts);
   const texts = parts.filter(({ kind, text }) => kind === 'text' && /\S/.test(text)).map(({ text }) => text);
-  const said = texts.map(unwrapped).find(Boolean);
+  const said = texts.map(typedIn).find(Boolean);
   return said ? oneLine(said, PROMPT_LENGTH) : parts.some(({ kind }) => kind === 'image') ? '(image)' : undefined;
-}
-
-function unwrapped(text: string): string | undefined {
-  const tag = /^\s*<([\w-]+)[ >]/.exec(text)?.[1];
-  if (tag === undefined) return text;
-  const command = SLASH_COMMAND.exec(text)?.[1];
-  if (command) return `${command} ${COMMAND_ARGUMENTS.exec(text)?.[1] ?? ''}`;
-  const [inside = '', rest = ''] = text.slice(text.indexOf('>') + 1).split(`</${tag}>`, 2);
-  return /^(?:task|user_(?:message|query|input|request))$/.test(tag) ? inside : /^\s*[^\s<]/.test(rest) ? rest : undefined;
 }
 
 const known = new WeakMap<HistoryAnalysis, RunFinding[]>();

@@ -19,7 +19,8 @@ export function subagentFilesOf(transcript: Transcript): SubagentFile[] {
 }
 
 export function subagentsOf({ transcript, thread: shown, prices, modelOverride }: HistoryAnalysis): Subagents {
-  if (shown !== transcript.threads[0]) return { threads: [], files: [] };
+  // Totals that a log gives for a whole session include its subagents.
+  if (shown !== transcript.threads[0] || transcript.lacks.includes('call-usage')) return { threads: [], files: [] };
   const threads = transcript.threads.slice(1).map((thread, at) => ({
     thread: at + 1,
     label: thread.label,

@@ -4,7 +4,7 @@ import { type ByteSource, memorySource } from '../../../src/core/source/bytes';
 import { IdMap } from '../../../src/core/formats/id-map';
 import { readTranscript } from '../../../src/core/formats/read';
 import { LIMITS } from '../../../src/core/common/limits';
-import { codesOf, jsonLines, outline, partsAt, read, readRecords, totalsOf } from './support';
+import { codesOf, fixture, FIXTURES, jsonLines, outline, partsAt, read, readRecords, totalsOf } from './support';
 
 const HELLO = '{"role":"user","content":"Hello"}\n';
 const nested = (levels: number): string => '['.repeat(levels) + ']'.repeat(levels);
@@ -104,6 +104,33 @@ describe('input past a limit', () => {
       message: { id: `m${at}`, content: 'x', usage: { input_tokens: 1 } },
     }));
     assert.throws(() => read(jsonLines(records)), /go back over more than the limit of 20,000,000 messages/);
+  });
+
+  it('is refused for a pi session whose compactions each go back over all of it', () => {
+    const labels = Array.from({ length: 5000 }, (_, at) => ({ type: 'label', id: `l${at}` }));
+    const compactions = Array(5000).fill({ type: 'compaction', summary: 'S', firstKeptEntryId: 'l0' });
+    assert.throws(
+      () => readRecords({ type: 'session', id: 's', cwd: '/' }, ...labels, ...compactions),
+      /go back over more than the limit/,
+    );
+  });
+
+  it('is refused for deep content in the log of any agent, or costs only its own line', () => {
+    for (const name of FIXTURES.filter((file) => /^(?:pi|opencode|atif|cline|copilot|gemini-cli)/.test(file))) {
+      const text = fixture(name).replace(
+        /"(?:arguments|args|input)":(?:\{"[^}]*\}|\{\}|"\{.*?\}")/g,
+        (field) => `${field.split(':')[0]}:${nested(20_000)}`,
+      );
+      let said: string;
+      try {
+        said = read(text)
+          .warnings.map(({ message }) => message)
+          .join();
+      } catch (error) {
+        said = String(error);
+      }
+      assert.match(said, /nests deeper than the limit/, name);
+    }
   });
 
   it('costs only its own line in a log', () => {

@@ -18,7 +18,6 @@ import { type TaskChange, environmentOf, type StoredTaskMessage, TaskBuilder, ty
 const EXTENSIONS = ['saoudrizwan.claude-dev', 'rooveterinaryinc.roo-cline'];
 const SESSION_FILE = /\.messages\.json$/;
 const WORKING_FOLDER = /^# Current Work(?:ing|space) Directory \((.{1,1000})\) Files/m;
-const PROMPT_TAGS = /<\/?(?:task|user_message|user_input)\b[^<>]{0,100}>/g;
 
 export const cline: RecordFormat = {
   id: 'cline',
@@ -93,7 +92,7 @@ class TaskReader extends WholeFileReader {
     }
     const folder = WORKING_FOLDER.exec(environmentOf(opening) ?? '')?.[1];
     return {
-      title: titleFromPrompt(textOf(blocksOf(opening)[0]?.text).replace(PROMPT_TAGS, '')),
+      title: titleFromPrompt(blocksOf(opening)[0]?.text),
       folder: folder && detach(folder),
       ...this.sessionFacts(),
       lacks: lacks.filter((lack) => lack !== false),

@@ -5,6 +5,7 @@ import type { Span } from '../../source/bytes';
 import type { FileStore } from '../../store/file-store';
 import { detach } from '../../text/code-points';
 import { oneLine } from '../../text/format';
+import { typedIn } from '../../text/typed';
 import { PendingEvents } from '../../transcript/events';
 import { type Decoded, type Decoder, isInstruction, type Message } from '../../transcript/message';
 import { addRequest, addTurn, newThread, type Request, type Turn, turnsTo } from '../../transcript/transcript';
@@ -24,8 +25,6 @@ const INSTRUCTIONS = contentDecoder(RESPONSES_BLOCKS, 'system', ['payload', 'bas
 const OLD_INSTRUCTIONS = contentDecoder(RESPONSES_BLOCKS, 'system', ['instructions']);
 const SPAWNED_BY = ['source', 'subagent', 'thread_spawn', 'parent_thread_id'];
 const CLIENT_TEXT = /^\s*(?:<[a-z_ ]+>|# AGENTS\.md)/;
-/** An IDE puts its own context before this line, and what the user typed after it. */
-const TYPED = '## My request for Codex:';
 /** The result of a call that spawns a child. Not every release logs an event for it too. */
 const SPAWNED = /^\{"agent_id":"([\w-]{1,100})"/;
 const SKILL = /^\s*<skill>\s*<name>([^<]{1,100})/;
@@ -202,7 +201,7 @@ export class CodexReader implements Reader {
     const text = message.role === 'user' ? parts.find((part) => part.kind === 'text')?.text : undefined;
     if (!text) return message;
     if (CLIENT_TEXT.test(text)) message.origin = 'client';
-    else if (!this.copying) this.firstPrompt ??= detach(oneLine(text.split(TYPED).at(-1) ?? text, 60));
+    else if (!this.copying) this.firstPrompt ??= detach(oneLine(typedIn(text) ?? text, 60));
     const skill = this.isOwn ? SKILL.exec(text)?.[1] : undefined;
     if (skill) this.events.add({ kind: 'skill', name: detach(skill) });
     return message;

@@ -187,7 +187,7 @@ class SessionReader extends WholeFileReader {
     if (parts.length === 0) return [];
     const json = textOf(parts);
     // A change makes the whole history be compared, which counts by its size.
-    this.context.budget.revisit(json.length >> 8);
+    this.context.budget.revisit(4 + (json.length >> 8));
     const id = `${key}:${hashText(json)}`;
     const text = role === 'user' ? (asText(parts[0]?.text) ?? '') : '';
     const origin = CLIENT_TEXT.test(text) ? 'client' : text.includes('<state_snapshot>') ? 'summary' : undefined;

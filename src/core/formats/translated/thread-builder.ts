@@ -18,6 +18,8 @@ import {
 import { isBilled } from '../../transcript/usage';
 import { CallCounter, type ReaderContext } from '../reader';
 
+const BYTES_PER_ENTRY = 128;
+
 /** One message in the thread's shape, with what that shape has no place for. */
 export interface Translated extends Partial<Pick<Message, 'id' | 'origin' | 'time'>> {
   json: JsonObject;
@@ -43,8 +45,10 @@ export class ThreadBuilder {
   /** Without a `ref` that gives the JSON again, it is kept in memory. */
   index({ json, decoder = this.head.setup.shape, id, origin, time }: Translated, line: number, ref?: Ref): Message {
     const decoded = decoder.decode(json);
-    this.context.budget.spend(decoded.parts.length);
-    const message = this.context.messages.add(decoded, { ...(ref ?? valueRef(json, line)), decoder }, id);
+    const stored = ref ?? valueRef(json, line);
+    // A few bytes of a log can stand for a new copy of a large message.
+    this.context.budget.spend(decoded.parts.length + (ref ? 0 : Math.floor(stored.store.sizeOf(stored) / BYTES_PER_ENTRY)));
+    const message = this.context.messages.add(decoded, { ...stored, decoder }, id);
     this.toolCalls.add(message);
     return Object.assign(message, origin && { origin }, time && { time });
   }

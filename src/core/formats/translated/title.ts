@@ -1,6 +1,7 @@
 import { asText } from '../../json/value';
 import { detach } from '../../text/code-points';
 import { oneLine } from '../../text/format';
+import { typedIn } from '../../text/typed';
 
 /** A name that the user or the agent gave to a session. */
 export function titleFromName(name: unknown): string | undefined {
@@ -8,7 +9,7 @@ export function titleFromName(name: unknown): string | undefined {
 }
 
 export function titleFromPrompt(prompt: unknown): string | undefined {
-  return shortened(prompt, 60);
+  return shortened(typedIn(asText(prompt) ?? '') ?? prompt, 60);
 }
 
 function shortened(value: unknown, length: number): string | undefined {
