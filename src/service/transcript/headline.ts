@@ -3,6 +3,7 @@ import { sumBy } from '../../core/common/numbers';
 import { detach } from '../../core/text/code-points';
 import { oneLine, plural } from '../../core/text/format';
 import { withoutFolder } from '../../core/text/paths';
+import { typedIn } from '../../core/text/typed';
 import { commandOf, commandResultOf } from '../../core/tools/command';
 import { editsOf } from '../../core/tools/edits';
 import { countSigned, type FileEdit } from '../../core/tools/file-edit';
@@ -30,14 +31,13 @@ export function headlineOf(parts: readonly Part[], { folder, callOf }: Context =
   const definitions = of('definition');
   if (definitions.length > 0)
     return oneLine(`${plural(definitions.length, 'tool')}: ${definitions.map(({ name }) => name).join(', ')}`, LENGTH);
-  // Clients put their own notes, in tags, in front of what a person typed.
   const texts = of('text').filter(({ text }) => /\S/.test(text));
-  const said = texts.find(({ text }) => !text.trimStart().startsWith('<')) ?? texts[0];
+  const said = texts.map(({ text }) => typedIn(text)).find(Boolean) ?? texts[0]?.text;
   const pieces = [
     ...of('result')
       .slice(0, MOST_PIECES)
       .map((part) => resultGist(part, callOf?.(parts.indexOf(part)))),
-    withoutEmphasis(said?.text ?? ''),
+    withoutEmphasis(said ?? ''),
     ...callGists(of('call').slice(0, MOST_CALLS)),
   ];
   const line = [...new Set(pieces)]
