@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { appendFileSync, linkSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { session, words } from '../../support/bodies';
+import { session, sessionLine, words } from '../../support/bodies';
 import { twoConversations } from '../../support/request-logs';
 import { checkLayout, editor, eventually } from '../support';
 import { button, editorShows, inSight, lane, made, opened, row, shows, tab, written } from './support';
@@ -75,7 +75,7 @@ describe('the requests of a session', () => {
     const view = await opened('requests.transcript.jsonl');
     await tab(view, 'Requests');
     await view
-      .getByRole('row', { name: /system-changed/ })
+      .getByRole('row', { name: /System prompt changed/ })
       .getByRole('button')
       .click();
     await shows(view.locator('.card'), /a timestamp changed/);
@@ -102,6 +102,17 @@ describe('the requests of a session', () => {
     await view.getByText('These totals leave out 1 subagent.').click();
     await button(view, 'agent-1.jsonl').click();
     await editor.tabs.filter({ hasText: 'agent-1.jsonl' }).waitFor();
+  });
+
+  it('are followed though the system reports no change, as on macOS while the writer holds the file open', async () => {
+    // A write through a link in another folder reaches no watcher of this one.
+    const view = await written('silent', session(40));
+    const link = join(editor.home, 'silent.jsonl');
+    linkSync(made('silent.transcript.jsonl'), link);
+    await tab(view, 'Requests');
+    await view.getByRole('group', { name: 'Costliest messages' }).waitFor();
+    appendFileSync(link, sessionLine(40, 'More') + sessionLine(41, 'Done'));
+    await shows(view, /^21 requests read/);
   });
 
   it('hold compacting against doing nothing', async () => {
