@@ -2,7 +2,7 @@ import { type Check, checkCache, type Limit, type Unjudged } from '../../core/an
 import { InputError } from '../../core/common/errors';
 import { CAUSES } from '../../core/misses/cause';
 import { formatCount, plural } from '../../core/text/format';
-import { cacheWarnings, missesOf } from '../../core/words/session';
+import { missesOf } from '../../core/words/session';
 import type { Command } from '../command';
 import { refuseWithoutRequests, SESSION, withThread } from '../open-thread';
 import { count, list, share, toChoice } from '../options';
@@ -64,12 +64,8 @@ export const check: Command = {
             ...printMisses(misses, options.all === true),
             ...printChanges(changes, options.all === true),
           ]),
-        warnings: [
-          ...cacheWarnings(timeline),
-          ...(limits.length > 0
-            ? []
-            : [{ code: 'no-limit', message: 'nothing was checked; give --min-hit-rate or --max-misses' }]),
-        ],
+        warnings:
+          limits.length > 0 ? [] : [{ code: 'no-limit', message: 'nothing was checked; give --min-hit-rate or --max-misses' }],
         no: !ok,
       };
     });

@@ -14,11 +14,17 @@ export function isNotable(tokens: number, of: number): boolean {
   return tokens >= LEAST_TOKENS && tokens > of * NOISE_SHARE;
 }
 
+/** By the provider's rule, or because the request has switched the provider's own markers off. */
+export function cachesOnlyIfAsked(request: Request): boolean {
+  const { optIn, markers } = profileFor(request).cache;
+  return optIn === true || markers?.implicit(request.markers).length === 0;
+}
+
 /** What a request leaves cached. A cache that need not be asked keeps the whole prompt, and may report no write. */
 export function leftCached(request: Request): number {
   const { cache } = profileFor(request);
   const { prompt, cacheRead, cacheWrite } = request.usage;
-  return cacheWrite > 0 || cache.optIn ? Math.min(prompt, cacheRead + cacheWrite) : storable(cache, prompt);
+  return cacheWrite > 0 || cachesOnlyIfAsked(request) ? Math.min(prompt, cacheRead + cacheWrite) : storable(cache, prompt);
 }
 
 /** Bills another prompt as the recorded one was billed: what stood behind the client's last marker is never written. */

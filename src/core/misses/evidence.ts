@@ -78,9 +78,7 @@ export function evidenceOf(forecast: Forecast, previous: Request, found: Differe
   if (change === 'thinking-dropped') byRule.push({ cause: 'thinking-dropped', basis: 'inferred', fact: { kind: change, from } });
   else if (forecast.outOfReach && all.length === 0)
     byRule.push({ cause: 'lookback-exceeded', basis: 'inferred', fact: { kind: 'out-of-reach' } });
-  // The provider's rules weigh more than a sign, unless it is one after which the miss was foretold.
-  const signs = signEvidence(forecast);
-  all.push(...(forecast.alive === 'all' ? [...byRule, ...signs] : [...signs, ...byRule]));
+  all.push(...signEvidence(forecast, all.length + byRule.length > 0), ...byRule);
   const [first = noEvidence(forecast), ...others] = all;
   return [first, ...others];
 }

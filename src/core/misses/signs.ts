@@ -4,27 +4,38 @@ import type { ClientEvent } from '../transcript/events';
 import type { Cause, Evidence, Sign } from './cause';
 
 /** The sign that is most often followed by a miss comes first. */
-const CAUSE_OF: [Sign['kind'], Cause][] = [
+const STRONG: [Sign['kind'], Cause][] = [
   ['resume', 'resumed'],
   ['exit', 'resumed'],
   ['version', 'client-updated'],
   ['thinking', 'settings-changed'],
+];
+const WEAK: [Sign['kind'], Cause][] = [
   ['tools-loaded', 'tools-changed'],
   ['shrank', 'prompt-shrank'],
   ['command', 'command-run'],
   ['skill', 'skill-loaded'],
 ];
 
-export function signEvidence({ request, loadedTools, shrankBy }: Forecast): Evidence[] {
+/** Most requests after a weak sign do not miss, so those are given only where nothing else explains the miss. */
+export function signEvidence({ request, loadedTools, shrankBy }: Forecast, isExplained: boolean): Evidence[] {
   const signs = (request.events ?? []).flatMap((event) => signOf(event) ?? []);
   if (loadedTools) signs.push({ kind: 'tools-loaded' });
   if (shrankBy > 0) signs.push({ kind: 'shrank', tokens: shrankBy });
-  const found = CAUSE_OF.flatMap(([kind, cause]): Evidence[] => {
-    const fact = signs.findLast((sign) => sign.kind === kind);
-    return fact ? [{ cause, basis: 'inferred', fact }] : [];
-  });
+  const [strong = [], weak = []] = [STRONG, WEAK].map((causes) =>
+    causes.flatMap(([kind, cause]): Evidence[] => {
+      const fact = signs.findLast((sign) => sign.kind === kind);
+      return fact ? [{ cause, basis: 'inferred', fact }] : [];
+    }),
+  );
+  const [first] = strong;
+  if (!first) return isExplained ? [] : weak;
+  // What switched thinking off is the cause that the user can act on.
+  const trigger = weak.find(({ fact }) => fact.kind === 'command' || fact.kind === 'skill');
+  if (trigger && first.fact.kind === 'thinking' && first.fact.after === 'off')
+    return [trigger, { ...first, cause: trigger.cause }];
   // The way out of a session says nothing more once the way back in is on record.
-  return found.filter(({ fact }) => fact.kind !== 'exit' || found[0]?.fact === fact);
+  return strong.filter((each) => each.fact.kind !== 'exit' || each === first);
 }
 
 function signOf(event: ClientEvent): Sign | undefined {

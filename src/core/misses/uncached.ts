@@ -1,7 +1,7 @@
 // Caching that never starts, or a marker that never moves. Nothing cached is lost, so no shortfall shows these faults.
 import type { Forecast } from '../cache/forecast';
 import { LoggedPrompt } from '../cache/logged-prompt';
-import { isNotable, leftCached } from '../cache/recorded';
+import { cachesOnlyIfAsked, isNotable, leftCached } from '../cache/recorded';
 import { hasExpired } from '../providers/lifetime';
 import { profileFor } from '../providers/profile';
 import type { Request } from '../transcript/transcript';
@@ -13,7 +13,7 @@ import { differenceEvidence } from './evidence';
 export function findUncached({ request, change, gap, lifetime }: Forecast, previous: Request): FoundMiss | undefined {
   const rule = profileFor(request).cache;
   const { prompt, cacheRead } = request.usage;
-  if (!rule.optIn || previous.model !== request.model || hasExpired(gap, lifetime)) return undefined;
+  if (!cachesOnlyIfAsked(request) || previous.model !== request.model || hasExpired(gap, lifetime)) return undefined;
   const repeated = Math.min(previous.usage.prompt, prompt);
   const tokens = repeated - cacheRead;
   const never = leftCached(request) === 0;

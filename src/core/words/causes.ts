@@ -56,7 +56,7 @@ const CAUSES: Record<Cause, { label: string; advice: string }> = {
   'below-minimum': { label: 'Prompt too short', advice: 'Nothing needs doing: so short a prompt costs little.' },
   'not-cached': {
     label: 'Caching never started',
-    advice: 'Put a cache marker (cache_control) at the end of the system prompt and on the newest message.',
+    advice: 'Put a cache marker (such as cache_control) at the end of the system prompt and on the newest message.',
   },
   'marker-misplaced': {
     label: 'Marker misplaced',

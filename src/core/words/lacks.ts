@@ -21,7 +21,8 @@ const NO_REQUESTS: Partial<Record<Lack, string>> = {
 
 /** Empty if the file has it all. */
 export function listLacks({ lacks }: Pick<Transcript, 'lacks'>): string {
-  return lacks.map((lack) => NAMES[lack]).join(', ');
+  const names = lacks.map((lack) => NAMES[lack]);
+  return [names.slice(0, -1).join(', '), ...names.slice(-1)].filter(Boolean).join(' or ');
 }
 
 /** Why a file has no requests to show, if its format is the reason. */

@@ -91,7 +91,7 @@ export function describeTimeline(timeline: Timeline): string[] {
     `${subject} read ${formatPercent(hitRate)} of ${requests.length === 1 ? 'its' : 'their'} prompt tokens from the cache (measured).`,
     cost === null
       ? 'No cost is given, as a model has no known price.'
-      : `At list prices the prompts cost ${formatPrice(inputCost)}, or ${formatDollars(cost)} with the output.`,
+      : `At list prices that cost ${formatDollars(cost)}${formatPrice(inputCost) === formatPrice(cost) ? '' : `, of which ${formatPrice(inputCost)} for the prompts`}.`,
     costliest
       ? `${plural(misses.length, 'miss', 'misses')}: ${describeExtra(repaid, missCost)}. ${second ? 'The costliest cause' : 'The cause'}: ${causeLabel(costliest.cause)}.`
       : 'There was no miss.',

@@ -46,6 +46,14 @@ describe('what a session shows of its client', () => {
     });
   }
 
+  it('blames the command that switched thinking off, and names no weak sign beside a sure cause', async () => {
+    const command = (): Session => begun().add(said('On.', BUDGET)).work(100).add(said('<command-name>/plan</command-name>'));
+    const { miss } = await last(command().reply({ read: 12_000 }));
+    assert.deepEqual([miss?.cause, miss?.others], ['command-run', []]);
+    assert.match(miss?.detail ?? '', /\/plan was run.*31999 tokens to off/);
+    assert.deepEqual((await last(begun().work(100, skill).reply({ read: 0, after: 900 }))).miss?.others, []);
+  });
+
   it('comes after a pause that explains the miss anyway', async () => {
     const { miss } = await last(
       begun()
@@ -99,6 +107,14 @@ describe('caching that never starts', () => {
     assert.match((await last(uncached(MARK))).miss?.advice ?? '', /gateway/);
     const { miss } = await last(new Session().ask().repeat(3, 1000, { read: 0, uncached: true }));
     assert.equal(miss?.cause, 'not-cached');
+  });
+
+  it("is also a request that switches OpenAI's own markers off and sets none", async () => {
+    const input = [user({ type: 'input_text', text: filler(5000) })];
+    const request = { model: 'gpt-5.6', input, prompt_cache_options: { mode: 'explicit' } };
+    const usage = { input_tokens: 5000, output_tokens: 5, input_tokens_details: { cached_tokens: 0 } };
+    const line = { request, response: { object: 'response', output: [], usage } };
+    assert.deepEqual(await causes([line, line]), [undefined, 'not-cached']);
   });
 
   it('is no fault where a marker would not have helped', async () => {
