@@ -38,7 +38,9 @@ function forNode(entryPoints, format, plugins = []) {
   const outExtension = { '.js': format === 'esm' ? '.mjs' : '.cjs' };
   // The folder walk's library passes this to `createRequire`, which takes a path too. CommonJS has no `import.meta`.
   const define = format === 'cjs' ? { 'import.meta.url': '__filename' } : {};
-  return build({ ...node, entryPoints, format, plugins, define, outdir: 'dist/node', outExtension, charset: 'utf8' });
+  // Code in ASCII alone is parsed sooner. The tokenizer's vocabulary would double in size.
+  const charset = 'o200k' in entryPoints ? 'utf8' : 'ascii';
+  return build({ ...node, entryPoints, format, plugins, define, outdir: 'dist/node', outExtension, charset });
 }
 
 rmSync('dist', { recursive: true, force: true });

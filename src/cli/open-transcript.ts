@@ -8,12 +8,18 @@ import { neighboursOf } from '../io/neighbours';
 import { checkHeap } from './heap';
 import { progressLine } from './progress-line';
 
+/** To ask for the heap's size is slow, and this much of a file cannot fill what `checkHeap` leaves free. */
+const PROGRESS_BYTES = 1 << 20;
+
 /** Indexes a file and works on it. Errors that name no file get this one's name. */
 export async function withTranscript<T>(path: string, work: (transcript: Transcript) => T | Promise<T>): Promise<T> {
   const input = await openInput(path);
   const progress = progressLine();
   const { size } = input.source;
+  let next = 0;
   const onProgress = (done: number): void => {
+    if (done < next) return;
+    next = done + PROGRESS_BYTES;
     checkHeap();
     progress.draw(`Reading ${formatBytes(size)}: ${Math.floor((100 * done) / size)}%`);
   };

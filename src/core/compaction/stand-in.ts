@@ -6,7 +6,7 @@ export type StandIn = 'excerpt' | 'snip' | 'summary';
 const SIGNS: [StandIn, RegExp][] = [
   ['excerpt', /^\[tool result: [^\n]* \| \d+ tokens\]\n/],
   ['summary', /^\[Earlier history removed: [\d,]+ messages?, [\d,]+ tokens?\.\]/],
-  ['snip', /… \[… \d+ tokens omitted …\] …/],
+  ['snip', /\u2026 \[\u2026 \d+ tokens omitted \u2026\] \u2026/],
 ];
 
 export function excerptHeader(id: string, tool: string, tokens: number): string {

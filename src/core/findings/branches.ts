@@ -1,17 +1,18 @@
 // Walks every turn of a thread once, with those that were compacted away or rewound, and pairs calls with their results.
-import type { Message, PartInfo } from '../transcript/message';
+import { IdMap } from '../formats/id-map';
+import type { Message, MessageId, PartInfo } from '../transcript/message';
 import type { Thread, Turn } from '../transcript/transcript';
 import type { Branch, PartAt } from './model';
 
 export function branchesOf({ head, leaves }: Thread): Branch[] {
   // By message, since a log whose window slides has hundreds of turns for each.
-  const walked = new Map<Message | Turn, Turn>();
+  const walked = new Map<MessageId | Turn, Turn>();
   const pairing = new Pairing();
   const tips = [head.tip, ...[...leaves].sort((a, b) => b.depth - a.depth)];
   return tips.flatMap((tip) => {
     const turns: Turn[] = [];
-    for (let turn = tip; turn && walked.get(turn.message ?? turn) !== turn; turn = turn.parent) {
-      walked.set(turn.message ?? turn, turn);
+    for (let turn = tip; turn && walked.get(turn.message?.id ?? turn) !== turn; turn = turn.parent) {
+      walked.set(turn.message?.id ?? turn, turn);
       turns.push(turn);
     }
     return turns.length === 0 ? [] : pairing.branchOf(turns.reverse());
@@ -25,7 +26,7 @@ interface OpenCall {
 }
 
 class Pairing {
-  private readonly calls = new Map<string, OpenCall>();
+  private readonly calls = new IdMap<OpenCall>();
   /** Calls without an id are answered in their order. */
   private unnamed: OpenCall[] = [];
   /** Requests share their messages. What has no id, to tell a copy by, counts the first time. */
@@ -50,10 +51,10 @@ class Pairing {
 
   private add(message: Message): void {
     const { role, parts, origin } = message;
-    if (role === 'assistant') {
-      if (this.replyEnded) [this.reply, this.round] = [[], this.round + 1];
-      this.reply.push(message);
-    }
+    if (role === 'assistant' && this.replyEnded) {
+      this.reply = [message];
+      this.round++;
+    } else if (role === 'assistant') this.reply.push(message);
     this.replyEnded = role !== 'assistant';
     parts.forEach((info, position) => {
       if (info.kind === 'call') this.addCall({ message, position, info });

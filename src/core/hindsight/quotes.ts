@@ -16,7 +16,7 @@ const NAME = new RegExp(`[\\w./-]{${SHORTEST_NAME},}`, 'g');
 const LOOKS_LIKE_CODE = /[_/.]|[a-z][A-Z]/;
 /** The argument in which an edit tool takes the text to replace. */
 const REPLACED_TEXT = /^(?:old_?(?:string|str|text|content)|search(?:_?(?:string|text))?)$/i;
-const LINE_NUMBER = /^(?: {0,8}\d{1,7}[→\t:|-]|[+-])/;
+const LINE_NUMBER = /^(?: {0,8}\d{1,7}[\u2192\t:|-]|[+-])/;
 const HUNK_START = /^(?:@@|\*\*\* Update File: )/;
 const SEARCH_START = /^[<-]{5,} SEARCH/;
 

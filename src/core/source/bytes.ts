@@ -26,7 +26,7 @@ export function toText(bytes: Uint8Array, start = 0, end = bytes.length): string
 /** Nothing if the bytes are not all UTF-8. */
 export function toExactText(bytes: Uint8Array, start = 0, end = bytes.length): string | undefined {
   try {
-    return strictDecoder.decode(bytes.subarray(start, end));
+    return strictDecoder.decode(end - start === bytes.length ? bytes : bytes.subarray(start, end));
   } catch {
     return undefined;
   }

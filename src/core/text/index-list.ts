@@ -13,7 +13,7 @@ export function formatIndices(indices: readonly number[]): string {
 export function parseIndices(text: string, length: number): number[] | undefined {
   const indices = new Set<number>();
   for (const piece of text
-    .replace(/\s*[-–]\s*/g, '-')
+    .replace(/\s*[-\u2013]\s*/g, '-')
     .split(/[\s,]+/)
     .filter(Boolean)) {
     const [, first, last = first] = /^#?(\d+)(?:-#?(\d+))?$/.exec(piece) ?? [];

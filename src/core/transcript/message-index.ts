@@ -24,7 +24,7 @@ export class MessageIndex {
 
   /** A reader that makes a message again, as after a patch, names it by an `id` of its own. */
   add({ role, parts, declaredTokens, messageId, odd }: Decoded, ref: MessageRef, id: MessageId = this.count++): Message {
-    const message: Message = { id, role, parts: parts.map(indexPart), refs: [ref] };
+    const message: Message = { id, role, parts: parts.map(indexPart), refs: [ref], time: undefined };
     if (declaredTokens !== undefined) message.declaredTokens = declaredTokens;
     if (messageId !== undefined) message.messageId = messageId;
     if (odd !== undefined) {

@@ -138,7 +138,9 @@ export interface Message {
 export function indexPart(part: Part): PartInfo {
   const { kind, text, id, name } = part;
   const wide = countWide(text);
-  const info: PartInfo = { kind, chars: wide > 0 ? countCodePoints(text) : text.length, id, name };
+  const chars = wide > 0 ? countCodePoints(text) : text.length;
+  // A field that is added later costs a second allocation, so the usual ones have their place from the start.
+  const info: PartInfo = { kind, chars, id, name, file: kind === 'call' ? fileOfCall(text) : undefined, time: undefined };
   if (wide > 0) info.wide = wide;
   if (part.isError || (kind === 'result' && statesFailure(text))) info.isError = true;
   if (part.server) info.server = true;
@@ -149,7 +151,6 @@ export function indexPart(part: Part): PartInfo {
   if (part.restarts) info.restarts = true;
   if (part.images) info.images = part.images.map(({ width, height, detail }) => ({ width, height, detail }));
   if ((kind === 'text' || kind === 'result') && isInterruption(text)) info.interrupts = true;
-  if (kind === 'call') info.file = fileOfCall(text);
   if (kind === 'text' && !/\S/.test(text)) info.blank = true;
   return info;
 }

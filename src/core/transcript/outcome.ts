@@ -6,6 +6,8 @@ const EXIT_IN_HEADER = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 const EXIT_IN_METADATA = /"metadata":\s*\{"exit_code":\s*(-?\d+)[^{}]*\}\}$/;
 const METADATA_CHARS = 120;
 const PATCH_REFUSED = 'apply_patch verification failed';
+/** Most results are settled by this one quick look. */
+const MAY_STATE_FAILURE = /^(?:\{"output":|Command: |Chunk ID: |Exit code: |Wall time: |apply_patch )/;
 const INTERRUPTION =
   /^(?:\[Request interrupted by user|<turn_aborted>|The user doesn't want to (?:proceed with this tool use|take this action)|(?:Wall time: .*\n)?aborted by user)/;
 
@@ -15,6 +17,7 @@ export function isInterruption(text: string): boolean {
 
 /** For the results of tools that have no error flag, and state an exit status instead. */
 export function statesFailure(result: string): boolean {
+  if (!MAY_STATE_FAILURE.test(result)) return false;
   const status = result.startsWith('{"output":')
     ? EXIT_IN_METADATA.exec(result.slice(-METADATA_CHARS))
     : EXIT_IN_HEADER.exec(SHELL_HEADER.exec(result)?.[0] ?? '');

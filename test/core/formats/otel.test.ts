@@ -95,7 +95,7 @@ describe('a trace', () => {
     const transcript = readRecords({
       data: [{ spans: [{ spanID: 'a', operationName: 'chat', startTime: 1_780_308_000_000_000, tags }] }],
     });
-    assert.deepEqual([inputsOf(transcript), codesOf(transcript), outline(transcript)], [[1000], ['no-prompt@1'], []]);
+    assert.deepEqual([inputsOf(transcript), codesOf(transcript), outline(transcript)], [[1000], ['no-prompt'], []]);
     assert.equal(transcript.threads[0].requests[0]?.time, Date.UTC(2026, 5, 1, 10));
   });
 

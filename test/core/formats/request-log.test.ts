@@ -37,6 +37,20 @@ describe('a request log', () => {
     }
   });
 
+  it('reads each spelling of a time as the date parser does', () => {
+    const times = [
+      '2026-06-01T10:59:07.123Z',
+      '2026-06-01T10:00:59.009Z',
+      '2026-06-01T11:00:00.000Z',
+      '2026-06-01T11:00:00+02:00',
+    ];
+    const entries = times.map((timestamp) => ({ timestamp, request: ask('a'), response: RESPONSE_WITHOUT_ID }));
+    assert.deepEqual(
+      readRecords(...entries).threads[0].requests.map(({ time }) => time),
+      times.map(Date.parse),
+    );
+  });
+
   it('says that a stream broke off, or how to get its usage', () => {
     const transcript = readRecords(
       { request: ask('a'), response: sse(CLAUDE_EVENTS.slice(0, 4)).join('') },

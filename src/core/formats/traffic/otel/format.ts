@@ -30,6 +30,9 @@ interface ModelSpan extends Omit<TraceSpan, 'attributes'> {
 }
 
 const MOST_LAYERS = 8;
+const NO_PROMPT = 'the span holds no prompt, or one that was cut short, so only its usage is known';
+const NO_PROMPTS =
+  'the trace holds no whole prompt, so only usage and cost are known; set your instrumentation to record message content';
 
 const attributesIn = (span: unknown): JsonObject => readSpan(asObject(span)).attributes;
 
@@ -65,6 +68,9 @@ class TraceReader implements Reader {
       throw new InputError(`it is a trace, but none of its spans (${this.parents.size}) records a model call`);
     const log = new RequestCallLog(this.context);
     const lacksTools = calls.some(({ content }) => content.lacksTools);
+    const hasPrompts = calls.some(({ content }) => content.hasPrompt);
+    const { warnings } = this.context;
+    if (!hasPrompts) warnings.add('no-prompt', NO_PROMPTS);
     for (const { span, content } of calls) {
       const { time, failed, ref, trace } = span;
       const attributes = attributesIn(valueOf(ref));
@@ -72,12 +78,7 @@ class TraceReader implements Reader {
       const request = requestOf(described);
       const listPath = request && findList(request);
       const whole = derivedRef(content.ref, (again) => requestOf(attributesIn(again)));
-      if (!listPath)
-        this.context.warnings.add(
-          'no-prompt',
-          'the span holds no prompt, or one that was cut short, so only its usage is known',
-          ref.line,
-        );
+      if (!listPath && hasPrompts) warnings.add('no-prompt', NO_PROMPT, ref.line);
       log.add({
         body: listPath && { document: documentOfValue(request, whole), listPath },
         response: responseOf(attributes, repliesOf(described)),
@@ -90,7 +91,7 @@ class TraceReader implements Reader {
         line: ref.line,
       });
     }
-    const lacks: Lack[] = log.thread.head.tip ? (lacksTools ? ['tools'] : []) : ['system-prompt', 'tools', 'user-prompts'];
+    const lacks: Lack[] = hasPrompts ? (lacksTools ? ['tools'] : []) : ['system-prompt', 'tools', 'user-prompts'];
     return { ...log.contents, lacks };
   }
 
