@@ -42,7 +42,7 @@ const PICTURES: Record<string, Picture> = {
         .first()
         .locator('.head')
         .click();
-      await view.locator('.diff').waitFor();
+      await view.locator('.diff').first().waitFor();
     },
   },
   'trade-offs': { height: 940, show: (editor) => session(editor, 'Compare plans', 'How each planner chooses') },

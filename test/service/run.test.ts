@@ -4,7 +4,7 @@ import { withoutFolder } from '../../src/core/text/paths';
 import { session, sessionLine, toolLoop } from '../support/bodies';
 import { describeCorpus } from '../support/corpus';
 import { OLD_SOURCE, troubledRun } from '../support/troubled-run';
-import { shown } from './support';
+import { selectionWith, shown } from './support';
 
 const FOLDED = { raw: false, whole: false, query: '' };
 const partsOf = async (index: number, query = {}, content: string | object = troubledRun()) =>
@@ -26,7 +26,7 @@ describe('the rows of a run', () => {
         ['npm test -- "send"', undefined],
         ['1 failing: gives up after one try', 'exit 1'],
         ['src/send.ts +1 −1', undefined],
-        ['String to replace not found in file.', 'error'],
+        ['String to replace not found in file.', 'failed'],
       ],
     );
     assert.equal(withoutFolder('/app/a, /srv/app/b and /app/ itself', '/app/'), 'a, /srv/app/b and /app/ itself');
@@ -116,8 +116,20 @@ describe('each of several results', () => {
   });
 });
 
-describeCorpus('each of several results in a real session', (corpus) => {
-  it('has its own line', async () => {
+describeCorpus('a real session', (corpus) => {
+  it('shows an exit status that its log keeps apart from the output, and times a tool from its start', async () => {
+    const content = readFileSync(corpus('samples/opencode/long-with-compaction.json'), 'utf8');
+    const { service } = await shown(content);
+    const rows = [];
+    for (const { ref } of service.histories()) {
+      await service.show(selectionWith({ history: ref }));
+      rows.push(...(await service.rows({ filter: { role: 'tool' }, from: 0, count: 1000 })).rows);
+    }
+    assert.ok(rows.some(({ failure }) => failure === 'exit 2'));
+    assert.ok(rows.find(({ failure, tools }) => failure && tools[0] === 'write')!.timing!.seconds! < 1);
+  });
+
+  it('gives each of several results its own line', async () => {
     const parts = await partsOf(74, {}, readFileSync(corpus('samples/claude-code/long-with-rewind.jsonl'), 'utf8'));
     assert.equal(parts[0]?.line, 243);
     assert.ok(parts.some(({ line }) => line === 257));

@@ -3,7 +3,7 @@ import { InputError } from '../common/errors';
 import { sumBy } from '../common/numbers';
 import type { JsonRecord } from '../json/records';
 import { asList, asObject, asText, isObject, type JsonObject, textOf } from '../json/value';
-import type { Message } from '../transcript/message';
+import type { Message, PartInfo } from '../transcript/message';
 import type { Turn } from '../transcript/transcript';
 import type { Usage } from '../transcript/usage';
 import type { RecordFormat } from './format';
@@ -111,24 +111,30 @@ class SessionReader {
         builder.countCalls(tools.map(({ callID }) => callID));
         continue;
       }
-      this.add(replyOf(step, tools), line, { time, origin: info.summary === true ? 'summary' : undefined });
-      for (const tool of tools) this.readResult(tool, line);
+      const reply = this.add(replyOf(step, tools), line, { time, origin: info.summary === true ? 'summary' : undefined });
+      const calls = new Map<unknown, PartInfo>(reply?.parts.map((part) => [part.id, part]));
+      for (const tool of tools) this.readResult(tool, calls.get(tool.callID), line);
     }
     if (info.summary === true && info.finish && !info.error) this.compact();
   }
 
-  private readResult({ callID, state }: JsonObject, line: number): void {
-    const { status, output, error, attachments, time } = asObject(state);
+  private readResult({ callID, state }: JsonObject, call: PartInfo | undefined, line: number): void {
+    const { status, output, error, attachments, time, metadata } = asObject(state);
     const text = status === 'completed' ? textOf(output) : textOf(error) || NO_RESULT;
     const pieces = [text, ...asList(attachments).map(asObject).flatMap(piecesOf)];
-    this.add(resultMessage(callID, pieces, status === 'error'), line, { time: timeOf(asObject(time).end) });
+    const result = this.add(resultMessage(callID, pieces, status === 'error'), line, { time: timeOf(asObject(time).end) })
+      ?.parts[0];
+    const { exit } = asObject(metadata);
+    if (result && typeof exit === 'number') result.exitCode = exit;
+    if (call) call.time = timeOf(asObject(time).start);
     const [callId, compacted] = [asText(callID), timeOf(asObject(time).compacted)];
     if (callId && compacted) this.pruned.push({ callId, time: compacted });
   }
 
-  private add(translated: Translated | undefined, line: number, facts: Omit<Translated, 'json'>): void {
+  private add(translated: Translated | undefined, line: number, facts: Omit<Translated, 'json'>): Message | undefined {
     const message = this.builder.add(translated, line, facts);
     if (message) this.sent.push(message);
+    return message;
   }
 
   /** The question and its summary come first, and then the tail that was kept. */

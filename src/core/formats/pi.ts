@@ -118,7 +118,8 @@ class PiReader implements Reader {
       return undefined;
     }
     const ref = derivedRef(context.messages.file.ref(record), jsonOfEntry);
-    const message = builder.index({ ...translated, time }, line, ref);
+    // A reply's own time is its start, and its entry's time its end.
+    const message = builder.index({ ...translated, time: timeOf(value.timestamp) ?? time }, line, ref);
     if (logged.role === 'user') this.firstPrompt ??= titleFromPrompt(piecesOf(logged.content)[0]);
     if (value.type !== 'compaction') builder.append(message);
     else builder.compact([message, ...this.keptBy(record, parent)]);

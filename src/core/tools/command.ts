@@ -15,9 +15,14 @@ const COMMAND_ARGUMENTS = ['command', 'cmd', 'commands', 'keystrokes'];
 const SHELL_TOOL = /bash|shell|exec|command|terminal|cmd|(?:^|_)run/i;
 const SHELL_WRAPPER = /^\S*sh -l?c$/;
 /** An output may quote another program's status, so only the tools' own wording counts, at the very start or end. */
-const STATUS_FIRST = /^(?:Error: )?Exit code:? (-?\d+)(?:\n|$)/;
-const STATUS_LAST =
-  /(?:^|\n)(?:Command exited with code|Exit Code:) (-?\d+)(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*\s*$/;
+const STATUS_FIRST = [
+  /^(?:Error: )?Exit code:? (-?\d+)(?:\n|$)/,
+  /^\[execute_command for [^]{0,5000}?\] Result:\nCommand (?:executed successfully \(|failed with )exit code (-?\d+)\)?\.(?:\nOutput:\n)?/,
+];
+const STATUS_LAST = [
+  /(?:^|\n)(?:Command exited with code|Exit Code:) (-?\d+)(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*\s*$/,
+  /(?:^|\n)<(?:exited|shellId: \S+ completed) with exit code (-?\d+)>\s*$/,
+];
 const END_CHARS = 200;
 
 /** `input` is the call's arguments. Several commands come one a line. */
@@ -55,8 +60,8 @@ function fromHeader(text: string): CommandResult | undefined {
 }
 
 function fromStatusLine(text: string): CommandResult {
-  const first = STATUS_FIRST.exec(text);
+  const first = STATUS_FIRST.map((status) => status.exec(text)).find(Boolean);
   if (first) return { output: text.slice(first[0].length), exitCode: Number(first[1]) };
-  const last = STATUS_LAST.exec(text.slice(-END_CHARS));
+  const last = STATUS_LAST.map((status) => status.exec(text.slice(-END_CHARS))).find(Boolean);
   return last ? { output: text.slice(0, -last[0].length), exitCode: Number(last[1]) } : { output: text };
 }

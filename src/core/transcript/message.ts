@@ -64,6 +64,8 @@ export interface PartInfo extends PartFacts {
   interrupts?: boolean;
   /** When it was logged, where a message's parts were logged one by one. */
   time?: number;
+  /** Of a command, where the log keeps it apart from the text of the result. */
+  exitCode?: number;
   /** Text of nothing but white space. */
   blank?: boolean;
   /** Text that the client added under the user's role, in a message that is joined with others. */

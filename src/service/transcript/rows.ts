@@ -209,10 +209,12 @@ function underStep(row: MessageRowData, previous: number, { step, before, after,
 }
 
 function failureOf(message: Message): string | undefined {
-  const position = message.parts.findIndex(({ isError, interrupts }) => isError && !interrupts);
+  const position = message.parts.findIndex(
+    ({ isError, exitCode, interrupts }) => (isError === true || Boolean(exitCode)) && !interrupts,
+  );
   if (position < 0) return undefined;
-  const { exitCode } = commandResultOf(loadText(message, position));
-  return exitCode ? `exit ${exitCode}` : 'error';
+  const { exitCode = message.parts[position]?.exitCode } = commandResultOf(loadText(message, position));
+  return exitCode ? `exit ${exitCode}` : 'failed';
 }
 
 function describeUnlogged({ transcript: { warnings }, measured }: HistoryAnalysis): string {

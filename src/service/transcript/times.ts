@@ -31,7 +31,7 @@ function endOf({ parts, time }: Message): number | undefined {
   return parts.at(-1)?.time ?? time;
 }
 
-/** A clock that ran backwards says nothing. */
+/** Some logs give a whole step one time, which says as little as a clock that ran backwards. */
 function secondsBetween(from: number | undefined, to: number | undefined): number | undefined {
-  return from !== undefined && to !== undefined && to >= from ? (to - from) / 1000 : undefined;
+  return from !== undefined && to !== undefined && to > from ? (to - from) / 1000 : undefined;
 }

@@ -43,7 +43,7 @@ const SHORT: Room = { characters: 600, lines: 6 };
 export function toolViewOf(analysis: HistoryAnalysis, info: PartInfo, part: Part, room: Room): ToolView {
   const partner = analysis.sized.pairing.partnerOf(info);
   const other = partner && { info: partner.part, text: () => partnerText(analysis, partner) };
-  return part.kind === 'call' ? callView(part, other, room) : resultView(part, other);
+  return part.kind === 'call' ? callView(part, other, room) : resultView(part, info, other);
 }
 
 interface OtherHalf {
@@ -62,7 +62,10 @@ function callView({ name = '', text }: Part, result: OtherHalf | undefined, room
   const command: CommandView = { line: clipOf(line, room) };
   if (result) {
     const { output, ...end } = commandResultOf(result.text());
-    Object.assign(command, { end: { ...end, failed: result.info.isError === true }, output: clipOf(output, SHORT) });
+    Object.assign(command, {
+      end: { exitCode: result.info.exitCode, ...end, failed: result.info.isError === true },
+      output: clipOf(output, SHORT),
+    });
   }
   return { ...otherArguments(text, isCommandArgument), command };
 }
@@ -92,13 +95,13 @@ function nearChanges(lines: string[]): string[] {
   return marked.filter((line, at) => line !== '@' || !marked[at - 1]?.startsWith('@'));
 }
 
-function resultView({ text, isError = false }: Part, call: OtherHalf | undefined): ToolView {
+function resultView({ text }: Part, { isError = false, exitCode }: PartInfo, call: OtherHalf | undefined): ToolView {
   const tool = call?.info.name ?? '';
   const line = call && commandOf(tool, call.text());
   const { output, ...end } = commandResultOf(text);
   const isCommand = line !== undefined || output !== text;
   const command = isCommand
-    ? { line: line === undefined ? undefined : clipOf(line, SHORT), end: { ...end, failed: isError } }
+    ? { line: line === undefined ? undefined : clipOf(line, SHORT), end: { exitCode, ...end, failed: isError } }
     : undefined;
   if (!isError && call?.info.file && (line === undefined ? readsFile(tool) : fileOfCall(JSON.stringify(line))))
     return { text: output, syntax: 'file', command };

@@ -23,6 +23,8 @@ describe('a shell command', () => {
       '{"output":"oops","metadata":{"exit_code":2,"duration_seconds":0}}',
       '{"stdout":"","stderr":"oops","return_code":2}',
       'oops\nCommand exited with code 2',
+      'oops\n<exited with exit code 2>',
+      "[execute_command for 'ls'] Result:\nCommand failed with exit code 2.\nOutput:\noops",
       'oops\nExit Code: 2\nProcess Group PGID: 77',
     ])
       assert.deepEqual(commandResultOf(text), { output: 'oops', exitCode: 2 }, text);

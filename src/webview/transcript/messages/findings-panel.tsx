@@ -108,7 +108,7 @@ export function FindingNotes({ findings, folder }: { findings: RunFinding[]; fol
       {findings.map((finding, at) => (
         <p key={at} class="row-note">
           {/* The error itself follows. */}
-          {finding.code === 'failed-call' ? `A call to ${finding.tool} failed.` : withoutFolder(finding.message, folder)}{' '}
+          {finding.code === 'failed-call' ? `The ${finding.tool} call failed.` : withoutFolder(finding.message, folder)}{' '}
           <span class="muted">Its cost: {describeFindingCost(finding)}.</span>
         </p>
       ))}

@@ -107,7 +107,9 @@ export function MessageRow({
                   </span>
                 ),
             )}{' '}
-            <Highlighted text={row.headline} query={query} />{' '}
+            <span class="said">
+              <Highlighted text={row.headline} query={query} />
+            </span>{' '}
           </span>
           {(row.state === 'rewritten' || row.state === 'dropped') && <HarmChip index={index} />}
           <span class="outcome">
