@@ -161,6 +161,10 @@ describe("the outline of the user's prompts", () => {
     ]);
   });
 
+  it('has a prompt that begins with markup of its own', async () => {
+    assert.deepEqual(await outline(sessionLine(0, '<div>Why is this blank?</div>')), [[0, '<div>Why is this blank?</div>']]);
+  });
+
   it('admits when it lists only the latest', async () => {
     const { prompts, capped } = await (await shown(session(2004))).service.prompts();
     assert.deepEqual([prompts.length, prompts[0]?.index, capped], [1000, 4, true]);

@@ -26,6 +26,13 @@ function hostileLog(): string {
       content: [
         { type: 'thinking', thinking: HOSTILE },
         { type: 'tool_use', id: HOSTILE, name: HOSTILE, input: { [HOSTILE]: HOSTILE } },
+        {
+          type: 'tool_use',
+          id: 'e',
+          name: 'Edit',
+          input: { file_path: `${HOSTILE}.html`, old_string: 'a', new_string: HOSTILE },
+        },
+        { type: 'tool_use', id: 'b', name: 'Bash', input: { command: HOSTILE } },
       ],
     },
     { role: 'user', content: [{ type: 'tool_result', tool_use_id: HOSTILE, content: HOSTILE }] },
@@ -55,7 +62,9 @@ describe('text from a transcript', () => {
     await shows(row(view, 0).locator('.markdown'), '<script>window.pwned = 1</script>');
     await shows(row(view, 0), 'not loaded: https://example.invalid/g.png');
     await row(view, 0).locator('.markdown').getByText('run').click();
-    await row(view, 2).locator('.body').waitFor();
+    await row(view, 1).locator('.diff .hljs-name').first().waitFor();
+    await button(view, 'Prompts').click();
+    await shows(view.locator('.outline'), '<img src=');
     await isInert();
     await tab(view, 'Requests');
     await button(view, 'Select request 1').click();

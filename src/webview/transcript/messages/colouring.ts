@@ -42,7 +42,7 @@ lowlight.registerAlias({
 
 /** Some grammars take quadratic time on text that is not code. */
 const MOST_CHARACTERS = 20_000;
-const LONG_LINE = /^.{1000}/m;
+const LONG_LINE = /^.{500}/m;
 
 export function languageOfFile(path: string | undefined): string | undefined {
   return path && /\.(\w+)$/.exec(path)?.[1];
