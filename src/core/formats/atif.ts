@@ -13,6 +13,7 @@ import { titleFromPrompt } from './translated/title';
 import { itemsOf, oneDocument, type Placed } from './translated/whole-file';
 import { timeOf, tokenCount, UsageReader } from './usage';
 
+const SOURCES = new Set<unknown>(['system', 'user', 'agent']);
 const TOOLS: Decoder = { path: [], decode: (value) => ({ role: 'system', parts: toolParts(asObject(value).tools, ['tools']) }) };
 
 export const atif: RecordFormat = {
@@ -105,6 +106,8 @@ class TrajectoryReader {
         'the agent cut its history here, and the file does not say what it removed',
         line,
       );
+    if (!SOURCES.has(value.source))
+      this.context.warnings.add('odd-message', "a step has an unknown source, and is taken as the user's", line);
     if (value.source === 'agent') {
       this.readCall(builder, step);
       const text = piecesOf(value.message).filter((piece) => typeof piece === 'string');

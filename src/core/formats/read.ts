@@ -5,7 +5,7 @@ import { type JsonRecord, RecordSplitter, type SplitOptions } from '../json/reco
 import { formatBytes, plural } from '../text/format';
 import { MessageIndex } from '../transcript/message-index';
 import type { FormatInfo } from '../transcript/format-info';
-import { type Transcript } from '../transcript/transcript';
+import type { Transcript } from '../transcript/transcript';
 import { WarningLog } from '../common/warnings';
 import { IndexBudget } from './budget';
 import type { RecordFormat, TextFormat, TextReader } from './format';

@@ -135,6 +135,10 @@ describe('ATIF trajectories', () => {
     assert.deepEqual(transcript.lacks, ['times']);
   });
 
+  it('warn of a step from an unknown source', () => {
+    assert.deepEqual(codesOf(readRecords({ ...trajectory, steps: [{ source: 'robot', message: 'Hi' }] })), ['odd-message@1']);
+  });
+
   it('do not count copied steps as calls', () => {
     const copied = readRecords({ ...trajectory, steps: steps.map((step) => ({ ...step, is_copied_context: true })) });
     assert.deepEqual([copied.threads[0].requests, outline(copied)], [[], outline(transcript)]);

@@ -38,7 +38,7 @@ export const cline: RecordFormat = {
 };
 
 function isSession(value: JsonObject): boolean {
-  return value.version === 1 && 'sessionId' in value && 'agent' in value && Array.isArray(value.messages);
+  return tokenCount(value.version) === 1 && 'sessionId' in value && 'agent' in value && Array.isArray(value.messages);
 }
 
 function hasEnvironment(message: JsonObject): boolean {
