@@ -13,8 +13,7 @@ const CONVERSATION = 100;
 const MODEL = 'claude-sonnet-4-6';
 const CHARS_PER_TOKEN = 4;
 
-/** Returns the file's size. */
-export function writeRequestLog(path: string, { requests, window }: LogOptions): number {
+export function writeRequestLog(path: string, { requests, window }: LogOptions): void {
   const random = new Random(1);
   const filler = new Filler(random);
   const tools = Array.from({ length: window ? 2 : 20 }, (_, at) => ({
@@ -25,7 +24,7 @@ export function writeRequestLog(path: string, { requests, window }: LogOptions):
   const system = [{ type: 'text', text: filler.prose(8000), cache_control: { type: 'ephemeral' } }];
   const opening = JSON.stringify({ model: MODEL, max_tokens: 8000, tools, system }).slice(0, -1);
   const descriptor = openSync(path, 'w');
-  let [messages, cached, bytes] = [[] as string[], 0, 0];
+  let [messages, cached] = [[] as string[], 0];
   for (let at = 0; at < requests; at++) {
     const restarts = window ? at === 0 : at % CONVERSATION === 0;
     if (restarts) messages = [JSON.stringify({ role: 'user', content: [{ type: 'text', text: filler.prose(300) }] })];
@@ -47,16 +46,14 @@ export function writeRequestLog(path: string, { requests, window }: LogOptions):
     const response = JSON.stringify({ id: filler.id('msg_'), type: 'message', role: 'assistant', model: MODEL, content, usage });
     const line = `{"timestamp":"${new Date(Date.UTC(2026, 5, 1) + at * 9000).toISOString()}","request":${request},"response":${response}}\n`;
     writeFileSync(descriptor, line);
-    bytes += Buffer.byteLength(line);
     cached = prompt;
     const result = { type: 'tool_result', tool_use_id: call.id, content: filler.code(window ? 40 : random.size(200, 16_000)) };
     messages.push(JSON.stringify({ role: 'assistant', content }), JSON.stringify({ role: 'user', content: [result] }));
   }
   closeSync(descriptor);
-  return bytes;
 }
 
 if (require.main === module) {
   const [path = '', requests, window] = process.argv.slice(2);
-  console.log(writeRequestLog(path, { requests: Number(requests), window: window ? Number(window) : undefined }));
+  writeRequestLog(path, { requests: Number(requests), window: window ? Number(window) : undefined });
 }

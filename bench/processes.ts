@@ -20,7 +20,8 @@ export interface Timing {
   /** The best of `rounds`. */
   milliseconds: number;
   rounds: number[];
-  /** Known for Node programs only. */
+  /** These two are known for Node programs only. Processor time is that of all threads, in the best round. */
+  processorMilliseconds: number | undefined;
   peakBytes: number | undefined;
   output: string;
 }
@@ -40,7 +41,8 @@ export function race(programs: readonly Program[], rounds: number): Timing[] {
     const own = runs.flatMap((round) => round[index] ?? []);
     const peakBytes = Math.max(...own.map((timing) => timing.peakBytes ?? 0)) || undefined;
     const times = own.map((timing) => timing.milliseconds);
-    return { milliseconds: Math.min(...times), rounds: times, peakBytes, output: own[0]?.output ?? '' };
+    const processorMilliseconds = Math.min(...own.map((timing) => timing.processorMilliseconds ?? 0)) || undefined;
+    return { milliseconds: Math.min(...times), rounds: times, processorMilliseconds, peakBytes, output: own[0]?.output ?? '' };
   });
 }
 
@@ -55,7 +57,9 @@ function timeOnce({ file, args, env, before }: Program): Omit<Timing, 'rounds'> 
   });
   const milliseconds = performance.now() - start;
   if (status !== 0) throw new Error(`${file} ${args.join(' ')} failed`);
-  return { milliseconds, peakBytes: Number(output[3]) * 1024 || undefined, output: output[1] ?? '' };
+  const used = output[3] ? (JSON.parse(output[3]) as NodeJS.ResourceUsage) : undefined;
+  const processorMilliseconds = used && (used.userCPUTime + used.systemCPUTime) / 1000;
+  return { milliseconds, processorMilliseconds, peakBytes: used && used.maxRSS * 1024, output: output[1] ?? '' };
 }
 
 export async function inTemporaryFolder<T>(work: (folder: string) => T | Promise<T>): Promise<T> {
