@@ -31,6 +31,7 @@ import {
   toolLoop,
   user,
 } from '../support/histories';
+import { edit, idle, read, sessionOf } from '../support/agent-run';
 import { jsonLines, logged, Session } from '../support/sessions';
 
 const SESSION = example('session.transcript.jsonl');
@@ -141,6 +142,19 @@ describe('the commands on a transcript', () => {
       assert.equal((await json(0, 'plan', SESSION, '--budget', '55.5k')).budget, 55_500);
       for (const output of [JSON.stringify(planned, null, 2), await printed('plan', SESSION, '--budget', '60%')])
         assert.deepEqual((await json(0, 'preview', SESSION, '--plan', saved('plan.txt', output))).plan, planned.plan);
+    });
+
+    it('gives reasons and stranded calls, and names least-harm where it would do better', async () => {
+      const path = saved('stranding.jsonl', sessionOf([read('old'), read('send'), ...idle(2), edit('send')]));
+      const goal = [path, '--at', '4', '--budget', '90%'];
+      const [latest, leastHarm] = [await json(0, 'plan', ...goal), await json(0, 'plan', ...goal, '--planner', 'least-harm')];
+      assert.deepEqual([latest.laterUse.stranded[0].from, latest.reasons], [[4], undefined]);
+      assert.deepEqual([leastHarm.laterUse, leastHarm.reasons.length], [{ calls: 1, stranded: [] }, 1]);
+      assert.match(leastHarm.compactText, /Leave out the contents of old\.ts/);
+      assert.match(
+        (await run(['plan', ...goal], '0')).stdout,
+        /1 of 1 later tool call .*[^]*--planner least-harm .* would do better/,
+      );
     });
 
     it('takes its limits, and exits with 1 when the budget is out of reach', async () => {
