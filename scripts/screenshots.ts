@@ -28,20 +28,15 @@ async function session(editor: Workbench, tab: string, text: string): Promise<Fr
 const PICTURES: Record<string, Picture> = {
   break: { height: 780, show: (editor) => session(editor, 'Messages', 'The cache breaks here') },
   reading: {
-    height: 860,
+    height: 940,
     async show(editor) {
       // A copy, since the example opens with the plan beside it.
       await editor.open(editor.write('run.transcript.jsonl', readFileSync(join(editor.workspace, 'session.transcript.jsonl'))));
       const view = await editor.webview();
       await press(view, 'Times');
       await press(view, 'Prompts');
-      await press(view, /^Good\. Write a failing test/);
-      await view
-        .locator('.row', { hasText: /Edit.*\+\d+ −\d+/ })
-        .filter({ visible: true })
-        .first()
-        .locator('.head')
-        .click();
+      await press(view, /^Yes\. Keep the pool/);
+      await view.locator('[data-index="37"] .head').click();
       await view.locator('.diff').first().waitFor();
     },
   },

@@ -1,5 +1,7 @@
 // Clients put their own notes, most in tags, around what a person typed.
 
+/** Most have names of several words. A tag such as <div> or <document> is the user's own. */
+const CLIENT_TAG = /^\s*<(task|context|attachments?|skill|[a-z]+(?:[-_][a-z]+|[A-Z][a-z]+)+)[ >]/;
 const SLASH_COMMAND = /<command-name>([^<]{1,100})<\/command-name>/;
 const COMMAND_ARGUMENTS = /<command-args>([^<]{0,1000})/;
 const PROMPT_TAG = /^(?:task|user_(?:message|query|input|request))$/;
@@ -17,7 +19,7 @@ export function typedIn(text: string): string | undefined {
     const start = text.lastIndexOf(before);
     if (start >= 0) return text.slice(start + before.length).split(after ?? before, 1)[0];
   }
-  const tag = /^\s*<([\w-]+)[ >]/.exec(text)?.[1];
+  const tag = CLIENT_TAG.exec(text)?.[1];
   if (tag === undefined) return text;
   const command = SLASH_COMMAND.exec(text)?.[1];
   if (command) return `${command} ${COMMAND_ARGUMENTS.exec(text)?.[1] ?? ''}`;

@@ -1,9 +1,11 @@
 // One line for a message.
+import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import { sumBy } from '../../core/common/numbers';
 import { detach } from '../../core/text/code-points';
 import { oneLine, plural } from '../../core/text/format';
 import { withoutFolder } from '../../core/text/paths';
 import { typedIn } from '../../core/text/typed';
+import type { Item } from '../../core/tokens/item';
 import { commandOf, commandResultOf } from '../../core/tools/command';
 import { editsOf } from '../../core/tools/edits';
 import { countSigned, type FileEdit } from '../../core/tools/file-edit';
@@ -24,6 +26,14 @@ interface Context {
   folder?: string;
   /** The call that the result at this position answers. */
   callOf?: (position: number) => PartInfo | undefined;
+}
+
+export function headlineIn({ sized, transcript: { folder } }: HistoryAnalysis, item: Item): string {
+  const { parts } = item.message;
+  return headlineOf(sized.rewriter.partsOf(item), {
+    folder,
+    callOf: (at) => parts[at] && sized.pairing.partnerOf(parts[at])?.part,
+  });
 }
 
 export function headlineOf(parts: readonly Part[], { folder, callOf }: Context = {}): string {

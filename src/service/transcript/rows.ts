@@ -4,9 +4,9 @@ import { oneLine } from '../../core/text/format';
 import type { Item } from '../../core/tokens/item';
 import { commandResultOf } from '../../core/tools/command';
 import { loadText } from '../../core/transcript/body';
-import { type Message, type Origin, type PartInfo, type Role, speakerOf } from '../../core/transcript/message';
+import { type Message, type Origin, type Role, speakerOf } from '../../core/transcript/message';
 import { type StepAlone, stepAlone } from './step-alone';
-import { headlineOf } from './headline';
+import { headlineIn } from './headline';
 import { type FindingFilter, indicesWith } from './outline';
 import { type Timing, timingOf } from './times';
 import { changesTo, itemAt, type EvaluatedPlan, toolsOf } from './evaluated-plan';
@@ -180,10 +180,7 @@ export class RowList {
     let headline = headlines.get(item.message);
     if (headline !== undefined) return headline;
     if (headlines.size >= REMEMBERED_HEADLINES) headlines.clear();
-    const { sized, transcript } = this.evaluated.analysis;
-    const callOf = (at: number): PartInfo | undefined =>
-      item.message.parts[at] && sized.pairing.partnerOf(item.message.parts[at])?.part;
-    headlines.set(item.message, (headline = headlineOf(sized.rewriter.partsOf(item), { folder: transcript.folder, callOf })));
+    headlines.set(item.message, (headline = headlineIn(this.evaluated.analysis, item)));
     return headline;
   }
 }

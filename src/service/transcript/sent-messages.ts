@@ -3,7 +3,7 @@ import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import { oneLine } from '../../core/text/format';
 import { type Role, speakerOf } from '../../core/transcript/message';
 import { toolsOf } from './evaluated-plan';
-import { headlineOf } from './headline';
+import { headlineIn } from './headline';
 
 export interface SentQuery {
   request: number;
@@ -28,13 +28,13 @@ export interface SentMessages {
 const STRETCH = 12;
 
 export function sentMessagesOf(analysis: HistoryAnalysis, { request, around = Infinity }: SentQuery): SentMessages {
-  const { items, rewriter } = analysis.sized;
+  const { items } = analysis.sized;
   const from = Math.max(0, Math.min(around - STRETCH / 2, items.length - STRETCH));
   const stretch = items.slice(from, from + STRETCH).map((item) => ({
     index: item.index,
     role: speakerOf(item.message),
     tools: oneLine(toolsOf(analysis, item).join(', '), 40),
-    headline: headlineOf(rewriter.partsOf(item)),
+    headline: headlineIn(analysis, item),
     tokens: item.tokens,
   }));
   return { request, count: items.length, stretch };

@@ -173,6 +173,13 @@ describe('finding things', () => {
     await inSight(mark(await editor.webview(), 2));
   });
 
+  it('brings a row that is opened at the lower edge into sight', async () => {
+    const view = await run();
+    await row(view, 0).locator('.head').press('End');
+    await row(view, 13).locator('.head').click();
+    await inSight(row(view, 13).locator('.markdown'));
+  });
+
   it('goes from one of several calls to its own result', async () => {
     const view = await run();
     await button((await open(view, 1)).locator('[data-part="2"]'), 'result in #2').click();

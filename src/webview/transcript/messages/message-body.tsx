@@ -31,7 +31,7 @@ export function MessageBody({ index, state: { revision, view }, display, reserve
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (!sought || body?.query !== query || body.part !== part) return;
-    const place = element.current?.querySelector(sought.match ? 'mark' : `[data-part="${part}"] .part-head`);
+    const place = element.current?.querySelector(sought.match ? 'mark' : `[data-part="${part}"] > :first-child`);
     place?.scrollIntoView({ block: 'nearest' });
     onFound();
   }, [sought, body]);

@@ -100,7 +100,11 @@ export function MessageList({ state, filter, onClearFilter, display, editing, fi
         <MessageRow
           row={row}
           open={open}
-          onToggle={() => folds.setOpen(index, !open)}
+          onToggle={() => {
+            folds.setOpen(index, !open);
+            // Or it would open out of sight.
+            if (!open && position >= (list.range?.endIndex ?? 0) - 2) setSought({ index, part: 0 });
+          }}
           selection={editing.selection}
           broken={brokenFrom === undefined ? undefined : index >= brokenFrom}
           current={position === cursor.position}
