@@ -172,8 +172,8 @@ describe('checkpoints in the extension host', () => {
   });
 
   it('compares two selected files in the order in which they were saved', async () => {
-    const later = saved(checkpoint({ fix_0: 'new' }, { timestamp: '2026-01-02 00:00:00', recovery_epoch: 2 }));
-    const earlier = saved(checkpoint(HISTORY, { timestamp: '2026-01-01 00:00:00' }));
+    const later = saved(checkpoint({ fix_0: 'new' }, { timestamp: '2026-01-02 00:00:00', recovery_epoch: 2, run_id: 'one' }));
+    const earlier = saved(checkpoint(HISTORY, { timestamp: '2026-01-01 00:00:00', run_id: 'one' }));
     await execute('compareCheckpoints', later, [later, earlier]);
     assert.match(activeText(), /1 added, 2 removed, 0 changed[^]*rose from 1 to 2[^]*\+ fix_0/);
   });

@@ -15,7 +15,7 @@ describe('what a plan takes from the agent', () => {
 
   it('is unknown on the live history, where a planner that weighs harm gives its reasons', async () => {
     const { service } = await shown(strandingSession(), { draft });
-    assert.deepEqual(await service.harm({ job: 'harm' }), { history: '0', laterUse: null });
+    assert.deepEqual(await service.harm({ job: 'harm' }), { history: { thread: 0 }, laterUse: null });
     assert.deepEqual((await service.reasons({ job: 'reasons' })).byMessage, []);
     await service.show(selectionWith({ draft, planner: 'least-harm' }));
     assert.match((await service.reasons({ job: 'reasons' })).byMessage.join(), /^2,file edited since, at #\d+$/);

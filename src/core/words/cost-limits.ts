@@ -9,9 +9,11 @@ import { describeUnpriced } from './bill';
 import { listLacks, whyNoRequests } from './lacks';
 
 export function describeCostLimits({ transcript, modelOverride }: HistoryAnalysis, { requests, unpriced }: Timeline): string[] {
-  const [why, lacking] = [whyNoRequests(transcript), listLacks(transcript)];
+  // Usage covers the text that a log leaves out, so only these two bear on the figures.
+  const lacks = transcript.lacks.filter((lack) => lack === 'call-output' || lack === 'times');
+  const [why, lacking] = [whyNoRequests(transcript), listLacks({ lacks })];
   return [
-    requests.length === 0 && why ? `${why}.` : lacking && `The file does not record ${lacking}.`,
+    requests.length === 0 && why ? `${why}.` : lacking && `Not in the file: ${lacking}.`,
     describeSums(transcript.summedCalls ?? []),
     modelOverride && `The prices are those of ${oneLine(modelOverride, 100)}, not what the recorded calls were billed.`,
     ...describeUnpriced(unpriced),

@@ -24,6 +24,12 @@ export function describeLaterUse({ calls, stranded }: LaterUse): string {
   return `${formatCount(stranded.length)} of ${later} would be stranded${ofThem}: the agent would have to look the text up again.`;
 }
 
+/** Of a compaction that really happened, after which the agent made these calls all the same. */
+export function describeQuotesOfLost({ calls, stranded }: LaterUse): string {
+  const count = stranded.length === 0 ? 'None' : formatCount(stranded.length);
+  return `${count} of ${plural(calls, 'later tool call')} quoted text that was no longer in the prompt.`;
+}
+
 /** It quotes the transcript, so it is untrusted text. */
 export function describeStranded({ line, tool, quote, from }: StrandedCall): string {
   return `${tool} on line ${formatCount(line)} quotes "${oneLine(quote, 70)}" from ${listMessages(from, 3)}`;

@@ -12,17 +12,16 @@ import { compactText } from '../../core/words/compact-text';
 import { describeReason } from '../../core/words/harm';
 import { type EvaluatedPlan, weighsHarm } from './evaluated-plan';
 import { inSlices, type Job } from './jobs';
-import { keyOf } from './selection';
+import type { HistoryRef } from './selection';
 
 export interface PlanHarm {
-  /** The key of the history that it is about. */
-  history: string;
+  history: HistoryRef;
   /** Null where no tool call follows in the file, as on a live history. */
   laterUse: LaterUse | null;
 }
 
 export interface Reasons {
-  history: string;
+  history: HistoryRef;
   byMessage: [index: number, reason: string][];
 }
 
@@ -30,7 +29,7 @@ export type CallPlace = Pick<StrandedCall, 'request' | 'callId' | 'line'>;
 
 export async function harmOf({ analysis, run, selection }: EvaluatedPlan, job: Job): Promise<PlanHarm> {
   const hindsight = await inSlices(analysis.hindsight(), job);
-  return { history: keyOf(selection.history), laterUse: hindsight?.laterUse(run) ?? null };
+  return { history: selection.history, laterUse: hindsight?.laterUse(run) ?? null };
 }
 
 /** Why the planner chose each message, if it is one that has reasons. */
@@ -44,7 +43,7 @@ export async function reasonsOf({ analysis: { sized }, run, selection }: Evaluat
       if (index % 256 === 0 && job.due) await job.yieldToEventLoop();
     }
   }
-  return { history: keyOf(selection.history), byMessage };
+  return { history: selection.history, byMessage };
 }
 
 export async function compactTextOf({ analysis, run, selection }: EvaluatedPlan, job: Job): Promise<string> {

@@ -1,7 +1,6 @@
 import { createContext } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { LaterUse, StrandedCall } from '../../../core/hindsight/later-use';
-import { keyOf } from '../../../service/transcript/selection';
 import { type Ready, useJob } from '../connection';
 
 /** What the plan takes from the agent, by message. */
@@ -27,7 +26,8 @@ export function useHarm({ view, revision, selection }: Ready, inSight: boolean):
   }, [revision]);
   const harm = useJob('harm', wanted ? {} : undefined, revision);
   const reasons = useJob('reasons', wanted && selection.planner ? {} : undefined, rested);
-  const isCurrent = (answer?: { history: string }): boolean => wanted && answer?.history === keyOf(view.history);
+  const isCurrent = (answer?: { history: object }): boolean =>
+    wanted && JSON.stringify(answer?.history) === JSON.stringify(view.history);
   const laterUse = isCurrent(harm.value) ? harm.value?.laterUse : undefined;
   const byMessage = isCurrent(reasons.value) ? reasons.value?.byMessage : undefined;
   return useMemo(() => {

@@ -35,7 +35,7 @@ export function RequestCard({ call, state, logged, onClose }: Props): JSX.Elemen
       {miss && <Explained explanation={miss}>{!compaction && <p>{describeLoss(miss)}</p>}</Explained>}
       {shrankBy && <p>{describeShrink(shrankBy)}</p>}
       {compaction && <p>{describeCompaction(compaction)}</p>}
-      {compaction && <CompactionLoss request={number} revision={state.contentRevision} />}
+      {compaction && <CompactionLoss request={number} state={state} />}
       <div class="strip">
         {compaction && (
           <button class="primary" onClick={() => void ask('showRecordedSteps', number).then(() => showTab('messages'))}>

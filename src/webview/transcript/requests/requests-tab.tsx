@@ -1,6 +1,6 @@
 import './requests.css';
 import type { JSX } from 'preact';
-import { useContext, useState } from 'preact/hooks';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import { formatCount } from '../../../core/text/format';
 import { useAnswer } from '../../shared/use-answer';
 import { call, type Ready, tell } from '../connection';
@@ -28,11 +28,17 @@ export function RequestsTab({ state, browsed }: { state: Ready; browsed: Browsed
     () => call('requests', { count: BARS, from, selected: at }),
     [contentRevision, from, at],
   );
+  // The lists lie below the card, which a click there must bring into sight.
+  const [column, sought] = [useRef<HTMLElement>(null), useRef(true)];
+  useEffect(() => {
+    if (sought.current) column.current?.querySelector('.card h2')?.scrollIntoView({ block: 'nearest' });
+  }, [requests?.selected?.number]);
   if (!requests) return <Waiting error={error} doing="Explaining the requests" />;
 
-  const { selected, calls } = requests;
+  const { selected, calls, summary, limits } = requests;
   const marked = browsed?.marked ?? selected?.miss?.divergesAt;
-  const show = (next: Browsed): void => {
+  const show = (next: Browsed, fromChart = false): void => {
+    sought.current = !fromChart;
     // The chart stays where it is, unless the request lies outside it.
     const isLast = requests.from + calls.length >= requests.count;
     setFrom(!isLast && calls.some(({ number }) => number === next.request) ? requests.from : undefined);
@@ -43,13 +49,16 @@ export function RequestsTab({ state, browsed }: { state: Ready; browsed: Browsed
     <div class="sheet requests">
       <section class="wide">
         <div class="strip">
-          <p class="summary-line">{(requests.summary.length > 0 ? requests.summary : requests.limits).join(' ')}</p>
+          <p class="summary-line">
+            {(summary.length > 0 ? summary.slice(0, 2) : limits).join(' ')}
+            <strong class="own-line">{summary.slice(2).join(' ')}</strong>
+          </p>
           <button onClick={() => tell('act', 'createReport')}>Report…</button>
         </div>
-        {requests.summary.length > 0 && requests.limits.length > 0 && <p class="muted">{requests.limits.join(' ')}</p>}
+        {summary.length > 0 && limits.length > 0 && <p class="muted">{limits.join(' ')}</p>}
         <ConversationChoice view={view} />
         <SubagentList subagents={requests.subagents} />
-        {calls.length > 0 && <TimelineChart calls={calls} selected={at} onSelect={select} />}
+        {calls.length > 0 && <TimelineChart calls={calls} selected={at} onSelect={(request) => show({ request }, true)} />}
         {requests.count > BARS && (
           <label class="strip">
             {BARS} of {formatCount(requests.count)} requests
@@ -64,9 +73,11 @@ export function RequestsTab({ state, browsed }: { state: Ready; browsed: Browsed
           </label>
         )}
       </section>
-      <section>
+      <section ref={column}>
         {selected && <RequestCard call={selected} state={state} logged={requests.logged} onClose={() => browse(null)} />}
-        {calls.length > 0 && <Causes causes={requests.causes} onSelect={select} />}
+        {(requests.causes.length > 0 || (calls.length > 1 && requests.changed.length === 0)) && (
+          <Causes causes={requests.causes} onSelect={select} />
+        )}
         <Misses requests={requests} selected={at} onSelect={select} />
         <ChangedPrompts requests={requests} />
       </section>
