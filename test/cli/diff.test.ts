@@ -69,6 +69,13 @@ describe('diff', () => {
   it('sees a result that failed in one run only', async () => {
     const { firstDifference, a, b } = await diff(...files(request('x'), request('y', { failed: true })));
     assert.deepEqual([firstDifference?.index, a.failedCalls, b.failedCalls], [2, 0, 1]);
+    assert.deepEqual(firstDifference?.quotes, { a: 'result: text', b: 'failed result: text' });
+  });
+
+  it('quotes long arguments where they differ', async () => {
+    const [a, b] = ['one', 'two'].map((name) => request(name, { path: `${'folder/'.repeat(40)}${name}` }));
+    const { quotes } = (await diff(...files(a, b))).differences.at(-1)!;
+    assert.match(`${quotes?.a} ${quotes?.b}`, /^read: ….*one"\} read: ….*two"\}$/);
   });
 
   it('compares across formats', async () => {

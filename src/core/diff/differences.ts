@@ -91,10 +91,10 @@ function inBlocks(runs: BothRuns<Run>, section: Section, blocks: BothRuns<Block[
   const difference = sectionDifference(section, blocks.a, blocks.b, textOf);
   if (!difference || difference.kind === 'settings') return 'same';
   const found = { section, index: difference.index, message: describeDifference(difference), ...place };
-  if (difference.kind !== 'text') return found;
   // To point at a character helps only where the two are the same kind of thing.
-  if (a && b && labelOf(a) !== labelOf(b))
+  if (section === 'messages' && a && b && labelOf(a) !== labelOf(b))
     return { ...found, message: describeRunChange({ kind: 'other-block', index: difference.index }) };
+  if (difference.kind !== 'text') return found;
   return { ...found, suspect: difference.suspect, quotes: { a: difference.quote.before, b: difference.quote.after } };
 }
 
@@ -110,7 +110,18 @@ function inCalls(runs: BothRuns<Run>, calls: BothRuns<Block[]>): Outcome {
   if (index < 0) return 'same';
   const blocks = both((name) => calls[name][index]);
   const only = blocks.a && blocks.b ? undefined : blocks.a ? 'a' : 'b';
-  return { section: 'calls', index, message: describeRunChange({ kind: 'calls', equal: index, only }), ...placeOf(runs, blocks) };
+  const found: RunDifference = {
+    section: 'calls',
+    index,
+    message: describeRunChange({ kind: 'calls', equal: index, only }),
+    ...placeOf(runs, blocks),
+  };
+  const { a, b } = blocks;
+  // Long arguments may differ only far from their start.
+  const inText =
+    a && b && sectionDifference('messages', [a], [b], (block) => contentOf(block === a ? runs.a : runs.b, block).text);
+  if (!a || !b || inText?.kind !== 'text' || labelOf(a) !== labelOf(b)) return found;
+  return { ...found, quotes: { a: `${labelOf(a)}: ${inText.quote.before}`, b: `${labelOf(b)}: ${inText.quote.after}` } };
 }
 
 function placeOf(runs: BothRuns<Run>, blocks: BothRuns<Block | undefined>): Pick<RunDifference, 'lines' | 'quotes'> {
@@ -122,7 +133,8 @@ function placeOf(runs: BothRuns<Run>, blocks: BothRuns<Block | undefined>): Pick
   };
 }
 
-function labelOf({ section, message, part: { kind, name = '?' } }: Block): string {
+function labelOf({ section, message, part: { kind, name = '?', isError } }: Block): string {
   if (kind === 'definition' || kind === 'call') return name;
+  if (isError) return 'failed result';
   return kind !== 'text' ? kind : section === 'messages' ? speakerOf(message) : 'system';
 }

@@ -5,4 +5,4 @@ export const SIDES: readonly SideName[] = ['stored', 'replay'];
 
 export const SIDE_NAMES: BothSides<string> = { stored: 'Stored', replay: 'Replay' };
 
-export const STATE_NAMES: Record<State, string> = { front: 'before the match', stored: 'already stored', new: 'new' };
+export const STATE_NAMES: Record<State, string> = { front: 'before match', stored: 'already stored', new: 'new' };
