@@ -1,4 +1,4 @@
-// The commands on a session and on request logs, each beside the baseline. As a command: tsx bench/commands.ts [FILE'S NAME]
+// The commands on a session and on request logs, each beside the baseline. As a command: tsx bench/commands.ts [ROW]...
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -37,7 +37,11 @@ function rowOf({ name, rounds, write }: Workload): Promise<string[]> {
     const path = join(folder, 'file.jsonl');
     const requests = write(path);
     const programs = COMMANDS.map((command) => nodeProgram('../dist/node/cli.cjs', ...command, path, '--json'));
-    const [baseline, ...timings] = race([baselineOn(path), ...programs], rounds);
+    // The backtest takes too long to repeat.
+    const [baseline, ...timings] = [
+      ...race([baselineOn(path), ...programs.slice(0, -1)], rounds),
+      ...race(programs.slice(-1), 1),
+    ];
     assert.equal(JSON.parse(timings[0]!.output).requests, requests);
     const least = baseline!.processorMilliseconds!;
     const cell = ({ processorMilliseconds, peakBytes }: Timing): string =>
@@ -49,7 +53,9 @@ function rowOf({ name, rounds, write }: Workload): Promise<string[]> {
 
 async function main(): Promise<void> {
   const rows: string[][] = [];
-  for (const workload of WORKLOADS) if (workload.name.includes(process.argv[2] ?? '')) rows.push(await rowOf(workload));
+  const wanted = process.argv.slice(2).map(Number);
+  for (const [row, workload] of WORKLOADS.entries())
+    if (wanted.length === 0 || wanted.includes(row)) rows.push(await rowOf(workload));
   const head = ['File', 'Size', 'Requests', 'Baseline', ...COMMANDS.map(([name]) => `\`${name}\``)];
   console.log(markdownTable(head, rows, [1, 2, 3, 4, 5, 6, 7]));
 }

@@ -17,6 +17,7 @@ export class LostText {
   private readonly lost = new Map<string, Source>();
   /** By call id. */
   private readonly files = new Map<string | undefined, string | undefined>();
+  private newestLost = -1;
   private rereads = 0;
 
   constructor(private readonly quotes: ThreadQuotes) {}
@@ -33,14 +34,19 @@ export class LostText {
       for (const text of texts) {
         const left = (this.counts.get(text) ?? 0) - 1;
         this.counts.set(text, left);
-        if (left === 0 && compacted) this.lost.set(text, { item, part });
+        if (left !== 0 || !compacted) continue;
+        this.lost.set(text, { item, part });
+        this.newestLost = Math.max(this.newestLost, item.index);
       }
     });
   }
 
   /** What came in as `number` or later was never part of the history that goes on. */
   rewindTo(number: number): void {
-    for (const [text, { item }] of this.lost) if (number === 0 || item.index >= number) this.lost.delete(text);
+    if (number === 0) this.lost.clear();
+    if (number > this.newestLost) return;
+    for (const [text, { item }] of this.lost) if (item.index >= number) this.lost.delete(text);
+    this.newestLost = number - 1;
   }
 
   /** The stranded calls of a reply, and the results that the agent has to fetch again for them. `number` is their place. */
@@ -79,6 +85,7 @@ export class LostText {
       parts: call && result ? [{ ...call, file: info?.file ?? this.files.get(info?.id) }, result] : [],
       refs: [{ ...valueRef(null, message.refs[0]?.line ?? 1), decoder }],
     };
+    if (info?.kind === 'result') this.quotes.remember(again, [[], this.quotes.heldBy(item)[part] ?? []]);
     return newItem(again, number, [0, item.sizes[part] ?? 0], 0);
   }
 }

@@ -9,14 +9,15 @@ import type { Thread, Turn } from '../transcript/transcript';
 
 export function* threadQuotes({ requests }: Thread): Sliced<ThreadQuotes> {
   const quoted = new Map<MessageId, string[][]>();
-  const seen = new Set<Turn>();
+  // By message, since a log whose window slides has hundreds of turns for each.
+  const seen = new Map<MessageId | Turn, Turn>();
   const open = requests.map(({ tip }) => tip);
   while (open.length > 0) {
     const turn = open.pop();
-    if (!turn || seen.has(turn)) continue;
-    seen.add(turn);
+    if (!turn || seen.get(turn.message?.id ?? turn) === turn) continue;
+    seen.set(turn.message?.id ?? turn, turn);
     open.push(turn.parent, turn.replaces);
-    const calls = turn.message ? callsOf(turn.message, 0) : [];
+    const calls = turn.message && !quoted.has(turn.message.id) ? callsOf(turn.message, 0) : [];
     if (!turn.message || calls.length === 0) continue;
     quoted.set(
       turn.message.id,
@@ -39,6 +40,11 @@ export class ThreadQuotes {
   /** For each call of the message. */
   quotedBy({ id }: Message): readonly string[][] {
     return this.quoted.get(id) ?? [];
+  }
+
+  /** For a message whose quotes are known without reading it. */
+  remember(message: Message, held: string[][]): void {
+    this.held.set(message, held);
   }
 
   /** For each part. */

@@ -37,12 +37,17 @@ export class QuoteFinder {
 
   quotesIn(texts: readonly string[]): Set<string> {
     const found = new Set<string>();
+    const { filter, anchors } = this;
+    // This is `eachWindow` without a call for each character, as it passes over all the text of a session.
     for (const text of texts)
-      eachWindow(text, (hash, start) => {
-        if (this.filter[slotOf(hash)] === 0) return;
-        for (const { quote, offset } of this.anchors.get(hash) ?? [])
-          if (start >= offset && text.startsWith(quote, start - offset)) found.add(quote);
-      });
+      for (let at = 0, hash = 0; at < text.length; at++) {
+        hash = rolled(hash, text, at);
+        if (at < WINDOW - 1 || filter[slotOf(hash)] === 0) continue;
+        for (const { quote, offset } of anchors.get(hash) ?? []) {
+          const start = at - WINDOW + 1 - offset;
+          if (start >= 0 && text.startsWith(quote, start)) found.add(quote);
+        }
+      }
     return found;
   }
 }
@@ -52,10 +57,14 @@ function slotOf(hash: number): number {
 }
 
 function eachWindow(text: string, visit: (hash: number, start: number) => void): void {
-  let hash = 0;
-  for (let at = 0; at < text.length; at++) {
-    hash = (Math.imul(hash, BASE) + text.charCodeAt(at)) | 0;
-    if (at >= WINDOW) hash = (hash - Math.imul(text.charCodeAt(at - WINDOW), LEAVING)) | 0;
+  for (let at = 0, hash = 0; at < text.length; at++) {
+    hash = rolled(hash, text, at);
     if (at >= WINDOW - 1) visit(hash, at - WINDOW + 1);
   }
+}
+
+/** The hash of the window that ends at `at`, from that of the one before. */
+function rolled(hash: number, text: string, at: number): number {
+  const leaving = at >= WINDOW ? Math.imul(text.charCodeAt(at - WINDOW), LEAVING) : 0;
+  return (Math.imul(hash, BASE) + text.charCodeAt(at) - leaving) | 0;
 }
