@@ -1,5 +1,4 @@
 // Walks every turn of a thread once, with those that were compacted away or rewound, and pairs calls with their results.
-import { IdMap } from '../formats/id-map';
 import type { Message, MessageId, PartInfo } from '../transcript/message';
 import type { Thread, Turn } from '../transcript/transcript';
 import type { Branch, PartAt } from './model';
@@ -26,7 +25,7 @@ interface OpenCall {
 }
 
 class Pairing {
-  private readonly calls = new IdMap<OpenCall>();
+  private readonly calls = new Map<string, OpenCall>();
   /** Calls without an id are answered in their order. */
   private unnamed: OpenCall[] = [];
   /** Requests share their messages. What has no id, to tell a copy by, counts the first time. */

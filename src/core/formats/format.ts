@@ -1,5 +1,4 @@
 // All that the rest of the program knows of a format. Each is one descriptor, and one line in `list.ts`.
-import type { Omission } from '../json/skim';
 import type { JsonObject } from '../json/value';
 import type { ByteSource } from '../source/bytes';
 import type { FormatInfo } from '../transcript/format-info';
@@ -18,8 +17,6 @@ export interface RecordFormat extends Described {
   /** Whether this record shows that the file is of this format. */
   recognises(value: JsonObject): boolean;
   create(context: ReaderContext): Reader;
-  /** What need not be parsed to index a line. */
-  omissions?: readonly Omission[];
   /** For a file that no format reads: why not, if its first record is from this format's producer. */
   explainRefusal?(first: JsonObject): string | undefined;
 }

@@ -133,7 +133,6 @@ class Pass {
     }
     this.format = format;
     const reader = (this.reader = format.create(this.context));
-    this.splitter.omissions = format.omissions ?? [];
     for (const earlier of [...this.held, record]) this.push(reader, earlier);
     this.held = [];
   }

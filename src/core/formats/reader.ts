@@ -6,7 +6,6 @@ import type { Message } from '../transcript/message';
 import type { Transcript } from '../transcript/transcript';
 import type { WarningLog } from '../common/warnings';
 import type { IndexBudget } from './budget';
-import { IdMap } from './id-map';
 
 /** It names its `format`, or what it `lacks`, only where that differs from the descriptor's, as when the content tells more. */
 export type IndexedFile = Omit<Transcript, 'warnings' | 'format' | 'formatLabel' | 'lacks'> & { format?: FormatInfo } & Pick<
@@ -37,14 +36,14 @@ export interface ReaderContext extends Host {
 
 /** Counts calls by distinct id. A call without one counts each time. */
 export class CallCounter {
-  private readonly ids = new IdMap<true>();
+  private readonly ids = new Set<string>();
   private unnamed = 0;
 
   add({ parts }: { parts: readonly Pick<Message['parts'][number], 'kind' | 'id'>[] }): void {
     for (const { kind, id } of parts) {
       if (kind !== 'call') continue;
       if (id === undefined) this.unnamed++;
-      else this.ids.set(id, true);
+      else this.ids.add(id);
     }
   }
 

@@ -18,7 +18,6 @@ import {
   skipBlank,
   SLASH,
 } from './scan';
-import { type Omission, skim } from './skim';
 import { isObject, type JsonObject, tryParse } from './value';
 
 /** One top-level object, or one object in a top-level array. `bytes` are only good during the callback. */
@@ -45,8 +44,6 @@ export class RecordSplitter {
   readonly arrays: { offset: number; length: number; line: number; members: number; whole: boolean }[] = [];
   /** False once something was given up for lack of bytes: more of them would change what has been reported. */
   canResume = true;
-  /** May be set once the format is known. */
-  omissions: readonly Omission[] = [];
 
   private line = 1;
   private lineStart = 0;
@@ -120,8 +117,6 @@ export class RecordSplitter {
 
   /** Only for strict JSON in clean UTF-8. Anything else takes the slow way, which says what is wrong. */
   private parseLine(bytes: Uint8Array): JsonObject | undefined {
-    const value = skim(bytes, this.omissions);
-    if (value) return value;
     const text = toExactText(bytes);
     return text === undefined ? undefined : (tryParse(text) as JsonObject | undefined);
   }
@@ -252,7 +247,7 @@ export class RecordSplitter {
 
   private record(start: number, end: number, line: number): void {
     const bytes = this.bytes.subarray(start, end);
-    const value = bytes[0] === OPEN_OBJECT ? (skim(bytes, this.omissions) ?? this.parseUntidy(bytes, line)) : undefined;
+    const value = bytes[0] === OPEN_OBJECT ? this.parseUntidy(bytes, line) : undefined;
     if (isObject(value)) this.emit({ value, offset: this.base + start, length: bytes.length, line, bytes });
     else this.warnings.add('not-an-object', 'skipped a value that is not a JSON object', line);
   }

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { IndexBudget } from '../../../src/core/formats/budget';
 import { type ByteSource, memorySource } from '../../../src/core/source/bytes';
-import { IdMap } from '../../../src/core/formats/id-map';
 import { readTranscript } from '../../../src/core/formats/read';
 import { LIMITS } from '../../../src/core/common/limits';
 import { codesOf, fixture, FIXTURES, jsonLines, outline, partsAt, read, readRecords, totalsOf } from './support';
@@ -190,13 +189,5 @@ describe('odd input within the limits', () => {
     const usage = { prompt_tokens: 10, prompt_tokens_details: { cached_tokens: 50 } };
     const transcript = readRecords({ request: { messages: [] }, response: { usage } });
     assert.deepEqual([totalsOf(transcript).usage.input, codesOf(transcript)], [0, ['bad-usage@1']]);
-  });
-
-  it('keeps any ids apart', () => {
-    const ids = ['', '__proto__', ...Array.from({ length: 200_000 }, (_, at) => at.toString(36))];
-    const map = new IdMap<number>();
-    for (const round of [0, 1]) ids.forEach((id, at) => map.set(id, at + round));
-    assert.deepEqual([map.size, map.get('absent id')], [ids.length, undefined]);
-    assert.ok(ids.every((id, at) => map.get(id) === at + 1));
   });
 });

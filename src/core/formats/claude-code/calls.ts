@@ -2,14 +2,13 @@
 import { asObject, asText, type JsonObject } from '../../json/value';
 import type { Setup } from '../../transcript/transcript';
 import { isBilled, keepLargest, type Usage } from '../../transcript/usage';
-import { IdMap } from '../id-map';
 import { cacheFactsOf } from '../response';
 import { timeOf, type UsageReader } from '../usage';
 import { type LoggedCall, SETUP } from './entry';
 import type { RecordedRequest, RequestRecords } from './request-records';
 
 export class CallLog {
-  private readonly latest = new IdMap<LoggedCall>();
+  private readonly latest = new Map<string, LoggedCall>();
   /** Some relays give every reply the same id. These are the calls whose id a later one has taken. */
   private readonly displaced = new Map<string, LoggedCall>();
   private userRecords = 0;

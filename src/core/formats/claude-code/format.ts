@@ -1,6 +1,5 @@
 import type { RecordFormat } from '../format';
 import { folderFrom } from '../storage';
-import { CLIENT_COPY, IMAGE_DATA, RESULT_TEXT } from './omissions';
 import { ClaudeCodeReader, holdsMessage, isStreamed } from './reader';
 
 export const claudeCode: RecordFormat = {
@@ -9,7 +8,6 @@ export const claudeCode: RecordFormat = {
   lacks: ['system-prompt', 'tools'],
   recognises: (value) => holdsMessage(value) && (value.uuid ?? value.sessionId) !== undefined && !isStreamed(value),
   create: (context) => new ClaudeCodeReader(context),
-  omissions: [RESULT_TEXT, IMAGE_DATA, CLIENT_COPY],
   explainRefusal: (first) =>
     'type' in first && ('leafUuid' in first || 'sessionId' in first || 'snapshot' in first)
       ? 'this Claude Code session holds only bookkeeping, and no message'

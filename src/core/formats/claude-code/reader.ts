@@ -11,7 +11,6 @@ import { timeOf, UsageReader } from '../usage';
 import { CallLog } from './calls';
 import type { Entry } from './entry';
 import { type Client, clientAfter, eventOf } from './events';
-import { CLIENT_COPY } from './omissions';
 import { ReorderQueue } from './reorder';
 import { RequestRecords } from './request-records';
 import { SubagentCalls } from './subagents';
@@ -20,7 +19,6 @@ import { TurnTree } from './tree';
 function decoders(path: Decoder['path']): Record<'user' | 'assistant', Decoder> {
   const decoder = (role: 'user' | 'assistant'): Decoder => ({
     path,
-    omissions: [CLIENT_COPY],
     decode: (value) => ({ role, parts: ANTHROPIC_BLOCKS.content(asObject(value).content, ['content']) }),
   });
   return { user: decoder('user'), assistant: decoder('assistant') };

@@ -9,7 +9,6 @@ import {
   type Turn,
   turnsTo,
 } from '../../transcript/transcript';
-import { IdMap } from '../id-map';
 import type { ReaderContext } from '../reader';
 import { callId } from './calls';
 import { type Compaction, type Entry, type LoggedCall, SETUP } from './entry';
@@ -33,7 +32,7 @@ export class TurnTree {
   readonly main = newThread('Main', SETUP);
   private readonly subagents: Thread[] = [];
   private readonly byAgent = new Map<string, Thread>();
-  private readonly links = new IdMap<Link>();
+  private readonly links = new Map<string, Link>();
   private readonly latest = new Map<Thread, Link>();
   private readonly pending = new Map<Thread, Compaction>();
   private readonly events = new Map<Thread, ThreadEvents>();
@@ -53,7 +52,6 @@ export class TurnTree {
   }
 
   link(entry: Entry): void {
-    // The parent first, while the map still remembers it.
     const parent = entry.parent ? this.links.get(entry.parent) : undefined;
     const copied = entry.uuid === undefined ? undefined : this.links.get(entry.uuid);
     if (copied) {

@@ -69,7 +69,7 @@ export function unknownPart(value: unknown, block: Path, name = asText(asObject(
 }
 
 /** Whether every value names its type. Any other list in a result is shown and sized as its JSON. */
-export function areBlocks(values: readonly unknown[]): boolean {
+function areBlocks(values: readonly unknown[]): boolean {
   return values.every((value) => asText(asObject(value).type));
 }
 
