@@ -21,7 +21,7 @@ describe('a request log', () => {
     const [request, stream] = [ask('a', 'b'), sse(CLAUDE_EVENTS)];
     const expected = meaningOf(readRecords({ request, response: CLAUDE_MESSAGE }));
     const entries = [
-      { request: JSON.stringify(request), response: JSON.stringify(CLAUDE_MESSAGE) },
+      { request: `\n${JSON.stringify(request, null, 2)}`, response: JSON.stringify(CLAUDE_MESSAGE) },
       { request, response: stream.join('').replaceAll('\n', '\r\n').trim() },
       { request, response: stream },
       { request, response: stream.join('').split('\n') },

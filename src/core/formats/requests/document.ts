@@ -29,8 +29,8 @@ export function documentInRecord(record: JsonRecord, path: Path, file: FileStore
 }
 
 /** For a body that the file holds in a string or in another syntax. Its new messages are kept in memory, and `whole` loads the rest. */
-export function documentOfValue(value: JsonObject, whole: Ref): RequestDocument {
-  const bytes = toBytes(textOf(value));
+export function documentOfValue(value: JsonObject, whole: Ref, json = textOf(value)): RequestDocument {
+  const bytes = toBytes(json.trimStart());
   const refAt = (start: number, length: number): Ref => bytesRef(bytes.slice(start, start + length), whole.line);
   return { value, bytes, path: [], refAt, wholeAt: () => whole };
 }

@@ -3,6 +3,7 @@ import type { JsonRecord } from '../../json/records';
 import { asObject, asText, isObject, type JsonObject, type Path, tryParse, valueAt } from '../../json/value';
 import { derivedRef } from '../../store/derived-store';
 import type { FileStore } from '../../store/file-store';
+import type { Ref } from '../../store/store';
 import { endpointOf } from '../../traffic/endpoint';
 import { parseResponse } from '../../traffic/response-body';
 import { findList } from '../body';
@@ -33,12 +34,9 @@ export function loggedCallOf(record: JsonRecord, file: FileStore): LoggedExchang
   const found = findLoggedBody(entry);
   if (!found) return undefined;
   const { value, path, listPath } = found;
-  const document = isObject(valueAt(entry, path))
-    ? documentInRecord(record, path, file)
-    : documentOfValue(
-        value,
-        derivedRef(file.ref(record), (again) => bodyAt(again, path)),
-      );
+  const json = valueAt(entry, path);
+  const whole = (): Ref => derivedRef(file.ref(record), (again) => bodyAt(again, path));
+  const document = typeof json === 'string' ? documentOfValue(value, whole(), json) : documentInRecord(record, path, file);
   const [sent, answered] = [path.length > 1 ? asObject(entry.request) : {}, asObject(entry.response)];
   const url = asText(entry.url ?? sent.url);
   const response = answered.body ?? answered.body_raw ?? entry.response ?? undefined;
