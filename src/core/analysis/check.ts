@@ -24,7 +24,7 @@ export interface Limit {
 
 /** What the check could not see. */
 export interface Unjudged {
-  /** Calls that were paid for, or may have been, and that have no usage of their own. */
+  /** Calls that were paid for, or may have been, and that have no usage of their own, or none for their prompt. */
   calls: number;
   /** Lines that may hold more calls could not be read. */
   damaged: boolean;
@@ -55,7 +55,11 @@ export function checkCache(transcript: Transcript, thread: Thread, timeline: Tim
   if (maxMisses !== undefined) limits.push({ name: 'max-misses', limit: maxMisses, actual: misses, ok: misses <= maxMisses });
 
   const unjudged = {
-    calls: unmetered.length + sumBy(transcript.summedCalls ?? [], ({ count }) => count),
+    calls:
+      unmetered.length +
+      (thread.unmeteredReplies ?? 0) +
+      requests.filter(({ prompt }) => prompt === 0).length +
+      sumBy(transcript.summedCalls ?? [], ({ count }) => count),
     damaged: transcript.warnings.some(({ code }) => code === 'bad-usage' || (isLogged(thread.head) && LOST_CALLS.includes(code))),
   };
   const judged = allowUnjudged || (unjudged.calls === 0 && !unjudged.damaged);

@@ -45,6 +45,14 @@ export function blocksOf(prompt: Prompt): Block[] {
   return blocks;
 }
 
+/** The text of the block that `blocksOf` leaves out, if the prompt has one. */
+export function ignoredBlockOf(prompt: Prompt): string | undefined {
+  const { ignoredBlock } = profileFor(prompt).cache;
+  return historyOf(prompt)
+    .preamble.map(openingOf)
+    .find((text) => ignoredBlock && text.startsWith(ignoredBlock));
+}
+
 export function textOfBlock({ message, at }: Block): string {
   return loadParts(message)[at]?.text ?? '';
 }

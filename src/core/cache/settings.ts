@@ -10,9 +10,16 @@ export interface SettingChange {
   after: string | undefined;
 }
 
+/** To state one of these is the same as to leave the setting out. */
+const DEFAULTS = new Map([
+  ['speed', ['standard']],
+  ['service_tier', ['auto', 'default', 'standard_only']],
+  ['tool_choice', ['auto', '{"type":"auto"}']],
+  ['parallel_tool_calls', ['true']],
+]);
+
 export function settingsOf({ setup }: Prompt): Record<string, string> {
-  const { speed, ...settings } = setup.settings ?? {};
-  return speed === undefined || speed === 'standard' ? settings : { ...settings, speed };
+  return Object.fromEntries(Object.entries(setup.settings ?? {}).filter(([name, value]) => !DEFAULTS.get(name)?.includes(value)));
 }
 
 /** A session's log leaves a setting out at times, which is no change. Only the standard speed is told by leaving it out. */

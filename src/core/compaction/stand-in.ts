@@ -25,3 +25,14 @@ export function summaryHeader(messages: number, tokens: number): string {
 export function standInOf(text: string): StandIn | undefined {
   return SIGNS.find(([, sign]) => sign.test(text))?.[0];
 }
+
+const OPENING = 300;
+const ASKS = /^\W*(?:please|write|give|create|provide|generate|make|produce|what|can|could)\b/i;
+const NAMES_ITSELF =
+  /^\W*summary\b|<\w*summary>|\b(?:summary|recap) of (?:\w+ ){0,3}(?:conversation|session|chat|history|work)|\b(?:conversation|context|history)[ _](?:summary|so far|was (?:compacted|summari[sz]ed))|continued from a previous conversation/i;
+
+/** Whether a text that replaces a history introduces itself as its summary, as harnesses have it do. */
+export function readsAsSummary(text: string): boolean {
+  const opening = text.slice(0, OPENING);
+  return standInOf(opening) === 'summary' || (NAMES_ITSELF.test(opening) && !ASKS.test(opening));
+}

@@ -1,4 +1,5 @@
 // What is compared of a logged call, to find the call that it goes on from.
+import { readsAsSummary } from '../compaction/stand-in';
 import { hashText, mixHashes } from '../text/hash';
 import { loadParts } from '../transcript/body';
 import { isInstruction, type Message } from '../transcript/message';
@@ -13,6 +14,7 @@ export interface Outline {
   /** How many turns of the model the history holds. */
   replies: number;
   chars: number;
+  first: Message | undefined;
   last: Message | undefined;
   /** Stand for all the messages, and for all but the last. */
   key: number;
@@ -35,6 +37,7 @@ export function contentsOf({ tip, setup, model }: Prompt): Contents {
   const blocks: number[] = [];
   const prefixes: Contents['prefixes'] = [];
   let [key, replies, chars] = [0, 0, 0];
+  let first: Message | undefined;
   let last: Message | undefined;
   for (const { message } of turnsTo(tip)) {
     if (message && !last && isInstruction(message)) preamble.push(message);
@@ -47,6 +50,7 @@ export function contentsOf({ tip, setup, model }: Prompt): Contents {
         chars += part.chars;
       }
       prefixes.push({ key, replies });
+      first ??= message;
       last = message;
     }
   }
@@ -56,7 +60,7 @@ export function contentsOf({ tip, setup, model }: Prompt): Contents {
     chars += part.chars;
   }
   const keyBeforeLast = prefixes.at(-2)?.key ?? 0;
-  return { outline: { model, preamble, preambleKey, replies, chars, last, key, keyBeforeLast }, blocks, prefixes };
+  return { outline: { model, preamble, preambleKey, replies, chars, first, last, key, keyBeforeLast }, blocks, prefixes };
 }
 
 /** Whether the two have one agent's system prompt, though perhaps with a new timestamp or note in it. */
@@ -76,6 +80,10 @@ export function looksDifferent(a: Outline, b: Outline): boolean {
 export function extendsLastMessage(before: Outline, after: Outline): boolean {
   if (!before.last || !after.last || before.keyBeforeLast !== after.keyBeforeLast || after.chars <= before.chars) return false;
   return textOf([after.last]).startsWith(textOf([before.last]));
+}
+
+export function opensWithSummary({ first }: Outline): boolean {
+  return first !== undefined && loadParts(first).some(({ restarts, text }) => restarts === true || readsAsSummary(text));
 }
 
 function systemText({ preamble }: Outline): string {

@@ -1,6 +1,14 @@
 // Finds the earlier call that each call of a log goes on from. A call costs time in proportion to its own length.
 import type { Request, UnmeteredCall } from '../transcript/transcript';
-import { type Contents, contentsOf, extendsLastMessage, isSameAgent, looksDifferent, type Outline } from './outline';
+import {
+  type Contents,
+  contentsOf,
+  extendsLastMessage,
+  isSameAgent,
+  looksDifferent,
+  opensWithSummary,
+  type Outline,
+} from './outline';
 
 export type ConversationCall = Request | UnmeteredCall;
 
@@ -27,6 +35,7 @@ export class Predecessors {
   readonly links: Link[] = [];
   private readonly byList = new Map<number, Link[]>();
   private readonly byBlock = new Map<number, Link[]>();
+  private readonly byCall = new Map<ConversationCall, Link>();
   private readonly byName = new Map<string, Link>();
 
   add(call: ConversationCall): void {
@@ -48,6 +57,7 @@ export class Predecessors {
     if (link.parent) link.parent.hasChild = true;
 
     this.links.push(link);
+    this.byCall.set(call, link);
     if (call.conversation !== undefined) this.byName.set(call.conversation, link);
     remember(this.byList, outline.key, link, SAME_LIST);
     for (const block of blocks) remember(this.byBlock, block, link, HOLDERS);
@@ -60,7 +70,8 @@ export class Predecessors {
     link.parent = sameAgent(link, direct);
     if (link.parent) return;
     const overlapping = link.outline.replies > 0 ? [...this.overlapping(link, blocks), ...extended.slice(0, 1)] : [];
-    link.parent = overlapping.find((other) => isSameAgent(other.outline, link.outline)) ?? this.oneTurnShorter(link);
+    link.parent =
+      overlapping.find((other) => isSameAgent(other.outline, link.outline)) ?? this.summarised(link) ?? this.oneTurnShorter(link);
     if (link.parent) return;
     const others = [...direct, ...overlapping];
     link.parent =
@@ -92,6 +103,12 @@ export class Predecessors {
       .map(([other]) => other);
   }
 
+  /** A summary may replace every message. It then follows the newest longer history of its agent. */
+  private summarised(link: Link): Link | undefined {
+    const longer = this.recent(link).filter((other) => other.outline.replies > 0 && other.blocks > link.blocks);
+    return longer.length > 0 && opensWithSummary(link.outline) ? sameAgent(link, longer) : undefined;
+  }
+
   /** Where every message was changed, all that is left to go by is that a recent call of the same agent was one turn behind. */
   private oneTurnShorter(link: Link): Link | undefined {
     const { outline } = link;
@@ -107,7 +124,8 @@ export class Predecessors {
 
   /** For a call whose history is on the server, or was not logged. */
   private withoutHistory(link: Link): Link | undefined {
-    const { conversation } = link.call;
+    const { conversation, follows } = link.call;
+    if (follows) return this.byCall.get(follows);
     const recent = this.recent(link);
     if (conversation === undefined) return sameAgent(link, recent) ?? recent[0];
     // The first call of a chain gets its name only once the second has been read.

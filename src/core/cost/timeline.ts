@@ -98,7 +98,8 @@ export function timelineOf(thread: Thread, prices: PriceList, model?: string): T
         ...describeMiss(miss),
         cost: rates ? miss.repaidTokens * (unreadRate(request, rates) - rates.cacheRead / 1e6) : null,
       };
-    else if (cacheRead + cacheWrite === 0 && prompt < profileFor(request).cache.minimum) call.note = 'below-minimum';
+    else if (prompt > 0 && cacheRead + cacheWrite === 0 && prompt < profileFor(request).cache.minimum)
+      call.note = 'below-minimum';
     if (forecast.change === 'clearing' || forecast.change === 'compaction')
       call.compaction = realCompaction(forecast, rates, forecasts.length - index);
     if (isNotable(forecast.shrankBy, prompt)) call.shrankBy = forecast.shrankBy;

@@ -1,5 +1,5 @@
 // A request body, or a framework's stored state, read by the layout of its shape.
-import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
+import { asList, asObject, asText, isObject, type JsonObject, type Path, sortedJson, textOf, valueAt } from '../json/value';
 import { contentDecoder, roleName, roleOf } from '../shapes/common/message';
 import { TypedBlocks } from '../shapes/common/parts';
 import { looksLikeMessage, messagesIn, SHAPES } from '../shapes/list';
@@ -67,7 +67,7 @@ export function optionsOf(
 ): Pick<RequestBody, 'model' | 'continues' | 'settings' | 'markers'> {
   const settings = request.settings.flatMap((path) => {
     const value = valueAt(document, path);
-    return value === undefined ? [] : [[path.join('.'), textOf(value)] as const];
+    return value === undefined || value === null ? [] : [[path.join('.'), settingText(value)] as const];
   });
   const caching = request.caching(document);
   return {
@@ -77,6 +77,12 @@ export function optionsOf(
     // Only a whole request shows that it has no markers.
     markers: caching || explicit.length > 0 ? { explicit, ...caching } : undefined,
   };
+}
+
+/** The order of its keys is no part of a setting, unless it holds a schema, which the model reads. */
+function settingText(value: unknown): string {
+  const text = textOf(value);
+  return isObject(value) && !text.includes('schema"') ? sortedJson(value) : text;
 }
 
 /** The messages that one member of a list is sent as. */

@@ -1,12 +1,12 @@
 // What a model's response says of its call, whichever API it comes from.
 import type { WarningLog } from '../common/warnings';
-import { asList, asObject, asText, type JsonObject } from '../json/value';
+import { asList, asObject, asText, textOf, type JsonObject } from '../json/value';
 import { parseModelId } from '../providers/model-name';
 import type { AppliedEdit, Request } from '../transcript/transcript';
 import type { Usage } from '../transcript/usage';
 import { addExtra, isAnthropicUsage, statedLongWrite, termsOf, tokenCount, UsageReader } from './usage';
 
-export type CacheFacts = Pick<Request, 'stated' | 'upstream' | 'appliedEdits'>;
+export type CacheFacts = Pick<Request, 'stated' | 'upstream' | 'appliedEdits' | 'hidesCache'>;
 
 export interface ResponseFacts {
   id: string | undefined;
@@ -23,25 +23,33 @@ export interface ResponseFacts {
 /** OpenAI's own tools that are billed by use, by the type of their output item. */
 const HOSTED_TOOLS = ['web_search', 'file_search', 'code_interpreter', 'image_generation'];
 
-/** `request` and `model` are what was asked for. They count only where the response does not say what was served. */
-export function readResponse(
-  response: JsonObject,
-  { request, model, line }: { request: JsonObject; model: string | undefined; line: number },
-  warnings: WarningLog,
-): ResponseFacts {
+/** It counts only where the response does not say what was served. */
+interface Asked {
+  request: JsonObject;
+  model: string | undefined;
+  url?: string;
+}
+
+/** OpenAI's hosts for data residency. */
+const REGIONAL_HOST = /^https:\/\/[a-z]{2}\.api\.openai\.com\//;
+
+export function readResponse(response: JsonObject, asked: Asked & { line: number }, warnings: WarningLog): ResponseFacts {
+  const { line } = asked;
   const figures = asObject(response.usage ?? response.usageMetadata ?? response.usage_metadata);
   const isAnthropic = isAnthropicUsage(figures) || (response.type === 'message' && figures.prompt_tokens === undefined);
   const reader = new UsageReader(warnings);
   const usage = isAnthropic ? reader.anthropic(figures, line) : reader.any(figures, line);
-  addTerms(usage, response, figures, request, model);
-  addHostedTools(usage, response);
+  addTerms(usage, response, figures, asked);
+  addHostedTools(usage, response, asked);
+  // Gemini and Bedrock leave their cache figures out on a miss.
+  const hidesCache = ('prompt_tokens' in figures || 'input_tokens' in figures) && !/cache/i.test(textOf(figures));
   return {
     id: asText(response.id ?? response.responseId),
-    model: asText(response.model ?? response.modelVersion) ?? model,
+    model: asText(response.model ?? response.modelVersion) ?? asked.model,
     usage,
     statesLifetimes: statedLongWrite(figures) !== undefined,
     outputs: outputsOf(response),
-    cache: cacheFactsOf(response),
+    cache: { ...cacheFactsOf(response), ...(hidesCache && { hidesCache }) },
   };
 }
 
@@ -59,7 +67,7 @@ export function cacheFactsOf(response: JsonObject): CacheFacts {
   };
 }
 
-function addTerms(usage: Usage, response: JsonObject, figures: JsonObject, request: JsonObject, model: string | undefined): void {
+function addTerms(usage: Usage, response: JsonObject, figures: JsonObject, { request, model, url = '' }: Asked): void {
   const tierIn = (body: JsonObject): unknown => body.service_tier ?? asObject(body.serviceTier).type;
   // Behind a regional id, the response names the bare model.
   const served = asText(response.model) ?? model;
@@ -67,12 +75,17 @@ function addTerms(usage: Usage, response: JsonObject, figures: JsonObject, reque
   const terms = termsOf({
     speed: figures.speed ?? request.speed,
     tier: usage.terms?.tier ?? figures.service_tier ?? tierIn(response) ?? tierIn(request),
-    region: usage.terms?.region ?? region ?? figures.inference_geo ?? request.inference_geo,
+    region:
+      usage.terms?.region ??
+      region ??
+      figures.inference_geo ??
+      request.inference_geo ??
+      (REGIONAL_HOST.test(url) ? 'regional' : undefined),
   });
   if (terms) usage.terms = terms;
 }
 
-function addHostedTools(usage: Usage, response: JsonObject): void {
+function addHostedTools(usage: Usage, response: JsonObject, { request, model = '' }: Asked): void {
   // Opening a page that a search found is free.
   const items = asList(response.output)
     .map(asObject)
@@ -80,6 +93,9 @@ function addHostedTools(usage: Usage, response: JsonObject): void {
   for (const tool of HOSTED_TOOLS) addExtra(usage, tool, items.filter(({ type }) => type === `${tool}_call`).length);
   const grounding = asObject(asObject(asList(response.candidates)[0]).groundingMetadata);
   addExtra(usage, 'web_search', new Set(asList(grounding.webSearchQueries).filter(Boolean)).size);
+  // Chat Completions and gateways can search without saying how often.
+  const searches = request.web_search_options !== undefined || /:online$|-search-(?:preview|api)/.test(model);
+  if (searches && response.choices && !usage.extras?.web_search) addExtra(usage, 'uncounted_web_searches', 1);
 }
 
 function outputsOf(response: JsonObject): unknown[] {

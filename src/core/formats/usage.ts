@@ -187,7 +187,7 @@ export class UsageReader {
   private addServed(usage: Usage, figures: JsonObject): void {
     const terms = termsOf({ speed: figures.speed, tier: figures.service_tier, region: figures.inference_geo });
     if (terms) usage.terms = terms;
-    const tools = asObject(figures.server_tool_use);
+    const tools = asObject(figures.server_tool_use ?? figures.server_tool_use_details ?? figures.prompt_tokens_details);
     for (const name in tools)
       if (tools[name] && name.endsWith('_requests'))
         addExtra(usage, name.slice(0, -'_requests'.length).slice(0, 40), this.figure(tools[name]));

@@ -18,6 +18,7 @@ export const CAUSES = [
   'command-run',
   'prompt-shrank',
   'lookback-exceeded',
+  'sent-together',
   'below-minimum',
   'not-cached',
   'marker-misplaced',
@@ -48,12 +49,12 @@ export type Fact =
   | { kind: 'stated'; reason: string }
   | { kind: 'server-edits'; edits: AppliedEdit[] }
   | { kind: 'below-minimum'; minimum: number }
-  | { kind: 'summary' | 'server-summary' | 'restart' | 'out-of-reach' }
+  | { kind: 'summary' | 'server-summary' | 'restart' | 'out-of-reach' | 'sent-together' | 'first-image' | 'varying-header' }
   | { kind: 'clearing' | 'thinking-dropped'; from: number | undefined }
   | { kind: 'model' | 'upstream'; before: string | undefined; after: string | undefined }
   | { kind: 'pause'; seconds: number; lifetime: number; exact: boolean; longLifetime: number | undefined }
   | { kind: 'difference'; difference: Difference }
-  | { kind: 'nothing'; hasPreamble: boolean; hasTimes: boolean; fallback: Fallback | undefined };
+  | { kind: 'nothing'; hasPreamble: boolean; hasTimes: boolean; hasFigures: boolean; fallback: Fallback | undefined };
 
 export interface Evidence {
   cause: Cause;

@@ -1,7 +1,7 @@
 // The first place where two logged requests differ, in the order in which the provider caches them.
 import { type Block, blocksOf, textOfBlock } from '../cache/blocks';
 import { changedSettings, recordsPreamble, type SettingChange } from '../cache/settings';
-import { type StandIn, standInOf } from '../compaction/stand-in';
+import { readsAsSummary, type StandIn, standInOf } from '../compaction/stand-in';
 import { sortedJson, tryParse } from '../json/value';
 import type { Section } from '../providers/provider';
 import { oneLine } from '../text/format';
@@ -68,13 +68,14 @@ export function isOtherQuestion({ tip: a }: Prompt, { tip: b }: Prompt): boolean
   return a !== b && a?.parent === b?.parent && isQuestion(a?.message) && isQuestion(b?.message);
 }
 
-/** The first change is deliberate if it puts in a note that stands for removed text. */
+/** The first change is deliberate if it puts in a note or a summary that stands for removed text. */
 function compaction(before: Block[], after: Block[]): Difference | undefined {
   const at = firstMismatch(before, after);
   const [old, changed] = [before[at], after[at]];
   if (!old || !changed || before.some(({ part }) => part.hash === changed.part.hash)) return undefined;
   const text = textOfBlock(changed);
-  const by = text === CLEARED_TEXT ? 'clearing' : standInOf(text);
+  const isSummary = changed.part.restarts === true || (after.length < before.length && readsAsSummary(text));
+  const by = text === CLEARED_TEXT ? 'clearing' : isSummary ? 'summary' : standInOf(text);
   return by && { kind: 'compacted', section: 'messages', index: Math.min(old.index, changed.index), by };
 }
 

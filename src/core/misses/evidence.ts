@@ -1,7 +1,10 @@
 // What a log shows about why a request missed the cache.
+import { blocksOf, ignoredBlockOf } from '../cache/blocks';
 import type { Forecast } from '../cache/forecast';
+import { LoggedPrompt } from '../cache/logged-prompt';
 import { recordsPreamble } from '../cache/settings';
-import { hasExpired } from '../providers/lifetime';
+import { hasExpired, secondsBetween } from '../providers/lifetime';
+import { plainModelName } from '../providers/model-name';
 import { profileFor } from '../providers/profile';
 import { isLogged } from '../transcript/history';
 import type { Request } from '../transcript/transcript';
@@ -28,6 +31,8 @@ const SECTIONS: Record<Difference['section'], Cause> = {
 /** A read that is this close to an entry's size is taken to be of that entry. */
 const SAME_ENTRY = 0.02;
 const OLDEST_ENTRY = 200;
+/** Seconds. A model seldom begins to answer a long, uncached prompt sooner. */
+const TOGETHER = 1;
 
 export function statedEvidence({ stated: reason = '' }: Request): Evidence[] {
   const cause = STATED.get(reason) ?? (/^\w{1,60}_changed$/.test(reason) ? 'settings-changed' : undefined);
@@ -67,6 +72,7 @@ export function evidenceOf(forecast: Forecast, previous: Request, found: Differe
   if (previous.upstream && request.upstream && previous.upstream !== request.upstream)
     add('provider-changed', 'observed', { kind: 'upstream', before: previous.upstream, after: request.upstream });
   all.push(...found.map(differenceEvidence));
+  if (!found.some(({ kind }) => kind === 'settings')) all.push(...servedOtherwise(previous, request));
   const edits = request.appliedEdits;
   // The server makes the same edits again on each request, and only a new one breaks the prefix.
   if (edits && JSON.stringify(edits) !== JSON.stringify(previous.appliedEdits))
@@ -77,18 +83,60 @@ export function evidenceOf(forecast: Forecast, previous: Request, found: Differe
   const byRule: Evidence[] = [];
   if (change === 'thinking-dropped') byRule.push({ cause: 'thinking-dropped', basis: 'inferred', fact: { kind: change, from } });
   else if (forecast.outOfReach && all.length === 0)
-    byRule.push({ cause: 'lookback-exceeded', basis: 'inferred', fact: { kind: 'out-of-reach' } });
+    byRule.push({
+      cause: 'lookback-exceeded',
+      basis: 'inferred',
+      fact: { kind: hasNoMarker(request) ? 'no-marker' : 'out-of-reach' },
+    });
   all.push(...signEvidence(forecast, all.length + byRule.length > 0), ...byRule);
-  const [first = noEvidence(forecast), ...others] = all;
+  const [first = lastResort(forecast, previous), ...others] = all;
   return [first, ...others];
 }
 
-export function noEvidence(forecast: Forecast): Evidence {
+function hasNoMarker(request: Request): boolean {
+  return request.setup.complete && new LoggedPrompt(request).marks.length === 0;
+}
+
+/** Each tier and region has machines of its own. Only the usage may show which one served a request. */
+function servedOtherwise({ usage: was }: Request, { usage: is }: Request): Evidence[] {
+  const changes = (['speed', 'tier', 'region'] as const)
+    .map((name) => ({ name, before: was.terms?.[name], after: is.terms?.[name] }))
+    .filter(({ before, after }) => before !== after);
+  return changes.length > 0 ? [differenceEvidence({ kind: 'settings', section: 'settings', changes })] : [];
+}
+
+/** What a logged request shows that only sometimes costs the cache, and so counts where nothing else does. */
+export function lastResort(forecast: Forecast, previous: Request): Evidence {
+  const { request } = forecast;
+  const inferred = (cause: Cause, fact: Fact): Evidence => ({ cause, basis: 'inferred', fact });
+  if (!request.setup.complete || request.hidesCache) return noEvidence(forecast);
+  const gap = Math.abs(secondsBetween(previous.time, request.time) ?? Infinity);
+  // One that holds the other's reply was sent after it, whatever the clock says.
+  if (gap < TOGETHER && (request.tip?.depth ?? 0) <= (previous.tip?.depth ?? 0))
+    return inferred('sent-together', { kind: 'sent-together' });
+  if (isRelayed(request) && ignoredBlockOf(previous) !== ignoredBlockOf(request))
+    return inferred('system-changed', { kind: 'varying-header' });
+  if (profileFor(request).cache.optIn && hasImages(request) && !hasImages(previous))
+    return inferred('settings-changed', { kind: 'first-image' });
+  return noEvidence(forecast);
+}
+
+/** Clouds and gateways write a model's id in their own way. */
+function isRelayed({ model = '', upstream }: Request): boolean {
+  return upstream !== undefined || plainModelName(model) !== model;
+}
+
+function hasImages(request: Request): boolean {
+  return blocksOf(request).some(({ part }) => part.images);
+}
+
+function noEvidence(forecast: Forecast): Evidence {
   const { request, gap } = forecast;
   const hasPreamble = request.setup.complete || recordsPreamble(request);
   const fact: Fact = {
     kind: 'nothing',
     hasPreamble,
+    hasFigures: !request.hidesCache,
     hasTimes: (gap ?? request.time) !== undefined,
     fallback: fallbackOf(forecast),
   };

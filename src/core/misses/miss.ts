@@ -32,6 +32,8 @@ const RECENT_REQUESTS = 16;
 /** Nothing unless the request read clearly less than it could have. */
 export function findMiss(thread: Thread, forecast: Forecast): FoundMiss | undefined {
   const { request, previous, change } = forecast;
+  // Some relays report only the output.
+  if (request.usage.prompt === 0) return undefined;
   if (!previous) {
     const others = oneOffsBefore(thread, request);
     return others.length > 0 ? findOneOffMiss(forecast, others) : undefined;
@@ -62,7 +64,12 @@ function findShortfall(forecast: Forecast, previous: Request): FoundMiss | undef
   const repaidTokens = Math.max(0, could - cacheRead);
   const lostTokens = rewound ? repaidTokens : leftCached(previous) - cacheRead;
   // A prompt that shrank for no visible reason, and was still read whole, has missed nothing.
-  const edited = logged || change === 'compaction' || change === 'clearing' || change === 'server-summary';
+  // The usage of a call with server tools sums its passes, so the next prompt only seems to shrink.
+  const edited =
+    (logged && (change ?? request.appliedEdits) !== undefined) ||
+    change === 'compaction' ||
+    change === 'clearing' ||
+    change === 'server-summary';
   if ((edited ? lostTokens : repaidTokens) <= could * NOISE_SHARE) return undefined;
 
   // A small loss is noise, unless the provider names its cause, or all was lost and the log shows why.

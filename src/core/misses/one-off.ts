@@ -10,7 +10,7 @@ import type { PartInfo } from '../transcript/message';
 import type { Request } from '../transcript/transcript';
 import type { FoundMiss } from './cause';
 import { differences } from './difference';
-import { differenceEvidence, noEvidence } from './evidence';
+import { differenceEvidence, lastResort } from './evidence';
 import { showsMarkers, uncachedEvidence } from './uncached';
 
 const steadyHashes = new WeakMap<PartInfo, number>();
@@ -39,7 +39,7 @@ export function findOneOffMiss(forecast: Forecast, others: readonly Request[]): 
     else if (entry === undefined) evidence.push(uncachedEvidence('marker-too-late', request));
     else if (leftCached(other) === 0)
       evidence.push(uncachedEvidence(showsMarkers(request) ? 'marker-ignored' : 'cache-unused', request));
-    const [first = noEvidence(forecast), ...rest] = evidence;
+    const [first = lastResort(forecast, other), ...rest] = evidence;
     return { lostTokens: tokens, repaidTokens: tokens, against: other.number, evidence: [first, ...rest] };
   }
   return undefined;

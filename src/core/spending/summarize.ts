@@ -24,7 +24,9 @@ function gapsOf({ threads, warnings, summedCalls = [] }: Transcript, prices: Pri
     damaged: warnings.some(({ code }) => DAMAGE.has(code)),
     'no-usage':
       (requests.length + summedCalls.length === 0 && hasReplies) ||
-      threads.some(({ unmetered = [] }) => unmetered.some(({ reason }) => reason !== 'failed')),
+      threads.some(
+        ({ unmetered = [], unmeteredReplies = 0 }) => unmeteredReplies > 0 || unmetered.some(({ reason }) => reason !== 'failed'),
+      ),
     'partly-priced': unpricedIn(prices, requests).length > 0,
   };
   return (Object.keys(gaps) as Gap[]).filter((gap) => gaps[gap]);

@@ -80,6 +80,10 @@ export interface Request extends Prompt {
   appliedEdits?: AppliedEdit[];
   /** The file's own name for the conversation that it belongs to. */
   conversation?: string;
+  /** The earlier call whose response it names, where the server holds the history. */
+  follows?: Request;
+  /** Its usage has no field for the cache, so a read would not show. */
+  hidesCache?: boolean;
 }
 
 export interface AppliedEdit {
@@ -88,7 +92,7 @@ export interface AppliedEdit {
 }
 
 /** A logged call without usage. Its prompt is known, but not what it read or cost. */
-export interface UnmeteredCall extends Prompt, Pick<Request, 'time' | 'line' | 'conversation'> {
+export interface UnmeteredCall extends Prompt, Pick<Request, 'time' | 'line' | 'conversation' | 'follows'> {
   reason: 'no-response' | 'no-usage' | 'failed';
   /** How many of its thread's requests came before it. */
   position: number;
@@ -101,6 +105,8 @@ export interface Thread {
   startedBy?: string;
   requests: Request[];
   unmetered?: UnmeteredCall[];
+  /** How many replies a session logs without any usage. */
+  unmeteredReplies?: number;
   /** The live history. */
   head: Prompt;
   /** Turns that nothing follows. All but the head's end a branch that was left or replaced. */

@@ -53,6 +53,10 @@ const CAUSES: Record<Cause, { label: string; advice: string }> = {
     label: 'Marker out of reach',
     advice: 'Keep a cache marker where the previous request ended, as well as one on the newest message.',
   },
+  'sent-together': {
+    label: 'Sent at the same time',
+    advice: 'Send one request first, and the others once its response has begun.',
+  },
   'below-minimum': { label: 'Prompt too short', advice: 'Nothing needs doing: so short a prompt costs little.' },
   'not-cached': {
     label: 'Caching never started',
@@ -74,6 +78,9 @@ const ADVICE: Partial<Record<Fact['kind'], string>> = {
   'marker-ignored': 'Check that the gateway or SDK passes cache markers on, and that it reports cache usage.',
   'cache-unused': 'Check that caching is not switched off in the client, and that any proxy passes cache markers on.',
   'marker-too-late': 'Put a cache marker at the end of the part that the requests share, such as the system prompt.',
+  'no-marker': CAUSES['not-cached'].advice,
+  'first-image': 'If the conversation will need images, send the first one early, while the prompt is small.',
+  'varying-header': 'Set CLAUDE_CODE_ATTRIBUTION_HEADER=0, or have the gateway remove that block.',
   'server-edits': 'Set clear_at_least, so that the server clears seldom and much at once.',
   thinking: 'Some releases of Claude Code think only after a typed prompt. Run commands and skills early, or update the client.',
 };
@@ -85,6 +92,8 @@ export function causeLabel(cause: Cause): string {
 export function adviceFor({ cause, fact }: Evidence): string {
   if (fact.kind === 'pause' && fact.longLifetime !== undefined)
     return `If such pauses are common, ask for the cache that lives ${formatDuration(fact.longLifetime)}; its writes cost more.`;
+  if (fact.kind === 'nothing' && !fact.hasFigures)
+    return 'Log the whole usage of each response, and check that the server reports cached tokens.';
   if (fact.kind === 'nothing' && (fact.hasPreamble || fact.fallback?.kind === 'older-entry'))
     return 'If it happens often, send fewer requests at once, and give each conversation one prompt_cache_key where the API has it.';
   return ADVICE[fact.kind] ?? CAUSES[cause].advice;

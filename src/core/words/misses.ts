@@ -81,6 +81,12 @@ function describeFact(fact: Fact): string {
       return `This model drops earlier thinking when a new prompt arrives, which changes the prefix${at}.`;
     case 'out-of-reach':
       return 'The prefix was cached, but no marker of this request stands close enough to find it.';
+    case 'sent-together':
+      return 'It was sent within a second of the request that wrote the prefix, which can be read only once that response begins.';
+    case 'first-image':
+      return "It is the first request with an image, which by the provider's rules can void the cached messages.";
+    case 'varying-header':
+      return "Claude Code's billing header, the first system block, changed. Anthropic ignores it, but other servers may not.";
     case 'nothing':
       return describeNothing(fact);
     default:
@@ -113,7 +119,8 @@ function describeSign(sign: Sign): string {
   }
 }
 
-function describeNothing({ hasPreamble, hasTimes, fallback }: Extract<Fact, { kind: 'nothing' }>): string {
+function describeNothing({ hasPreamble, hasTimes, hasFigures, fallback }: Extract<Fact, { kind: 'nothing' }>): string {
+  if (!hasFigures) return 'The prefix is unchanged, but the usage has no cache figures, so it may have been read after all.';
   const lacks = [!hasPreamble && 'the system prompt, tools and markers', !hasTimes && 'timestamps'].filter(Boolean).join(', or ');
   return [
     fallback?.kind === 'opening' && 'It read only the opening of the prompt, about the tools and the system prompt.',

@@ -142,7 +142,7 @@ describe('a miss in a request log', () => {
     [{ tool_choice: { type: 'any' } }, 'settings-changed', /tool_choice/],
     [{ messages: messages.with(1, assistant(text(11))) }, 'message-changed', /Message #1 differs at character 40/],
     [{ model: 'claude-opus-4-7' }, 'model-changed', /to claude-opus-4-7/],
-    [{ cache_control: undefined }, 'lookback-exceeded', /no marker/],
+    [{ cache_control: undefined }, 'lookback-exceeded', /no (cache )?marker/],
     [{}, 'unknown', /prefix is unchanged/],
   ];
   for (const [change, cause, detail] of CHANGES) {

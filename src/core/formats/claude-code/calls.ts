@@ -31,7 +31,12 @@ export class CallLog {
   /** Nothing for a reply that the client made up. */
   read(record: JsonObject, message: JsonObject, line: number): LoggedCall | undefined {
     if (message.model === '<synthetic>') return undefined;
-    const usage = this.usage.anthropic(asObject(message.usage), line);
+    const figures = asObject(message.usage);
+    // A relay may pass on the usage of another API.
+    const usage =
+      figures.input_tokens === undefined && figures.prompt_tokens
+        ? this.usage.openai(figures, line)
+        : this.usage.anthropic(figures, line);
     const key = asText(message.id) ?? asText(record.requestId) ?? asText(record.uuid);
     const known = key === undefined ? undefined : this.continued(key, usage);
     if (known) keepLargest(known.usage, usage);

@@ -36,6 +36,7 @@ export class TurnTree {
   private readonly latest = new Map<Thread, Link>();
   private readonly pending = new Map<Thread, Compaction>();
   private readonly events = new Map<Thread, ThreadEvents>();
+  private readonly unmetered = new Set<LoggedCall>();
   private lastSubagent: Thread | undefined;
   private lastSpeaker: Thread | undefined;
 
@@ -146,9 +147,18 @@ export class TurnTree {
       call.request = { id: key && callId(key, usage), tip, setup, markers, model, usage, time, line, events };
       addRequest(thread, call.request);
     }
+    if (!call.request || this.unmetered.size > 0) this.noteUnmetered(call, thread);
     if (!call.request) return;
     call.request.setup = setup;
     if (call.facts) Object.assign(call.request, call.facts);
+  }
+
+  /** A later line of the reply may still bring its usage. */
+  private noteUnmetered(call: LoggedCall, thread: Thread): void {
+    const before = this.unmetered.size;
+    if (call.request) this.unmetered.delete(call);
+    else this.unmetered.add(call);
+    thread.unmeteredReplies = (thread.unmeteredReplies ?? 0) + this.unmetered.size - before;
   }
 
   /** Results go with the reply that asked for them, whichever of its lines they name as their parent. */

@@ -17,7 +17,9 @@ export interface LoggedExchange {
   response: JsonObject | undefined;
   /** The server refused it, or was never reached. */
   failed?: boolean;
-  /** Only to tell the API by. It is not kept. */
+  /** It went through a batch API, which its response need not say. */
+  batch?: boolean;
+  /** Only to tell the API and its region by. It is not kept. */
   url?: string;
   /** Where the body does not name it. */
   model?: string;
@@ -40,7 +42,7 @@ export class RequestCallLog {
   readonly prompts: PromptIndex;
   private readonly toolCalls = new CallCounter();
   private readonly counted = new Set<string>();
-  private readonly byResponse = new Map<string, Request>();
+  private readonly byResponse = new Map<string | undefined, Request>();
 
   constructor(private readonly context: ReaderContext) {
     this.prompts = new PromptIndex(this.thread, context);
@@ -57,26 +59,28 @@ export class RequestCallLog {
     const request = call.body?.document.value ?? {};
     const prompt = this.promptOf(call);
     if (call.body || !thread.head.tip) thread.head = prompt;
-    const facts = readResponse(response, { request, model: prompt.model, line }, warnings);
+    const facts = readResponse(response, { request, model: prompt.model, url: call.url, line }, warnings);
     const { usage } = facts;
     // A relay may give every response one id, so a repeat is also the same request with the same usage.
     const { depth, message } = prompt.tip ?? {};
     const id = facts.id && [facts.id, depth, message?.parts.at(-1)?.hash, usage.prompt, usage.cacheRead, usage.output].join(' ');
     if (id && this.counted.has(id)) return;
     for (const output of facts.outputs) this.toolCalls.add(shapeOf([output], prompt.setup.shape).decode(output));
-    const conversation = call.conversation ?? this.conversationOnServer(request);
+    const follows = this.byResponse.get(asText(request.previous_response_id));
+    const conversation = call.conversation ?? conversationOnServer(request, follows);
     if (!isBilled(usage)) {
       const reason = call.failed || response.error ? 'failed' : call.response ? 'no-usage' : 'no-response';
       const hint = reason === 'no-usage' && request.stream && response.choices && !response.incomplete ? ASK_FOR_USAGE : '';
-      (thread.unmetered ??= []).push({ ...prompt, time, line, conversation, reason, position: thread.requests.length });
+      (thread.unmetered ??= []).push({ ...prompt, time, line, conversation, follows, reason, position: thread.requests.length });
       return warnings.add('no-usage', UNMETERED[reason] + hint, line);
     }
     if (response.incomplete === true)
       warnings.add('cut-response', 'the stream broke off, so its output tokens may be too few', line);
 
+    if (call.batch) usage.terms = { ...usage.terms, tier: 'batch' };
     prompt.model = facts.model;
     if (!facts.statesLifetimes) this.settleLifetimes(prompt, usage, line);
-    const added: Request = { ...prompt, ...facts.cache, id, conversation, usage, time, line };
+    const added: Request = { ...prompt, ...facts.cache, id, conversation, follows, usage, time, line };
     addRequest(thread, added);
     if (id) this.counted.add(id);
     if (facts.id) this.byResponse.set(facts.id, added);
@@ -93,13 +97,6 @@ export class RequestCallLog {
     return prompt;
   }
 
-  /** Calls that go on from one another on the server share no messages, so only a name links them. The first one gets it too. */
-  private conversationOnServer({ conversation, previous_response_id: previousId }: JsonObject): string | undefined {
-    const id = asText(previousId);
-    const previous = id === undefined ? undefined : this.byResponse.get(id);
-    return previous ? (previous.conversation ??= id) : (id ?? asText(asObject(conversation).id ?? conversation));
-  }
-
   /** Some gateways leave out how a write divides by lifetime. Long markers come first, so a long last one settles it. */
   private settleLifetimes({ model, setup, markers }: Prompt, usage: Usage, line: number): void {
     const { cache } = profileOf(model, setup.shape);
@@ -111,6 +108,15 @@ export class RequestCallLog {
         line,
       );
   }
+}
+
+/** Calls that go on from one another on the server share no messages, so only a name links them. The first one gets it too. */
+function conversationOnServer(
+  { conversation, previous_response_id }: JsonObject,
+  follows: Request | undefined,
+): string | undefined {
+  const id = asText(previous_response_id);
+  return follows ? (follows.conversation ??= id) : (id ?? asText(asObject(conversation).id ?? conversation));
 }
 
 export function warnIfContinued({ setup }: Prompt, line: number, { warnings }: ReaderContext): void {

@@ -1,6 +1,7 @@
 // Request bodies, stored states that hold a message list, and request logs, which are many bodies with their responses.
 import type { JsonRecord } from '../../json/records';
 import { asTexts } from '../../json/value';
+import type { UnmeteredCall } from '../../transcript/transcript';
 import { decodeBodyAs, findList } from '../body';
 import type { RecordFormat } from '../format';
 import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from '../reader';
@@ -8,7 +9,7 @@ import { StoredCalls } from '../stored-calls';
 import { timeOf } from '../usage';
 import { RequestCallLog, warnIfContinued } from './call-log';
 import { documentInRecord } from './document';
-import { findLoggedBody, loggedCallOf } from './log-entry';
+import { findLoggedBody, isOtherService, loggedCallOf } from './log-entry';
 
 export const requests: RecordFormat = {
   id: 'request-log',
@@ -21,6 +22,7 @@ class RequestReader implements Reader {
   private readonly log: RequestCallLog;
   private readonly sentCalls = new CallCounter();
   private stored?: StoredCalls;
+  private firstRequest?: UnmeteredCall;
   private isLog = false;
   private bodies = 0;
   private newest = 0;
@@ -34,6 +36,7 @@ class RequestReader implements Reader {
     const call = loggedCallOf(record, this.context.messages.file);
     if (!call) return this.addBody(record);
     this.isLog = true;
+    if (isOtherService(call)) return;
     this.bodies++;
     this.preserved = asTexts(call.body?.document.value.preserved_refs);
     this.log.add(call);
@@ -59,8 +62,16 @@ class RequestReader implements Reader {
     const { shape } = prompt.setup;
     const saved = timeOf(shape.request.savedAt?.(value)) ?? this.newest;
     if (saved >= this.newest) [thread.head, this.newest] = [prompt, saved];
+    if (prompt.markers && prompt.model !== undefined)
+      this.addUnanswered({ ...prompt, time: undefined, line, reason: 'no-response', position: thread.requests.length });
     const { list } = decodeBodyAs(shape, value, listPath);
     for (const { decoded } of list) this.sentCalls.add(decoded);
     if (shape.storesUsage) (this.stored ??= new StoredCalls(thread, warnings)).addAll(list, prompt);
+  }
+
+  /** Several whole requests are a log without responses, and are compared as one. */
+  private addUnanswered(call: UnmeteredCall): void {
+    const first = (this.firstRequest ??= call);
+    if (first !== call) (this.log.thread.unmetered ??= [first]).push(call);
   }
 }

@@ -11,8 +11,10 @@ import { timeOf } from '../usage';
 import type { LoggedExchange } from './call-log';
 import { documentInRecord, documentOfValue } from './document';
 
-/** Some loggers keep the whole HTTP message, with the body beside its address and headers. */
-const BODY_PATHS: readonly Path[] = [['request'], ['request', 'body']];
+/** Some loggers keep the whole HTTP message, with the body beside its address and headers. A batch wraps it too. */
+const BODY_PATHS: readonly Path[] = [['request'], ['request', 'body'], ['request', 'params']];
+
+const OTHER_SERVICE = /[/:](?:count[_-]?tokens|input_tokens|embeddings|moderations)(?:\?|$)/i;
 
 export function findLoggedBody(entry: JsonObject): { value: JsonObject; path: Path; listPath: Path } | undefined {
   for (const path of BODY_PATHS) {
@@ -21,6 +23,12 @@ export function findLoggedBody(entry: JsonObject): { value: JsonObject; path: Pa
     if (listPath) return { value, path, listPath };
   }
   return undefined;
+}
+
+/** A logger that wraps a whole client also sees it count tokens, embed and moderate. Those have no prompt to cache. */
+export function isOtherService({ url = '', response = {} }: LoggedExchange): boolean {
+  const isCount = 'input_tokens' in response || 'totalTokens' in response;
+  return OTHER_SERVICE.test(url) || (isCount && !response.usage) || Array.isArray(response.data ?? response.results);
 }
 
 function bodyAt(entry: unknown, path: Path): unknown {
@@ -39,13 +47,14 @@ export function loggedCallOf(record: JsonRecord, file: FileStore): LoggedExchang
   const document = typeof json === 'string' ? documentOfValue(value, whole(), json) : documentInRecord(record, path, file);
   const [sent, answered] = [path.length > 1 ? asObject(entry.request) : {}, asObject(entry.response)];
   const url = asText(entry.url ?? sent.url);
-  const response = answered.body ?? answered.body_raw ?? entry.response ?? undefined;
+  const response = answered.body ?? asObject(answered.result).message ?? answered.body_raw ?? entry.response ?? undefined;
   const status = Number(entry.status ?? answered.status_code ?? answered.status);
   return {
     body: { document, listPath },
     response: response === undefined ? undefined : parseResponse(response),
     // A call that the client ended after the server had accepted it may still be billed.
     failed: status >= 400 || (Boolean(entry.error) && Number.isNaN(status)),
+    batch: 'custom_id' in sent || 'custom_id' in answered,
     url,
     model: asText(entry.model) ?? endpointOf(url ?? '')?.model,
     time: timeOf(entry.timestamp ?? sent.timestamp),
