@@ -56,16 +56,15 @@ async function timeOpening(): Promise<string[][]> {
       tiny!.push(await timeOpen(editor, names[0]!));
       large!.push(await timeOpen(editor, names[1]!));
     }
-    const tinyTime = median(tiny!.map(({ first }) => first));
-    const beyond = (what: string, moment: 'first' | 'full'): string[] => {
-      const time = median(large!.map((times) => times[moment])) - tinyTime;
-      return [`Open 100 MB, beyond that: to ${what}`, ms(time), `${(time / baseline).toFixed(2).replace('-', '−')}×`];
+    const row = (what: string, rounds: typeof tiny, moment: 'first' | 'full'): string[] => {
+      const time = median(rounds!.map((times) => times[moment]));
+      return [what, ms(time), `${(time / baseline).toFixed(2)}×`];
     };
     return [
       ['Baseline, 100 MB', ms(baseline), '1.00×'],
-      ['Open a tiny file, to its first rows', ms(tinyTime), ''],
-      beyond('the rows that the file begins with', 'first'),
-      beyond('the full view of its live history', 'full'),
+      row('Open a tiny file', tiny, 'first'),
+      row('Open 100 MB, to the rows that the file begins with', large, 'first'),
+      row('Open 100 MB, to the full view of its live history', large, 'full'),
     ];
   } finally {
     await editor.stop();

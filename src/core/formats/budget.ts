@@ -6,6 +6,7 @@ import { formatCount } from '../text/format';
 
 /** Enough to tell how dense a file is, and indexed in a fraction of a second. */
 const SAMPLED_ENTRIES = 100_000;
+const BYTES_PER_ENTRY = 128;
 const CHUNK_BYTES = 1 << 20;
 
 /** Bounds the memory and the work that one file can cause. Its size alone does not, as a tiny record may stand for much. */
@@ -22,6 +23,11 @@ export class IndexBudget {
   /** For each record and block, and for each message that a compaction lists again. */
   spend(entries: number): void {
     if ((this.entries += entries) > LIMITS.indexEntries) throw tooManyEntries();
+  }
+
+  /** For JSON that stays in memory, because the file does not hold it as it is. */
+  keep(bytes: number): void {
+    this.spend(Math.floor(bytes / BYTES_PER_ENTRY));
   }
 
   /**

@@ -11,6 +11,8 @@ export interface RequestDocument {
   /** JSON that holds it at `path`. */
   bytes: Uint8Array;
   path: Path;
+  /** Its references hold copies of their JSON. */
+  inMemory?: boolean;
   /** For a value inside it. */
   refAt(start: number, length: number): Ref;
   /** For the whole of it. */
@@ -32,5 +34,5 @@ export function documentInRecord(record: JsonRecord, path: Path, file: FileStore
 export function documentOfValue(value: JsonObject, whole: Ref, json = textOf(value)): RequestDocument {
   const bytes = toBytes(json.trimStart());
   const refAt = (start: number, length: number): Ref => bytesRef(bytes.slice(start, start + length), whole.line);
-  return { value, bytes, path: [], refAt, wholeAt: () => whole };
+  return { value, bytes, path: [], inMemory: true, refAt, wholeAt: () => whole };
 }

@@ -159,6 +159,7 @@ export class PromptIndex {
       if (markers) for (const marker of markers) sent.markers.push({ ...marker, message: sent.messages.length });
       const known = this.distinct.take(content);
       const piece = known ? undefined : (decoded ??= decode())[at];
+      if (piece && sent.document.inMemory) this.context.budget.keep(seen.length);
       if (known) sent.messages.push(known);
       else if (piece) sent.messages.push(this.distinct.add(content, piece, sent.document.refAt(start, seen.length)));
       at++;

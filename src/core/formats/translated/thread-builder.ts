@@ -18,8 +18,6 @@ import {
 import { isBilled } from '../../transcript/usage';
 import { CallCounter, type ReaderContext } from '../reader';
 
-const BYTES_PER_ENTRY = 128;
-
 /** One message in the thread's shape, with what that shape has no place for. */
 export interface Translated extends Partial<Pick<Message, 'id' | 'origin' | 'time'>> {
   json: JsonObject;
@@ -47,7 +45,8 @@ export class ThreadBuilder {
     const decoded = decoder.decode(json);
     const stored = ref ?? valueRef(json, line);
     // A few bytes of a log can stand for a new copy of a large message.
-    this.context.budget.spend(decoded.parts.length + (ref ? 0 : Math.floor(stored.store.sizeOf(stored) / BYTES_PER_ENTRY)));
+    this.context.budget.spend(decoded.parts.length);
+    if (!ref) this.context.budget.keep(stored.store.sizeOf(stored));
     const message = this.context.messages.add(decoded, { ...stored, decoder }, id);
     this.toolCalls.add(message);
     return Object.assign(message, origin && { origin }, time && { time });
