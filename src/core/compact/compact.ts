@@ -2,6 +2,7 @@
 import { HistoryAnalysis } from '../analysis/history-analysis';
 import { wordWarnings } from '../analysis/proposal';
 import type { Warning } from '../common/errors';
+import type { Execution } from '../compaction/execute';
 import { markingAt } from '../export/apply';
 import { listEdits } from '../export/request';
 import type { RequestBody } from '../formats/body';
@@ -10,11 +11,14 @@ import { STANDING_POLICY } from '../planners';
 import { DEFAULT_KEEP_RECENT, type PlanningContext } from '../planners/planner';
 import { hasExpired, lifetimeOf } from '../providers/lifetime';
 import { loadPrices, type PriceList } from '../providers/prices';
-import { formatCount } from '../text/format';
-import { opensReply, repliesIn } from '../tokens/item';
+import { formatCount, plural } from '../text/format';
+import { repliesIn, sentIn } from '../tokens/item';
 import { LiveRequest } from './live-request';
 import type { Compacted, CompactOptions } from './options';
 import { sizeLive } from './sizing';
+
+/** How many markers a bare list may come to hold. The tools and the system prompt, which it does not show, may have one each. */
+const MARKERS_IN_LIST = 2;
 
 let prices: Promise<PriceList> | undefined;
 
@@ -30,28 +34,32 @@ export async function compactRequest(request: object, options: CompactOptions): 
   const isDue = STANDING_POLICY.isDue({ tokens: sized.tokens, window, cold, replies: () => repliesIn(sized.items) });
   // A loop may name its pins before the history has reached them.
   const limits = { pinned: pinned.filter((index) => index < sized.items.length) };
-  const plan = isDue && live.values.length > 0 ? STANDING_POLICY.plan(unsent(analysis.planning(limits, { cold })), window) : [];
+  // A list with no marker of its own does not show whether there is room for one, nor which lifetime would be accepted.
+  const isList = Array.isArray(request);
+  const marks = !isList || (live.body.markers?.explicit.length ?? 0) > 0;
+  const plan =
+    isDue && live.values.length > 0
+      ? STANDING_POLICY.plan(beforeSending(analysis.planning(limits, { cold }), marks), window)
+      : [];
   const run = analysis.execute(plan);
   const preview = analysis.preview(plan, { cold, hindsight: true }, run);
   if (run.tokens > window) preview.warnings.push(overWindow(run.tokens, window));
   if (plan.length === 0) return { request, plan, preview };
 
-  preview.warnings.push(...wordWarnings(analysis, run));
-  const mark = preview.marker ? markingAt(analysis, preview.marker.index) : undefined;
+  preview.warnings.push(...wordWarnings(analysis, run), ...movedPins(limits.pinned, run));
+  const found = marks && preview.marker ? markingAt(analysis, preview.marker.index) : undefined;
+  const mark = found && isList ? { ...found, most: MARKERS_IN_LIST } : found;
   const spent = mark ? spentMarkers(live.body, run.items.length, mark.index) : [];
   return { request: live.edited([...listEdits(live.body, live.values, run, mark), ...spent]), plan, preview };
 }
 
 /** The newest reply and what follows it have not been sent yet, so no cache holds them. */
-function unsent(context: PlanningContext): PlanningContext {
+function beforeSending(context: PlanningContext, marks: boolean): PlanningContext {
   const { sized, costs } = context;
-  const sent = sized.tokensBefore(
-    Math.max(
-      0,
-      sized.items.findLastIndex((_item, index) => opensReply(sized.items, index)),
-    ),
-  );
-  return { ...context, costs: { ...costs, cachedTokens: (...args) => Math.min(sent, costs.cachedTokens(...args)) } };
+  const sent = sized.tokensBefore(sentIn(sized.items));
+  const cachedTokens: typeof costs.cachedTokens = (firstChange, withMarker) =>
+    Math.min(sent, costs.cachedTokens(firstChange, marks && withMarker));
+  return { ...context, costs: { ...costs, cachedTokens } };
 }
 
 /**
@@ -64,6 +72,12 @@ function spentMarkers({ list }: RequestBody, messages: number, marked: number): 
     .filter((_piece, index) => index !== marked)
     .flatMap(({ key, decoded }) => decoded.parts.flatMap(({ markers = [] }) => markers.map(({ path }) => [key, ...path])))
     .map((path) => ({ path, op: 'remove' }));
+}
+
+function movedPins(pinned: readonly number[], { dropped }: Execution): Warning[] {
+  if (pinned.length === 0 || dropped === 0) return [];
+  const message = `${plural(dropped, 'message')} gave way to a summary, so the pinned ones have moved; find their indices again`;
+  return [{ code: 'pins-moved', message }];
 }
 
 function overWindow(tokens: number, window: number): Warning {

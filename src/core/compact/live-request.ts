@@ -56,13 +56,13 @@ export class LiveRequest {
   }
 
   private index(document: JsonObject): Transcript {
-    const { shape, preamble, list, model, markers, settings } = this.body;
+    const { shape, preamble, list, model, markers, continues, settings } = this.body;
     const messageOf = ({ key, decoder, decoded }: Piece, id: number | string): Message => {
       const ref: LiveRef = { store, line: 1, value: typeof key === 'number' ? this.values[key] : document[key] };
       const { role, parts, declaredTokens, odd } = decoded;
       return { id, role, parts: parts.map(indexPart), refs: [{ ...ref, decoder }], declaredTokens, odd: odd !== undefined };
     };
-    const setup = { shape, preamble: preamble.map((piece) => messageOf(piece, piece.key)), complete: true, settings };
+    const setup = { shape, preamble: preamble.map((piece) => messageOf(piece, piece.key)), complete: true, continues, settings };
     const thread = newThread('Main', setup);
     Object.assign(thread.head, { model, markers });
     list.forEach((piece, id) => (thread.head.tip = addTurn(thread, thread.head.tip, messageOf(piece, id))));

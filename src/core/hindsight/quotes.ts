@@ -89,11 +89,14 @@ export function stringsIn(text: string): [key: string, value: string][] {
 function matchedLines(text: string): string[] {
   const matched: string[] = [];
   let inside: 'hunk' | 'search' | undefined;
-  for (const line of text.split('\n')) {
+  const lines = text.split('\n');
+  for (const [at, line] of lines.entries()) {
+    // Only the line after it tells the next file's heading from a removed comment of SQL or Lua.
+    const isHeading = line.startsWith('--- ') && lines[at + 1]?.startsWith('+++ ');
     if (inside === 'search' && !line.startsWith('=====')) matched.push(line);
     else if (HUNK_START.test(line)) inside = 'hunk';
     else if (SEARCH_START.test(line)) inside = 'search';
-    else if (inside === 'hunk' && /^(?: |-(?!-- ))/.test(line)) matched.push(line.slice(1));
+    else if (inside === 'hunk' && /^[ -]/.test(line) && !isHeading) matched.push(line.slice(1));
     else if (!/^(?:[+\\]|\r?$)/.test(line)) inside = undefined;
   }
   return matched;

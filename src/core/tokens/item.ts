@@ -36,6 +36,14 @@ export function opensReply(items: readonly Pick<Item, 'message'>[], index: numbe
   return items[index]?.message.role === 'assistant' && items[index - 1]?.message.role !== 'assistant';
 }
 
+/** How many messages the last request sent: those before the newest reply. */
+export function sentIn(items: readonly Pick<Item, 'message'>[]): number {
+  return Math.max(
+    0,
+    items.findLastIndex((_item, index) => opensReply(items, index)),
+  );
+}
+
 export function repliesIn(items: readonly Pick<Item, 'message'>[]): number {
   return items.reduce((replies, _item, index) => replies + (opensReply(items, index) ? 1 : 0), 0);
 }

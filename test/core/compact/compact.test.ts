@@ -78,7 +78,8 @@ describe('compact()', () => {
       { role: 'assistant', content: '', tool_calls: [{ id, name: 'read', arguments: {} }] },
       { role: 'tool', content: [{ type: 'tool_result', call_id: id, output: filler(500) }], token_count: 19_000 },
     ];
-    const messages = [...exchange('a'), ...exchange('b'), ...historyOf([]).flatMap((task) => [task, task, task, task])];
+    const reply = { role: 'assistant', content: 'Done.' };
+    const messages = [...exchange('a'), ...exchange('b'), ...historyOf([]).flatMap((task) => [task, reply, task, task])];
     assert.deepEqual((await compact({ preserved_refs: ['a'], messages }, { window: WINDOW })).plan, [
       { Excerpt: { msg_idx: [3] } },
     ]);
@@ -91,6 +92,46 @@ describe('compact()', () => {
     assert.deepEqual(
       preview.warnings.map(({ code }) => code),
       ['over-window'],
+    );
+  });
+
+  it('leaves whole all results of parallel calls that the model has not seen', async () => {
+    const batch = (ids: string[]): object[] => [
+      { role: 'assistant', tool_calls: ids.map((id) => ({ id, type: 'function', function: { name: 'run', arguments: '{}' } })) },
+      ...ids.map((id) => ({ role: 'tool', tool_call_id: id, content: filler(2000, 'ok.\n') })),
+    ];
+    const messages = [{ role: 'user', content: TASK }, ...batch(['a', 'b']), ...batch(['c', 'd', 'e', 'f', 'g', 'h'])];
+    const { plan } = await compact({ model: 'gpt-5.4', messages }, { window: WINDOW, idleSeconds: 1e6 });
+    assert.deepEqual(plan, [{ Excerpt: { msg_idx: [2, 3] } }]);
+  });
+
+  it('shortens a recent result that the model has seen before it drops the whole history', async () => {
+    const request = body(historyOf([noise(3000), noise(3000), noise(16_000), noise(16_000)]), MARK);
+    assert.deepEqual((await compact(request, { window: WINDOW })).plan, [{ Excerpt: { msg_idx: [2, 4, 6] } }]);
+  });
+
+  it('leaves room for the markers that a bare list does not show', async () => {
+    const counts = [];
+    for (const own of [0, 1, 2]) {
+      const list = historyOf([['Write', { content: filler(5000) }, 'ok'], noise(34_000), ...idle(12)]);
+      for (const at of [-1, -3].slice(0, own)) Object.assign((list.at(at)?.content as object[])[0] ?? {}, MARK);
+      counts.push(JSON.stringify((await compact(list, { window: WINDOW })).request).split('cache_control').length - 1);
+    }
+    assert.deepEqual(counts, [0, 2, 2]);
+  });
+
+  it('says when a drop has moved the pinned messages', async () => {
+    const request = body(historyOf([['Write', { content: filler(40_000) }, 'ok'], ...idle(3)]), MARK);
+    const { preview } = await compact(request, { window: WINDOW, pinned: [4] });
+    assert.ok(preview.warnings.some(({ code }) => code === 'pins-moved'));
+  });
+
+  it('takes a result whose call is on the server as in order', async () => {
+    const input = [{ type: 'function_call_output', call_id: 'a', output: 'ok' }];
+    const { preview } = await compact({ model: 'gpt-5.4', previous_response_id: 'resp_1', input }, { window: WINDOW });
+    assert.deepEqual(
+      preview.warnings.filter(({ message }) => message.includes('answers no call')),
+      [],
     );
   });
 

@@ -28,6 +28,11 @@ describe('what a call quotes', () => {
     assert.deepEqual(quotes(patch), ['line context that must match', 'line a line that is removed']);
   });
 
+  it("is a removed comment that starts with dashes, but not the next file's heading", () => {
+    const patch = '@@\n--- all of the active users\n context that must match\n--- the name of the next file\n+++ the same';
+    assert.deepEqual(quotes(patch), ['line -- all of the active users', 'line context that must match']);
+  });
+
   it('is names and paths of twelve characters that look like code', () => {
     const command = 'grep uploadChunks src/up/send.ts short_one internationalization MAX_PART_BYTES.';
     assert.deepEqual(quotes({ command }), ['name uploadChunks', 'name src/up/send.ts', 'name MAX_PART_BYTES']);

@@ -64,6 +64,12 @@ describe('the planner "least-harm"', () => {
       assert.match(warnings.find(({ code }) => code === 'user-text-cut')?.message ?? '', /otherwise out of reach.* #0 are cut/);
     });
 
+    it('keeps as much of them as the budget has room for', async () => {
+      const analysis = await request(historyOf(idle(2), filler(20_000)));
+      const freed = analysis.sized.tokens - freeing(analysis, 5000).tokensAfter;
+      assert.ok(freed >= 5000 && freed < 6500, `${freed}`);
+    });
+
     it('prefers a drop whose summary keeps them whole to a snip', async () => {
       const task = filler(1500, 'task');
       const written: Exchange = ['Write', { content: filler(3000) }, 'ok'];

@@ -1,10 +1,13 @@
 // Meets a budget, giving up the user's words only as far as that takes.
 import { sumBy } from '../../common/numbers';
-import type { Plan } from '../../compaction/step';
+import { buildPlan, type Plan } from '../../compaction/step';
 import { KEPT_CHARS, wordsIn } from '../../compaction/user-words';
 import type { PlanningContext } from '../planner';
 import { Rewrites } from '../rewrites';
 import { type Candidate, type Choice, type Chooser, savingsFrom } from './choice';
+
+/** A snipped text is counted afresh, and may come out a little above its limit. */
+const ROOM_USED = 0.95;
 
 /** Nothing if the budget is out of reach. */
 export function meetBudget(context: PlanningContext, chooser: Chooser, budget: number): Choice | undefined {
@@ -42,7 +45,25 @@ function cuttingWords(context: PlanningContext, chooser: Chooser, budget: number
     sumBy(items.slice(keeping, drop), (item) => (wordsIn(item, rewriter).length > 0 ? item.tokens : 0));
   const snipped = chooser.rewritesFor(chooser.candidates, budget);
   const dropped = dropWith(chooser.sparing) ?? dropWith(chooser.candidates);
-  return snipped && (!dropped || wordsLost(snipped) <= wordsLost(dropped)) ? snipped : dropped;
+  const choice = snipped && (!dropped || wordsLost(snipped) <= wordsLost(dropped)) ? snipped : dropped;
+  return choice && usingRoom(context, choice, budget);
+}
+
+/** Gives what the budget has left back to the words that are snipped. */
+function usingRoom({ sized, snipLimit }: PlanningContext, choice: Choice, budget: number): Choice {
+  const cut = choice.rewrites.filter(({ cutsWords }) => cutsWords);
+  const extra = Math.floor(((budget - choice.tokens) * ROOM_USED) / cut.length);
+  if (cut.length === 0 || extra < snipLimit) return choice;
+  const limit = snipLimit + extra;
+  const growthOf = ({ index, saving }: Candidate): number => {
+    const item = sized.items[index];
+    return item ? saving - (item.tokens - sized.rewriter.snip(item, limit).tokens) : 0;
+  };
+  const tokens = choice.tokens + sumBy(cut, growthOf);
+  const gentler = { snip: cut.map(({ index }) => index).sort((a, b) => a - b), limit };
+  return tokens > budget
+    ? choice
+    : { ...choice, rewrites: choice.rewrites.filter(({ cutsWords }) => !cutsWords), gentler, tokens };
 }
 
 /** The valid drops, ascending, from the smallest that meets the budget beside all of these rewrites. */
@@ -65,6 +86,6 @@ function wordsKeptUpTo({ sized }: PlanningContext): number {
   return full < 0 ? sized.items.length : full;
 }
 
-export function planOf(context: PlanningContext, { rewrites, drop }: Choice): Plan {
-  return new Rewrites(context).build(rewrites, drop);
+export function planOf(context: PlanningContext, { rewrites, gentler, drop }: Choice): Plan {
+  return [...buildPlan({ ...gentler }), ...new Rewrites(context).build(rewrites, drop)];
 }

@@ -19,6 +19,8 @@ export interface Candidate extends Rewrite {
 
 export interface Choice {
   rewrites: Candidate[];
+  /** Snips of the user's words that keep more than the usual limit. They are not among `rewrites`. */
+  gentler?: { snip: number[]; limit: number };
   drop: number;
   tokens: number;
   /** Of the next requests with their likely re-reads, in the unit of the prices. */

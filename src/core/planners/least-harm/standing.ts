@@ -1,5 +1,6 @@
 // When least-harm acts, if it is asked before every request. Each break costs, so it cuts seldom and deeply.
 import type { Plan } from '../../compaction/step';
+import { sentIn } from '../../tokens/item';
 import type { Moment, PlanningContext, StandingRule } from '../planner';
 import { meetBudget, planOf, sparingWords } from './budget';
 import { type Choice, Chooser } from './choice';
@@ -23,8 +24,11 @@ function isDue({ tokens, window, cold, replies }: Moment): boolean {
   return cold ? tokens > window * EARLY.cold.share : tokens > window * EARLY.warm.share && replies() % REPLIES_PER_LOOK === 0;
 }
 
-function plan(context: PlanningContext, window: number): Plan {
-  const choice = context.sized.tokens > window * FULL ? forcedCut(context, window) : earlyCut(context);
+function plan(given: PlanningContext, window: number): Plan {
+  // Parallel calls can bring more results than count as recent, and the model has yet to see any of them.
+  const unseen = given.sized.items.length - sentIn(given.sized.items);
+  const context = { ...given, keepRecent: Math.max(given.keepRecent, unseen) };
+  const choice = context.sized.tokens > window * FULL ? forcedCut(context, window, unseen) : earlyCut(context);
   return choice ? planOf(context, choice) : [];
 }
 
@@ -36,12 +40,14 @@ function earlyCut(context: PlanningContext): Choice | undefined {
   return choice && choice.cost < chooser.costOf(null, tokens, 0) * (1 - gain) ? choice : undefined;
 }
 
-function forcedCut(context: PlanningContext, window: number): Choice | undefined {
+function forcedCut(context: PlanningContext, window: number, unseen: number): Choice | undefined {
   const [rewriting, dropping] = [new Chooser(context, WEIGHTS.full), new Chooser(context, WEIGHTS.drop)];
+  const seen = { ...context, keepRecent: unseen };
   return (
     rewriting.rewritesFor(rewriting.sparing, window * TARGET) ??
     sparingWords(context, dropping, window * TARGET) ??
     sparingWords(context, dropping, (window * (TARGET + FULL)) / 2) ??
+    sparingWords(seen, new Chooser(seen, WEIGHTS.drop), (window * (TARGET + FULL)) / 2) ??
     meetBudget(context, dropping, window * TARGET) ??
     meetBudget(context, dropping, window * FULL) ??
     (context.sized.tokens > window ? lastResort(context, window) : undefined)
