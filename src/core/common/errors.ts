@@ -45,3 +45,6 @@ export function inFile<T>(file: string, work: () => T): T {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The editor knows this refusal by its words, and offers the keys. */
+export const IS_CHECKPOINT = 'not a transcript: this is a checkpoint; list its keys with "keys" or in the Scope Keys view';

@@ -1,11 +1,9 @@
 // Says what a file is, when it is no transcript.
 import { type ByteSource, toText } from '../source/bytes';
-import { InputError } from '../common/errors';
+import { InputError, IS_CHECKPOINT } from '../common/errors';
 import type { JsonRecord } from '../json/records';
 import { oneLine } from '../text/format';
 import { FORMATS } from './list';
-
-export const IS_CHECKPOINT = 'not a transcript: this is a checkpoint; list its keys with "keys" or in the Scope Keys view';
 
 const EXPECTED = "expected an agent's log, a request or a list of messages, or recorded API traffic";
 const SQLITE = 'SQLite format 3\0';

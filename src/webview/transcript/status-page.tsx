@@ -1,6 +1,6 @@
 import './status-page.css';
 import type { JSX } from 'preact';
-import { IS_CHECKPOINT } from '../../core/formats/refusal';
+import { IS_CHECKPOINT } from '../../core/common/errors';
 import { formatBytes } from '../../core/text/format';
 import type { OpeningRow } from '../../service/transcript/opening';
 import type { State } from '../../service/transcript/protocol';

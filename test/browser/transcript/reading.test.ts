@@ -107,7 +107,7 @@ describe('reading a transcript', () => {
 
   it('says what was expected of a file that is no transcript, and opens it as text', async () => {
     const view = await written('other', { name: 'left-pad' });
-    await shows(view.getByRole('alert'), /other\.transcript\.json.*not a transcript.*expected a Claude Code/);
+    await shows(view.getByRole('alert'), /other\.transcript\.json.*not a transcript.*expected an agent.s log/);
     await button(view, 'Open as text').click();
     await editorShows(/left-pad/);
   });
