@@ -47,7 +47,10 @@ export function holdsSpans(value: unknown, depth = DEEPEST): boolean {
 }
 
 export function* spansIn(value: unknown, place: Located, depth = DEEPEST): Generator<{ value: JsonObject; place: Located }> {
-  if (isObject(value) && isSpan(value)) return yield { value, place };
+  if (isObject(value) && isSpan(value)) {
+    yield { value, place };
+    return;
+  }
   if (depth === 0 || typeof value !== 'object' || value === null) return;
   for (const [key, inner] of locateChildren(place)) {
     if (typeof key === 'number') yield* spansIn(asList(value)[key], inner, depth - 1);
