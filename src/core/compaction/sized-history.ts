@@ -5,7 +5,7 @@ import { type Item, newItem, startsOf } from '../tokens/item';
 import { indexPart, type Message } from '../transcript/message';
 import { Pairing } from './pairing';
 import { type Rewriter, withChanges } from './rewrite';
-import { summaryHeader } from './stand-in';
+import { summarized, summaryHeader } from './stand-in';
 import { quoteWords, type Words, wordsIn } from './user-words';
 
 const LISTED_TOOLS = 12;
@@ -17,6 +17,7 @@ export class SizedHistory {
   /** Tokens in front of each message, the preamble included; the last entry is the total. */
   readonly starts: Float64Array;
   private paired?: Pairing;
+  private opening?: string;
   private firstUses?: [name: string, index: number][];
   /** The user's words as far as they have been read, and how many of them stand in or before each message. */
   private readonly words: Words[] = [];
@@ -99,13 +100,24 @@ export class SizedHistory {
     const tools = this.toolsBefore(count);
     const said = this.lastSaid(count);
     return [
-      summaryHeader(count, this.tokensBefore(count) - this.preambleTokens),
+      this.headerOf(count),
       tools.length > 0 && `Tools used: ${listSome(tools, LISTED_TOOLS)}.`,
       said && `The assistant last wrote: ${said}`,
       ...(this.shape.summaryOutside ? [] : quoteWords(this.wordsBefore(count))),
     ]
       .filter(Boolean)
       .join('\n');
+  }
+
+  /** It counts what an earlier summary stood for. So no two in a run are alike, and a log shows each drop as a new one. */
+  private headerOf(count: number): string {
+    const [first] = this.items;
+    this.opening ??= first ? (this.rewriter.partsOf(first)[0]?.text ?? '') : '';
+    const earlier = summarized(this.opening);
+    const tokens = this.tokensBefore(count) - this.preambleTokens;
+    if (!first || !earlier) return summaryHeader(count, tokens);
+    const standsAlone = first.message.parts.length === 1;
+    return summaryHeader(earlier.messages + count - (standsAlone ? 1 : 0), earlier.tokens + tokens - (first.sizes[0] ?? 0));
   }
 
   private wordsBefore(count: number): Words[] {

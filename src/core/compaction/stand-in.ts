@@ -3,9 +3,10 @@ import { plural } from '../text/format';
 
 export type StandIn = 'excerpt' | 'snip' | 'summary';
 
+const SUMMARY = /^\[Earlier history removed: ([\d,]+) messages?, ([\d,]+) tokens?\.\]/;
 const SIGNS: [StandIn, RegExp][] = [
   ['excerpt', /^\[tool result: [^\n]* \| \d+ tokens\]\n/],
-  ['summary', /^\[Earlier history removed: [\d,]+ messages?, [\d,]+ tokens?\.\]/],
+  ['summary', SUMMARY],
   ['snip', /\u2026 \[\u2026 \d+ tokens omitted \u2026\] \u2026/],
 ];
 
@@ -19,6 +20,12 @@ export function omission(tokens: number): string {
 
 export function summaryHeader(messages: number, tokens: number): string {
   return `[Earlier history removed: ${plural(messages, 'message')}, ${plural(tokens, 'token')}.]`;
+}
+
+/** What a summary stands for, if the text is one. */
+export function summarized(text: string): { messages: number; tokens: number } | undefined {
+  const [, messages, tokens = 0] = SUMMARY.exec(text)?.map((count) => Number(count.replaceAll(',', ''))) ?? [];
+  return messages === undefined ? undefined : { messages, tokens };
 }
 
 /** Which step wrote this text, if any did. */

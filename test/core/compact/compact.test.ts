@@ -145,6 +145,8 @@ describe('compact()', () => {
       messages = request;
     }
     assert.ok(messages.length < 20 && JSON.stringify(messages[0]).split(TASK).length === 2);
+    // Two drops with one summary would look like an accidental change in a log.
+    assert.match(JSON.stringify(messages[0]), new RegExp(`removed: ${81 - (messages.length - 1)} messages`));
   });
 
   it('counts dense text by a sample where the tokenizer is public', async () => {
