@@ -33,7 +33,8 @@ export function findUncached({ request, change, gap, lifetime }: Forecast, previ
 
 export function uncachedEvidence(kind: Uncached, request: Request): Evidence {
   const cause = kind === 'marker-frozen' || kind === 'marker-too-late' ? 'marker-misplaced' : 'not-cached';
-  return { cause, basis: showsMarkers(request) || kind === 'cache-unused' ? 'observed' : 'inferred', fact: { kind } };
+  const isSeen = kind === 'cache-unused' || kind === 'marker-ignored' ? !request.hidesCache : showsMarkers(request);
+  return { cause, basis: isSeen ? 'observed' : 'inferred', fact: { kind } };
 }
 
 export function showsMarkers({ setup, markers }: Request): boolean {

@@ -2,7 +2,7 @@
 import type { JsonEdit } from '../json/edit';
 import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
 import type { Decoded, Part } from '../transcript/message';
-import { callIdsDiffer, callsHaveResults, resultsFollowCalls, resultsHaveCalls } from './common/checks';
+import { blocksAreWellFormed, callIdsDiffer, callsHaveResults, resultsFollowCalls, resultsHaveCalls } from './common/checks';
 import { imageOf, isImageType } from './common/image';
 import { markerValue, replaceWith, setField, withMarkerAt } from './common/markers';
 import { holds, messageWith, usualRequest } from './common/message';
@@ -12,6 +12,7 @@ import {
   definitionPart,
   failedIf,
   imagePart,
+  malformedIf,
   otherPart,
   resultPart,
   shownAsJson,
@@ -97,7 +98,8 @@ function toolResult(block: JsonObject, path: Path): Part {
       ? IN_RESULT.content(output.value, [...slot, 'value'])
       : textOf(output.value ?? output.reason ?? (output.type ? '' : block.output));
   const failed = /^(?:error-|execution-denied)/.test(asText(output.type) ?? '');
-  return withOptionsMarker(failedIf(failed, { ...resultPart(block.toolCallId, content, path, slot), name }), output, slot);
+  const part = malformedIf(!output.type, 'bad-result', { ...resultPart(block.toolCallId, content, path, slot), name });
+  return withOptionsMarker(failedIf(failed, part), output, slot);
 }
 
 const BLOCKS = new TypedBlocks(
@@ -141,6 +143,7 @@ export const aiSdk: MessageShape = {
     addMarker: (_part, marker, message) => addOptionsMarker([], 'providerOptions', marker, message),
   },
   checks: [
+    blocksAreWellFormed(),
     callIdsDiffer('reply'),
     callsHaveResults('several messages'),
     resultsHaveCalls,
@@ -161,6 +164,7 @@ function decode(value: unknown): Decoded {
   // The results of the provider's own tools stand in its reply.
   if (decoded.role === 'assistant') for (const part of decoded.parts) if (part.kind === 'result') part.server = true;
   const last = decoded.parts.at(-1);
+  if (last) malformedIf(decoded.role === 'tool' && typeof message.content === 'string', 'bad-content', last);
   if (last && !last.markers) withOptionsMarker(last, message, []);
   return decoded;
 }

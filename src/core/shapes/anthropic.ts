@@ -1,10 +1,11 @@
 // Anthropic's Messages API, whose messages Claude Code and Cline log too.
 import { childrenOf } from '../json/locate';
 import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/scan';
-import { asObject, asText, type JsonObject, type Path, textOf } from '../json/value';
+import { asObject, asText, isObject, type JsonObject, type Path, textOf } from '../json/value';
 import { toBytes, toText } from '../source/bytes';
 import { isClientResult, type Part } from '../transcript/message';
 import {
+  blocksAreWellFormed,
   callIdsDiffer,
   callIdsMatch,
   toolNamesDiffer,
@@ -24,6 +25,8 @@ import {
   callPart,
   failedIf,
   imagePart,
+  isTextOrList,
+  malformedIf,
   otherPart,
   shownAsJson,
   textBlock,
@@ -53,7 +56,7 @@ const IN_RESULT = new TypedBlocks(
 );
 
 function call(block: JsonObject, path: Path): Part {
-  const part = callPart(block.id, block.name, block.input, path);
+  const part = malformedIf(!isObject(block.input), 'bad-arguments', callPart(block.id, block.name, block.input, path));
   // Code that the server runs can call the client's tools.
   const caller = asText(asObject(block.caller).tool_id);
   if (caller) part.dependsOn = caller;
@@ -61,6 +64,11 @@ function call(block: JsonObject, path: Path): Part {
 }
 
 const serverCall: BlockDecoder = (block, path) => ({ ...call(block, path), server: true });
+
+function result(block: JsonObject, path: Path): Part {
+  const part = failedIf(block.is_error === true, IN_RESULT.result(block.tool_use_id, block, 'content', path));
+  return malformedIf(!isTextOrList(block.content ?? ''), 'bad-result', part);
+}
 
 function serverResult(block: JsonObject, path: Path): Part {
   // What a server tool returns is the provider's own affair, so no block in it is unknown.
@@ -94,7 +102,7 @@ export const ANTHROPIC_BLOCKS = new TypedBlocks(
     tool_use: call,
     server_tool_use: serverCall,
     mcp_tool_use: serverCall,
-    tool_result: (block, path) => failedIf(block.is_error === true, IN_RESULT.result(block.tool_use_id, block, 'content', path)),
+    tool_result: result,
     [SERVER_RESULT]: serverResult,
     compaction,
   },
@@ -121,6 +129,9 @@ export const anthropic: MessageShape = {
   decode: (value) => {
     const message = asObject(value);
     const decoded = messageWith(message, ANTHROPIC_BLOCKS.content(message.content, ['content']), ['content']);
+    if (decoded.role === 'user')
+      for (const part of decoded.parts)
+        malformedIf(part.kind === 'thinking' || part.kind === 'call' || part.server, 'wrong-role', part);
     if (decoded.role === 'tool') decoded.odd = 'the role "tool" is unknown to this API';
     return withMessageMarker(decoded, message);
   },
@@ -134,6 +145,7 @@ export const anthropic: MessageShape = {
   },
   checks: [
     messagesHaveContent,
+    blocksAreWellFormed(CLAUDE),
     callIdsDiffer('history'),
     callsHaveResults('one message'),
     textsAreNotBlank,
@@ -175,7 +187,12 @@ function* serverToolsPair(history: CheckedHistory): Iterable<Flaw> {
   const lastPrompt = messages.findLastIndex(({ role, parts }) => role === 'user' && !parts.every(isClientResult));
   for (let index = accepted; index < messages.length; index++) {
     for (const part of messages[index]?.parts ?? []) {
-      if (!part.server || history.partnerOf(part)) continue;
+      const partner = history.partnerOf(part)?.part;
+      if (partner?.server && isClientResult(part)) yield { kind: 'orphan-result', index };
+      if (!part.server) continue;
+      if (partner && part.kind === 'result' && history.partnerOf(partner)?.part !== part)
+        yield { kind: 'duplicate-result', index };
+      if (partner) continue;
       if (part.kind === 'result') yield { kind: 'orphan-result', index };
       else if (index < lastPrompt) yield { kind: 'unanswered-call', index };
     }

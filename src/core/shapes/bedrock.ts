@@ -3,6 +3,7 @@ import type { JsonEdit } from '../json/edit';
 import { asList, asObject, asText, type JsonObject, type Path, textOf } from '../json/value';
 import { type Decoded, isClientCall, type Part } from '../transcript/message';
 import {
+  blocksAreWellFormed,
   callIdsDiffer,
   callIdsMatch,
   toolNamesDiffer,
@@ -23,6 +24,7 @@ import {
   definitionPart,
   failedIf,
   imagePart,
+  malformedIf,
   otherPart,
   resultPart,
   shownAsJson,
@@ -55,7 +57,8 @@ function toolUse(block: JsonObject, path: Path): Part {
 function toolResult(block: JsonObject, path: Path): Part {
   const { toolUseId, content, status } = asObject(block.toolResult);
   const slot = [...path, 'toolResult', 'content'];
-  return failedIf(status === 'error', resultPart(toolUseId, IN_RESULT.content(content, slot), path, slot));
+  const part = failedIf(status === 'error', resultPart(toolUseId, IN_RESULT.content(content, slot), path, slot));
+  return malformedIf(!Array.isArray(content), 'bad-result', part);
 }
 
 function reasoningContent(block: JsonObject, path: Path): Part {
@@ -91,7 +94,7 @@ export function withCachePoints(list: unknown, path: Path, decode: (item: unknow
 function decodeContent(content: unknown, path: Path): Part[] {
   return Array.isArray(content)
     ? withCachePoints(content, path, (item, at) => BLOCKS.block(item, at))
-    : BLOCKS.content(content, path);
+    : BLOCKS.content(content, path).map((part) => malformedIf(true, 'bad-content', part));
 }
 
 function decodeTools(config: unknown): Decoded {
@@ -143,6 +146,7 @@ export const bedrock: MessageShape = {
   },
   checks: [
     messagesHaveContent,
+    blocksAreWellFormed(),
     callIdsDiffer('history'),
     callsHaveResults('one message'),
     textsAreNotBlank,

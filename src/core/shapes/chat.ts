@@ -2,6 +2,7 @@
 import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf } from '../json/value';
 import type { Decoded, Part } from '../transcript/message';
 import {
+  blocksAreWellFormed,
   callIdsDiffer,
   callIdsMatch,
   callsHaveResults,
@@ -18,6 +19,8 @@ import {
   callPart,
   failedIf,
   imagePart,
+  isTextOrList,
+  malformedIf,
   otherPart,
   shownAsJson,
   textBlock,
@@ -75,6 +78,7 @@ export const chat: MessageShape = {
   },
   checks: [
     messagesHaveContent,
+    blocksAreWellFormed(OPENAI_MODEL),
     callIdsMatch(/^.{1,64}$/, OPENAI_MODEL),
     callIdsDiffer('reply'),
     callsHaveResults('several messages'),
@@ -104,7 +108,9 @@ function decode(value: unknown): Decoded {
 /** The message is itself the result. */
 function result(message: JsonObject): Part {
   const part = BLOCKS.result(message.tool_call_id, message, 'content', []);
-  return failedIf(message.is_error === true, { ...part, name: asText(message.name) });
+  const broken =
+    message.role === 'tool' && (part.id === undefined || part.images !== undefined || !isTextOrList(message.content));
+  return malformedIf(broken, 'bad-result', failedIf(message.is_error === true, { ...part, name: asText(message.name) }));
 }
 
 function contentParts(message: JsonObject): Part[] {
@@ -116,10 +122,12 @@ function contentParts(message: JsonObject): Part[] {
   if (asText(message.refusal)) parts.push(textPart(textOf(message.refusal), ['refusal']));
   asList(message.tool_calls).forEach((call, index) => parts.push(toolCall(asObject(call), ['tool_calls', index])));
   if (isObject(message.function_call)) parts.push(toolCall(message.function_call, ['function_call']));
+  if (parts[0]) malformedIf(Array.isArray(message.tool_calls) && message.tool_calls.length === 0, 'no-calls', parts[0]);
   return parts;
 }
 
 export function toolCall(call: JsonObject, path: Path): Part {
   const { name, input, arguments: json } = asObject(call.function ?? call.custom ?? call);
-  return withFieldMarker(callPart(call.id, name, input ?? json, path), call, path);
+  const part = malformedIf(typeof (input ?? json) !== 'string', 'bad-arguments', callPart(call.id, name, input ?? json, path));
+  return withFieldMarker(part, call, path);
 }

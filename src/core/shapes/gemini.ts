@@ -3,6 +3,7 @@ import type { JsonEdit } from '../json/edit';
 import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
 import { type Decoded, type Decoder, isClientCall, isClientResult, type Part } from '../transcript/message';
 import {
+  blocksAreWellFormed,
   callIdsDiffer,
   callsHaveResults,
   messagesHaveContent,
@@ -19,6 +20,7 @@ import {
   definitionPart,
   failedIf,
   imagePart,
+  malformedIf,
   otherPart,
   resultPart,
   textPart,
@@ -45,6 +47,7 @@ const media: BlockDecoder = (blob, path) => {
 function functionResponse({ id, name, response, parts }: JsonObject, path: Path): Part {
   const files = asList(parts).map((part) => mediaIn(asObject(part), path));
   const result = resultPart(id, [textPart(responseText(response), path), ...files], path, [...path, 'response']);
+  malformedIf(!isObject(response ?? {}), 'bad-result', result);
   return failedIf(asObject(response).error, { ...result, name: asText(name) });
 }
 
@@ -75,7 +78,7 @@ const serverResult = (id: unknown, name: unknown, output: unknown, path: Path): 
 
 /** Each gets the value under its key, and the path of that value. */
 const BY_KEY = Object.entries<BlockDecoder>({
-  functionCall: ({ id, name, args }, path) => callPart(id, name, args, path),
+  functionCall: ({ id, name, args }, path) => malformedIf(!isObject(args ?? {}), 'bad-arguments', callPart(id, name, args, path)),
   functionResponse,
   inlineData: media,
   fileData: media,
@@ -174,6 +177,7 @@ export const gemini: MessageShape = {
   },
   checks: [
     messagesHaveContent,
+    blocksAreWellFormed(),
     callIdsDiffer('reply'),
     callsHaveResults('one message'),
     resultsHaveCalls,

@@ -3,7 +3,7 @@ import type { JsonEdit } from '../json/edit';
 import { asList, asObject, asText, type JsonObject, textOf } from '../json/value';
 import type { Decoded, Message, Part } from '../transcript/message';
 import { OPENAI_FORMAT, OPENAI_MODEL, OPENAI_SETTINGS, refusalBlock } from './chat';
-import { callIdsDiffer, callIdsMatch, callsHaveResults, resultsHaveCalls } from './common/checks';
+import { blocksAreWellFormed, callIdsDiffer, callIdsMatch, callsHaveResults, resultsHaveCalls } from './common/checks';
 import { imageOf } from './common/image';
 import { addFieldMarker, replaceKeepingMarker, replaceWith, withFieldMarker } from './common/markers';
 import { holds, messageWith, toolParts, usualRequest, withMessageMarker } from './common/message';
@@ -12,6 +12,8 @@ import {
   callPart,
   failedIf,
   imagePart,
+  isTextOrList,
+  malformedIf,
   otherPart,
   resultPart,
   shownAsJson,
@@ -47,11 +49,13 @@ const answer = (part: Part): Decoded => ({ role: 'tool', parts: [part] });
 function call(item: JsonObject, type: string, server: boolean): Decoded {
   const input = item.input ?? item.arguments ?? item.action ?? item.operation ?? item.code;
   const part = callPart(item.call_id ?? item.id, item.name ?? type.replace(/_call$/, ''), input, []);
+  malformedIf(type === 'function_call' && typeof input !== 'string', 'bad-arguments', part);
   return reply({ ...part, server, dependsOn: asText(asObject(item.caller).caller_id) });
 }
 
 function output(item: JsonObject): Decoded {
   const part = RESPONSES_BLOCKS.result(item.call_id ?? item.id, item, 'output', []);
+  malformedIf(item.type === 'function_call_output' && !isTextOrList(item.output), 'bad-result', part);
   return answer(withFieldMarker(failedIf(item.status === 'failed', part), item, []));
 }
 
@@ -140,7 +144,9 @@ export const responses: MessageShape = {
   },
   checks: [
     callIdsMatch(/^.{1,64}$/, OPENAI_MODEL),
+    blocksAreWellFormed(OPENAI_MODEL),
     callIdsDiffer('reply'),
+    itemIdsDiffer,
     callsHaveResults('several messages'),
     resultsHaveCalls,
     reasoningHasOutput,
@@ -162,11 +168,24 @@ function inMessage(message: JsonObject): Sign {
 
 function decode(value: unknown): Decoded {
   const item = asObject(value);
+  const decoded = decodeItem(item);
+  if (decoded.parts[0] && typeof item.id === 'string') decoded.parts[0].itemId = item.id;
+  return decoded;
+}
+
+function decodeItem(item: JsonObject): Decoded {
   const type = asText(item.type) ?? 'message';
   const known = ITEMS.get(type)?.(item, type);
   if (known) return known;
   if (type !== 'message' && item.role === undefined) return reply(unknownPart(item, []));
   const decoded = messageWith(item, RESPONSES_BLOCKS.content(item.content, ['content']), ['content']);
+  const foreign = decoded.role === 'assistant' ? 'input_text' : 'output_text';
+  if (decoded.parts[0])
+    malformedIf(
+      holds(item.content, (block) => block.type === foreign),
+      'wrong-role',
+      decoded.parts[0],
+    );
   if (decoded.role === 'tool') decoded.odd = 'the role "tool" is unknown to this API';
   return withMessageMarker(decoded, item);
 }
@@ -196,4 +215,14 @@ function* reasoningHasOutput({ messages, accepted, complete }: CheckedHistory): 
   for (const [index, message] of messages.entries())
     if (index >= accepted && isReasoning(message) && messages[index + 1]?.role !== 'assistant')
       yield { kind: 'dangling-reasoning', index };
+}
+
+function* itemIdsDiffer({ messages, accepted, complete }: CheckedHistory): Iterable<Flaw> {
+  const seen = new Map<string, number>();
+  for (const [index, { parts }] of messages.entries()) {
+    const id = parts[0]?.itemId;
+    if (id === undefined) continue;
+    if (complete && index >= accepted && seen.has(id)) yield { kind: 'duplicate-item', index, cause: seen.get(id) };
+    seen.set(id, index);
+  }
 }

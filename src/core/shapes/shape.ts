@@ -1,7 +1,7 @@
 // The seam for message shapes: all that the rest of the code may know about one API's or framework's messages.
 import type { JsonEdit } from '../json/edit';
 import type { JsonObject, Path } from '../json/value';
-import type { Decoder, Message, Part, PartInfo, Role } from '../transcript/message';
+import type { Decoder, Malformed, Message, Part, PartInfo, Role } from '../transcript/message';
 import type { Markers } from '../transcript/markers';
 
 /** A shape decodes one of its own messages, so it is a `Decoder` too. */
@@ -118,6 +118,9 @@ export interface CheckedHistory {
 }
 
 export type FlawKind =
+  | Malformed
+  | 'no-messages'
+  | 'duplicate-item'
   | 'orphan-result'
   | 'orphan-call'
   | 'unanswered-call'

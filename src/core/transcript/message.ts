@@ -20,6 +20,9 @@ export interface Image extends ImageSize {
   url?: string;
 }
 
+/** How a block of a known type breaks its API's schema. */
+export type Malformed = 'bad-arguments' | 'bad-result' | 'bad-content' | 'wrong-role' | 'no-calls';
+
 interface PartFacts {
   kind: PartKind;
   /** Of a call, or of the call that a result answers. */
@@ -36,6 +39,9 @@ interface PartFacts {
   dependsOn?: string;
   /** Its type, if the message's shape does not know it. */
   unknown?: string;
+  malformed?: Malformed;
+  /** The id of the item itself, in an API whose items have one besides that of a call. */
+  itemId?: string;
   /** The API passes over all that stands before it. */
   restarts?: boolean;
 }
@@ -147,6 +153,8 @@ export function indexPart(part: Part): PartInfo {
   if (part.loadsTools) info.loadsTools = true;
   if (part.dependsOn !== undefined) info.dependsOn = part.dependsOn;
   if (part.unknown !== undefined) info.unknown = part.unknown;
+  if (part.malformed) info.malformed = part.malformed;
+  if (part.itemId !== undefined) info.itemId = part.itemId;
   if (part.restarts) info.restarts = true;
   if (part.images) info.images = part.images.map(({ width, height, detail }) => ({ width, height, detail }));
   if ((kind === 'text' || kind === 'result') && isInterruption(text)) info.interrupts = true;

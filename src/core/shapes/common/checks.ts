@@ -91,12 +91,25 @@ export function resultsFollowCalls({ joinsReplies, resultsFirst, oneMessage }: P
   };
 }
 
-export function* messagesHaveContent({ messages }: CheckedHistory): Iterable<Flaw> {
+/** A client makes its requests from its log, so only a request or a list is held to the schema. Compatible servers take more. */
+export function blocksAreWellFormed(models = /(?:)/): Check {
+  return function* ({ messages, accepted, complete, model }) {
+    if (!complete || !models.test(model ?? '')) return;
+    for (const [index, { parts }] of messages.entries())
+      for (const { malformed } of index < accepted ? [] : parts) if (malformed) yield { kind: malformed, index };
+  };
+}
+
+export function* messagesHaveContent({ messages, preamble, complete, namesModel }: CheckedHistory): Iterable<Flaw> {
+  if (messages.length + preamble.length === 0 && complete && namesModel) yield { kind: 'no-messages' };
   for (const [index, message] of messages.entries())
     if (message.parts.length === 0 && !isInstruction(message)) yield { kind: 'no-content', index };
 }
 
-export function* textsAreNotBlank({ messages, accepted }: CheckedHistory): Iterable<Flaw> {
+export function* textsAreNotBlank({ messages, preamble, accepted }: CheckedHistory): Iterable<Flaw> {
+  // A system prompt that is an empty string is none. An empty block among others is refused.
+  if (accepted <= messages.length && preamble.some(({ parts }) => parts.length > 1 && parts.some(({ blank }) => blank)))
+    yield { kind: 'blank-text' };
   for (const [index, { parts, origin }] of messages.entries()) {
     // Models write blank blocks beside their others, and real sessions carry on with them.
     const tolerated = origin === 'local' || (index < accepted && parts.some(({ blank }) => !blank));

@@ -1,6 +1,6 @@
 // Builders of parts, which every shape's decoder uses.
 import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf } from '../../json/value';
-import type { Image, Part } from '../../transcript/message';
+import type { Image, Malformed, Part } from '../../transcript/message';
 import { withoutMarker } from './markers';
 
 export type BlockDecoder = (block: JsonObject, path: Path) => Part;
@@ -48,6 +48,15 @@ export function resultPart(id: unknown, output: readonly Part[] | string, block:
 export function failedIf(failed: unknown, result: Part): Part {
   if (failed) result.isError = true;
   return result;
+}
+
+export function malformedIf(broken: unknown, how: Malformed, part: Part): Part {
+  if (broken) part.malformed = how;
+  return part;
+}
+
+export function isTextOrList(value: unknown): boolean {
+  return typeof value === 'string' || Array.isArray(value);
 }
 
 export function definitionPart(name: unknown, definition: unknown, block: Path): Part {

@@ -85,7 +85,9 @@ export function responseOf(attributes: JsonObject, replies: readonly unknown[]):
       // The conventions count the cache in, but some instrumentations pass on Anthropic's figure, which does not.
       prompt_tokens: input < read + written ? input + read + written : input,
       completion_tokens: count(USAGE.output),
-      prompt_tokens_details: { cached_tokens: read, cache_write_tokens: written },
+      ...([...USAGE.read, ...USAGE.written].some((key) => key in attributes) && {
+        prompt_tokens_details: { cached_tokens: read, cache_write_tokens: written },
+      }),
     },
   };
 }
