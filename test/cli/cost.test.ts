@@ -94,6 +94,10 @@ describe('cost', () => {
     assertAddsUp(report);
   });
 
+  it('says where it looked if it finds nothing', async () => {
+    assert.match((await run(['cost', '--since', '7d'], '0')).stdout, /No model call.*Only the period.*Only the folders/s);
+  });
+
   it('takes the longer output of a call that one file caught in mid-stream', async () => {
     const log = logOf(usual(), 'a');
     utimesSync(save('logs/early.jsonl', log.replaceAll('"output_tokens":10', '"output_tokens":1')), 1, 1);

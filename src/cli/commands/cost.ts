@@ -46,7 +46,9 @@ export const cost: Command = {
         ? [printSplit(report, by)]
         : (['part', 'session', 'day', 'project', 'model'] as const).map((split) => printSplit(report, split, FIRST_ROWS));
       const more =
-        report.pricedCost > 0 && !by && 'For a whole table add --by; for the changes that would have saved most, --savings.';
+        report.requests === 0
+          ? whereLooked(operands, scope.since !== undefined || scope.until !== undefined)
+          : report.pricedCost > 0 && !by && 'For a whole table add --by; for the changes that would have saved most, --savings.';
       return {
         result: { ...report, unread, savings },
         warnings,
@@ -58,6 +60,14 @@ export const cost: Command = {
     }
   },
 };
+
+function whereLooked(paths: readonly string[], hasPeriod: boolean): string {
+  return lines([
+    hasPeriod && 'Only the period of --since and --until was counted.',
+    paths.length === 0 &&
+      'Only the folders where coding agents keep their sessions were searched. Name any other file or folder after cost.',
+  ]);
+}
 
 function moment(options: Options, flag: string, edge: 'start' | 'end'): number | undefined {
   const value = text(options, flag);

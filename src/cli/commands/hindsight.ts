@@ -1,5 +1,5 @@
 import { finished } from '../../core/common/sliced';
-import { compactedRequests, type CompactionLoss } from '../../core/hindsight/compaction-loss';
+import { compactedRequests, type CompactionLoss, tokensIn } from '../../core/hindsight/compaction-loss';
 import { formatCount, oneLine, plural } from '../../core/text/format';
 import { describeLoss, describeLosses } from '../../core/words/harm';
 import type { Command } from '../command';
@@ -12,14 +12,25 @@ const LISTED = 5;
 export const hindsight: Command = {
   summary: "Show what a session's own compactions removed, and what the agent then read again.",
   operands: ['FILE'],
-  options: { all: { help: `list every call that read something again, and not only the largest ${LISTED}` }, ...THREAD },
+  options: {
+    all: { help: `list every compaction and every call that read something again, and not only ${LISTED} of each` },
+    ...THREAD,
+  },
   run: (invocation) =>
     withThread(invocation, (analysis) => {
       const compactions = compactedRequests(analysis.thread).map((request) => finished(analysis.compactionLoss(request)));
       const most = invocation.options.all === true ? Infinity : LISTED;
+      const costliest = new Set(compactions.toSorted((a, b) => tokensIn(b.readAgain) - tokensIn(a.readAgain)).slice(0, most));
+      const listed = compactions.filter((loss) => costliest.has(loss));
+      const more = compactions.length - listed.length;
       return {
         result: { compactions },
-        text: () => paragraphs([describeLosses(compactions), ...compactions.map((loss) => printLoss(loss, most))]),
+        text: () =>
+          paragraphs([
+            describeLosses(compactions),
+            ...listed.map((loss) => printLoss(loss, most)),
+            more > 0 && `--all lists the other ${plural(more, 'compaction')}.`,
+          ]),
       };
     }),
 };

@@ -1,5 +1,6 @@
 import { arrivalsOf } from '../cache/forecast';
 import type { SizedRequest } from '../cache/sized-requests';
+import { arrivalsAfterCut } from '../cache/unannounced-cut';
 import { profileOf } from '../providers/profile';
 import { estimateItem } from '../tokens/estimate';
 import type { Item } from '../tokens/item';
@@ -24,12 +25,14 @@ export class Feed {
 
   advance({ forecast, items, itemTokens, preambleTokens, shared, drift }: SizedRequest): void {
     const { request, change } = forecast;
-    if (change === 'compaction') {
+    const afterCut = arrivalsAfterCut(forecast);
+    if (change === 'compaction' || afterCut) {
       // The replays never had this compaction: its summary is nothing new to them, but what it replaced unsent is.
       const { counting } = profileOf(request.model, request.setup.shape);
-      const arrivals = arrivalsOf(forecast);
+      const arrivals = afterCut ?? arrivalsOf(forecast);
       this.expect(arrivals);
-      for (const message of arrivals) this.hand(estimateItem(message, 0, counting));
+      const sized = afterCut ? items.slice(-arrivals.length) : arrivals.map((message) => estimateItem(message, 0, counting));
+      for (const item of sized) this.hand(item);
       this.numbers = items.map(() => this.arrived);
     } else {
       const [cut] = this.numbers.splice(shared);

@@ -1,5 +1,6 @@
 // What a compaction that the client really made took from the agent, and what the agent then read again.
 import { arrivalsOf, type Forecast, forecastsOf } from '../cache/forecast';
+import { arrivalsAfterCut } from '../cache/unannounced-cut';
 import { InputError } from '../common/errors';
 import { sumBy } from '../common/numbers';
 import type { Sliced } from '../common/sliced';
@@ -11,7 +12,7 @@ import type { Item } from '../tokens/item';
 import { estimate } from '../tokens/measure';
 import { loadParts } from '../transcript/body';
 import { historyOf } from '../transcript/history';
-import { isClientResult, type PartInfo } from '../transcript/message';
+import { isClientResult, type Message, type PartInfo } from '../transcript/message';
 import type { Thread } from '../transcript/transcript';
 import { hindsightOf } from './hindsight';
 import { callsOf } from './later-calls';
@@ -22,6 +23,8 @@ import { lineHashes } from './quotes';
 /** A later result counts as read again if this share of its lines, and at least so many, had been lost. */
 const LEAST_SHARE = 0.5;
 const LEAST_LINES = 3;
+/** A harness may cut before every request, so its cuts are followed for only so many. */
+const REQUESTS_AFTER_CUT = 25;
 
 /** Indices are those of the history before the compaction. Sizes are estimates. */
 export interface LostResult {
@@ -44,10 +47,10 @@ export interface CompactionLoss {
   /** The first request after it, from 0, and that request's line. */
   request: number;
   line: number;
-  kind: 'clearing' | 'summary';
+  kind: 'clearing' | 'summary' | 'cut';
   /** The tool results that it removed, largest first. */
   lost: LostResult[];
-  /** From here to the next summary. */
+  /** From here to the next summary, or for some requests after a cut. */
   readAgain: ReadAgain[];
   laterUse: LaterUse | null;
 }
@@ -57,8 +60,8 @@ export function compactedRequests(thread: Thread): number[] {
   return forecastsOf(thread).flatMap((forecast, number) => (isCompacted(forecast) ? [number] : []));
 }
 
-function isCompacted({ change }: Forecast): boolean {
-  return change === 'compaction' || change === 'clearing';
+function isCompacted(forecast: Forecast): boolean {
+  return forecast.change === 'compaction' || forecast.change === 'clearing' || arrivalsAfterCut(forecast) !== undefined;
 }
 
 export function* compactionLoss(thread: Thread, number: number): Sliced<CompactionLoss> {
@@ -68,11 +71,18 @@ export function* compactionLoss(thread: Thread, number: number): Sliced<Compacti
   const { request, previous } = forecast;
   const { counting } = profileFor(request);
   const [sent, after] = [estimate(historyOf(previous), counting), estimate(historyOf(request), counting)];
-  const arrived = arrivalsOf(forecast).map((message, at) => estimateItem(message, sent.items.length + at, counting));
+  const afterCut = arrivalsAfterCut(forecast);
+  const arrived = (afterCut ?? arrivalsOf(forecast)).map((message, at) =>
+    estimateItem(message, sent.items.length + at, counting),
+  );
   const before = { preamble: after.preamble, items: [...sent.items, ...arrived], rewriter: new Rewriter(sent) };
 
   // What the agent does after the next summary is that one's doing.
-  const end = forecasts.find(({ change }, at) => at > number && change === 'compaction')?.request.number ?? Infinity;
+  const end =
+    (afterCut
+      ? forecasts[number + REQUESTS_AFTER_CUT]
+      : forecasts.find(({ change }, at) => at > number && change === 'compaction')
+    )?.request.number ?? Infinity;
   const later: LaterMessage[] = [];
   for (const next of laterMessages(thread, request)) {
     if (next.after >= end) break;
@@ -83,7 +93,7 @@ export function* compactionLoss(thread: Thread, number: number): Sliced<Compacti
   return {
     request: request.number ?? number,
     line: request.line,
-    kind: forecast.change === 'clearing' ? 'clearing' : 'summary',
+    kind: afterCut ? 'cut' : forecast.change === 'clearing' ? 'clearing' : 'summary',
     lost: lost.map(({ result }) => result).sort((a, b) => b.tokens - a.tokens),
     readAgain: yield* readAgain(yield* lostLines(lost, after.items), later, (next) => estimateItem(next.message, 0, counting)),
     laterUse: hindsight ? yield* hindsight.replacedBy(after.items) : null,
@@ -98,11 +108,12 @@ interface Lost {
 
 function lostResults(before: readonly Item[], after: readonly Item[]): Lost[] {
   const isWhole = (part: PartInfo): boolean => isClientResult(part) && !part.cleared;
-  const kept = new Set(after.flatMap(({ message }) => message.parts.filter(isWhole).map(({ id }) => id ?? message.id)));
+  const keyOf = ({ id, chars }: PartInfo, message: Message): string => `${id ?? message.id} ${chars}`;
+  const kept = new Set(after.flatMap(({ message }) => message.parts.filter(isWhole).map((part) => keyOf(part, message))));
   const pairing = new Pairing(before);
   return before.flatMap((item, index) =>
     item.message.parts.flatMap((info, part): Lost[] => {
-      if (!isWhole(info) || kept.has(info.id ?? item.message.id)) return [];
+      if (!isWhole(info) || kept.has(keyOf(info, item.message))) return [];
       const [tool, file] = [pairing.toolOf(info) ?? 'unknown', pairing.partnerOf(info)?.part.file ?? null];
       return [{ item, part, result: { index, tool, file, tokens: item.sizes[part] ?? 0 } }];
     }),

@@ -5,6 +5,8 @@ import { AIMessage, type BaseMessage, coerceMessageLikeToMessage, HumanMessage, 
 import { firstRequest, type LoopRequest, runLoop, TASK, withRead } from '../../../bench/agent-loop';
 import { applyPlan, compact, InputError, readTranscript } from '../../../src';
 import { runBacktest } from '../../../src/core/backtest/backtest';
+import { finished } from '../../../src/core/common/sliced';
+import { compactedRequests, compactionLoss } from '../../../src/core/hindsight/compaction-loss';
 import { loadPrices } from '../../../src/core/providers/prices';
 import { type Exchange, historyOf, idle, read, sessionOf, source } from '../../support/agent-run';
 import { body, filler, MARK, open, transcriptOf } from '../../support/histories';
@@ -49,6 +51,17 @@ describe('compact()', () => {
     it('places a marker at the break, and takes off the one before', () => {
       const markers = loop.requests.map(({ messages }) => JSON.stringify(messages).split('cache_control').length - 1);
       assert.equal(Math.max(...markers), 1);
+    });
+
+    it('shows in a log of its requests as cuts, which a backtest undoes', async () => {
+      const sizes = loop.requests.map((request) => Math.round(JSON.stringify(request).length / 4));
+      const log = jsonLines(loop.requests.map((request, at) => logged({ ...request }, [0, sizes[at] ?? 0], at)));
+      const [thread] = transcriptOf(log).threads;
+      const cuts = compactedRequests(thread);
+      assert.equal(cuts.length, loop.cuts);
+      assert.ok(finished(compactionLoss(thread, cuts[0] ?? 0)).lost.length > 2);
+      const [, none] = runBacktest(thread, await loadPrices(), { window: WINDOW, only: ['none'] }).policies;
+      assert.ok(none?.tokens.every((size, at, all) => size > (all[at - 1] ?? 0)) && none.peakTokens > 2 * Math.max(...sizes));
     });
 
     it('is told from an accidental change in a log of its requests', async () => {
