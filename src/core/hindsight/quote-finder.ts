@@ -12,8 +12,8 @@ interface Anchor {
 }
 
 /**
- * Finds which of many quotes a text holds, in one pass over the text (Rabin-Karp). Each quote is filed under a stretch of it
- * that few others are filed under, since paths and indented lines share their beginnings.
+ * Finds which of many quotes a text holds, in one pass over the text (Rabin-Karp). Each quote is filed under its rarest stretch:
+ * what many quotes share, such as the start of a path, is all over the text too.
  */
 export class QuoteFinder {
   private readonly anchors = new Map<number, Anchor[]>();
@@ -22,11 +22,13 @@ export class QuoteFinder {
 
   /** No quote may be shorter than a name. */
   constructor(quotes: ReadonlySet<string>) {
+    const counts = new Uint32Array(2 ** FILTER_BITS);
+    for (const quote of quotes) eachWindow(quote, (hash) => (counts[slotOf(hash)] = (counts[slotOf(hash)] ?? 0) + 1));
     for (const quote of quotes) {
-      let best = { hash: 0, offset: 0, others: Infinity };
+      let best = { hash: 0, offset: 0, count: Infinity };
       eachWindow(quote, (hash, offset) => {
-        const others = best.others === 0 ? Infinity : (this.anchors.get(hash)?.length ?? 0);
-        if (others < best.others) best = { hash, offset, others };
+        const count = counts[slotOf(hash)] ?? 0;
+        if (count < best.count) best = { hash, offset, count };
       });
       const filed = this.anchors.get(best.hash) ?? [];
       filed.push({ quote, offset: best.offset });
