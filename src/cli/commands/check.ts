@@ -39,6 +39,7 @@ export const check: Command = {
       const { ok, limits, unjudged, ignoredMisses } = verdict;
       const misses = missesOf(timeline).filter(({ miss }) => !asked.ignore.includes(miss.cause));
       const changes = unmetered.filter(({ change }) => change && !asked.ignore.includes(change.cause));
+      const others = analysis.transcript.threads.filter((each) => each.requests.length > 0).length - 1;
       const counts = [
         plural(requests.length, 'request'),
         hitRate !== null && `hit rate ${percent(hitRate)} (measured)`,
@@ -60,6 +61,8 @@ export const check: Command = {
               `${conclusionOf(verdict)}: ${counts.filter(Boolean).join(', ')}.`,
               ...limits.map(printLimit),
               printUnjudged(unjudged, asked.allowUnjudged),
+              others > 0 &&
+                `note  the file has ${plural(others, 'other thread')} with requests, which --thread checks one at a time`,
             ]),
             ...printMisses(misses, options.all === true),
             ...printChanges(changes, options.all === true),

@@ -16,7 +16,7 @@ import type { Learned, SystemEntry } from './session-facts';
 
 export type Assumption =
   | { kind: 'rule'; rule: CacheRule; long: boolean }
-  | { kind: 'inner-entries-live' | 'cache-unused' | 'no-marker' | 'usual-markers' }
+  | { kind: 'inner-entries-live' | 'cache-unused' | 'never-read' | 'no-marker' | 'usual-markers' }
   | { kind: 'as-sent'; earlierTurnsMarked: boolean }
   | { kind: 'system-entry'; entry: SystemEntry };
 
@@ -60,7 +60,18 @@ export function inferLayout(
   cache.write({ rule, items, unchanged: 0, tokens, marks }, [{ end: 0, tokens: systemTokens }, ...entries]);
   assumptions.unshift({ kind: 'rule', rule, long });
   if (rule.exactLifetime && entries.length > 1) assumptions.push({ kind: 'inner-entries-live' });
+  if (wasNeverRead(history)) assumptions.unshift({ kind: 'never-read' });
   return { rule, long, systemTokens, marks, cache, assumptions };
+}
+
+/** Later requests could have read what the first one cached, and none did. */
+function wasNeverRead({ anchors: [first, ...later] }: History): boolean {
+  return (
+    first !== undefined &&
+    leftCached(first.request) > 0 &&
+    later.length > 1 &&
+    later.every(({ request }) => request.usage.cacheRead === 0)
+  );
 }
 
 function place(evidence: Evidence): Placement {

@@ -16,6 +16,9 @@ import { timeOf, tokenCount, UsageReader } from './usage';
 
 const ROLES = new Set<unknown>(['user', 'assistant', 'toolResult', 'bashExecution', 'custom', 'hookMessage']);
 
+/** `pi --mode json` prints events in place of entries. Several hold each message, and only the last has it whole. */
+const MESSAGE_TYPES = new Set<unknown>(['message', 'message_end']);
+
 export const pi: RecordFormat = {
   id: 'pi',
   label: 'pi',
@@ -57,6 +60,7 @@ class PiReader implements Reader {
   push(record: JsonRecord): void {
     const { value } = record;
     const { builder } = this;
+    if (value.message !== undefined && !MESSAGE_TYPES.has(value.type)) return;
     const key = asText(value.id) ?? this.count;
     this.count++;
     if (this.links.has(key)) return;
@@ -159,7 +163,7 @@ function translate(entry: JsonObject): Translated | undefined {
   if (entry.type === 'compaction' || entry.type === 'branch_summary')
     return fromClient([textOf(entry.summary) || '(empty summary)'], 'summary');
   if (entry.type === 'custom_message') return fromClient(piecesOf(entry.content), 'client');
-  const message = asObject(entry.type === 'message' && entry.message);
+  const message = asObject(MESSAGE_TYPES.has(entry.type) && entry.message);
   switch (message.role) {
     case 'user':
       return textMessage('user', piecesOf(message.content));

@@ -30,8 +30,8 @@ interface Asked {
   url?: string;
 }
 
-/** OpenAI's hosts for data residency. */
-const REGIONAL_HOST = /^https:\/\/[a-z]{2}\.api\.openai\.com\//;
+/** OpenAI's hosts for data residency, and Claude in one region of Google Cloud. */
+const REGIONAL_URL = /^https:\/\/[a-z]{2}\.api\.openai\.com\/|\/locations\/(?!global\/)[\w-]{1,40}\/publishers\/anthropic\//;
 
 export function readResponse(response: JsonObject, asked: Asked & { line: number }, warnings: WarningLog): ResponseFacts {
   const { line } = asked;
@@ -80,7 +80,7 @@ function addTerms(usage: Usage, response: JsonObject, figures: JsonObject, { req
       region ??
       figures.inference_geo ??
       request.inference_geo ??
-      (REGIONAL_HOST.test(url) ? 'regional' : undefined),
+      (REGIONAL_URL.test(url) ? 'regional' : undefined),
   });
   if (terms) usage.terms = terms;
 }

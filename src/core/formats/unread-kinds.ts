@@ -55,6 +55,21 @@ const KINDS: UnreadKind[] = [
     shows: ({ role, content }) => role && asObject(content).format === 2 && asObject(content).parts,
     wayOut: 'convert them to AI SDK messages with convertMessages()',
   },
+  {
+    name: 'the events of "codex exec --json"',
+    shows: ({ type, thread_id }) => type === 'thread.started' && thread_id,
+    wayOut: 'open the same run\'s rollout in "~/.codex/sessions"',
+  },
+  {
+    name: "Gemini CLI's list of typed prompts",
+    shows: ({ sessionId, messageId, message }) => sessionId && typeof messageId === 'number' && typeof message === 'string',
+    wayOut: 'open a session in the "chats" folder beside it',
+  },
+  {
+    name: 'a Qwen Code session',
+    shows: ({ uuid, sessionId, message }) => uuid && sessionId && Array.isArray(asObject(message).parts),
+    wayOut: 'save the "message" of each line in a JSON array, which is read as Gemini contents',
+  },
   { name: 'a ChatGPT data export', shows: ({ mapping, current_node }) => isObject(mapping) && current_node, wayOut: AS_CHAT },
   {
     name: 'a Claude.ai data export',

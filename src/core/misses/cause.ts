@@ -54,7 +54,14 @@ export type Fact =
   | { kind: 'model' | 'upstream'; before: string | undefined; after: string | undefined }
   | { kind: 'pause'; seconds: number; lifetime: number; exact: boolean; longLifetime: number | undefined }
   | { kind: 'difference'; difference: Difference }
-  | { kind: 'nothing'; hasPreamble: boolean; hasTimes: boolean; hasFigures: boolean; fallback: Fallback | undefined };
+  | {
+      kind: 'nothing';
+      hasPreamble: boolean;
+      hasTimes: boolean;
+      hasFigures: boolean;
+      promisesHit: boolean;
+      fallback: Fallback | undefined;
+    };
 
 export interface Evidence {
   cause: Cause;

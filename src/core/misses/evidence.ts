@@ -136,6 +136,7 @@ function noEvidence(forecast: Forecast): Evidence {
   const fact: Fact = {
     kind: 'nothing',
     hasPreamble,
+    promisesHit: !profileFor(request).cache.upperBound,
     hasFigures: !request.hidesCache,
     hasTimes: (gap ?? request.time) !== undefined,
     fallback: fallbackOf(forecast),

@@ -5,9 +5,9 @@ export interface Endpoint {
   model?: string;
 }
 
-const MODEL_IN_BODY = /\/(?:messages|chat\/completions|responses(?:\/compact)?)\/?$/;
+const MODEL_IN_BODY = /\/(?:messages|chat\/completions|responses(?:\/compact)?|v1internal:(?:streamG|g)enerateContent)\/?$/;
 const MODEL_IN_PATH = [
-  /\/models\/([^/]+?)(?::|%3A)(?:(?:streamG|g)enerateContent|(?:streamR|r)awPredict)$/,
+  /\/(?:models|tunedModels|endpoints)\/([^/]+?)(?::|%3A)(?:(?:streamG|g)enerateContent|(?:streamR|r)awPredict)$/,
   /\/model\/(.+)\/(?:converse(?:-stream)?|invoke(?:-with-response-stream)?)$/,
 ];
 const LONGEST_URL = 2000;

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, tryParse } from '../json/value';
+import { asObject, isObject, type JsonObject, tryParse } from '../json/value';
 import { toText } from '../source/bytes';
 import { assemble } from './streams/assemble';
 import { framedEvents, isFramed, serverSentEvents } from './streams/events';
@@ -7,8 +7,8 @@ import { framedEvents, isFramed, serverSentEvents } from './streams/events';
 export function parseResponse(body: unknown): JsonObject {
   if (body instanceof Uint8Array) return isFramed(body) ? assemble(framedEvents(body)) : parseResponse(toText(body));
   if (typeof body === 'string') return parseText(body);
-  if (!Array.isArray(body)) return isObject(body) ? body : {};
-  if (!body.every((piece) => typeof piece === 'string')) return assemble(body.map(dataOf));
+  if (!Array.isArray(body)) return asObject(unwrapped(body));
+  if (!body.every((piece) => typeof piece === 'string')) return assemble(body.map(dataOf).map(unwrapped));
   // Either the chunks as they came, or the lines without their ends.
   return parseText(body.join(body.some((piece) => piece.includes('\n')) ? '' : '\n\n'));
 }
@@ -16,7 +16,14 @@ export function parseResponse(body: unknown): JsonObject {
 function parseText(text: string): JsonObject {
   const whole = tryParse(text);
   if (typeof whole === 'object') return parseResponse(whole);
-  return assemble(/^\s*\{/.test(text) ? text.split('\n').filter(Boolean).map(tryParse) : serverSentEvents(text));
+  const events = /^\s*\{/.test(text) ? text.split('\n').filter(Boolean).map(tryParse) : serverSentEvents(text);
+  return assemble(events.map(unwrapped));
+}
+
+/** Google's Code Assist wraps each of Gemini's responses. */
+function unwrapped(value: unknown): unknown {
+  const { response } = asObject(value);
+  return asObject(response).candidates ? response : value;
 }
 
 /** Loggers keep an event either as its data, or as `{event, data}`. */

@@ -13,6 +13,8 @@ export function describeAssumption(assumption: Assumption): string {
       return 'Reading a cached prefix is taken to keep the shorter ones inside it cached too.';
     case 'cache-unused':
       return 'The latest request neither read nor wrote the cache, so the client is taken not to use it.';
+    case 'never-read':
+      return 'No recorded request read anything from the cache. The next one is taken to, so its cost may be far too low.';
     case 'no-marker':
       return 'The request has no cache marker, so nothing is cached.';
     case 'as-sent':

@@ -119,7 +119,13 @@ function describeSign(sign: Sign): string {
   }
 }
 
-function describeNothing({ hasPreamble, hasTimes, hasFigures, fallback }: Extract<Fact, { kind: 'nothing' }>): string {
+function describeNothing({
+  hasPreamble,
+  hasTimes,
+  hasFigures,
+  promisesHit,
+  fallback,
+}: Extract<Fact, { kind: 'nothing' }>): string {
   if (!hasFigures) return 'The prefix is unchanged, but the usage has no cache figures, so it may have been read after all.';
   const lacks = [!hasPreamble && 'the system prompt, tools and markers', !hasTimes && 'timestamps'].filter(Boolean).join(', or ');
   return [
@@ -127,6 +133,7 @@ function describeNothing({ hasPreamble, hasTimes, hasFigures, fallback }: Extrac
     fallback?.kind === 'older-entry' && `It read only an older entry, about what request ${fallback.request} had sent.`,
     fallback ? 'Nothing in the log says why.' : 'Nothing in the log explains it.',
     `${lacks ? `It does not hold ${lacks}` : 'The prefix is unchanged'}, and eviction or routing leave no trace.`,
+    !promisesHit && 'This provider is not known to promise a hit, so such a miss can be normal.',
   ]
     .filter(Boolean)
     .join(' ');

@@ -27,6 +27,15 @@ describe('pi sessions', () => {
   const entry = (message: JsonObject): JsonObject => ({ type: 'message', message });
   const user = (content: string): JsonObject => entry({ role: 'user', content });
 
+  it('count each message of a printed run once', () => {
+    const reply = { role: 'assistant', content: [{ type: 'text', text: 'Hi.' }], usage: { input: 9, output: 2 } };
+    const printed = readRecords(
+      HEADER,
+      ...['message_start', 'message_update', 'message_end', 'turn_end'].map((type) => ({ type, message: reply })),
+    );
+    assert.deepEqual([outline(printed), totalsOf(printed).requests], [['assistant: Hi.'], 1]);
+  });
+
   it('follow the last branch through a compaction, and count every call', () => {
     assert.deepEqual(outline(transcript), [
       'user: Tides are an hour off',

@@ -173,3 +173,29 @@ describe('recorded traffic', () => {
       await assert.rejects(open(text), ({ message }: Error) => /not valid JSON/.test(message) && !message.includes('SECRET'));
   });
 });
+
+describe('traffic in other wrappings', () => {
+  it("is read from Google's Code Assist", async () => {
+    const text = JSON.stringify({ model: 'gemini-2.5-pro', request: { contents: [{ role: 'user', parts: [{ text: 'Hi.' }] }] } });
+    const event = { response: { candidates: [{ finishReason: 'STOP' }], usageMetadata: { promptTokenCount: 9 } } };
+    const url = 'https://api.example/v1internal:streamGenerateContent?alt=sse';
+    const transcript = await har(entry({ text: `data: ${JSON.stringify(event)}\n\n` }, { url, text }));
+    assert.deepEqual([outline(transcript), totalsOf(transcript).usage.input], [['user: Hi.'], 9]);
+  });
+
+  it('is read from a JSON cassette with sorted keys', async () => {
+    const call = {
+      recorded_at: '2026-09-20T10:00:00Z',
+      request: { body: ASK, uri: URL },
+      response: { body: { string: ANSWER } },
+    };
+    assert.deepEqual(totalsOf(await open(JSON.stringify({ http_interactions: [call] }))), { format: 'cassette', ...ONE_CALL });
+  });
+
+  it("is read where the response stands among the request's fields", async () => {
+    assert.deepEqual(totalsOf(await open(JSON.stringify({ ...JSON.parse(ASK), response: CHAT_COMPLETION }))), {
+      format: 'request-log',
+      ...ONE_CALL,
+    });
+  });
+});

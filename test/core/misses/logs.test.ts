@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { checkCache } from '../../../src/core/analysis/check';
 import { timelineOf } from '../../../src/core/cost/timeline';
 import { loadPrices } from '../../../src/core/providers/prices';
-import { assertNear, type Json, MARK, SONNET } from '../../support/histories';
+import { assertNear, type Json, MARK, open, SONNET } from '../../support/histories';
 import { jsonLines, logged, Session, timeline } from '../../support/sessions';
 import { readRecords } from '../formats/support';
 
@@ -61,6 +61,13 @@ describe('the last request of a log', () => {
       response: { usage: { prompt_tokens: 9000 } },
     });
     assert.match((await timeline(jsonLines([call(1), call(2)]))).requests[1]?.miss?.detail ?? '', /no cache figures/);
+  });
+});
+
+describe('a preview', () => {
+  it('says so where the recorded requests only ever wrote the cache', async () => {
+    const log = jsonLines([1, 2, 3].map((count) => logged(ask(turns(count)), [0, 30_000 + count])));
+    assert.match(JSON.stringify((await open(log)).preview([])), /No recorded request read anything/);
   });
 });
 

@@ -3,10 +3,13 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
-import type { HistoryAnalysis } from '../../../src/core/analysis/history-analysis';
+import 'tsx/esm';
+import { type HistoryAnalysis, openAnalysis } from '../../../src/core/analysis/history-analysis';
 import { asList, isObject, type JsonObject, valueAt } from '../../../src/core/json/value';
+import { memorySource } from '../../../src/core/source/bytes';
+import { openIndexer } from '../../../src/io/open-indexer';
 import { describeCorpus } from '../../support/corpus';
-import { example, open, samplesIn } from '../../support/histories';
+import { example, samplesIn } from '../../support/histories';
 import { FIXTURE_FOLDER } from '../formats/support';
 import { exportsOf, markedMessages, searchingPlans } from './support';
 
@@ -76,7 +79,7 @@ function typeErrors(lines: readonly string[]): Map<string, string> {
 async function assertFit(paths: string[], withMarkers: boolean): Promise<void> {
   const lines = new Set<string>();
   for (const path of paths) {
-    const analysis = await open(readFileSync(path));
+    const analysis = await openAnalysis((await openIndexer(memorySource(readFileSync(path)))).read());
     const documents = [...exportsOf(analysis, searchingPlans(analysis, 3)), withMarkers ? markedMessages(analysis) : []];
     for (const line of declarations(analysis, documents)) lines.add(line);
   }
@@ -118,6 +121,9 @@ describe("exports fit the providers' SDK types", () => {
 });
 
 describeCorpus("exports of real files fit the providers' SDK types", (corpus) => {
-  const folders = ['claude-code', 'claude-stream', 'codex', 'request-log', 'anthropic', 'openai', 'gemini', 'bedrock', 'traps'];
+  const folders = [
+    ...['claude-code', 'claude-stream', 'codex', 'request-log', 'anthropic', 'openai', 'gemini', 'bedrock', 'traps'],
+    ...['atif', 'cline', 'copilot-chat', 'copilot-cli', 'gemini-cli', 'opencode', 'pi', 'har', 'cassette', 'otel'],
+  ];
   it('for every sample', () => assertFit(samplesIn(corpus, ...folders).map(corpus), false)).timeout(60_000);
 });

@@ -17,7 +17,9 @@ const BODY_PATHS: readonly Path[] = [['request'], ['request', 'body'], ['request
 const OTHER_SERVICE = /[/:](?:count[_-]?tokens|input_tokens|embeddings|moderations)(?:\?|$)/i;
 
 export function findLoggedBody(entry: JsonObject): { value: JsonObject; path: Path; listPath: Path } | undefined {
-  for (const path of BODY_PATHS) {
+  // Others put the response among the request's own fields.
+  const isFlat = asText(entry.model) !== undefined && asObject(entry.response).usage !== undefined && 'messages' in entry;
+  for (const path of isFlat ? [...BODY_PATHS, []] : BODY_PATHS) {
     const value = bodyAt(entry, path);
     const listPath = isObject(value) && findList(value);
     if (listPath) return { value, path, listPath };

@@ -11,8 +11,10 @@ import { timeOf } from '../usage';
 import { type Exchange, ExchangeLog } from './exchange';
 import type { parseYaml } from './yaml';
 
-const YAML_ROOT = /^(?:http_interactions|interactions|requests):(?: \[\]|\s+- +(?:request|response|id|body|headers|method):)/m;
-const JSON_ROOT = /^\s*\{\s*(?:"version":\s*\d+,\s*)?"(?:http_)?interactions":\s*\[\s*\{\s*"request"/;
+const YAML_ROOT =
+  /^(?:http_interactions|interactions|requests):(?: \[\]|\s+- +(?:request|response|recorded_at|id|body|headers|method):)/m;
+const JSON_ROOT =
+  /^\s*\{\s*(?:"(?:version|recorded_with)":[^,]{1,100},\s*)?"(?:http_)?interactions":\s*\[\s*\{\s*"(?:request|response|recorded_at)"/;
 
 export const cassette: TextFormat = {
   id: 'cassette',

@@ -93,5 +93,7 @@ export class ExchangeLog {
 
 function safeBody(body: unknown): JsonObject {
   if (body instanceof Uint8Array) return safeBody(toText(body));
-  return withoutCredentials(isObject(body) ? body : asObject(typeof body === 'string' && tryParse(body)));
+  const value = isObject(body) ? body : asObject(typeof body === 'string' && tryParse(body));
+  // Google's Code Assist, which Gemini CLI calls, wraps the request.
+  return withoutCredentials(asObject(value.request).contents ? { model: value.model, ...asObject(value.request) } : value);
 }
