@@ -3,6 +3,7 @@ import { listSome, oneLine } from '../text/format';
 import { estimateItem, framingOf } from '../tokens/estimate';
 import { type Item, newItem, startsOf } from '../tokens/item';
 import { indexPart, type Message } from '../transcript/message';
+import { listFiles } from './dropped-files';
 import { Pairing } from './pairing';
 import { type Rewriter, withChanges } from './rewrite';
 import { summarized, summaryHeader } from './stand-in';
@@ -103,7 +104,7 @@ export class SizedHistory {
       this.headerOf(count),
       tools.length > 0 && `Tools used: ${listSome(tools, LISTED_TOOLS)}.`,
       said && `The assistant last wrote: ${said}`,
-      ...(this.shape.summaryOutside ? [] : quoteWords(this.wordsBefore(count))),
+      ...(this.shape.summaryOutside ? [] : [listFiles(this.items, count, this.rewriter), ...quoteWords(this.wordsBefore(count))]),
     ]
       .filter(Boolean)
       .join('\n');

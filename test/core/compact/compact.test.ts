@@ -81,6 +81,16 @@ describe('compact()', () => {
     assert.deepEqual(plans, [[], [{ Excerpt: { msg_idx: [2] } }]]);
   });
 
+  it('drops old turns after an expiry once the window is filling, and not while the cache is warm', async () => {
+    const writes = Array.from({ length: 10 }, (): Exchange => ['Write', { content: filler(2000) }, 'ok']);
+    const request = body(historyOf([...writes, ...idle(2)]), MARK);
+    const { tokensBefore } = (await compact(request, { window: 1e6 })).preview;
+    const after = async (idleSeconds: number): Promise<number> =>
+      (await compact(request, { window: Math.round(tokensBefore / 0.7), idleSeconds })).preview.tokensAfter / tokensBefore;
+    assert.equal(await after(200), 1);
+    assert.ok((await after(400)) <= 0.5 / 0.7);
+  });
+
   it('leaves pinned messages alone, and takes pins that the history has not reached', async () => {
     const request = body(historyOf([noise(5000), noise(24_000), ...idle(2)]), MARK);
     assert.deepEqual((await compact(request, { window: WINDOW, pinned: [2, 99] })).plan, [{ Excerpt: { msg_idx: [4] } }]);

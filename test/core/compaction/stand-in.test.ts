@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { KEPT_CHARS } from '../../../src/core/compaction/user-words';
 import { applyPlan } from '../../../src/core/export/apply';
-import { historyOf, idle, said, source } from '../../support/agent-run';
+import { type Exchange, historyOf, idle, said, source } from '../../support/agent-run';
 import { assistant, body, drop, excerpt, filler, open, text, textsAfter } from '../../support/histories';
 
 const REMINDER =
@@ -58,6 +58,14 @@ describe("a drop's summary", () => {
       [true, false, true, true],
     );
     assert.ok(summary.length < KEPT_CHARS + 400);
+  });
+
+  it('names the files that the dropped calls worked on, also through a second drop', async () => {
+    const reads = ['src/a.ts', 'src/b.ts', 'src/a.ts', 'src/c.ts'].map((file_path): Exchange => ['Read', { file_path }, 'ok']);
+    const { text: once, preview } = applyPlan(await open(body(historyOf([...reads, ...idle(1)]))), [drop(7)]);
+    assert.match(preview.summary ?? '', /^Files, the latest first: src\/a\.ts, src\/b\.ts$/m);
+    const twice = (await open(once)).preview([drop(3)]).summary ?? '';
+    assert.match(twice, /^Files, the latest first: src\/c\.ts, src\/a\.ts, src\/b\.ts$/m);
   });
 
   it('carries them on through a second drop', async () => {

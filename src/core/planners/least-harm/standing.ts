@@ -5,8 +5,8 @@ import type { Moment, PlanningContext, StandingRule } from '../planner';
 import { meetBudget, planOf, sparingWords } from './budget';
 import { type Choice, Chooser } from './choice';
 
-/** Shares of the window: above `full` it has to cut, and aims at `target`. */
-const [FULL, TARGET] = [0.9, 0.6];
+/** Shares of the window: above `FULL` it has to cut. If shortening then leaves more than `ENOUGH`, it drops down to `TARGET`. */
+const [FULL, ENOUGH, TARGET] = [0.9, 0.6, 0.5];
 /** Before that, it looks above this share of the window, and cuts if the sum falls by `gain`. */
 const EARLY = { warm: { share: 0.4, gain: 0.2 }, cold: { share: 0.25, gain: 0.1 } };
 /** A look reads all of the text, so with a warm cache it takes one after every so many replies. */
@@ -28,15 +28,19 @@ function plan(given: PlanningContext, window: number): Plan {
   // Parallel calls can bring more results than count as recent, and the model has yet to see any of them.
   const unseen = given.sized.items.length - sentIn(given.sized.items);
   const context = { ...given, keepRecent: Math.max(given.keepRecent, unseen) };
-  const choice = context.sized.tokens > window * FULL ? forcedCut(context, window, unseen) : earlyCut(context);
+  const choice = context.sized.tokens > window * FULL ? forcedCut(context, window, unseen) : earlyCut(context, window);
   return choice ? planOf(context, choice) : [];
 }
 
-function earlyCut(context: PlanningContext): Choice | undefined {
+function earlyCut(context: PlanningContext, window: number): Choice | undefined {
   const { tokens } = context.sized;
   const chooser = new Chooser(context, WEIGHTS.early);
-  const choice = chooser.rewritesFor(chooser.sparing, tokens);
-  const { gain } = context.costs.cachedTokens(null, true) > context.sized.preambleTokens ? EARLY.warm : EARLY.cold;
+  const isWarm = context.costs.cachedTokens(null, true) > context.sized.preambleTokens;
+  const rewrites = chooser.rewritesFor(chooser.sparing, tokens);
+  // After an expiry the break is free, so a drop that would soon be due is made now.
+  const goesDeeper = !isWarm && (rewrites?.tokens ?? tokens) > window * ENOUGH;
+  const choice = (goesDeeper && sparingWords(context, new Chooser(context, WEIGHTS.drop), window * TARGET)) || rewrites;
+  const { gain } = isWarm ? EARLY.warm : EARLY.cold;
   return choice && choice.cost < chooser.costOf(null, tokens, 0) * (1 - gain) ? choice : undefined;
 }
 
@@ -44,7 +48,7 @@ function forcedCut(context: PlanningContext, window: number, unseen: number): Ch
   const [rewriting, dropping] = [new Chooser(context, WEIGHTS.full), new Chooser(context, WEIGHTS.drop)];
   const seen = { ...context, keepRecent: unseen };
   return (
-    rewriting.rewritesFor(rewriting.sparing, window * TARGET) ??
+    rewriting.rewritesFor(rewriting.sparing, window * ENOUGH) ??
     sparingWords(context, dropping, window * TARGET) ??
     sparingWords(context, dropping, (window * (TARGET + FULL)) / 2) ??
     sparingWords(seen, new Chooser(seen, WEIGHTS.drop), (window * (TARGET + FULL)) / 2) ??
