@@ -42,6 +42,8 @@ export function* backtest(thread: Thread, prices: PriceList, options: BacktestOp
   const { window, clearing = DEFAULT_CLEARING, compactAt = Math.round(window / 2), preambleCut, only, model } = options;
   const [first] = thread.requests;
   if (!first) throw new InputError('the file records no model calls, so there is nothing to replay');
+  if (!thread.requests.some(({ tip }) => tip))
+    throw new InputError('the file records usage but no prompts, so there is nothing to replay');
   const isWanted = ({ name }: PolicyInfo): boolean => only?.includes(name) ?? true;
   const policies = policiesFor(window, clearing, compactAt).filter(isWanted);
   const quotes = policies.some(({ compact }) => compact) ? yield* threadQuotes(thread) : undefined;

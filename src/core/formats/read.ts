@@ -133,6 +133,7 @@ class Pass {
     }
     this.format = format;
     const reader = (this.reader = format.create(this.context));
+    this.splitter.quickParse = reader.quickParse;
     for (const earlier of [...this.held, record]) this.push(reader, earlier);
     this.held = [];
   }

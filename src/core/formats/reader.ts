@@ -19,6 +19,8 @@ export interface Reader {
   contents(arrays: RecordSplitter['arrays']): IndexedFile;
   /** A new record shows that earlier contents rested on a wrong guess, so the file has to be read afresh. */
   readonly isOutdated?: boolean;
+  /** A quicker way to parse a line of this file. */
+  readonly quickParse?: RecordSplitter['quickParse'];
 }
 
 /** What a reader needs and the core cannot do. */

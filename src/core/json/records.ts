@@ -44,6 +44,8 @@ export class RecordSplitter {
   readonly arrays: { offset: number; length: number; line: number; members: number; whole: boolean }[] = [];
   /** False once something was given up for lack of bytes: more of them would change what has been reported. */
   canResume = true;
+  /** May be set once the format is known. Where it gives nothing, the line is parsed as usual. */
+  quickParse?: (line: Uint8Array) => JsonObject | undefined;
 
   private line = 1;
   private lineStart = 0;
@@ -117,6 +119,8 @@ export class RecordSplitter {
 
   /** Only for strict JSON in clean UTF-8. Anything else takes the slow way, which says what is wrong. */
   private parseLine(bytes: Uint8Array): JsonObject | undefined {
+    const value = this.quickParse?.(bytes);
+    if (value) return value;
     const text = toExactText(bytes);
     return text === undefined ? undefined : (tryParse(text) as JsonObject | undefined);
   }

@@ -1,7 +1,7 @@
-// Each line of a request log repeats most of the one before. Hashing those bytes takes far less time than scanning them.
+// Each line of a request log repeats most of the one before. Hashing those bytes takes far less time than parsing them.
 import { InputError } from '../common/errors';
 import { toText } from '../source/bytes';
-import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_ARRAY, OPEN_OBJECT, QUOTE, scanValue, skipBlank } from './scan';
+import { CLOSE_ARRAY, CLOSE_OBJECT, COLON, COMMA, OPEN_ARRAY, OPEN_OBJECT, QUOTE, scanValue, skipBlank } from './scan';
 import { tryParse } from './value';
 
 /** A JSON value, known by its bytes. */
@@ -11,6 +11,8 @@ export interface Seen<Memo> {
   /** The value that came after it last time. */
   next: Seen<Memo> | undefined;
   memo: Memo | undefined;
+  /** Parsed, for as long as a `RepeatParser` keeps it. */
+  value: unknown;
 }
 
 /** Gives the same object for the same bytes, and keeps none of the bytes. */
@@ -19,6 +21,9 @@ export class Repeats<Memo> {
   private last: Seen<Memo> | undefined;
   private bytes: Uint8Array = new Uint8Array();
   private words = new DataView(this.bytes.buffer);
+
+  /** `onNew` may throw, to bound how many are known. */
+  constructor(private readonly onNew: () => void) {}
 
   /** The value that begins at `start`. */
   at(bytes: Uint8Array, start: number): Seen<Memo> {
@@ -31,7 +36,10 @@ export class Repeats<Memo> {
     const length = endOfValue(bytes, start) - start;
     const hash = hashBytes(this.words, start, length);
     let seen = this.known.get(hash);
-    if (seen?.length !== length) this.known.set(hash, (seen = { hash, length, next: undefined, memo: undefined }));
+    if (seen?.length !== length) {
+      this.onNew();
+      this.known.set(hash, (seen = { hash, length, next: undefined, memo: undefined, value: undefined }));
+    }
     if (this.last) this.last.next = seen;
     return (this.last = seen);
   }
@@ -43,18 +51,24 @@ export function endOfValue(bytes: Uint8Array, start: number): number {
   return end;
 }
 
-/**
- * Goes through the members of the object or array at `start`, which has been parsed and so is well formed, and returns its end.
- * `visit` says where each member's value ends.
- */
+/** Goes through the members of the object or array at `start`, and returns its end. `visit` says where each member's value ends. */
 export function walkMembers(bytes: Uint8Array, start: number, visit: (start: number, key: string) => number): number {
   const skip = (from: number): number => skipBlank(bytes, from, bytes.length);
-  const keyed = bytes[start] === OPEN_OBJECT;
+  const closer = bytes[start] === OPEN_OBJECT ? CLOSE_OBJECT : CLOSE_ARRAY;
   let at = skip(start + 1);
-  while (at < bytes.length && bytes[at] !== CLOSE_OBJECT && bytes[at] !== CLOSE_ARRAY) {
-    const keyEnd = keyed ? endOfValue(bytes, at) : at;
-    at = skip(keyed ? visit(skip(skip(keyEnd) + 1), tryParse(toText(bytes, at, keyEnd)) as string) : visit(at, ''));
+  while (bytes[at] !== closer) {
+    let key: unknown = '';
+    if (closer === CLOSE_OBJECT) {
+      const keyEnd = endOfValue(bytes, at);
+      key = tryParse(toText(bytes, at, keyEnd));
+      at = skip(keyEnd);
+      if (bytes[at] !== COLON) throw new InputError('expected ":"');
+      at = skip(at + 1);
+    }
+    if (typeof key !== 'string') throw new InputError('expected a key in double quotes');
+    at = skip(visit(at, key));
     if (bytes[at] === COMMA) at = skip(at + 1);
+    else if (bytes[at] !== closer) throw new InputError('expected ","');
   }
   return at + 1;
 }

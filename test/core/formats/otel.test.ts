@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { generateText, jsonSchema, stepCountIs, type TelemetrySettings } from 'ai';
+import { runBacktest } from '../../../src/core/backtest/backtest';
 import type { Transcript } from '../../../src/core/transcript/transcript';
 import { CLAUDE_MESSAGE } from '../../support/model-api';
 import { codesOf, fixture, outline, partsAt, preambleOf, read, readRecords, totalsOf } from './support';
@@ -96,6 +97,7 @@ describe('a trace', () => {
       data: [{ spans: [{ spanID: 'a', operationName: 'chat', startTime: 1_780_308_000_000_000, tags }] }],
     });
     assert.deepEqual([inputsOf(transcript), codesOf(transcript), outline(transcript)], [[1000], ['no-prompt'], []]);
+    assert.throws(() => runBacktest(transcript.threads[0], () => undefined, { window: 9000 }), /usage but no prompts/);
     assert.equal(transcript.threads[0].requests[0]?.time, Date.UTC(2026, 5, 1, 10));
   });
 

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { Random } from '../../../bench/random';
 import { openAnalysis } from '../../../src/core/analysis/history-analysis';
 import { overviewOf } from '../../../src/core/analysis/overview';
 import { LIMITS } from '../../../src/core/common/limits';
@@ -7,6 +8,7 @@ import { applyPlan } from '../../../src/core/export/apply';
 import { IndexBudget } from '../../../src/core/formats/budget';
 import { historyOf } from '../../../src/core/transcript/history';
 import { commonAncestor } from '../../../src/core/transcript/transcript';
+import { mutateBytes } from '../../fuzz/mutate';
 import { CHAT_EVENTS, CLAUDE_EVENTS, CLAUDE_MESSAGE, RESPONSE, sse } from '../../support/model-api';
 import { codesOf, meaningOf, outline, read, readRecords, totalsOf } from './support';
 
@@ -109,6 +111,24 @@ describe('a request log', () => {
       });
     });
     fc.assert(property, { seed: 1 });
+  });
+
+  it('reads a damaged line as it would if no line had come before', () => {
+    const line = `${JSON.stringify({ request: { ...ask('a', 'é', 'a'), n: 12 }, response: { usage: { prompt_tokens: 9 } } })}\n`;
+    const reading = (text: Buffer): unknown => {
+      const transcript = read(Buffer.concat([text, Buffer.from(line)]));
+      const last = transcript.threads[0].requests.at(-2);
+      return { codes: transcript.warnings.map(({ code }) => code), sent: last && outline(transcript, last) };
+    };
+    const first = JSON.stringify({ request: ask('a', 'é') });
+    for (let seed = 1; seed <= 400; seed++) {
+      const damaged = Buffer.concat([mutateBytes(new Random(seed), Buffer.from(line.trim()), undefined, 2), Buffer.from('\n')]);
+      // After a body in a string, a line is parsed whole.
+      const [quick, whole] = [first, JSON.stringify({ request: JSON.stringify(ask('a', 'é')) })].map((before) =>
+        reading(Buffer.concat([Buffer.from(`${before}\n`), damaged])),
+      );
+      assert.deepEqual(quick, whole, damaged.toString());
+    }
   });
 
   it('takes the last of a repeated key, and numbers that begin alike', () => {

@@ -32,6 +32,10 @@ class RequestReader implements Reader {
     this.log = new RequestCallLog(context);
   }
 
+  get quickParse(): Reader['quickParse'] {
+    return this.log.prompts.parseLine;
+  }
+
   push(record: JsonRecord): void {
     const call = loggedCallOf(record, this.context.messages.file);
     if (!call) return this.addBody(record);

@@ -1,9 +1,10 @@
 // Makes prompts of request bodies. Only JSON that no earlier request had is decoded.
 import { InputError } from '../../common/errors';
 import { LIMITS } from '../../common/limits';
+import { RepeatParser } from '../../json/repeat-parser';
 import { endOfValue, Repeats, type Seen, walkMembers } from '../../json/repeats';
 import { OPEN_ARRAY, OPEN_OBJECT } from '../../json/scan';
-import { asList, asObject, type Path, TOO_MANY_ITEMS, valueAt } from '../../json/value';
+import { asList, asObject, type JsonObject, type Path, TOO_MANY_ITEMS, valueAt } from '../../json/value';
 import { ShapeFinder } from '../../shapes/list';
 import type { MessageShape } from '../../shapes/shape';
 import type { Decoded, Decoder, Message } from '../../transcript/message';
@@ -46,7 +47,10 @@ interface Sent {
 type Decode = () => { decoded: Decoded; decoder: Decoder }[];
 
 export class PromptIndex {
-  private readonly repeats = new Repeats<Memo>();
+  private readonly repeats = new Repeats<Memo>(() => this.context.budget.spend(1));
+  private readonly parser = new RepeatParser(this.repeats);
+  /** Where the last line had its list. */
+  private listInLine: Path | undefined;
   private readonly distinct: DistinctMessages;
   private readonly turns: TurnTree;
 
@@ -58,12 +62,16 @@ export class PromptIndex {
     this.turns = new TurnTree(thread, context.budget);
   }
 
+  /** Quicker than parsing, where a line repeats the messages of earlier ones. */
+  readonly parseLine = (line: Uint8Array): JsonObject | undefined => this.listInLine && this.parser.parse(line, this.listInLine);
+
   /** `expected` is the shape that the request's URL or its response suggests. */
   add(document: RequestDocument, listPath: Path, expected?: MessageShape): Prompt {
     const { value: body } = document;
     const listed = valueAt(body, listPath);
     const values = asList(listed);
     const places = this.placesIn(document, listPath);
+    this.listInLine = document.inMemory ? undefined : [...document.path, ...listPath];
     const finder = new ShapeFinder(expected);
     finder.body(body, listPath);
     places.list.forEach((member, index) => this.weigh(finder, member, values[index], index));
@@ -125,7 +133,6 @@ export class PromptIndex {
       return end;
     };
     visitObject(0, 0);
-    for (const { seen } of places.fields.values()) this.memoOf(seen);
     return places;
   }
 
@@ -133,18 +140,13 @@ export class PromptIndex {
   private weigh(finder: ShapeFinder, { seen }: Member, value: unknown, index: number): void {
     if (finder.isSettled) return;
     if (index === 0) return finder.message(asObject(value), index);
-    const memo = this.memoOf(seen);
+    const memo = memoOf(seen);
     if (!memo.signs) (memo.signs = new ShapeFinder()).message(asObject(value), index);
     finder.adopt(memo.signs);
   }
 
-  private memoOf(seen: Seen<Memo>): Memo {
-    if (!seen.memo) this.context.budget.spend(1);
-    return (seen.memo ??= { pieces: [] });
-  }
-
   private send(sent: Sent, { start, seen }: Member, decoder: Decoder, decode: Decode): void {
-    const memo = this.memoOf(seen);
+    const memo = memoOf(seen);
     let decoded: ReturnType<Decode> | undefined;
     if (memo.decoder !== decoder) {
       memo.pieces = (decoded = decode()).map((piece) => {
@@ -165,4 +167,8 @@ export class PromptIndex {
       at++;
     }
   }
+}
+
+function memoOf(seen: Seen<Memo>): Memo {
+  return (seen.memo ??= { pieces: [] });
 }
