@@ -66,6 +66,8 @@ describe('checkpoints', () => {
 
   it("keeps the figure in a diff's title up to date", async () => {
     await open('edited.json', checkpoint({ fix_0: 'abcd', fix_0_xsd_retry_1: 'abXY' }));
+    // The palette keeps the commands that it found when it opened.
+    await settledAt('fix_0_xsd_retry_1');
     await lens('Compare with Previous Attempt');
     await editor.pick('fix_0_xsd_retry_1');
     const titlesAre = (figure: string): Promise<void> =>

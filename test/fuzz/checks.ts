@@ -19,7 +19,9 @@ import { TranscriptIndexer } from '../../src/core/formats/read';
 import { parseScanned } from '../../src/core/json/locate';
 import { RecordSplitter } from '../../src/core/json/records';
 import { scanValue, skipBlank } from '../../src/core/json/scan';
-import { isObject, tryParse } from '../../src/core/json/value';
+import { omitField, omitText, skim } from '../../src/core/json/skim';
+import { asObject, isObject, tryParse } from '../../src/core/json/value';
+import { countCodePoints, countWide } from '../../src/core/text/code-points';
 import { measure, type Measured, TOKENIZERS } from '../../src/core/tokens/measure';
 import type { Transcript } from '../../src/core/transcript/transcript';
 import { WarningLog } from '../../src/core/common/warnings';
@@ -49,6 +51,21 @@ export function checkScanner(bytes: Uint8Array): boolean {
   const value = parseScanned(bytes.subarray(start, end));
   assert.notEqual(value, undefined, 'what was accepted cannot be parsed');
   if (strict !== undefined) assert.deepEqual(value, strict);
+  return true;
+}
+
+const OMISSIONS = [omitText('"type":"result"', ['blocks', 0], 'text'), omitField('copy')];
+
+/** Skimming gives what parsing does, but for what it leaves out. False if the line was not skimmed. */
+export function checkSkimmer(bytes: Uint8Array): boolean {
+  const skimmed = skim(bytes, OMISSIONS);
+  if (!skimmed) return false;
+  assert.equal(typeof scanValue(bytes, 0, bytes.length), 'number', 'a damaged line was skimmed');
+  const comparable = (value: unknown): string =>
+    JSON.stringify({ ...asObject(value), copy: null }, (key, inner: unknown) =>
+      key === 'text' && typeof inner === 'string' ? [countCodePoints(inner), countWide(inner)] : inner,
+    );
+  assert.equal(comparable(skimmed), comparable(parseScanned(bytes)));
   return true;
 }
 

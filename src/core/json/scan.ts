@@ -149,15 +149,16 @@ function scanKey(bytes: Uint8Array, words: DataView, from: number, end: number):
 }
 
 /** Passes over text four bytes at a time, up to a quote, a backslash, a control character or the last few bytes. */
-function skipPlain(words: DataView, from: number, end: number): number {
+function skipPlain(words: DataView, from: number, end: number, asciiOnly = false): number {
   // `| 0` keeps the loop in 32-bit integers, which makes it a third faster.
+  const beyondAscii = asciiOnly ? -1 : 0;
   const last = (end - 4) | 0;
   let at = from | 0;
   for (; at <= last; at = (at + 4) | 0) {
     const word = words.getInt32(at, true);
     // A byte's top bit is set where it borrows. The first flip brings a quote next to the control characters.
     const borrows = ((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101);
-    const found = borrows & ~word & ~0x7f7f7f7f;
+    const found = ((borrows & ~word) | (word & beyondAscii)) & ~0x7f7f7f7f;
     if (found !== 0) return (at + ((31 - Math.clz32(found & (~found + 1))) >> 3)) | 0;
   }
   return at;
@@ -178,6 +179,33 @@ function scanString(bytes: Uint8Array, words: DataView, from: number, end: numbe
       : fault(at - 1, 'a string holds a bad escape');
   }
   return cutShort(end);
+}
+
+/** The end and the length of a valid string whose characters are all below U+2E80: no CJK, emoji or surrogates. */
+export function scanNarrowString(bytes: Uint8Array, from: number): { end: number; length: number } | undefined {
+  if (bytes[from] !== QUOTE) return undefined;
+  const words = wordsOf(bytes);
+  let extraBytes = 0;
+  for (let at = from + 1; (at = skipPlain(words, at, bytes.length, true)) < bytes.length;) {
+    if (bytes[at] === QUOTE) return { end: at + 1, length: at - from - 1 - extraBytes };
+    const size = narrowSize(bytes, at);
+    if (size === 0) break;
+    extraBytes += size - 1;
+    at += size;
+  }
+  return undefined;
+}
+
+/** How many bytes spell the character at `at` of a string, or 0 if they spell no narrow one. */
+function narrowSize(bytes: Uint8Array, at: number): number {
+  const first = bytes[at] ?? 0;
+  const second = bytes[at + 1] ?? 0;
+  if (first === BACKSLASH) return IS_ESCAPE[second] ? 2 : /^u[01][\da-fA-F]{3}$/.test(asciiWord(bytes, at + 1, at + 6)) ? 6 : 0;
+  if (first < 0x80) return first < 0x20 ? 0 : 1;
+  if (first < 0xc2 || second >> 6 !== 2) return 0;
+  if (first < 0xe0) return 2;
+  const lead = (first << 8) | second;
+  return lead >= 0xe0a0 && lead < 0xe2ba && (bytes[at + 2] ?? 0) >> 6 === 2 ? 3 : 0;
 }
 
 function scanLiteral(bytes: Uint8Array, from: number, end: number, nested: boolean): number | Fault {

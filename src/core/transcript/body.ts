@@ -1,6 +1,7 @@
 import { jsonOf } from '../store/store';
 import { InputError } from '../common/errors';
 import { parseScanned } from '../json/locate';
+import { skim } from '../json/skim';
 import { valueAt } from '../json/value';
 import { countCodePoints } from '../text/code-points';
 import type { Message, MessageRef, Part, PartInfo } from './message';
@@ -10,7 +11,7 @@ export const CLEARED_TEXT = '[Old tool result content cleared]';
 
 export function decodeRef(ref: MessageRef, json = jsonOf(ref)): Part[] {
   const { decoder } = ref;
-  return decoder.decode(valueAt(parseScanned(json), decoder.path)).parts;
+  return decoder.decode(valueAt(skim(json, decoder.omissions ?? []) ?? parseScanned(json), decoder.path)).parts;
 }
 
 /** A message's content as the model saw it. It is checked against the index, so a stale reference never shows another text. */

@@ -11,6 +11,7 @@ import { timeOf, UsageReader } from '../usage';
 import { CallLog } from './calls';
 import type { Entry } from './entry';
 import { type Client, clientAfter, eventOf } from './events';
+import { CLIENT_COPY, skimLine } from './omissions';
 import { ReorderQueue } from './reorder';
 import { RequestRecords } from './request-records';
 import { SubagentCalls } from './subagents';
@@ -19,6 +20,7 @@ import { TurnTree } from './tree';
 function decoders(path: Decoder['path']): Record<'user' | 'assistant', Decoder> {
   const decoder = (role: 'user' | 'assistant'): Decoder => ({
     path,
+    omissions: [CLIENT_COPY],
     decode: (value) => ({ role, parts: ANTHROPIC_BLOCKS.content(asObject(value).content, ['content']) }),
   });
   return { user: decoder('user'), assistant: decoder('assistant') };
@@ -50,6 +52,7 @@ export function roleOf({ type }: JsonObject): 'user' | 'assistant' | undefined {
 
 /** Turns records into entries, and leaves their linking to the tree. */
 export class ClaudeCodeReader implements Reader {
+  readonly quickParse = skimLine;
   protected readonly tree: TurnTree;
   protected readonly usage: UsageReader;
   private readonly queue: ReorderQueue;

@@ -19,7 +19,7 @@ export function isImageType(mediaType: unknown): boolean {
   return asText(mediaType)?.startsWith('image') ?? false;
 }
 
-function sizeOfImage(base64: string): Pick<Image, 'width' | 'height'> {
+export function sizeOfImage(base64: string): Pick<Image, 'width' | 'height'> {
   for (const length of HEAD_LENGTHS) {
     try {
       // Google writes the URL-safe alphabet.

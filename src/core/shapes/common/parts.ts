@@ -78,7 +78,7 @@ export function unknownPart(value: unknown, block: Path, name = asText(asObject(
 }
 
 /** Whether every value names its type. Any other list in a result is shown and sized as its JSON. */
-function areBlocks(values: readonly unknown[]): boolean {
+export function areBlocks(values: readonly unknown[]): boolean {
   return values.every((value) => asText(asObject(value).type));
 }
 
