@@ -24,6 +24,7 @@ export function cachesOnlyIfAsked(request: Request): boolean {
 export function leftCached(request: Request): number {
   const { cache } = profileFor(request);
   const { prompt, cacheRead, cacheWrite } = request.usage;
+  if (request.hidesWrites) return prompt;
   return cacheWrite > 0 || cachesOnlyIfAsked(request) ? Math.min(prompt, cacheRead + cacheWrite) : storable(cache, prompt);
 }
 

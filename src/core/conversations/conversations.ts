@@ -80,7 +80,14 @@ function inFileOrder({ requests, unmetered = [] }: Thread): ConversationCall[] {
 /** What came later decides two things: whether a call was a side request, and whether a branch is a rewind or runs in parallel. */
 function lineagesOf(links: readonly Link[]): Map<Prompt, Lineage> {
   const carriedOn = new Set(links.flatMap(({ parent, otherAgent }) => (parent && !otherAgent ? [parent] : [])));
-  const parents = links.map(({ parent, otherAgent, hasChild, outline }) => {
+  const keepsModel = ({ parent, outline }: Link): boolean => parent?.outline.model === outline.model;
+  const keptOnModel = new Set(
+    links.flatMap((link) => (link.parent && !link.otherAgent && keepsModel(link) ? [link.parent] : [])),
+  );
+  const parents = links.map((link) => {
+    const { parent, otherAgent, hasChild, outline } = link;
+    // One conversation put to several models is no switch.
+    if (parent && !keepsModel(link) && keptOnModel.has(parent)) return undefined;
     const isAside = parent && otherAgent && (carriedOn.has(parent) || (!hasChild && looksDifferent(parent.outline, outline)));
     return isAside ? undefined : parent;
   });

@@ -1,5 +1,6 @@
 // What is compared of a logged call, to find the call that it goes on from.
 import { readsAsSummary } from '../compaction/stand-in';
+import { commonEnds } from '../text/common-ends';
 import { hashText, mixHashes } from '../text/hash';
 import { loadParts } from '../transcript/body';
 import { isInstruction, type Message } from '../transcript/message';
@@ -96,10 +97,7 @@ function textOf(messages: Message[]): string {
 
 /** The common start and end, and the sentences in between that both hold. */
 function sharedChars(a: string, b: string): number {
-  const most = Math.min(a.length, b.length);
-  let [start, end] = [0, 0];
-  while (start < most && a[start] === b[start]) start++;
-  while (start + end < most && a.at(-1 - end) === b.at(-1 - end)) end++;
+  const { start, end } = commonEnds(a, b);
   const sentences = (text: string): string[] => text.slice(start, text.length - end).split(/(?<=[.\n])/);
   const known = new Set(sentences(a));
   return sentences(b).reduce((shared, sentence) => shared + (known.has(sentence) ? sentence.length : 0), start + end);

@@ -103,9 +103,9 @@ export class Predecessors {
       .map(([other]) => other);
   }
 
-  /** A summary may replace every message. It then follows the newest longer history of its agent. */
+  /** A summary may replace every message. It then follows the newest history of its agent that is no shorter. */
   private summarised(link: Link): Link | undefined {
-    const longer = this.recent(link).filter((other) => other.outline.replies > 0 && other.blocks > link.blocks);
+    const longer = this.recent(link).filter((other) => other.outline.replies > 0 && other.blocks >= link.blocks);
     return longer.length > 0 && opensWithSummary(link.outline) ? sameAgent(link, longer) : undefined;
   }
 

@@ -15,6 +15,8 @@ export interface ResponseFacts {
   usage: Usage;
   /** Whether the usage says how long its writes live. */
   statesLifetimes: boolean;
+  /** Whether it has a field for writes at all. */
+  statesWrites: boolean;
   /** The messages or items that the model wrote. */
   outputs: unknown[];
   cache: CacheFacts;
@@ -48,6 +50,7 @@ export function readResponse(response: JsonObject, asked: Asked & { line: number
     model: asText(response.model ?? response.modelVersion) ?? asked.model,
     usage,
     statesLifetimes: statedLongWrite(figures) !== undefined,
+    statesWrites: /cache_?(?:creation|write)/i.test(textOf(figures)),
     outputs: outputsOf(response),
     cache: { ...cacheFactsOf(response), ...(hidesCache && { hidesCache }) },
   };

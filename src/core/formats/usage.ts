@@ -172,6 +172,8 @@ export class UsageReader {
   /** The top-level figures hold only the model that answered. An attempt that was declined before any output is free. */
   private addIterations(total: Usage, iterations: JsonObject[]): void {
     const fallback = iterations.find(({ type }) => type === 'fallback_message');
+    const [first, second] = iterations.filter(({ type }) => type === 'message');
+    if (first && second && !fallback && total.cacheRead > 0) total.firstRead = this.anthropicPass(first).cacheRead;
     for (const entry of iterations) {
       const usage = this.anthropicPass(entry);
       const declined = fallback && entry.type === 'message' && entry.model !== fallback.model;

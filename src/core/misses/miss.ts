@@ -38,8 +38,11 @@ export function findMiss(thread: Thread, forecast: Forecast): FoundMiss | undefi
     const others = oneOffsBefore(thread, request);
     return others.length > 0 ? findOneOffMiss(forecast, others) : undefined;
   }
-  if (change === 'rewind' && request.setup.complete && isOtherQuestion(previous, request))
-    return findOneOffMiss(forecast, [previous]);
+  if (change === 'rewind' && request.setup.complete && isOtherQuestion(previous, request)) {
+    const miss = findOneOffMiss(forecast, [previous]);
+    // It may open a conversation of its own, and is then expected to write its prompt.
+    return miss?.evidence[0].cause === 'marker-misplaced' && lineageOf(thread, request).continued ? undefined : miss;
+  }
   return findShortfall(forecast, previous) ?? findUncached(forecast, previous);
 }
 
@@ -56,7 +59,7 @@ function oneOffsBefore(thread: Thread, request: Request): Request[] {
 
 function findShortfall(forecast: Forecast, previous: Request): FoundMiss | undefined {
   const { request, change } = forecast;
-  const { cacheRead, prompt } = request.usage;
+  const { prompt, firstRead: cacheRead = request.usage.cacheRead } = request.usage;
   const logged = isLogged(request) && !request.setup.continues;
   // What a rewind took off the end was not there to be read. In a request log an edit looks like one, unless nothing follows it.
   const rewound = change === 'rewind' && (!logged || commonAncestor(previous.tip, request.tip) === request.tip);

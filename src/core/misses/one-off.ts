@@ -4,6 +4,7 @@ import type { Forecast } from '../cache/forecast';
 import { LoggedPrompt } from '../cache/logged-prompt';
 import { LEAST_TOKENS, leftCached } from '../cache/recorded';
 import { hasExpired, secondsBetween } from '../providers/lifetime';
+import { commonEnds } from '../text/common-ends';
 import { hashText } from '../text/hash';
 import { steadyText } from '../text/volatile';
 import type { PartInfo } from '../transcript/message';
@@ -13,9 +14,10 @@ import { differences } from './difference';
 import { differenceEvidence, lastResort } from './evidence';
 import { showsMarkers, uncachedEvidence } from './uncached';
 
+const LONGEST_VALUE = 60;
 const steadyHashes = new WeakMap<PartInfo, number>();
 
-/** Holds a request against the first of `others` that opens alike, but for timestamps, ids, spacing and the order of tools. */
+/** Holds a request against the first of `others` that opens alike, but for timestamps, ids, a short value, spacing and the order of tools. */
 export function findOneOffMiss(forecast: Forecast, others: readonly Request[]): FoundMiss | undefined {
   const { request, lifetime } = forecast;
   const { prompt, cacheRead } = request.usage;
@@ -33,6 +35,8 @@ export function findOneOffMiss(forecast: Forecast, others: readonly Request[]): 
     if (tokens < Math.max(LEAST_TOKENS, before.rule.minimum, cacheRead)) return undefined;
 
     const isExact = before.blocks.slice(0, alike).every(({ part }, at) => part.hash === after.blocks[at]?.part.hash);
+    // It did read an opening that is unchanged, and only an estimate says that there was more.
+    if (isExact && cacheRead > 0 && entry !== undefined) return undefined;
     const found = differences(other, request).filter(({ section }, at) => (at === 0 && !isExact) || section === 'settings');
     const evidence = found.map(differenceEvidence);
     if (after.rule.markers && after.marks.length === 0) evidence.unshift(uncachedEvidence('no-marker', request));
@@ -50,11 +54,21 @@ function countAlike(before: readonly Block[], after: readonly Block[]): number {
     JSON.stringify(blocks.flatMap(({ section, part }) => (section === 'tools' ? [part.name] : [])).sort());
   if (toolNames(before) !== toolNames(after)) return 0;
   const isAlike = (a: Block, b: Block | undefined): boolean =>
-    a.section === b?.section && (a.section === 'tools' || a.part.hash === b.part.hash || steadyHash(a) === steadyHash(b));
+    a.section === b?.section &&
+    (a.section === 'tools' || a.part.hash === b.part.hash || steadyHash(a) === steadyHash(b) || differsInOneValue(a, b));
   const count = before.findIndex((block, at) => !isAlike(block, after[at]));
   if (count < 0) return before.length;
   // Another system prompt is another agent, though it has the same tools.
   return before[count]?.section === 'system' && before[count - 1]?.section !== 'system' ? 0 : count;
+}
+
+/** As where a template puts a name or a count into a system prompt. */
+function differsInOneValue(a: Block, b: Block): boolean {
+  if (a.section !== 'system' || Math.abs(a.part.chars - b.part.chars) > LONGEST_VALUE) return false;
+  const [before, after] = [textOfBlock(a), textOfBlock(b)];
+  const longer = Math.max(before.length, after.length);
+  const { start, end } = commonEnds(before, after);
+  return longer - start - end <= Math.min(LONGEST_VALUE, end / 5);
 }
 
 function steadyHash(block: Block): number {

@@ -84,6 +84,8 @@ export interface Request extends Prompt {
   follows?: Request;
   /** Its usage has no field for the cache, so a read would not show. */
   hidesCache?: boolean;
+  /** It marks its newest message and read the cache, but its usage has no field for what it wrote. */
+  hidesWrites?: boolean;
 }
 
 export interface AppliedEdit {

@@ -8,6 +8,8 @@ export interface Usage {
   longWrite: number;
   /** The prompt's size. It is less than the three inputs together when a call had several passes. */
   prompt: number;
+  /** What the model's first pass read, where it made several. The later ones read what that one wrote. */
+  firstRead?: number;
   /** How the call was served, where that is not the standard way. */
   terms?: Terms;
   /** Work that the provider added to the call. The figures above include it. */
@@ -49,6 +51,7 @@ export function keepLargest(kept: Usage, seen: Usage): void {
   kept.longWrite = Math.max(kept.longWrite, seen.longWrite);
   kept.prompt = Math.max(kept.prompt, seen.prompt);
   if (seen.terms) kept.terms = seen.terms;
+  if (seen.firstRead !== undefined) kept.firstRead = seen.firstRead;
   if (seen.passes) kept.passes = seen.passes;
   if (seen.extras) kept.extras = seen.extras;
 }

@@ -159,7 +159,10 @@ describe('one-off requests', () => {
   it('miss nothing if they read it, or if they have another', async () => {
     const first = logged(ask('a', stamped(1, MARK)), [0, 4000, 9]);
     assert.deepEqual(await causes([first, logged(ask('b', stamped(1, MARK)), [4000, 0, 9])]), [undefined, undefined]);
-    assert.deepEqual(await causes([first, logged(ask('b', [text(4000, MARK)]), [0, 4000, 9])]), [undefined, undefined]);
+    assert.deepEqual(
+      await causes([first, logged(ask('b', [{ type: 'text', text: filler(4000, 'other'), ...MARK }]), [0, 4000, 9])]),
+      [undefined, undefined],
+    );
   });
 
   it('miss nothing for asking another question after the same examples', async () => {

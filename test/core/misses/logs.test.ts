@@ -23,6 +23,18 @@ const onServer = (id: string, previous: string | undefined, prompt: number, read
   response: { id, usage: { input_tokens: prompt, input_tokens_details: { cached_tokens: read } } },
 });
 const image = { role: 'user', content: [{ type: 'image', source: { type: 'url', url: 'https://example.com/a.png' } }] };
+const marked = (text: string): Json => ({ system: [{ type: 'text', text, ...MARK }] });
+const RULES = 'Count the jars on the shelf, and answer with the number alone.';
+const viaGateway = (messages: Json[], prompt_tokens: number, cached_tokens: number): Json => ({
+  request: ask(messages),
+  response: { usage: { prompt_tokens, prompt_tokens_details: { cached_tokens } } },
+});
+const pass = (read: number, written: number): Json => ({
+  type: 'message',
+  cache_read_input_tokens: read,
+  cache_creation_input_tokens: written,
+});
+const twoPasses = { ...pass(31_000, 31_500), iterations: [pass(0, 31_000), pass(31_000, 500)] };
 const inRegion = { ...MARK, inference_geo: 'us' };
 
 // prettier-ignore
@@ -37,6 +49,10 @@ const LAST_CAUSES: [string, Json[], string | undefined][] = [
   ['settings that only state the default', [first(), second(turns(3), { ...MARK, tool_choice: { type: 'auto' }, thinking: null })], 'unknown'],
   ['a billing header behind a cloud', [first(header('a')), second(turns(3), header('b'))], 'system-changed'],
   ['a call after one whose usage sums its passes', [logged(ask(turns(1)), [90_000, 20_000]), logged(ask(turns(2)), [50_000, 300])], undefined],
+  ['a miss in the first of two passes', [first(), { request: ask(turns(3), { ...MARK, system: 'Count jars!' }), response: { usage: twoPasses } }], 'system-changed'],
+  ['an edit behind a gateway that reports no writes', [viaGateway(turns(2), 80_000, 40_000), viaGateway([said('Other.'), ...turns(3).slice(1)], 90_000, 39_000)], 'message-changed'],
+  ['one-off requests that read their system prompt', [logged(ask([said('A.')], marked(RULES)), [0, 2000, 18_000]), logged(ask([said('B.')], marked(RULES)), [2000, 0, 18_000])], undefined],
+  ['one-off requests with a name in their system prompt', ['Ann', 'Bob'].map((name) => logged(ask([said(name)], marked(`For ${name}. ${RULES}`)), [0, 20_000])), 'system-changed'],
   ['usage without the prompt', [first(), logged(ask(turns(3)), [0, 0])], undefined],
   ['two branches of one response', [onServer('a', undefined, 20_000, 0), onServer('b', 'a', 60_000, 19_968), onServer('c', 'a', 50_000, 19_968)], undefined],
 ];
@@ -46,6 +62,15 @@ describe('the last request of a log', () => {
     it(`is ${cause ?? 'no miss'} for ${name}`, async () => {
       assert.equal((await timeline(jsonLines(lines))).requests.at(-1)?.miss?.cause, cause);
     });
+
+  it('is no switch of model where the first model goes on too', async () => {
+    const lines = [first(), second(turns(2), { ...MARK, model: 'claude-opus-4-8' }), logged(ask(turns(3)), [30_000, 100], 20)];
+    const { requests } = await timeline(jsonLines(lines));
+    assert.deepEqual(
+      requests.map(({ conversation, miss }) => miss?.cause ?? conversation),
+      [0, 1, 0],
+    );
+  });
 
   it('is compared though the file holds only bodies', async () => {
     const { unmetered } = await timeline(jsonLines([ask(turns(1)), ask(turns(2), { system: 'Count jars!' })]));

@@ -81,6 +81,7 @@ export class RequestCallLog {
     prompt.model = facts.model;
     if (!facts.statesLifetimes) this.settleLifetimes(prompt, usage, line);
     const added: Request = { ...prompt, ...facts.cache, id, conversation, follows, usage, time, line };
+    if (!facts.statesWrites) this.noteHiddenWrites(added);
     addRequest(thread, added);
     if (id) this.counted.add(id);
     if (facts.id) this.byResponse.set(facts.id, added);
@@ -95,6 +96,16 @@ export class RequestCallLog {
     if (omits === 'markers and tools') prompt.setup.complete = false;
     warnIfContinued(prompt, line, this.context);
     return prompt;
+  }
+
+  /** Some gateways count a write as plain input. A read shows that they do pass the markers on. */
+  private noteHiddenWrites(request: Request): void {
+    const { model, setup, markers, tip, usage, line } = request;
+    const newest = setup.preamble.length + (tip?.depth ?? 0) - 1;
+    const marksNewest = markers?.automatic !== undefined || markers?.explicit.at(-1)?.message === newest;
+    if (!marksNewest || usage.cacheRead === 0 || !profileOf(model, setup.shape).cache.optIn) return;
+    request.hidesWrites = true;
+    this.context.warnings.add('unpriced', 'the usage does not report cache writes, so they are priced as plain input', line);
   }
 
   /** Some gateways leave out how a write divides by lifetime. Long markers come first, so a long last one settles it. */

@@ -1,0 +1,8 @@
+/** How many characters two texts share at their start, and how many more at their end. */
+export function commonEnds(a: string, b: string): { start: number; end: number } {
+  const most = Math.min(a.length, b.length);
+  let [start, end] = [0, 0];
+  while (start < most && a[start] === b[start]) start++;
+  while (start + end < most && a.at(-1 - end) === b.at(-1 - end)) end++;
+  return { start, end };
+}
