@@ -251,7 +251,7 @@ export class RecordSplitter {
 
   private record(start: number, end: number, line: number): void {
     const bytes = this.bytes.subarray(start, end);
-    const value = bytes[0] === OPEN_OBJECT ? this.parseUntidy(bytes, line) : undefined;
+    const value = bytes[0] === OPEN_OBJECT ? (this.quickParse?.(bytes) ?? this.parseUntidy(bytes, line)) : undefined;
     if (isObject(value)) this.emit({ value, offset: this.base + start, length: bytes.length, line, bytes });
     else this.warnings.add('not-an-object', 'skipped a value that is not a JSON object', line);
   }
