@@ -88,7 +88,7 @@ describe('compact()', () => {
     const after = async (idleSeconds: number): Promise<number> =>
       (await compact(request, { window: Math.round(tokensBefore / 0.7), idleSeconds })).preview.tokensAfter / tokensBefore;
     assert.equal(await after(200), 1);
-    assert.ok((await after(400)) <= 0.5 / 0.7);
+    assert.ok((await after(400)) <= 0.4 / 0.7);
   });
 
   it('leaves pinned messages alone, and takes pins that the history has not reached', async () => {

@@ -6,7 +6,7 @@ import { meetBudget, planOf, sparingWords } from './budget';
 import { type Choice, Chooser } from './choice';
 
 /** Shares of the window: above `FULL` it has to cut. If shortening then leaves more than `ENOUGH`, it drops down to `TARGET`. */
-const [FULL, ENOUGH, TARGET] = [0.9, 0.6, 0.5];
+const [FULL, ENOUGH, TARGET] = [0.9, 0.6, 0.4];
 /** Before that, it looks above this share of the window, and cuts if the sum falls by `gain`. */
 const EARLY = { warm: { share: 0.4, gain: 0.2 }, cold: { share: 0.25, gain: 0.1 } };
 /** A look reads all of the text, so with a warm cache it takes one after every so many replies. */
@@ -15,7 +15,7 @@ const REPLIES_PER_LOOK = 3;
  * How many re-reads a stranded call counts as. In a full window, what is spared now forces the next break sooner, so it counts
  * less. A drop also takes the agent's own reasoning, which no quote shows, so there it counts more.
  */
-const WEIGHTS = { early: 1, full: 0.5, drop: 4 };
+const WEIGHTS = { early: 1, full: 0.5, drop: 2 };
 
 export const standing: StandingRule = { marksBreak: true, isDue, plan };
 
