@@ -34,6 +34,9 @@ function limitedTo(released, value) {
   return Object.fromEntries(Object.keys(released).map((key) => [key, limitedTo(released[key], value[key])]));
 }
 
+/** A drop's summary now keeps the user's words, so on this small file a drop no longer gives the smallest result. */
+const CORRECTED = { line: / --budget 1$/, absent: ['plan[].DropOldest.count', 'summary'] };
+
 describe('the promises of 0.1.0', () => {
   it('keeps every command and flag', async () => {
     for (const [name, flags] of Object.entries(surface.flags)) {
@@ -49,7 +52,8 @@ describe('the promises of 0.1.0', () => {
       const { status, stdout, stderr } = await run([...args, '--json'], '0');
       assert.equal(status, exit, stderr);
       const result = JSON.parse(stdout || '{}');
-      assert.deepEqual(limitedTo(fields, fieldsOf(result)), fields);
+      const kept = Object.entries(fields).filter(([path]) => !CORRECTED.line.test(line) || !CORRECTED.absent.includes(path));
+      assert.deepEqual(limitedTo(Object.fromEntries(kept), fieldsOf(result)), Object.fromEntries(kept));
       assert.deepEqual(rounded(limitedTo(values, result)), rounded(values));
     });
   }
