@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import type { NamedTotals, Part, SpendingReport } from '../core/spending/report';
+import type { NamedTotals, CostPart, SpendingReport } from '../core/spending/report';
 import type { Savings } from '../core/spending/savings';
 import { costliestFirst } from '../core/spending/totals';
 import { formatCount, formatDollars } from '../core/text/format';
@@ -32,7 +32,7 @@ export function printSavings(savings: Savings, report: SpendingReport): string {
 }
 
 function rowsOf(report: SpendingReport, split: Split, byCost: boolean): string[][] {
-  const parts = (title: string, list: Part[]): string[][] => [
+  const parts = (title: string, list: CostPart[]): string[][] => [
     ['Cost', 'Share', title, 'Most at'],
     ...list.map((part) => {
       const [place] = part.places;

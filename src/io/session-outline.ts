@@ -7,7 +7,7 @@ import type { Transcript } from '../core/transcript/transcript';
 import { openInput } from './input';
 import { neighboursOf } from './neighbours';
 
-export interface Outline {
+export interface SessionOutline {
   /** Where the agent worked. */
   folder?: string;
   title?: string;
@@ -21,7 +21,7 @@ const START_BYTES = [4 << 10, 32 << 10, 256 << 10, 2 << 20, 16 << 20];
 const END_BYTES = 128 << 10;
 
 /** With `titled` it reads more, as a title is written some way into a log, or again near its end. */
-export async function outlineOf(path: string, { titled = false } = {}): Promise<Outline> {
+export async function outlineOf(path: string, { titled = false } = {}): Promise<SessionOutline> {
   const input = await openInput(path);
   const [{ source }, neighbours] = [input, neighboursOf(path)];
   try {

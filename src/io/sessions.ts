@@ -2,7 +2,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { messageOf } from '../core/common/errors';
 import { findSessionFiles, type Search, type SessionFile } from './session-files';
-import { type Outline, outlineOf } from './session-outline';
+import { type SessionOutline, outlineOf } from './session-outline';
 
 export interface Project {
   /** The folder in which the agent worked. */
@@ -18,7 +18,7 @@ export interface Projects {
 }
 
 export class SessionList {
-  private readonly known = new Map<string, { state: string; titled: boolean; outline: Outline }>();
+  private readonly known = new Map<string, { state: string; titled: boolean; outline: SessionOutline }>();
 
   async find(search: Search): Promise<Projects> {
     const { files, problems } = findSessionFiles(search);
@@ -36,13 +36,13 @@ export class SessionList {
   }
 
   /** Nothing is known of a file that has gone since it was found. */
-  async describe(files: SessionFile[]): Promise<Pick<Outline, 'title' | 'format'>[]> {
+  async describe(files: SessionFile[]): Promise<Pick<SessionOutline, 'title' | 'format'>[]> {
     const described = [];
     for (const file of files) described.push(await this.outline(file, true).catch(() => ({})));
     return described;
   }
 
-  private async outline({ path, bytes, modified }: SessionFile, titled: boolean): Promise<Outline> {
+  private async outline({ path, bytes, modified }: SessionFile, titled: boolean): Promise<SessionOutline> {
     const [state, known] = [`${bytes} ${modified}`, this.known.get(path)];
     if (known?.state === state && (known.titled || !titled)) return known.outline;
     const outline = await outlineOf(path, { titled });
@@ -52,7 +52,7 @@ export class SessionList {
 }
 
 /** For a log that names no working folder. An agent's own folders have names that mean nothing to its user. */
-function groupOf({ path }: SessionFile, { format }: Outline, { folders = [] }: Search): string {
+function groupOf({ path }: SessionFile, { format }: SessionOutline, { folders = [] }: Search): string {
   const isNamed = folders.some((folder) => path.startsWith(resolve(folder)));
   return (isNamed ? undefined : format) ?? basename(dirname(path));
 }

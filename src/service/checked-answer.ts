@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from '../core/common/errors';
-import { answer, type Params, type Reply, type Result } from './rpc';
+import { answer, type Params, type RpcReply, type Result } from './rpc';
 
 /** For each method, the schema of its argument. */
 export type Schemas<Api> = { [Name in keyof Api]: v.GenericSchema<unknown, Params<Api, Name>[0]> };
@@ -16,7 +16,7 @@ export async function checkedAnswer<Api>(
   message: unknown,
   schemas: Schemas<Api>,
   handlers: Handlers<Api>,
-): Promise<Reply | undefined> {
+): Promise<RpcReply | undefined> {
   const question = v.safeParse(QUESTION, message);
   if (!question.success) return undefined;
   const { id, method, params } = question.output;

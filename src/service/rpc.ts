@@ -15,10 +15,10 @@ export interface Question {
   params?: unknown;
 }
 
-export type Reply = { id: number; result?: unknown } | { id: number; error: string };
+export type RpcReply = { id: number; result?: unknown } | { id: number; error: string };
 
 /** What the answering side sends: replies, and events that nobody asked for. */
-export type Incoming<Event> = Reply | { event: Event };
+export type Incoming<Event> = RpcReply | { event: Event };
 
 /** Matches replies to calls. A failed call rejects with an `InputError`, whose message is fit to show. */
 export class Caller<Api, Event> {
@@ -57,7 +57,7 @@ export class Caller<Api, Event> {
 }
 
 /** Every question gets a reply, also when the work throws. */
-export async function answer(id: number, work: () => unknown): Promise<Reply> {
+export async function answer(id: number, work: () => unknown): Promise<RpcReply> {
   try {
     return { id, result: await work() };
   } catch (error) {

@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { run } from '../../src/cli/run';
 import { sumBy } from '../../src/core/common/numbers';
-import type { Part, SpendingReport } from '../../src/core/spending/report';
+import type { CostPart, SpendingReport } from '../../src/core/spending/report';
 import { describeCorpus } from '../support/corpus';
 import { home } from '../support/home';
 import { Session } from '../support/sessions';
@@ -65,7 +65,7 @@ describe('cost', () => {
     assert.deepEqual([report.sessions, report.requests, report.usage], [1, inspected.requests, inspected.usage]);
     assert.ok(Math.abs(report.cost - cached.cost) < 1e-9);
     assertAddsUp(report);
-    const expired = report.byPart.find(({ name }: Part) => name === 'expired');
+    const expired = report.byPart.find(({ name }: CostPart) => name === 'expired');
     const miss = cached.requests.find((request: { miss?: { cause: string } }) => request.miss?.cause === 'expired');
     assert.ok(Math.abs(expired.cost - miss.miss.cost) < 1e-9);
     assert.equal(expired.places[0].line, miss.line);
@@ -156,10 +156,10 @@ describe('cost', () => {
     const [{ savings }, { policies }] = [await json('cost', path, '--savings'), await json('backtest', path, '--window', '200k')];
     const [best] = savings.changes;
     assert.deepEqual([best.name, best.sessions[0].file], ['long-cache', path]);
-    assert.ok(Math.abs(best.saving - policies.find(({ name }: Part) => name === 'long-cache').saving) < 1e-9);
+    assert.ok(Math.abs(best.saving - policies.find(({ name }: CostPart) => name === 'long-cache').saving) < 1e-9);
     const busy = await json('cost', save('b.jsonl', logOf(usual(), 'b')), '--savings');
     assert.deepEqual(
-      busy.savings.changes.map(({ name }: Part) => name),
+      busy.savings.changes.map(({ name }: CostPart) => name),
       ['smaller-preamble'],
     );
   });

@@ -6,7 +6,7 @@ import { describePinConflicts } from '../../src/core/words/pins';
 import type { RemoteCall } from '../../src/service/rpc';
 import { PlanEditor, type PlanningApi } from '../../src/service/transcript/plan-editor';
 import { SelectionStore } from '../../src/service/transcript/selection-store';
-import type { Proposal } from '../../src/service/transcript/proposals';
+import type { ProposalQuery } from '../../src/service/transcript/proposals';
 import type { StoredState } from '../../src/service/transcript/stored-selection';
 import { session, sessionLine, toolLoop } from '../support/bodies';
 import { describeCorpus } from '../support/corpus';
@@ -26,7 +26,7 @@ async function editing(content: string | object) {
 }
 
 describe('pins', () => {
-  const proposals = PLANNERS.map(({ id }): [string, Omit<Proposal, 'tokens'>] => [id, { planner: id }]);
+  const proposals = PLANNERS.map(({ id }): [string, Omit<ProposalQuery, 'tokens'>] => [id, { planner: id }]);
   proposals.push(
     ['a plan from the comparison', { planner: 'cascade', asBudget: true }],
     ['a point of the chart', { planner: 'latest', from: 2 }],

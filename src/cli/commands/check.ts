@@ -1,4 +1,4 @@
-import { type Check, checkCache, type Limit, type Unjudged } from '../../core/analysis/check';
+import { type CheckResult, checkCache, type Limit, type Unjudged } from '../../core/analysis/check';
 import { InputError } from '../../core/common/errors';
 import { CAUSES } from '../../core/misses/cause';
 import { formatCount, plural } from '../../core/text/format';
@@ -75,7 +75,7 @@ export const check: Command = {
   },
 };
 
-function conclusionOf({ ok, limits }: Check): string {
+function conclusionOf({ ok, limits }: CheckResult): string {
   if (ok) return limits.length > 0 ? 'Passed' : 'No limit was given';
   return limits.some((limit) => !limit.ok && limit.actual !== null) ? 'Failed' : 'Could not judge';
 }

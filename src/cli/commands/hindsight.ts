@@ -1,7 +1,7 @@
 import { finished } from '../../core/common/sliced';
 import { compactedRequests, type CompactionLoss, tokensIn } from '../../core/hindsight/compaction-loss';
 import { formatCount, oneLine, plural } from '../../core/text/format';
-import { describeLoss, describeLosses } from '../../core/words/harm';
+import { describeCompactionLoss, describeLosses } from '../../core/words/harm';
 import type { Command } from '../command';
 import { withThread } from '../open-thread';
 import { THREAD } from '../options';
@@ -49,7 +49,7 @@ function printLoss(loss: CompactionLoss, most: number): string {
     ]);
   const guessed = laterUse?.stranded.length ?? 0;
   return [
-    lines([`Before request ${request} (line ${formatCount(line)}): ${describeLoss(loss)}`]),
+    lines([`Before request ${request} (line ${formatCount(line)}): ${describeCompactionLoss(loss)}`]),
     table(rows, [3]),
     lines([
       readAgain.length > most && `  and ${formatCount(readAgain.length - most)} more, which --all lists`,

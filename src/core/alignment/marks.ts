@@ -3,10 +3,14 @@ import { partitionPoint } from '../common/numbers';
 import type { Findings } from './model';
 import type { StoredHistory } from './stored-history';
 
-export type State = 'front' | 'stored' | 'new';
+export type MessageState = 'front' | 'stored' | 'new';
 
 /** Nothing until a shape is chosen, unless there is no alignment under either. */
-export function stateOf({ outcomes, reason }: Findings, shape: StoredHistory | undefined, index: number): State | undefined {
+export function stateOf(
+  { outcomes, reason }: Findings,
+  shape: StoredHistory | undefined,
+  index: number,
+): MessageState | undefined {
   if (reason) return 'new';
   if (!shape) return undefined;
   const { matchAt, newFrom } = outcomes[shape];

@@ -1,5 +1,5 @@
 import type { Warning } from '../common/errors';
-import type { Difference } from './difference';
+import type { FieldDifference } from './difference';
 import type { StoredHistory } from './stored-history';
 
 /** Replay messages from `from` up to, but not including, `to`. */
@@ -32,7 +32,7 @@ export interface NearestMiss {
   storedIndex: number;
   /** Null where the replay does not reach that far. */
   replayIndex: number | null;
-  difference: Difference | null;
+  difference: FieldDifference | null;
   /** The nearest place where the replay does hold that stored message. */
   foundAt: number | null;
   /** The longest run of stored messages that the store holds a second time, if it has at least two. */

@@ -30,7 +30,7 @@ export interface Unjudged {
   damaged: boolean;
 }
 
-export interface Check {
+export interface CheckResult {
   ok: boolean;
   limits: Limit[];
   unjudged: Unjudged;
@@ -40,7 +40,7 @@ export interface Check {
 /** In a request log every line is a call. A session repeats a call's usage on several lines, and most of its lines hold none. */
 const LOST_CALLS = ['bad-line', 'cut-tail', 'not-a-request', 'not-an-object', 'not-json'];
 
-export function checkCache(transcript: Transcript, thread: Thread, timeline: Timeline, options: CheckOptions): Check {
+export function checkCache(transcript: Transcript, thread: Thread, timeline: Timeline, options: CheckOptions): CheckResult {
   const { minHitRate, maxMisses, ignore, allowUnjudged } = options;
   const { hitRate, requests } = timeline;
   const unmetered = (timeline.unmetered ?? []).filter(({ reason }) => reason !== 'failed');

@@ -14,7 +14,7 @@ const MASKING: Clearing = { ...DEFAULT_CLEARING, trigger: 0, keep: 10 };
 /** Of the trigger, where no `clear_at_least` is given. */
 const CLEARED_SHARE = 0.3;
 
-export interface Compacted {
+export interface PolicyCut {
   firstChange: number;
   /** Every message from `firstChange` on. */
   rest: Item[];
@@ -23,7 +23,7 @@ export interface Compacted {
 }
 
 /** A replayed history, just before a request. */
-export interface Pending {
+export interface ReplayedHistory {
   items: readonly Item[];
   /** How many leading items the request before sent as they are. */
   unchanged: number;
@@ -42,7 +42,7 @@ export interface Policy extends PolicyInfo {
   /** It puts a cache marker just before each break. */
   marksBreak?: boolean;
   /** Absent if it never does. */
-  compact?: (pending: Pending) => Compacted | undefined;
+  compact?: (pending: ReplayedHistory) => PolicyCut | undefined;
 }
 
 /** For one replay, as a policy may remember what it has done. */

@@ -17,12 +17,12 @@ export interface Prediction {
 }
 
 /** A prediction, and what stores the request afterwards, with the long lifetime or the short one. */
-export interface Pending extends Prediction {
+export interface PendingPrediction extends Prediction {
   store: (long: boolean) => void;
 }
 
 /** For a log that holds whole requests with their markers. */
-export function predictLogged(cache: ProviderCache, request: Request): Pending {
+export function predictLogged(cache: ProviderCache, request: Request): PendingPrediction {
   const prompt = new LoggedPrompt(request);
   const read = cache.read(prompt);
   return {
@@ -34,7 +34,7 @@ export function predictLogged(cache: ProviderCache, request: Request): Pending {
 }
 
 /** For a request whose history is on the server, and so cannot have changed. */
-export function predictContinued(previous: Request | undefined, request: Request, expired: boolean): Pending {
+export function predictContinued(previous: Request | undefined, request: Request, expired: boolean): PendingPrediction {
   const available = previous && previous.model === request.model ? Math.min(leftCached(previous), request.usage.prompt) : 0;
   return { predicted: expired ? 0 : available, available, outOfReach: false, store: () => undefined };
 }
@@ -62,7 +62,7 @@ export class SessionCaches {
   /** What a request could have read, had the model never changed. */
   private readonly anyModel = new ProviderCache();
 
-  predict({ request, sent, unedited, systemTokens, keeps, openingKept }: SessionRequest): Pending {
+  predict({ request, sent, unedited, systemTokens, keeps, openingKept }: SessionRequest): PendingPrediction {
     const { usage } = request;
     const model = request.upstream ? `${request.model ?? ''} ${request.upstream}` : request.model;
     const cache = this.byModel.get(model) ?? new ProviderCache();

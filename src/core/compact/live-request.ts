@@ -1,6 +1,6 @@
 // A request that a harness holds in memory, indexed where it stands. Nothing is turned into JSON until its text is needed.
 import { InputError } from '../common/errors';
-import { decodeBodyAs, findList, type Piece, type RequestBody } from '../formats/body';
+import { decodeBodyAs, findList, type BodyMessage, type RequestBody } from '../formats/body';
 import type { JsonEdit } from '../json/edit';
 import { editValue } from '../json/edit-value';
 import { asList, asObject, asTexts, isObject, type JsonObject, type Path, valueAt } from '../json/value';
@@ -57,7 +57,7 @@ export class LiveRequest {
 
   private index(document: JsonObject): Transcript {
     const { shape, preamble, list, model, markers, continues, settings } = this.body;
-    const messageOf = ({ key, decoder, decoded }: Piece, id: number | string): Message => {
+    const messageOf = ({ key, decoder, decoded }: BodyMessage, id: number | string): Message => {
       const ref: LiveRef = { store, line: 1, value: typeof key === 'number' ? this.values[key] : document[key] };
       const { role, parts, declaredTokens, odd } = decoded;
       return { id, role, parts: parts.map(indexPart), refs: [{ ...ref, decoder }], declaredTokens, odd: odd !== undefined };

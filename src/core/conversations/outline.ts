@@ -7,7 +7,7 @@ import { isInstruction, type Message } from '../transcript/message';
 import { type Prompt, turnsTo } from '../transcript/transcript';
 
 /** Small enough to keep for every call. */
-export interface Outline {
+export interface CallOutline {
   model: string | undefined;
   /** The tools and the system prompt, wherever the request holds it. */
   preamble: Message[];
@@ -23,7 +23,7 @@ export interface Outline {
 }
 
 export interface Contents {
-  outline: Outline;
+  outline: CallOutline;
   /** A key for each block of the messages. */
   blocks: number[];
   /** For each leading run of messages, shortest first: its key, and how many turns of the model it holds. */
@@ -65,29 +65,29 @@ export function contentsOf({ tip, setup, model }: Prompt): Contents {
 }
 
 /** Whether the two have one agent's system prompt, though perhaps with a new timestamp or note in it. */
-export function isSameAgent(a: Outline, b: Outline): boolean {
+export function isSameAgent(a: CallOutline, b: CallOutline): boolean {
   if (a.preambleKey === b.preambleKey) return true;
   const [first, second] = [systemText(a), systemText(b)];
   return sharedChars(first, second) >= Math.max(first.length, second.length) * SHARED_TEXT;
 }
 
 /** Whether they are for different jobs even at a glance, as a title request is beside the conversation that it names. */
-export function looksDifferent(a: Outline, b: Outline): boolean {
-  const hasTools = ({ preamble }: Outline): boolean => preamble.some(({ parts }) => parts[0]?.kind === 'definition');
+export function looksDifferent(a: CallOutline, b: CallOutline): boolean {
+  const hasTools = ({ preamble }: CallOutline): boolean => preamble.some(({ parts }) => parts[0]?.kind === 'definition');
   return a.model !== b.model || hasTools(a) !== hasTools(b) || Math.min(a.chars, b.chars) * 4 < Math.max(a.chars, b.chars);
 }
 
 /** Some harnesses keep the whole history in one message, and add to its text. */
-export function extendsLastMessage(before: Outline, after: Outline): boolean {
+export function extendsLastMessage(before: CallOutline, after: CallOutline): boolean {
   if (!before.last || !after.last || before.keyBeforeLast !== after.keyBeforeLast || after.chars <= before.chars) return false;
   return textOf([after.last]).startsWith(textOf([before.last]));
 }
 
-export function opensWithSummary({ first }: Outline): boolean {
+export function opensWithSummary({ first }: CallOutline): boolean {
   return first !== undefined && loadParts(first).some(({ restarts, text }) => restarts === true || readsAsSummary(text));
 }
 
-function systemText({ preamble }: Outline): string {
+function systemText({ preamble }: CallOutline): string {
   return textOf(preamble.filter(({ parts }) => parts[0]?.kind !== 'definition'));
 }
 

@@ -7,7 +7,7 @@ import {
   isSameAgent,
   looksDifferent,
   opensWithSummary,
-  type Outline,
+  type CallOutline,
 } from './outline';
 
 export type ConversationCall = Request | UnmeteredCall;
@@ -16,7 +16,7 @@ export interface Link {
   call: ConversationCall;
   /** Its place among all the calls of the log. */
   order: number;
-  outline: Outline;
+  outline: CallOutline;
   /** How many different blocks its messages have, and the last one. */
   blocks: number;
   lastBlock: number | undefined;

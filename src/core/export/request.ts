@@ -1,6 +1,6 @@
 // Edits a request body or message list in place, so that all else in it stays byte for byte.
 import type { Execution } from '../compaction/execute';
-import { decodeBodyAs, type Piece, type RequestBody } from '../formats/body';
+import { decodeBodyAs, type BodyMessage, type RequestBody } from '../formats/body';
 import { editJson, type JsonEdit } from '../json/edit';
 import { parseScanned } from '../json/locate';
 import { asList, asObject, type Path, valueAt } from '../json/value';
@@ -53,7 +53,13 @@ export function listEdits(body: RequestBody, values: readonly unknown[], run: Ex
 }
 
 /** `first` opened the history, and `next` is the first message that stays. */
-function summaryEdits(shape: MessageShape, run: Execution, values: readonly unknown[], first?: Piece, next?: Piece): JsonEdit[] {
+function summaryEdits(
+  shape: MessageShape,
+  run: Execution,
+  values: readonly unknown[],
+  first?: BodyMessage,
+  next?: BodyMessage,
+): JsonEdit[] {
   const text = run.summary?.texts?.[0];
   if (typeof text !== 'string' || shape.summaryOutside || !first) return [];
   const { writer } = shape;
@@ -64,7 +70,7 @@ function summaryEdits(shape: MessageShape, run: Execution, values: readonly unkn
 }
 
 /** A request may carry only so many markers, so one in the history may have to make way for the new one. */
-function displacedMarker({ markers }: RequestBody, pieces: readonly Piece[], mark: Marking): JsonEdit[] {
+function displacedMarker({ markers }: RequestBody, pieces: readonly BodyMessage[], mark: Marking): JsonEdit[] {
   const { explicit = [], automatic } = markers ?? {};
   if (explicit.length + (automatic === undefined ? 0 : 1) < mark.most) return [];
   const inHistory = pieces.flatMap(({ key, decoded }, index) =>

@@ -14,7 +14,7 @@ const STRAY: Decoder = {
 };
 
 /** A message of a body, and the key under which it stands. Several may share one. */
-export interface Piece {
+export interface BodyMessage {
   key: string | number;
   decoder: Decoder;
   decoded: Decoded;
@@ -27,9 +27,9 @@ export interface RequestBody {
   listPath: Path;
   /** It goes on from a history that the server holds. */
   continues: boolean;
-  preamble: Piece[];
+  preamble: BodyMessage[];
   /** Keyed by index, or by the list's own key where it is a bare string. */
-  list: Piece[];
+  list: BodyMessage[];
   markers: Markers | undefined;
   settings: Record<string, string>;
 }
@@ -52,7 +52,7 @@ export function findList(document: JsonObject): Path | undefined {
 
 export function decodeBodyAs(shape: MessageShape, document: JsonObject, listPath: Path): RequestBody {
   const preamble = Object.entries(shape.request.preamble)
-    .map(([key, decoder]): Piece => ({ key, decoder, decoded: decoder.decode(document[key]) }))
+    .map(([key, decoder]): BodyMessage => ({ key, decoder, decoded: decoder.decode(document[key]) }))
     .filter(({ decoded }) => decoded.parts.length > 0);
   const list = decodeList(shape, valueAt(document, listPath), listPath);
   const explicit = [...preamble, ...list].flatMap(({ decoded }, message) => markersOf(decoded, message));
@@ -86,17 +86,17 @@ function settingText(value: unknown): string {
 }
 
 /** The messages that one member of a list is sent as. */
-export function decodeStored(shape: MessageShape, value: unknown): Omit<Piece, 'key'>[] {
+export function decodeStored(shape: MessageShape, value: unknown): Omit<BodyMessage, 'key'>[] {
   return isObject(value) ? messagesIn(shape, value) : [{ decoder: STRAY, decoded: STRAY.decode(value) }];
 }
 
-export function decodeBarePrompt(text: unknown): Omit<Piece, 'key'> {
+export function decodeBarePrompt(text: unknown): Omit<BodyMessage, 'key'> {
   return { decoder: PROMPT, decoded: PROMPT.decode(text) };
 }
 
-function decodeList(shape: MessageShape, values: unknown, [listKey = '']: Path): Piece[] {
+function decodeList(shape: MessageShape, values: unknown, [listKey = '']: Path): BodyMessage[] {
   if (typeof values === 'string') return [{ key: listKey, ...decodeBarePrompt(values) }];
-  return asList(values).flatMap((value, key) => decodeStored(shape, value).map((message): Piece => ({ key, ...message })));
+  return asList(values).flatMap((value, key) => decodeStored(shape, value).map((message): BodyMessage => ({ key, ...message })));
 }
 
 /** `message` is its number, from the start of the preamble. */

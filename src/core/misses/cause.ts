@@ -30,7 +30,7 @@ export type Cause = (typeof CAUSES)[number];
 export type Basis = 'stated' | 'observed' | 'inferred' | null;
 
 /** Something that a session's log shows of the client, and that often comes before a miss. */
-export type Sign =
+export type MissSign =
   | { kind: 'resume' | 'exit' | 'tools-loaded' }
   | { kind: 'version' | 'thinking'; before: string; after: string }
   | { kind: 'skill' | 'command'; name: string }
@@ -44,7 +44,7 @@ export type Fallback = { kind: 'opening' } | { kind: 'older-entry'; request: num
 
 /** `from` is the history index at which the prefix changes, where the log shows it. */
 export type Fact =
-  | Sign
+  | MissSign
   | { kind: Uncached }
   | { kind: 'stated'; reason: string }
   | { kind: 'server-edits'; edits: AppliedEdit[] }

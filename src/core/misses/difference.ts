@@ -16,7 +16,7 @@ import type { Prompt } from '../transcript/transcript';
 export type Suspect = 'timestamp' | 'id' | 'key-order' | 'spacing';
 
 /** The text around the first differing character. */
-export interface Quote {
+export interface DifferenceQuote {
   before: string;
   after: string;
 }
@@ -35,7 +35,7 @@ export type Difference =
         | { kind: 'tool-set'; added: string[]; removed: string[] }
         | { kind: 'tool-order' | 'added' | 'removed' | 'call-id' | 'attributes' }
         | { kind: 'compacted'; by: StandIn | 'clearing' }
-        | { kind: 'text'; character: number; suspect: Suspect | undefined; quote: Quote }
+        | { kind: 'text'; character: number; suspect: Suspect | undefined; quote: DifferenceQuote }
       ));
 
 const QUOTED_BEFORE = 30;
@@ -131,7 +131,7 @@ function compare(place: PromptPlace, a: Block, b: Block, textOf: TextOf): Differ
 }
 
 /** Where the first difference cannot be seen, white space is shown by signs. */
-function quoteOf(before: string, after: string, at: number): Quote {
+function quoteOf(before: string, after: string, at: number): DifferenceQuote {
   const start = Math.max(0, at - QUOTED_BEFORE);
   const isHidden = [before, after].some((text) => /[\s\p{Cf}\p{Cc}]/u.test(text.charAt(at)));
   const around = (text: string): string => {

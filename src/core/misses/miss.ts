@@ -4,7 +4,7 @@ import { lineageOf } from '../conversations/conversations';
 import { isLogged } from '../transcript/history';
 import { commonAncestor, type Request, type Thread } from '../transcript/transcript';
 import type { Basis, Cause, FoundMiss } from './cause';
-import { differences, isOtherQuestion, type Quote } from './difference';
+import { differences, isOtherQuestion, type DifferenceQuote } from './difference';
 import { evidenceOf, statedEvidence } from './evidence';
 import { findOneOffMiss } from './one-off';
 import { findUncached } from './uncached';
@@ -19,7 +19,7 @@ export interface Reason {
 export interface Explanation extends Reason {
   /** What the user can do about it. */
   advice: string;
-  quote?: Quote;
+  quote?: DifferenceQuote;
   others: Reason[];
 }
 

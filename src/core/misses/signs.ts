@@ -1,16 +1,16 @@
 // A session's log lacks the system prompt and the tools, but it shows events after which they often differ.
 import type { Forecast } from '../cache/forecast';
 import type { ClientEvent } from '../transcript/events';
-import type { Cause, Evidence, Sign } from './cause';
+import type { Cause, Evidence, MissSign } from './cause';
 
 /** The sign that is most often followed by a miss comes first. */
-const STRONG: [Sign['kind'], Cause][] = [
+const STRONG: [MissSign['kind'], Cause][] = [
   ['resume', 'resumed'],
   ['exit', 'resumed'],
   ['version', 'client-updated'],
   ['thinking', 'settings-changed'],
 ];
-const WEAK: [Sign['kind'], Cause][] = [
+const WEAK: [MissSign['kind'], Cause][] = [
   ['tools-loaded', 'tools-changed'],
   ['shrank', 'prompt-shrank'],
   ['command', 'command-run'],
@@ -38,7 +38,7 @@ export function signEvidence({ request, loadedTools, shrankBy }: Forecast, isExp
   return strong.filter((each) => each.fact.kind !== 'exit' || each === first);
 }
 
-function signOf(event: ClientEvent): Sign | undefined {
+function signOf(event: ClientEvent): MissSign | undefined {
   switch (event.kind) {
     case 'resume':
     case 'skill':

@@ -1,12 +1,12 @@
 // Adds up what each kind of content cost, over the calls that count.
-import type { Part, PartKind, SessionPlace } from './report';
+import type { CostPart, CostPartKind, SessionPlace } from './report';
 import type { ThreadSummary } from './summary';
 
 const PLACES = 5;
 const LISTED_FILES = 100;
 
 export class PartTotals {
-  private readonly parts = new Map<string, Part>();
+  private readonly parts = new Map<string, CostPart>();
 
   /** `counted` says for each of the thread's calls whether it counts. */
   addThread(file: string, thread: number, { calls, contents }: ThreadSummary, counted: readonly boolean[]): void {
@@ -41,7 +41,7 @@ export class PartTotals {
     }
   }
 
-  add(kind: PartKind, name: string | undefined, place: SessionPlace): void {
+  add(kind: CostPartKind, name: string | undefined, place: SessionPlace): void {
     if (place.cost === 0) return;
     const key = name === undefined ? kind : `${kind} ${name}`;
     let part = this.parts.get(key);
@@ -50,7 +50,7 @@ export class PartTotals {
     if (place.cost > (part.places[PLACES - 1]?.cost ?? 0)) part.places = [...part.places, place].sort(byCost).slice(0, PLACES);
   }
 
-  lists(): { byPart: Part[]; byFile: Part[] } {
+  lists(): { byPart: CostPart[]; byFile: CostPart[] } {
     const parts = [...this.parts.values()].sort(byCost);
     return {
       byPart: parts.filter(({ kind }) => kind !== 'file'),

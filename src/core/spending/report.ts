@@ -35,10 +35,10 @@ export interface SessionPlace {
   cost: number;
 }
 
-export type PartKind = ContentKind | 'preamble' | 'unlogged' | 'output' | 'fees' | 'miss' | 'file';
+export type CostPartKind = ContentKind | 'preamble' | 'unlogged' | 'output' | 'fees' | 'miss' | 'file';
 
-export interface Part {
-  kind: PartKind;
+export interface CostPart {
+  kind: CostPartKind;
   /** The tool, the file or the cause of a miss. */
   name?: string;
   cost: number;
@@ -49,7 +49,7 @@ export interface Part {
 }
 
 /** Which calls to count. */
-export interface Scope {
+export interface SpendingScope {
   /** Milliseconds since 1970. `until` is the first moment that is left out. */
   since?: number;
   until?: number;
@@ -71,8 +71,8 @@ export interface SpendingReport extends Totals {
   byProject: NamedTotals[];
   byModel: NamedTotals[];
   bySession: SessionTotals[];
-  byPart: Part[];
+  byPart: CostPart[];
   /** The costliest files that tools read or changed. Their cost is among that of the tools in `byPart`. */
-  byFile: Part[];
+  byFile: CostPart[];
   gaps: { gap: Gap; files: string[] }[];
 }

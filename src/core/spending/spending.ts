@@ -2,10 +2,10 @@
 import { sumBy } from '../common/numbers';
 import { PartTotals } from './parts';
 import { dayOf } from './period';
-import type { Scope, SpendingReport, Totals } from './report';
+import type { SpendingScope, SpendingReport, Totals } from './report';
 import { type FileTotals, sessionsOf } from './sessions';
 import type { CallSummary, Gap, SummarizedFile } from './summary';
-import { addTotals, Grouping, isEmpty, noTotals } from './totals';
+import { addTotals, TotalsByName, isEmpty, noTotals } from './totals';
 
 export const NOT_RECORDED = '(not recorded)';
 const RATES = ['input', 'cacheRead', 'cacheWrite', 'output', 'fees'] as const;
@@ -15,9 +15,9 @@ const QUARTER_HOUR = 900_000;
 export class Spending {
   private readonly totals = noTotals();
   private readonly byRate = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, fees: 0 };
-  private readonly days = new Grouping();
-  private readonly projects = new Grouping();
-  private readonly models = new Grouping();
+  private readonly days = new TotalsByName();
+  private readonly projects = new TotalsByName();
+  private readonly models = new TotalsByName();
   private readonly parts = new PartTotals();
   private readonly files: FileTotals[] = [];
   private readonly gaps = new Map<Gap, string[]>();
@@ -27,7 +27,7 @@ export class Spending {
   private undatedRequests = 0;
   private today = { quarter: NaN, day: '' };
 
-  constructor(private readonly scope: Scope = {}) {}
+  constructor(private readonly scope: SpendingScope = {}) {}
 
   /** Files come oldest first, so that a call counts where it was made. Returns the share of each thread's cost that counted. */
   add({ path, modified, summary }: SummarizedFile): number[] {

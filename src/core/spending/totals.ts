@@ -31,7 +31,7 @@ export function costliestFirst(a: NamedTotals, b: NamedTotals): number {
 }
 
 /** Totals by name. */
-export class Grouping {
+export class TotalsByName {
   private readonly groups = new Map<string, NamedTotals>();
 
   add(name: string, totals: Omit<Totals, 'cost'>): void {

@@ -58,7 +58,7 @@ export function describeReason(reason: HarmReason): string {
   }
 }
 
-export function describeLoss({ kind, lost, readAgain }: CompactionLoss): string {
+export function describeCompactionLoss({ kind, lost, readAgain }: CompactionLoss): string {
   const removed = `The ${kind} removed ${plural(lost.length, 'tool result')} (about ${plural(tokensIn(lost), 'token')}).`;
   return readAgain.length === 0
     ? `${removed} The agent read none of them again.`

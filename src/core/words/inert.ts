@@ -6,19 +6,19 @@ const ACTIVE = /[\\`*_[\]<>|~&$]|^[-+=]|^#(?!\d)|(?<=^\d+)[.)](?!\d)|#$/g;
 const ADDRESS = /\/(?=\/)|@|www(?=\.)/gi;
 
 /** Any text as one line of Markdown that shows that text and does nothing else. */
-export function inert(text: string): string {
+export function inertMarkdown(text: string): string {
   return text.replace(UNSEEN, ' ').trim().replace(ACTIVE, '\\$&').replace(ADDRESS, '$&&#8288;');
 }
 
 /** The cells of `rows` are made inert. The columns listed in `right` hold numbers. */
 export function markdownTable(head: string[], rows: string[][], right: number[]): string {
   const rule = head.map((_name, column) => (right.includes(column) ? '---:' : '---'));
-  return [head, rule, ...rows.map((row) => row.map(inert))].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  return [head, rule, ...rows.map((row) => row.map(inertMarkdown))].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
 export type Line = string | false | null | undefined;
 
 /** A list of the lines that are there, each made inert. */
 export function bullets(lines: Line[]): string {
-  return lines.flatMap((line) => (line ? [`- ${inert(line)}`] : [])).join('\n');
+  return lines.flatMap((line) => (line ? [`- ${inertMarkdown(line)}`] : [])).join('\n');
 }

@@ -11,7 +11,7 @@ import { backtestSection } from './backtest-report';
 import { causeLabel } from './causes';
 import { describeCostLimits } from './cost-limits';
 import { describeLaterUse, STRANDED_MEANING } from './harm';
-import { bullets, inert, type Line, markdownTable } from './inert';
+import { bullets, inertMarkdown, type Line, markdownTable } from './inert';
 import {
   COSTLIEST_COLUMNS,
   costliestRows,
@@ -42,7 +42,7 @@ const LISTED_MISSES = 100;
 export function markdownReport({ name, analysis, preview, backtest, conversation, includeText = false }: ReportOptions): string {
   const timeline = analysis.timeline(conversation);
   const blocks = [
-    `# Cache report: ${inert(oneLine(name, 200))}`,
+    `# Cache report: ${inertMarkdown(oneLine(name, 200))}`,
     bullets([...facts(analysis, includeText), conversation !== undefined && `Conversation: ${conversation}`]),
     ...(preview ? planSection(preview, includeText) : []),
     '## Requests',

@@ -1,5 +1,5 @@
 // Why a request missed the cache, in plain sentences. They quote no message text.
-import type { Cause, Evidence, Fact, MissFindings, FoundMiss, Sign, Uncached } from '../misses/cause';
+import type { Cause, Evidence, Fact, MissFindings, FoundMiss, MissSign, Uncached } from '../misses/cause';
 import type { Explanation, Miss, Reason } from '../misses/miss';
 import measured from '../misses/signs.json';
 import type { UnmeteredComparison } from '../misses/unmetered';
@@ -94,11 +94,11 @@ function describeFact(fact: Fact): string {
   }
 }
 
-function isSign(fact: Fact): fact is Sign {
+function isSign(fact: Fact): fact is MissSign {
   return fact.kind in measured.signs;
 }
 
-function describeSign(sign: Sign): string {
+function describeSign(sign: MissSign): string {
   switch (sign.kind) {
     case 'resume':
       return 'The session was resumed just before, and the client built its prompt anew.';

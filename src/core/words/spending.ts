@@ -3,11 +3,11 @@ import { CAUSES } from '../misses/cause';
 import { causeLabel } from './causes';
 import type { Warning } from '../common/errors';
 import { sumBy } from '../common/numbers';
-import type { Part, PartKind, SpendingReport, Totals } from '../spending/report';
+import type { CostPart, CostPartKind, SpendingReport, Totals } from '../spending/report';
 import type { Gap } from '../spending/summary';
 import { formatDollars, formatPercent, listSome, oneLine, plural } from '../text/format';
 
-const PARTS: Record<PartKind, string> = {
+const PARTS: Record<CostPartKind, string> = {
   preamble: 'System prompt and tool definitions',
   tool: 'Calls and results of an unnamed tool',
   user: 'What the user typed',
@@ -32,7 +32,7 @@ const GAPS: Record<Gap, string> = {
 export const PARTS_BASIS =
   'Output and fees are as billed. The rest is estimated: a message is charged for every request that sent it, and a miss for what it cost beyond reading the same tokens.';
 
-export function describePart({ kind, name }: Pick<Part, 'kind' | 'name'>): string {
+export function describePart({ kind, name }: Pick<CostPart, 'kind' | 'name'>): string {
   if (name === undefined) return PARTS[kind];
   if (kind === 'miss') return `Cache misses: ${causeLabel(CAUSES.find((cause) => cause === name) ?? 'unknown')}`;
   return kind === 'tool' ? `Tool ${oneLine(name, 60)}: calls and results` : name;

@@ -4,14 +4,14 @@ import type { Expiry } from '../../core/cost/expiry';
 import type { TranscriptApi } from '../../io/transcript-host';
 import type { RemoteCall } from '../../service/rpc';
 import { type PlanChange, PlanEditor } from '../../service/transcript/plan-editor';
-import type { Proposal } from '../../service/transcript/proposals';
+import type { ProposalQuery } from '../../service/transcript/proposals';
 import type { TranscriptPlace, State } from '../../service/transcript/protocol';
 import { keyOf, type ViewSelection } from '../../service/transcript/selection';
 import { SelectionStore } from '../../service/transcript/selection-store';
 import { nameOf } from '../start-worker';
 import { Follower } from './follower';
 import { planFileOf, readPlanFile } from './plan-file';
-import { Reader } from './reader';
+import { WorkerReader } from './reader';
 import { readSettings, SETTING_NAMES } from './settings';
 
 /** What a change brought: other content, sizes or prices; a plan or history whose break is worth scrolling to. */
@@ -29,7 +29,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
   private readonly plans: PlanEditor;
   private readonly follower: Follower;
   private readonly subscriptions: vscode.Disposable;
-  private reader!: Reader;
+  private reader!: WorkerReader;
   /** Settles when the file has been read, or could not be. */
   opened: Promise<unknown> = Promise.resolve();
   private queue: Promise<unknown> = Promise.resolve();
@@ -75,8 +75,8 @@ export class TranscriptDocument implements vscode.CustomDocument {
   }
 
   reload(): void {
-    (this.reader as Reader | undefined)?.dispose();
-    const reader = (this.reader = new Reader(this.uri, this.context.extensionUri, {
+    (this.reader as WorkerReader | undefined)?.dispose();
+    const reader = (this.reader = new WorkerReader(this.uri, this.context.extensionUri, {
       onStatus: (status) => this.publish(status.kind === 'failed' ? { status, view: undefined } : { status }),
       onChange: () => this.follower.note(this.uri),
     }));
@@ -101,7 +101,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
     return this.change(() => this.store.move(move));
   }
 
-  propose(proposal: Proposal): Promise<void> {
+  propose(proposal: ProposalQuery): Promise<void> {
     return this.change(() => this.plans.propose(proposal), { arrival: true });
   }
 

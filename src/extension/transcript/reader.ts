@@ -14,7 +14,7 @@ export interface ReaderListener {
 }
 
 /** One reading of a file, in a worker of its own. A file that is replaced gets a new reader. */
-export class Reader {
+export class WorkerReader {
   readonly call: RemoteCall<TranscriptApi>;
   /** It was cancelled or it died, so reading again is for the user to ask. */
   givenUp = false;

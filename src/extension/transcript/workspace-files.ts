@@ -2,9 +2,9 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/common/errors';
-import type { NamedFile } from '../../service/transcript/protocol';
+import type { CalledPath } from '../../service/transcript/protocol';
 
-export async function findInWorkspace(named: NamedFile): Promise<vscode.Uri | undefined> {
+export async function findInWorkspace(named: CalledPath): Promise<vscode.Uri | undefined> {
   for (const { uri: root } of vscode.workspace.workspaceFolders ?? []) {
     const uri = candidateIn(root, named);
     const stat =
@@ -14,14 +14,14 @@ export async function findInWorkspace(named: NamedFile): Promise<vscode.Uri | un
   return undefined;
 }
 
-export async function openInWorkspace(named: NamedFile): Promise<void> {
+export async function openInWorkspace(named: CalledPath): Promise<void> {
   const uri = await findInWorkspace(named);
   if (!uri) throw new InputError('that file is no longer in the workspace');
   await vscode.commands.executeCommand('vscode.open', uri);
 }
 
 /** A session may come from another checkout of the project. That is taken to be so if the folders have the same name. */
-function candidateIn(root: vscode.Uri, { path, folder }: NamedFile): vscode.Uri | undefined {
+function candidateIn(root: vscode.Uri, { path, folder }: CalledPath): vscode.Uri | undefined {
   const base = folder === undefined ? root.path : uriPath(folder);
   const written = uriPath(path);
   const full = written.startsWith('/') ? posix.normalize(written) : posix.join(base, written);

@@ -24,7 +24,7 @@ export interface ReaderSettings {
   prices: UserPrices;
 }
 
-export interface Progress {
+export interface FilesProgress {
   done: number;
   total: number;
 }
@@ -40,7 +40,7 @@ export class LogReader {
 
   constructor(
     { script, memoryMb, version, machine, prices }: ReaderSettings,
-    private readonly onProgress?: (progress: Progress) => void,
+    private readonly onProgress?: (progress: FilesProgress) => void,
   ) {
     this.prices = prices;
     this.pool = new WorkerPool({ script, memoryMb, host: 'log' });

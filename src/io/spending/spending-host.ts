@@ -1,6 +1,6 @@
 // Answers the editor's questions about many sessions. It hands the files to threads of its own, which end with it.
 import { InputError } from '../../core/common/errors';
-import type { Scope, Totals } from '../../core/spending/report';
+import type { SpendingScope, Totals } from '../../core/spending/report';
 import type { Savings } from '../../core/spending/savings';
 import type { SessionMatches } from '../../service/search-session';
 import type { SpendingProgress, SpendingView } from '../../service/spending/protocol';
@@ -27,7 +27,7 @@ export interface FoundSession extends SessionMatches {
 export type SpendingEvent = SpendingProgress & { found?: FoundSession };
 
 export interface SpendingApi {
-  spending(question: LogsQuestion & { scope: Scope }): Promise<SpendingView>;
+  spending(question: LogsQuestion & { scope: SpendingScope }): Promise<SpendingView>;
   /** For what `spending` last added up. */
   savings(): Promise<Savings>;
   /** By the path of each session's own file. */

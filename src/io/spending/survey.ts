@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { InputError, Warning } from '../../core/common/errors';
-import type { Scope, SpendingReport } from '../../core/spending/report';
+import type { SpendingScope, SpendingReport } from '../../core/spending/report';
 import { Spending } from '../../core/spending/spending';
 import { spendingWarnings } from '../../core/words/spending';
 import { fileError } from '../file-errors';
@@ -25,7 +25,7 @@ export interface Survey {
   counted: Map<string, { file: SessionFile; shares: number[] }>;
 }
 
-export async function survey(reader: LogReader, sources: Sources, scope: Scope): Promise<Survey> {
+export async function survey(reader: LogReader, sources: Sources, scope: SpendingScope): Promise<Survey> {
   const { named, found, problems } = filesOf(sources);
   const spending = new Spending(scope);
   const counted: Survey['counted'] = new Map();

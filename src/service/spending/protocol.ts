@@ -1,7 +1,7 @@
 // What passes between the spending page and the extension host.
 import * as v from 'valibot';
 import type { Warning } from '../../core/common/errors';
-import type { Scope, SpendingReport } from '../../core/spending/report';
+import type { SpendingScope, SpendingReport } from '../../core/spending/report';
 import type { Savings } from '../../core/spending/savings';
 import type { Schemas } from '../checked-answer';
 import type { TranscriptPlace } from '../transcript/protocol';
@@ -26,7 +26,7 @@ export interface Destination extends TranscriptPlace {
 export interface SpendingPageApi {
   /** The files and folders that were asked for. None means all of this machine's agents. */
   sources(): string[];
-  spending(scope: Scope): SpendingView;
+  spending(scope: SpendingScope): SpendingView;
   /** For what was last added up. */
   savings(): Savings;
   cancel(): void;

@@ -4,9 +4,9 @@ import { hashText } from '../../core/text/hash';
 import type { RemoteCall } from '../rpc';
 import { type HistoryRef, LIVE, type ViewSelection } from './selection';
 import { NO_PLAN, type SelectionStore } from './selection-store';
-import type { Proposal } from './proposals';
+import type { ProposalQuery } from './proposals';
 import type { TranscriptService } from './service';
-import type { Origin, PlanState } from './stored-selection';
+import type { PlanOrigin, PlanState } from './stored-selection';
 
 export type PlanningApi = Pick<TranscriptService, 'propose' | 'readPlan' | 'recordedSteps' | 'basis'>;
 export type PlanChange = Partial<Pick<ViewSelection, 'draft' | 'pins'>>;
@@ -22,10 +22,10 @@ export class PlanEditor {
     else if (!(await this.proposeAgain(pins))) this.store.setPlan({ ...this.store.planOf(), pins });
   }
 
-  async propose(proposal: Proposal, pins = this.store.planOf().pins): Promise<void> {
+  async propose(proposal: ProposalQuery, pins = this.store.planOf().pins): Promise<void> {
     const { planner, tokens, asBudget, from, drag } = proposal;
     const { draft, meetsBudget, tokensAfter } = await this.call('propose', { ...proposal, pins });
-    const origin: Origin =
+    const origin: PlanOrigin =
       from !== undefined
         ? { kind: 'adopted', budget: tokensAfter, planner, from }
         : asBudget
@@ -75,7 +75,7 @@ export class PlanEditor {
   }
 }
 
-function proposalOf(origin: Origin): Proposal | undefined {
+function proposalOf(origin: PlanOrigin): ProposalQuery | undefined {
   if ('tokens' in origin) return { planner: origin.kind, tokens: origin.tokens };
   if (origin.kind !== 'adopted' || !origin.planner) return undefined;
   return { planner: origin.planner, tokens: origin.budget, asBudget: true, from: origin.from };

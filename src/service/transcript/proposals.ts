@@ -7,7 +7,7 @@ import type { EvaluatedPlan } from './evaluated-plan';
 import { inSlices, type Job } from './jobs';
 import type { Settings } from './selection';
 
-export interface Proposal {
+export interface ProposalQuery {
   planner: PlannerId;
   /** A budget, but a window for a planner that goes by one. */
   tokens: number;
@@ -33,7 +33,7 @@ export function planningOf({ analysis, selection }: EvaluatedPlan, settings: Set
 export async function proposedPlan(
   { analysis, selection }: EvaluatedPlan,
   context: PlanningContext,
-  { planner: id, tokens, asBudget, from }: Proposal,
+  { planner: id, tokens, asBudget, from }: ProposalQuery,
   job: Job,
 ): Promise<ProposedPlan> {
   const planner = plannerOf(id);

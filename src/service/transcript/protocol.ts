@@ -7,9 +7,9 @@ import type { Schemas } from '../checked-answer';
 import type { Params, Result } from '../rpc';
 import type { OpeningRow } from './opening';
 import { CLEARING, DRAFT, HISTORY, type HistoryRef, INDICES, REPLAY_QUERY, TEXT, type ViewSelection, WHOLE } from './selection';
-import type { Origin } from './stored-selection';
+import type { PlanOrigin } from './stored-selection';
 import type { CallPlace } from './harm';
-import type { Proposal } from './proposals';
+import type { ProposalQuery } from './proposals';
 import type { CallPair } from './request-diff';
 import type { TranscriptService } from './service';
 import type { EditQuery, MessagePlace } from './texts';
@@ -38,7 +38,7 @@ export interface State {
   /** While a changed file is read again, the last one stays. */
   view?: View;
   selection: ViewSelection;
-  origin: Origin;
+  origin: PlanOrigin;
   canUndo: boolean;
   canRedo: boolean;
   /** Why the last plan that was offered was not taken. */
@@ -55,7 +55,7 @@ export interface State {
 }
 
 /** A path as a tool call gives it, and the folder in which the agent worked. */
-export interface NamedFile {
+export interface CalledPath {
   path: string;
   folder?: string;
 }
@@ -99,7 +99,7 @@ export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
   cancel(job: JobName | 'reading'): void;
   edit(change: Partial<Pick<ViewSelection, 'draft' | 'pins'>>): void;
   move(move: 'undo' | 'redo'): void;
-  propose(proposal: Proposal): void;
+  propose(proposal: ProposalQuery): void;
   assume(change: Partial<Pick<ViewSelection, 'cold' | 'keepThinking' | 'backtest'>>): void;
   arrived(): void;
   openSubagentFile(position: number): void;
@@ -110,8 +110,8 @@ export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
   openSource(place: MessagePlace | { line: number }): void;
   openEdit(edit: EditQuery): void;
   /** Whether the workspace has it. */
-  hasFile(file: NamedFile): boolean;
-  openFile(file: NamedFile): void;
+  hasFile(file: CalledPath): boolean;
+  openFile(file: CalledPath): void;
   openText(message: { index: number; request?: number }): void;
   /** With `quote` selected. */
   openCall(call: CallPlace & { quote: string }): void;

@@ -20,7 +20,7 @@ import { type CallPlace, callText, compactTextOf, harmOf, type PlanHarm, type Re
 import { conversationChoices, historiesOf, type HistoryChoice, promptAt } from './histories';
 import { inSlices, type Jobs } from './jobs';
 import { findingsOf, type Prompts, promptsOf } from './outline';
-import { planningOf, type Proposal, type ProposedPlan, proposedPlan } from './proposals';
+import { planningOf, type ProposalQuery, type ProposedPlan, proposedPlan } from './proposals';
 import { type Replays, replaysOf } from './replays';
 import { reportOf, type ReportQuery } from './report';
 import { type CallPair, promptsToCompare, requestComparison } from './request-diff';
@@ -94,7 +94,7 @@ export class TranscriptService {
     return upgraded(stored, this.transcript);
   }
 
-  async propose({ pins, ...proposal }: Proposal & { pins: number[] }): Promise<ProposedPlan> {
+  async propose({ pins, ...proposal }: ProposalQuery & { pins: number[] }): Promise<ProposedPlan> {
     const evaluated = await this.evaluated();
     return proposedPlan(evaluated, planningOf(evaluated, this.settings, pins), proposal, this.jobs.start('propose'));
   }

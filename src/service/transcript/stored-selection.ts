@@ -35,7 +35,7 @@ export const STORED = v.object({
   planFile: v.optional(v.string()),
 });
 
-export type Origin = v.InferOutput<typeof ORIGIN>;
+export type PlanOrigin = v.InferOutput<typeof ORIGIN>;
 export type PlanState = v.InferOutput<typeof PLAN>;
 export type StoredState = v.InferOutput<typeof STORED>;
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { coverage, type State } from '../../core/alignment/marks';
+import { coverage, type MessageState } from '../../core/alignment/marks';
 import type { Findings } from '../../core/alignment/model';
 import { SHAPE_NAMES, SHAPES, type StoredHistory } from '../../core/alignment/stored-history';
 import { STATE_NAMES } from './words';
@@ -24,7 +24,7 @@ export function ReplayMap({ findings, shape, onJump }: Props): JSX.Element {
         <span>{text}</span>
       </span>
     );
-  const state = (name: State, from: number, to: number): JSX.Element | false => span(name, from, to, STATE_NAMES[name]);
+  const state = (name: MessageState, from: number, to: number): JSX.Element | false => span(name, from, to, STATE_NAMES[name]);
   const lane = (name: string, spans: ComponentChildren, chosen = false): JSX.Element => (
     <>
       <span class={chosen ? 'chosen' : 'muted'}>{name}</span>

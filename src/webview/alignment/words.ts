@@ -1,8 +1,8 @@
-import type { State } from '../../core/alignment/marks';
+import type { MessageState } from '../../core/alignment/marks';
 import type { BothSides, SideName } from '../../service/alignment/protocol';
 
 export const SIDES: readonly SideName[] = ['stored', 'replay'];
 
 export const SIDE_NAMES: BothSides<string> = { stored: 'Stored', replay: 'Replay' };
 
-export const STATE_NAMES: Record<State, string> = { front: 'before match', stored: 'already stored', new: 'new' };
+export const STATE_NAMES: Record<MessageState, string> = { front: 'before match', stored: 'already stored', new: 'new' };

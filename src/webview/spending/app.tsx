@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Scope } from '../../core/spending/report';
+import type { SpendingScope } from '../../core/spending/report';
 import { listSome, shortPath } from '../../core/text/format';
 import { describeSpending } from '../../core/words/spending';
 import type { SpendingView } from '../../service/spending/protocol';
@@ -22,7 +22,7 @@ export function App(): JSX.Element | null {
 function Page({ sources }: { sources: string[] }): JSX.Element {
   // Files that were picked by hand are meant whatever their age.
   const [period, setPeriod] = useSavedState('period', sources.length > 0 ? ALL_TIME : LAST_WEEK);
-  const [filter, setFilter] = useSavedState<Scope>('filter', {});
+  const [filter, setFilter] = useSavedState<SpendingScope>('filter', {});
   const [readings, setReadings] = useState(0);
   const scope = useMemo(() => ({ ...boundsOf(period), ...filter }), [period, filter, readings]);
   const { value: view, error, waiting } = useAnswer(() => call('spending', scope), [scope]);
@@ -77,9 +77,9 @@ function Filters({
   view,
   onChange,
 }: {
-  filter: Scope;
+  filter: SpendingScope;
   view?: SpendingView;
-  onChange: (filter: Scope) => void;
+  onChange: (filter: SpendingScope) => void;
 }): JSX.Element {
   const { day, project, model, files: [file] = [] } = filter;
   const labels = { day, project: project && shortPath(project, 2), model, files: file && (view ? titleOf(view, file) : '…') };

@@ -1,6 +1,6 @@
 // The lists that split the total. A day, project, model or session narrows the page to it, and a part unfolds to its messages.
 import type { JSX } from 'preact';
-import type { NamedTotals, Part, SessionPlace, Scope } from '../../core/spending/report';
+import type { NamedTotals, CostPart, SessionPlace, SpendingScope } from '../../core/spending/report';
 import { formatDollars, plural, shortPath } from '../../core/text/format';
 import { describeCost, describePart, describeShare, PARTS_BASIS } from '../../core/words/spending';
 import type { SpendingView } from '../../service/spending/protocol';
@@ -12,9 +12,9 @@ export function titleOf({ titles }: SpendingView, file: string): string {
   return titles[file] ?? shortPath(file, 1);
 }
 
-export function Breakdown({ view, narrow }: { view: SpendingView; narrow: (scope: Scope) => void }): JSX.Element {
+export function Breakdown({ view, narrow }: { view: SpendingView; narrow: (scope: SpendingScope) => void }): JSX.Element {
   const { report } = view;
-  const totalRow = (totals: NamedTotals, label: string, scope: Scope): RankingRow => ({
+  const totalRow = (totals: NamedTotals, label: string, scope: SpendingScope): RankingRow => ({
     key: totals.name,
     label,
     title: `${totals.name}\n${plural(totals.requests, 'request')}. Click to see only these.`,
@@ -23,7 +23,7 @@ export function Breakdown({ view, narrow }: { view: SpendingView; narrow: (scope
     weight: totals.pricedCost,
     onClick: () => narrow(scope),
   });
-  const partRow = (part: Part): RankingRow => ({
+  const partRow = (part: CostPart): RankingRow => ({
     key: `${part.kind} ${part.name ?? ''}`,
     label: part.kind === 'file' ? shortPath(describePart(part), 3) : describePart(part),
     title: part.name,

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { parseMoment } from '../../core/spending/period';
-import type { Scope } from '../../core/spending/report';
+import type { SpendingScope } from '../../core/spending/report';
 
 /** Each end is as `cost --since` takes it, or empty. */
 export interface Period {
@@ -13,7 +13,7 @@ export const ALL_TIME: Period = { since: '', until: '' };
 const RECENT = { '24h': 'Last 24 hours', '7d': 'Last 7 days', '30d': 'Last 30 days', '': 'All time' };
 const CUSTOM = 'custom';
 
-export function boundsOf({ since, until }: Period): Scope {
+export function boundsOf({ since, until }: Period): SpendingScope {
   return { since: parseMoment(since, Date.now(), 'start'), until: parseMoment(until, Date.now(), 'end') };
 }
 

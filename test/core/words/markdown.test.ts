@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { Lexer, type Token, walkTokens } from 'marked';
-import { inert } from '../../../src/core/words/inert';
+import { inertMarkdown } from '../../../src/core/words/inert';
 import { markdownReport } from '../../../src/core/words/markdown';
 import { assistant, body, call, drop, example, excerpt, MARK, open, result, text, user } from '../../support/histories';
 import { jsonLines, logged, Session } from '../../support/sessions';
@@ -41,8 +41,8 @@ describe('inert', () => {
     );
     const property = fc.property(fc.array(piece, { minLength: 1, maxLength: 8 }), (pieces) => {
       const raw = `${pieces.join('')}x`;
-      assert.deepEqual(kindsIn(inert(raw)), ['paragraph']);
-      const shown = inert(raw).replace(/\\(.)|&#8288;/g, '$1');
+      assert.deepEqual(kindsIn(inertMarkdown(raw)), ['paragraph']);
+      const shown = inertMarkdown(raw).replace(/\\(.)|&#8288;/g, '$1');
       assert.equal(shown.replace(/[^!-~]/g, ''), raw.replace(/[^!-~]/g, ''));
     });
     fc.assert(property, { seed: 7, numRuns: 2000 });
@@ -98,7 +98,7 @@ describe('the Markdown report', () => {
       ];
       const analysis = await open(jsonLines(requests.map((request) => logged(request, [0, 4000]))));
       const report = markdownReport({ name: hostile, analysis, preview: analysis.preview([drop(2)]), includeText: true });
-      assert.ok(report.includes(inert(hostile)));
+      assert.ok(report.includes(inertMarkdown(hostile)));
       assert.deepEqual(kindsIn(report), ['heading', 'list', 'list_item', 'paragraph', 'table']);
       assert.equal(tokensOf(report).filter(({ type }) => type === 'heading').length, 7);
       assert.doesNotMatch(report, /[\p{Cc}\u202e](?<!\n)/u);

@@ -6,7 +6,7 @@ import type { Placed } from '../translated/whole-file';
 const [SET, APPEND, DELETE] = [1, 2, 3];
 
 /** Turns that were cut off the chat, and the id of the turn that they followed. */
-export interface Branch {
+export interface UndoneTurns {
   after: unknown;
   turns: Placed[];
 }
@@ -17,7 +17,7 @@ export function isFirstState({ kind, v }: JsonObject): boolean {
 
 export class PatchLog {
   state: JsonObject = {};
-  readonly branches: Branch[] = [];
+  readonly branches: UndoneTurns[] = [];
   /** Where each turn was last written to. */
   private readonly lines = new WeakMap<object, number>();
   private firstLine = 1;

@@ -6,7 +6,7 @@ import type { Decoded, Decoder, Message, Part } from '../../transcript/message';
 import type { ReaderContext } from '../reader';
 
 /** What several messages may say alike. A request that says it twice needs two messages, as an id is unique in a history. */
-export interface Content {
+export interface SharedContent {
   readonly hashes: number[];
   readonly copies: Message[];
   /** The latest request that sent it, and how many times. */
@@ -15,7 +15,7 @@ export interface Content {
 }
 
 export class DistinctMessages {
-  private readonly contents = new Map<number, Content>();
+  private readonly contents = new Map<number, SharedContent>();
   private request = 0;
 
   constructor(private readonly context: ReaderContext) {}
@@ -25,7 +25,7 @@ export class DistinctMessages {
   }
 
   /** Markers are left out, as clients move them with each call, and a string equals one text block. */
-  contentOf({ role, parts, messageId, declaredTokens }: Decoded): Content {
+  contentOf({ role, parts, messageId, declaredTokens }: Decoded): SharedContent {
     const facts = (part: Part): string => textOf([role, part.kind, part.id, part.name, part.isError, part.opaque, part.images]);
     const hashes = parts.map((part) => hashText(part.text, hashText(facts(part))));
     const key = hashText(`${role} ${messageId} ${declaredTokens} ${hashes.join()} ${parts.map((part) => part.dependsOn).join()}`);
@@ -35,7 +35,7 @@ export class DistinctMessages {
   }
 
   /** The message that stands for it this time in the current request. Nothing if one has yet to be added. */
-  take(content: Content): Message | undefined {
+  take(content: SharedContent): Message | undefined {
     if (content.request !== this.request) {
       content.request = this.request;
       content.sent = 0;
@@ -43,7 +43,7 @@ export class DistinctMessages {
     return content.copies[content.sent++];
   }
 
-  add(content: Content, { decoded, decoder }: { decoded: Decoded; decoder: Decoder }, ref: Ref): Message {
+  add(content: SharedContent, { decoded, decoder }: { decoded: Decoded; decoder: Decoder }, ref: Ref): Message {
     this.context.budget.spend(1 + content.hashes.length);
     const message = this.context.messages.add(decoded, { ...ref, decoder });
     message.parts.forEach((part, index) => (part.hash = content.hashes[index]));

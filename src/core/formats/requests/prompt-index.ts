@@ -11,16 +11,16 @@ import type { Decoded, Decoder, Message } from '../../transcript/message';
 import type { Marker, Prompt, Thread } from '../../transcript/transcript';
 import { decodeBarePrompt, decodeStored, markersOf, optionsOf } from '../body';
 import type { ReaderContext } from '../reader';
-import { type Content, DistinctMessages } from './distinct-messages';
+import { type SharedContent, DistinctMessages } from './distinct-messages';
 import type { RequestDocument } from './document';
-import { TurnTree } from './turn-tree';
+import { RequestTree } from './turn-tree';
 
 /** What is remembered of one JSON value. */
 interface Memo {
   signs?: ShapeFinder;
   /** How it was last decoded, and the messages that came of it. */
   decoder?: Decoder;
-  pieces: { content: Content; markers: Marker[] | undefined }[];
+  pieces: { content: SharedContent; markers: Marker[] | undefined }[];
 }
 
 interface Member {
@@ -52,14 +52,14 @@ export class PromptIndex {
   /** Where the last line had its list. */
   private listInLine: Path | undefined;
   private readonly distinct: DistinctMessages;
-  private readonly turns: TurnTree;
+  private readonly turns: RequestTree;
 
   constructor(
     thread: Thread,
     private readonly context: ReaderContext,
   ) {
     this.distinct = new DistinctMessages(context);
-    this.turns = new TurnTree(thread, context.budget);
+    this.turns = new RequestTree(thread, context.budget);
   }
 
   /** Quicker than parsing, where a line repeats the messages of earlier ones. */

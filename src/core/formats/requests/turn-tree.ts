@@ -6,7 +6,7 @@ import type { IndexBudget } from '../budget';
  * Gives requests that open with the same messages the same turns. A window that slides shares none, so a turn has to be small:
  * turns are kept in runs, and only the first of a run has an entry in a map.
  */
-export class TurnTree {
+export class RequestTree {
   private readonly runs = new Map<Turn | undefined, Map<Message, Turn[]>>();
 
   constructor(

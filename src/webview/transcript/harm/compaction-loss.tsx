@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { formatCount, oneLine } from '../../../core/text/format';
 import { withoutFolder } from '../../../core/text/paths';
-import { describeLoss, describeQuotesOfLost, STRANDED_MEANING } from '../../../core/words/harm';
+import { describeCompactionLoss, describeQuotesOfLost, STRANDED_MEANING } from '../../../core/words/harm';
 import { type Ready, useJob } from '../connection';
 import { Table } from '../parts/table';
 import { CallLink, StrandedCalls } from './stranded-calls';
@@ -17,7 +17,7 @@ export function CompactionLoss({ request, state }: { request: number; state: Rea
     file === null ? '' : ` ${oneLine(withoutFolder(file, state.view.folder), 200)}`;
   return (
     <div class="loss">
-      <p>{describeLoss(value)}</p>
+      <p>{describeCompactionLoss(value)}</p>
       {readAgain.length > 0 && (
         <details>
           <summary>What it read again</summary>

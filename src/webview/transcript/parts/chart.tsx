@@ -19,7 +19,7 @@ export interface Scales {
 }
 
 /** Makes a chart a slider over its points, for the pointer and the keyboard alike. */
-export interface Cursor {
+export interface ChartCursor {
   count: number;
   position: number | undefined;
   text: string;
@@ -36,7 +36,7 @@ interface Props {
   height: number;
   x: Axis;
   y: Axis;
-  cursor?: Cursor;
+  cursor?: ChartCursor;
   children: (scales: Scales) => ComponentChildren;
 }
 
@@ -101,7 +101,7 @@ export function pathOf(points: [x: number, y: number][]): string {
 }
 
 function slider(
-  { count, position, text, nearest, onPoint, onChoose, eager }: Cursor,
+  { count, position, text, nearest, onPoint, onChoose, eager }: ChartCursor,
   valueAt: (event: MouseEvent) => number,
 ): object {
   const clamp = (at: number): number => Math.max(0, Math.min(count - 1, at));

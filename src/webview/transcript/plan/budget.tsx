@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { type PlannerId, plannerOf, PLANNERS, RECOMMENDED_PLANNER } from '../../../core/planners';
 import { formatCount, formatPercent } from '../../../core/text/format';
-import type { Proposal } from '../../../service/transcript/proposals';
+import type { ProposalQuery } from '../../../service/transcript/proposals';
 import { call, type Ready } from '../connection';
 import { AmountField } from '../parts/field';
 
@@ -25,8 +25,8 @@ function settledBudget({ origin, view: { tokens, preview } }: Ready): { planner:
 
 export function useBudget(state: Ready): Budget {
   // What the controls say while their proposal is on its way.
-  const [asked, setAsked] = useState<Proposal>();
-  const line = useRef<{ busy: boolean; next?: Proposal }>({ busy: false }).current;
+  const [asked, setAsked] = useState<ProposalQuery>();
+  const line = useRef<{ busy: boolean; next?: ProposalQuery }>({ busy: false }).current;
   const { planner, tokens } = asked ?? settledBudget(state);
 
   const send = async (): Promise<void> => {

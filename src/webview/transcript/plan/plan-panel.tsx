@@ -1,7 +1,7 @@
 import './plan.css';
 import type { JSX } from 'preact';
 import { plannerOf } from '../../../core/planners';
-import type { Origin } from '../../../service/transcript/stored-selection';
+import type { PlanOrigin } from '../../../service/transcript/stored-selection';
 import { type Ready, tell } from '../connection';
 import { IconButton } from '../parts/icon-button';
 import { type Budget, BudgetControls } from './budget';
@@ -52,7 +52,7 @@ export function PlanPanel({ state, budget, lane, onLane }: Props): JSX.Element {
   );
 }
 
-function describeOrigin(origin: Origin): string {
+function describeOrigin(origin: PlanOrigin): string {
   if ('tokens' in origin) return `Proposed: ${plannerOf(origin.kind).label}`;
   if ('name' in origin) return origin.kind === 'recorded' ? `The compaction before ${origin.name}` : `From ${origin.name}`;
   return origin.kind === 'adopted' ? 'From Compare plans' : 'Edited';
