@@ -65,6 +65,7 @@ export function findSessionFiles({ machine, folders = [], thorough }: Search): {
       cwd,
       absolute: true,
       dot: true,
+      caseSensitiveMatch: false,
       ignore: ['**/{node_modules,.git}/**'],
       expandDirectories: false,
       fs: { readdirSync: reportingReaddir },
