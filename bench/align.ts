@@ -22,7 +22,7 @@ const CASES: Case[] = [
 ];
 
 /** Reads both files and aligns them. The replay has the given number of messages, and the store half as many. */
-export function benchAlign(): Scaling[] {
+function benchAlign(): Scaling[] {
   const timed = (work: string, prepare: (size: number) => () => void, rounds = ROUNDS): Scaling => ({
     work,
     milliseconds: [best(prepare(SIZES[0]), rounds), best(prepare(SIZES[1]), rounds)],
@@ -61,7 +61,7 @@ function best(work: () => void, rounds: number): number {
   return Math.min(...timesOf(work, rounds));
 }
 
-export function alignTable(figures: Scaling[]): string {
+function alignTable(figures: Scaling[]): string {
   return scalingTable('Alignment', figures);
 }
 

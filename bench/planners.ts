@@ -20,12 +20,12 @@ const ROUNDS = 31;
 const MODEL = 'claude-opus-5-5';
 
 /** The session is one live history. Repeated work gives its median round, and work that is done once a single run. */
-export async function benchPlanners(): Promise<Scaling[]> {
+async function benchPlanners(): Promise<Scaling[]> {
   const [small, large] = [await timeSession(SIZES[0]), await timeSession(SIZES[1])];
   return [...small].map(([work, time]) => ({ work, milliseconds: [time, large.get(work) ?? NaN] }));
 }
 
-export function plannerTable(figures: Scaling[]): string {
+function plannerTable(figures: Scaling[]): string {
   return scalingTable('Planning', figures);
 }
 

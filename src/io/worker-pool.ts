@@ -3,7 +3,7 @@ import type { RemoteCall } from '../service/rpc';
 import { WorkerClient, type WorkerOptions } from './worker-client';
 
 /** Each thread has a heap of its own, so very many would take more memory than they save time. */
-export const THREADS = Math.min(availableParallelism(), 16);
+const THREADS = Math.min(availableParallelism(), 16);
 
 /** Spreads calls over the machine's cores. Threads start as they are needed, and one that dies fails only its own call. */
 export class WorkerPool<Api> {

@@ -1,6 +1,6 @@
 import { sum } from '../common/numbers';
 import { type ContentsReader, contentsReader } from './contents';
-import { type FieldDifference, firstDifference } from './difference';
+import { type DifferingField, firstDifference } from './difference';
 import { type Duplicates, pairDuplicates } from './duplicates';
 import { type Identities, identitiesOf, NOT_STORED } from './identities';
 import type { Findings, NearestMiss, ShapeOutcome, NoMatchReason } from './model';
@@ -36,7 +36,7 @@ export class Comparison {
   }
 
   /** Two messages with one id are equal, and may still have a difference. */
-  differenceOf(storedIndex: number, replayIndex: number): FieldDifference | undefined {
+  differenceOf(storedIndex: number, replayIndex: number): DifferingField | undefined {
     const [a, b] = [this.stored.messages[storedIndex], this.replay.messages[replayIndex]];
     if (!a || !b) return undefined;
     return firstDifference(

@@ -1,7 +1,7 @@
 import { isObject } from '../json/value';
 
 /** The first field in which two messages differ. */
-export interface FieldDifference {
+export interface DifferingField {
   /** Such as `message_id`, `role` or `contents[0].text`. */
   field: string;
   /** Each side's value as JSON, cut to the stretch around the difference; null where the side lacks the field. */
@@ -12,7 +12,7 @@ export interface FieldDifference {
 const SHOWN = { before: 30, after: 60 };
 
 /** Key order does not matter, and a field that is undefined is absent. */
-export function firstDifference(stored: unknown, replay: unknown, field = ''): FieldDifference | undefined {
+export function firstDifference(stored: unknown, replay: unknown, field = ''): DifferingField | undefined {
   if (stored === replay) return undefined;
   const members = membersOf(stored, replay, field);
   if (!members) return { field, ...excerpts(stored, replay) };
@@ -40,7 +40,7 @@ function step(name: string, first: boolean): string {
   return `[${JSON.stringify(name.slice(0, 60))}]`;
 }
 
-function excerpts(stored: unknown, replay: unknown): Omit<FieldDifference, 'field'> {
+function excerpts(stored: unknown, replay: unknown): Omit<DifferingField, 'field'> {
   const [a, b] = [stored, replay].map(spell);
   let shared = 0;
   while (a && b && shared < a.length && a[shared] === b[shared]) shared++;

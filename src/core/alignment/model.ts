@@ -1,5 +1,5 @@
 import type { Warning } from '../common/errors';
-import type { FieldDifference } from './difference';
+import type { DifferingField } from './difference';
 import type { StoredHistory } from './stored-history';
 
 /** Replay messages from `from` up to, but not including, `to`. */
@@ -32,7 +32,7 @@ export interface NearestMiss {
   storedIndex: number;
   /** Null where the replay does not reach that far. */
   replayIndex: number | null;
-  difference: FieldDifference | null;
+  difference: DifferingField | null;
   /** The nearest place where the replay does hold that stored message. */
   foundAt: number | null;
   /** The longest run of stored messages that the store holds a second time, if it has at least two. */

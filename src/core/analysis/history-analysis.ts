@@ -31,7 +31,7 @@ import { plural } from '../text/format';
 import type { Measured, MeasureOptions } from '../tokens/measure';
 import { isRequest } from '../transcript/history';
 import type { Prompt, Thread, Transcript } from '../transcript/transcript';
-import { describeAssumption } from '../words/assumptions';
+import { describeAssumption, describeWarmth } from '../words/assumptions';
 import { shrinkWarnings } from '../words/unsent';
 import { shrinksIn } from './unsent';
 
@@ -189,12 +189,7 @@ export class HistoryAnalysis {
       summary: run.summary?.texts?.[0] ?? null,
       model: this.model ?? null,
       sizes: this.measured.method,
-      assumptions: [
-        cold && this.expired
-          ? 'The cache is cold: it had expired when this request was sent.'
-          : `The cache is taken to be ${cold ? 'cold' : 'warm'}.`,
-        ...layout.assumptions.map(describeAssumption),
-      ],
+      assumptions: [describeWarmth(cold, this.expired), ...layout.assumptions.map(describeAssumption)],
       ...(options.hindsight && { laterUse: finished(this.hindsight())?.laterUse(run) ?? null }),
       warnings: [...run.warnings, ...validity.warnings, ...shrinkWarnings(shrinksIn(this.thread, this.measured))],
     };

@@ -1,7 +1,7 @@
 import { type DecodedKey, retriedKey } from './decode';
 
 const SECTIONS = ['iteration', 'pass', 'conflict', 'legacy', 'unknown'] as const;
-const PHASES = ['planning', 'development', 'commit', 'review', 'fix'];
+export const PIPELINE_PHASES: readonly DecodedKey['phase'][] = ['planning', 'development', 'commit', 'review', 'fix'];
 const RETRY_MODES = ['normal', 'sameAgent', 'xsd'];
 /** An unknown key may be megabytes of digits, which padding would multiply. */
 const RANKED_LENGTH = 200;
@@ -28,7 +28,7 @@ function rank(key: DecodedKey): string {
   const parts = [
     section,
     iteration ?? pass ?? 0,
-    PHASES.indexOf(phase) + 1,
+    PIPELINE_PHASES.indexOf(phase) + 1,
     attempt ?? (continuation === undefined ? 0 : continuation + 1),
     (retriedKey(key) ?? key.key).slice(0, RANKED_LENGTH),
     retry && retry.mode !== 'normal' ? retry.count + 1 : 0,

@@ -1,7 +1,7 @@
 import { type DecodedKey, retriedKey } from './decode';
 import { PHASE_NAMES } from './describe';
 import type { Checkpoint, FailedStep, StoredPrompt } from './model';
-import { sectionOf } from './order';
+import { PIPELINE_PHASES, sectionOf } from './order';
 import { keysAtPosition } from './position';
 
 export type Grouping = 'iteration' | 'phase';
@@ -22,7 +22,6 @@ export interface OutlineGroup {
 /** A group's title, and its rank among the groups. */
 type Heading = readonly [title: string, section: number, number: number];
 
-const PHASE_GROUPS = ['planning', 'development', 'commit', 'review', 'fix'] as const;
 const APART = {
   conflict: ['Conflict resolution', 2, 0],
   legacy: ['Legacy keys', 3, 0],
@@ -78,13 +77,13 @@ function keyHeading(key: DecodedKey, grouping: Grouping): Heading {
 function stepHeading({ phase = '', iteration }: FailedStep, grouping: Grouping): Heading {
   const name = phase.toLowerCase();
   if (name.includes('rebase')) return APART.conflict;
-  const known = PHASE_GROUPS.find((candidate) => name.startsWith(candidate));
+  const known = PIPELINE_PHASES.find((candidate) => name.startsWith(candidate));
   if (grouping === 'phase') return known ? phaseHeading(known) : APART.steps;
   return iteration === undefined ? APART.steps : roundHeading(known === 'review' || known === 'fix', iteration);
 }
 
 function phaseHeading(phase: DecodedKey['phase']): Heading {
-  return [PHASE_NAMES[phase], 0, PHASE_GROUPS.findIndex((candidate) => candidate === phase)];
+  return [PHASE_NAMES[phase], 0, PIPELINE_PHASES.indexOf(phase)];
 }
 
 function roundHeading(isPass: boolean, number: number): Heading {

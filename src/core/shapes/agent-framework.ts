@@ -16,6 +16,7 @@ import {
   thinkingPart,
   TypedBlocks,
 } from './common/parts';
+import { snakeCase } from './common/snake-case';
 import type { MessageShape } from './shape';
 
 /** Some writers put a type in capitals. */
@@ -115,8 +116,4 @@ function isUnset(name: string, value: unknown): boolean {
   return (
     (name === 'additional_properties' || name === 'annotations') && typeof value === 'object' && Object.keys(value).length === 0
   );
-}
-
-function snakeCase(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }

@@ -27,9 +27,9 @@ import {
   thinkingPart,
   unknownPart,
 } from './common/parts';
+import { snakeCase } from './common/snake-case';
 import type { CheckedHistory, Flaw, MessageShape } from './shape';
 
-const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const spellings = (name: string): string[] => [...new Set([name, snakeCase(name)])];
 
 /** Python's SDK writes the fields that are unset as null. */

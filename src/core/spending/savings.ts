@@ -7,7 +7,7 @@ import type { PriceList } from '../providers/prices';
 import type { Thread } from '../transcript/transcript';
 
 /** The window that most agents have. */
-export const SAVINGS_WINDOW = 200_000;
+const SAVINGS_WINDOW = 200_000;
 /** Every setting, and the one policy that we advise a harness to use. */
 const ADVISED = ['compact-at', 'smaller-preamble', 'short-cache', 'long-cache', RECOMMENDED_PLANNER];
 const LISTED_SESSIONS = 5;

@@ -7,7 +7,7 @@ import { type FileTotals, sessionsOf } from './sessions';
 import type { CallSummary, Gap, SummarizedFile } from './summary';
 import { addTotals, TotalsByName, isEmpty, noTotals } from './totals';
 
-export const NOT_RECORDED = '(not recorded)';
+const NOT_RECORDED = '(not recorded)';
 const RATES = ['input', 'cacheRead', 'cacheWrite', 'output', 'fees'] as const;
 /** No time zone changes its day within one. */
 const QUARTER_HOUR = 900_000;

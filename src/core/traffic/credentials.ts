@@ -1,7 +1,7 @@
 // Some APIs take credentials in the body: for a remote MCP server, a search index, or a gateway's upstream provider.
 import { asObject, isObject, type JsonObject } from '../json/value';
 
-export const REDACTED = '[redacted]';
+const REDACTED = '[redacted]';
 
 const SECRET_KEY =
   /^(?:authorization|authentication|auth|(?:extra_|default_)?headers|cookies?|key|password|connection_string)$|(?:api[_-]?key|access_key(?:_id)?|secret(?:_key)?|credentials?|(?:auth|authorization|access|session|bearer|refresh|ad)[_-]?token)$/i;

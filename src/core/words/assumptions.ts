@@ -5,6 +5,11 @@ import { lifetimeOf } from '../providers/lifetime';
 import type { CacheRule } from '../providers/provider';
 import { formatCount, formatDuration } from '../text/format';
 
+export function describeWarmth(cold: boolean, expired: boolean): string {
+  if (cold && expired) return 'The cache is cold: it had expired when this request was sent.';
+  return `The cache is taken to be ${cold ? 'cold' : 'warm'}.`;
+}
+
 export function describeAssumption(assumption: Assumption): string {
   switch (assumption.kind) {
     case 'rule':

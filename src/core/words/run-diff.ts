@@ -5,7 +5,7 @@ import { formatCount, formatDollars, formatDuration, formatPercent, plural } fro
 
 export const RUN_LABELS: BothRuns<string> = { a: 'A', b: 'B' };
 
-export const SECTION_NAMES: Record<DiffSection, string> = {
+const SECTION_NAMES: Record<DiffSection, string> = {
   model: 'model',
   tools: 'tool definitions',
   system: 'system prompt',

@@ -5,7 +5,7 @@ import type { Preview } from '../analysis/preview';
 const LISTED_INDICES = 6;
 
 /** What the screen calls each step. A plan's text uses the names on the left. */
-export const STEP_LABELS: Record<StepKind, string> = {
+const STEP_LABELS: Record<StepKind, string> = {
   Excerpt: 'Shorten results',
   Snip: 'Shorten text',
   DropOldest: 'Drop oldest',

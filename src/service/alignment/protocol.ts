@@ -1,6 +1,6 @@
 // What the alignment page may ask, and what it is told.
 import * as v from 'valibot';
-import type { FieldDifference } from '../../core/alignment/difference';
+import type { DifferingField } from '../../core/alignment/difference';
 import type { Findings } from '../../core/alignment/model';
 import type { Warning } from '../../core/common/errors';
 import type { SourcePlace } from '../../core/store/store';
@@ -53,7 +53,7 @@ export interface AlignedBody {
 
 export interface Detail extends Partial<BothSides<AlignedBody>> {
   equal: boolean;
-  difference?: FieldDifference;
+  difference?: DifferingField;
 }
 
 /** Questions about two files that have been read. */

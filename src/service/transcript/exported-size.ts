@@ -2,25 +2,18 @@
 import { type AnalysisOptions, openAnalysis } from '../../core/analysis/history-analysis';
 import { readTranscript } from '../../core/formats/read';
 import { memorySource, toBytes } from '../../core/source/bytes';
-import { formatCount } from '../../core/text/format';
-import { describeSizes } from '../../core/words/verdict';
+import { describeExportSize } from '../../core/words/export-size';
 import type { EvaluatedPlan } from './evaluated-plan';
 
 const NOTABLE_SHARE = 0.01;
 
 /** Nothing if it shows about the size of its preview. */
-export async function describeExportedSize(
+export async function exportSizeNote(
   { analysis, preview }: EvaluatedPlan,
   text: string,
   { tokenizer }: AnalysisOptions,
 ): Promise<string | undefined> {
   const { measured } = await openAnalysis(readTranscript(memorySource(toBytes(text))), { tokenizer });
   if (Math.abs(measured.tokens - preview.tokensAfter) <= preview.tokensAfter * NOTABLE_SHARE) return undefined;
-  const { unlogged, method } = analysis.measured;
-  const reasons = [
-    unlogged > 0 && `It lacks the ${formatCount(unlogged)} tokens of system prompt and tools that the log does not hold.`,
-    measured.method !== method && `It holds no recorded usage, so its sizes are ${describeSizes(measured.method)}.`,
-  ];
-  const size = `It will show ${formatCount(measured.tokens)} tokens, not the preview's ${formatCount(preview.tokensAfter)}.`;
-  return [size, ...reasons].filter(Boolean).join(' ');
+  return describeExportSize(measured, analysis.measured, preview.tokensAfter);
 }

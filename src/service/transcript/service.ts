@@ -30,7 +30,7 @@ import { type HistoryRef, LIVE, type ReplayQuery, type ViewSelection, type Setti
 import { type SentMessages, sentMessagesOf, type SentQuery } from './sent-messages';
 import { type StoredState, upgraded } from './stored-selection';
 import { subagentFilesOf } from './subagents';
-import { describeExportedSize } from './exported-size';
+import { exportSizeNote } from './exported-size';
 import { type Found, search } from './search';
 import { type EvaluatedPlan, evaluatePlan } from './evaluated-plan';
 import {
@@ -246,7 +246,7 @@ export class TranscriptService {
   async compacted(marker: boolean): Promise<{ text: string; sizeNote?: string }> {
     const planned = await this.planned();
     const { text } = applyPlan(planned.analysis, planned.preview.plan, { ...planned.selection, marker });
-    return { text, sizeNote: await describeExportedSize(planned, text, this.settings) };
+    return { text, sizeNote: await exportSizeNote(planned, text, this.settings) };
   }
 
   async report(query: ReportQuery): Promise<string> {

@@ -1,10 +1,10 @@
 import { Fragment, type JSX } from 'preact';
-import type { FieldDifference } from '../../core/alignment/difference';
+import type { DifferingField } from '../../core/alignment/difference';
 import { sharedPrefixLength } from '../../core/checkpoint/attempts';
 import { SIDE_NAMES, SIDES } from './words';
 
 /** The two values, one above the other, marked from where they part. */
-export function FieldDifference({ difference }: { difference: FieldDifference }): JSX.Element {
+export function FieldDifference({ difference }: { difference: DifferingField }): JSX.Element {
   const shared = sharedPrefixLength(difference.stored ?? '', difference.replay ?? '');
   return (
     <dl class="values">

@@ -79,7 +79,7 @@ export function PolicyChart({ name, policies, requests, series, format, limit, p
   );
 }
 
-export function PolicySwatch({ position }: { position: number }): JSX.Element {
+function PolicySwatch({ position }: { position: number }): JSX.Element {
   return (
     <svg width={28} height={8} aria-hidden="true">
       <path class={`line policy-${position}`} d="M0 4H28" />

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { VerdictFact } from './verdict-facts';
+import type { VerdictFact } from '../../../core/words/verdict-line';
 
 /** Facts on one line. While they do not fit, one after the other takes its short form, from the last to the first. */
 export function FactLine({ facts }: { facts: VerdictFact[] }): JSX.Element {

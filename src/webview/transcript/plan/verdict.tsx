@@ -7,13 +7,13 @@ import { plannerOf } from '../../../core/planners';
 import { describeEmptyPlan, describeShortfall, type Proposed } from '../../../core/words/budget';
 import { describePinConflicts } from '../../../core/words/pins';
 import { VALIDITY_LABELS } from '../../../core/words/validity';
+import { verdictFacts } from '../../../core/words/verdict-line';
 import { useSavedState } from '../../shared/host';
 import { type Ready, tell } from '../connection';
 import { HarmContext } from '../harm/use-harm';
 import { withLinks } from '../parts/message-link';
 import { FactLine } from './fact-line';
 import { VerdictDetails } from './verdict-details';
-import { verdictFacts } from './verdict-facts';
 
 const LISTED_PROBLEMS = 3;
 
@@ -28,7 +28,7 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
   return (
     <div class="verdict">
       <div class="verdict-line">
-        <p aria-live="polite">{planned ? <FactLine facts={verdictFacts(view, harm)} /> : emptyText(state)}</p>
+        <p aria-live="polite">{planned ? <FactLine facts={verdictFacts(view, harm.laterUse)} /> : emptyText(state)}</p>
         <span class="strip">
           <button class="link" aria-expanded={open} onClick={() => setOpen(!open)}>
             {open ? 'Hide details' : 'Details'}

@@ -1,10 +1,10 @@
 // The verdict's one line. Each fact is a few words; its reasons belong in the details.
-import type { Preview } from '../../../core/analysis/preview';
-import { formatCompact, plural } from '../../../core/text/format';
-import { briefLaterUse, describeLaterUse, NO_HINDSIGHT, STRANDED_MEANING } from '../../../core/words/harm';
-import { VALIDITY_LABELS } from '../../../core/words/validity';
-import type { View } from '../../../service/transcript/view';
-import type { Harm } from '../harm/use-harm';
+import type { Preview } from '../analysis/preview';
+import type { LaterUse } from '../hindsight/later-use';
+import { formatCompact, plural } from '../text/format';
+import { briefLaterUse, describeLaterUse, NO_HINDSIGHT, STRANDED_MEANING } from './harm';
+import { VALIDITY_LABELS } from './validity';
+import type { Verdict } from './verdict';
 
 export interface VerdictFact {
   text: string;
@@ -15,23 +15,31 @@ export interface VerdictFact {
   title?: string;
 }
 
-export function verdictFacts(view: View, harm: Harm): VerdictFact[] {
-  return [...size(view), ...price(view), ...laterUse(harm), ...validity(view), ...notes(view)];
+interface WordedPreview {
+  preview: Omit<Preview, 'plan' | 'steps'>;
+  verdict: Verdict;
+  sizesBasis: string;
+  cold: boolean;
+}
+
+/** `use` is absent until it is known, and null where no tool call follows. */
+export function verdictFacts(plan: WordedPreview, use: LaterUse | null | undefined): VerdictFact[] {
+  return [...size(plan), ...price(plan), ...laterUse(use), ...validity(plan), ...notes(plan)];
 }
 
 /** Never `good`: a call can need text that it does not quote. */
-function laterUse({ laterUse: use }: Harm): VerdictFact[] {
+function laterUse(use: LaterUse | null | undefined): VerdictFact[] {
   if (use === undefined) return [];
   const title = use ? `${describeLaterUse(use)} ${STRANDED_MEANING}` : NO_HINDSIGHT;
   return [{ text: briefLaterUse(use), tone: use?.stranded.length ? 'caution' : undefined, title }];
 }
 
-function size({ verdict, sizesBasis, preview: { tokensBefore, tokensAfter } }: View): VerdictFact[] {
+function size({ verdict, sizesBasis, preview: { tokensBefore, tokensAfter } }: WordedPreview): VerdictFact[] {
   const short = tokensAfter < tokensBefore ? `Frees ≈${formatCompact(tokensBefore - tokensAfter)} tokens` : undefined;
   return [{ text: verdict.brief.size, short, tone: 'lead', title: `${verdict.size} Message sizes are ${sizesBasis}.` }];
 }
 
-function price({ verdict, cold }: View): VerdictFact[] {
+function price({ verdict, cold }: WordedPreview): VerdictFact[] {
   const facts = verdict.brief.price.map((text): VerdictFact => ({
     text,
     short: text.replace(/ requests$/, ''),
@@ -48,14 +56,14 @@ const SIGNS: Record<Preview['validity'], [sign: string, short: string, VerdictFa
   'not-checked': ['?', 'validity not checked', 'caution'],
 };
 
-function validity({ preview, verdict }: View): VerdictFact[] {
+function validity({ preview, verdict }: WordedPreview): VerdictFact[] {
   const [sign, short, tone] = SIGNS[preview.validity] ?? [];
   return sign
     ? [{ text: `${sign} ${VALIDITY_LABELS[preview.validity]}`, short: `${sign} ${short}`, tone, title: verdict.validity }]
     : [];
 }
 
-function notes({ preview: { warnings } }: View): VerdictFact[] {
+function notes({ preview: { warnings } }: WordedPreview): VerdictFact[] {
   const title = warnings.map(({ message }) => message).join('\n');
   return warnings.length > 0 ? [{ text: plural(warnings.length, 'note'), tone: 'caution', title }] : [];
 }
