@@ -3,6 +3,7 @@ import { InputError } from '../common/errors';
 import { sumBy } from '../common/numbers';
 import type { JsonRecord } from '../json/records';
 import { asList, asObject, asText, isObject, type JsonObject, textOf } from '../json/value';
+import type { Neighbours } from '../source/neighbours';
 import type { Message, PartInfo } from '../transcript/message';
 import type { Turn } from '../transcript/transcript';
 import type { Usage } from '../transcript/usage';
@@ -15,6 +16,8 @@ import { itemsOf, oneDocument, type Placed } from './translated/whole-file';
 import { timeOf, tokenCount, UsageReader } from './usage';
 
 const EXPORT = 'run "opencode export SESSION_ID > session.json"';
+/** It goes into a file name and a command for the user to run. */
+const SESSION_ID = /^ses_\w{1,100}$/;
 const SEALED_KEYS = ['signature', 'reasoningEncryptedContent', 'reasoningOpaque'];
 
 export const opencode: RecordFormat = {
@@ -38,6 +41,8 @@ class SessionReader {
   private readonly starts = new Map<unknown, { index: number; tip: Turn | undefined }>();
   /** Results that OpenCode has since emptied, with the time when it did. */
   private pruned: { callId: string; time: number }[] = [];
+  /** The session that each call started, by the call's id. */
+  private readonly children = new Map<string, string>();
   private compaction?: { id: unknown; tailId: unknown };
 
   constructor(private readonly context: ReaderContext) {
@@ -60,6 +65,7 @@ class SessionReader {
       folder: asText(info.directory),
       sessionId: asText(info.id),
       parentSessionId: asText(info.parentID),
+      ...subagentsIn(this.context.neighbours, this.children),
       threads: [builder.thread],
       toolCalls: builder.toolCalls.count,
       preserved: [],
@@ -124,11 +130,12 @@ class SessionReader {
     const pieces = [text, ...asList(attachments).map(asObject).flatMap(piecesOf)];
     const result = this.add(resultMessage(callID, pieces, status === 'error'), line, { time: timeOf(asObject(time).end) })
       ?.parts[0];
-    const { exit } = asObject(metadata);
+    const { exit, sessionId } = asObject(metadata);
     if (result && typeof exit === 'number') result.exitCode = exit;
     if (call) call.time = timeOf(asObject(time).start);
     const [callId, compacted] = [asText(callID), timeOf(asObject(time).compacted)];
     if (callId && compacted) this.pruned.push({ callId, time: compacted });
+    if (callId && typeof sessionId === 'string' && SESSION_ID.test(sessionId)) this.children.set(callId, sessionId);
   }
 
   private add(translated: Translated | undefined, line: number, facts: Omit<Translated, 'json'>): Message | undefined {
@@ -159,6 +166,20 @@ class SessionReader {
     if (tokenCount(total) === usage.prompt + usage.output + apart) usage.output += apart;
     return usage;
   }
+}
+
+/** An export leaves out its subagents. Theirs are found beside it, if they are named by their session ids. */
+function subagentsIn(
+  neighbours: Neighbours,
+  children: ReadonlyMap<string, string>,
+): Pick<IndexedFile, 'subagentFiles' | 'subagentCommands'> {
+  return {
+    subagentFiles() {
+      const names = new Set(children.size > 0 ? neighbours.list('.') : []);
+      return [...children].flatMap(([callId, id]) => (names.has(`${id}.json`) ? [{ path: `${id}.json`, callId }] : []));
+    },
+    subagentCommands: new Map([...children].map(([callId, id]) => [callId, `opencode export ${id} > ${id}.json`])),
+  };
 }
 
 /** One model call each. Older releases put a whole turn in one message. */

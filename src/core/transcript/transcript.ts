@@ -145,6 +145,8 @@ export interface Transcript {
   parentSessionId?: string;
   /** Looks for the files of its subagents, on each call. */
   subagentFiles?: () => SubagentFile[];
+  /** By the id of the call that started a subagent: the command that writes its file into this one's folder. */
+  subagentCommands?: ReadonlyMap<string, string>;
   summedCalls?: SummedCalls[];
   /** The main thread comes first. */
   threads: [Thread, ...Thread[]];

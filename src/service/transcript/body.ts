@@ -51,6 +51,8 @@ export interface BodyPart extends Omit<ToolView, 'text'> {
   /** The other half of a call and its result. */
   partner?: { index: number; part: number };
   subagent?: SubagentLink;
+  /** Writes the file of a subagent that has none yet. */
+  subagentCommand?: string;
   /** What the plan makes of it. Null if the plan removes it. */
   rewritten?: { clip: Clip; tokens: number } | null;
 }
@@ -136,13 +138,15 @@ function toolFacts(analysis: HistoryAnalysis, message: Message, info: PartInfo):
   const partner = pairing.partnerOf(info);
   const name = pairing.toolOf(info) ?? info.name;
   const file = info.file ?? partner?.part.file;
+  const subagent = info.id === undefined ? undefined : subagentOf(analysis.transcript, info.id);
   return {
     name: name && oneLine(name, 100),
     failed: info.isError ?? partner?.part.isError,
     file,
     seconds: secondsOfCall(analysis, message, info),
     partner: partner && { index: partner.index, part: partnerPosition(analysis, partner) },
-    subagent: info.id === undefined ? undefined : subagentOf(analysis.transcript, info.id),
+    subagent,
+    subagentCommand: subagent || info.id === undefined ? undefined : analysis.transcript.subagentCommands?.get(info.id),
   };
 }
 

@@ -176,6 +176,12 @@ describe('Codex rollouts that point to others', () => {
     const withoutEvent =
       shared + jsonLines([item({ type: 'function_call_output', call_id: 'd', output: '{"agent_id":"fork"}' })]);
     assert.equal(readAmong({ ...files, [BASE]: withoutEvent }, BASE).subagentFiles?.()[0]?.callId, 'd');
+    const activity = (kind: string, event_id: string): object => ({
+      type: 'event_msg',
+      payload: { type: 'sub_agent_activity', kind, event_id, agent_thread_id: 'fork' },
+    });
+    const byActivity = shared + jsonLines([activity('started', 'e'), activity('interacted', 'f')]);
+    assert.equal(readAmong({ ...files, [BASE]: byActivity }, BASE).subagentFiles?.()[0]?.callId, 'e');
   });
 
   it('take their title from what was typed in an IDE, and read logged tools as definitions', () => {

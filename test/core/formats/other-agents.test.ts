@@ -113,6 +113,20 @@ describe('OpenCode exports', () => {
     assert.deepEqual([outline(reverted).at(-1), reverted.parentSessionId], ['assistant: Which port?', 'ses_1']);
   });
 
+  it("find a subagent's export beside them, and give the command that writes it", () => {
+    const task = (callID: string, sessionId: string): JsonObject => ({
+      type: 'tool',
+      tool: 'task',
+      callID,
+      state: { status: 'completed', input: {}, output: 'Done', metadata: { sessionId } },
+    });
+    const parts = [task('a', 'ses_a'), task('b', 'ses_b'), task('c', 'ses_c; exit')];
+    const files = { 'out/parent.json': { ...session, messages: [{ info: { role: 'assistant' }, parts }] }, 'out/ses_a.json': {} };
+    const { subagentFiles, subagentCommands } = readAmong(files, 'out/parent.json');
+    assert.deepEqual(subagentFiles?.(), [{ path: 'ses_a.json', callId: 'a' }]);
+    assert.deepEqual([subagentCommands?.get('b'), subagentCommands?.has('c')], ['opencode export ses_b > ses_b.json', false]);
+  });
+
   it('are refused by name in the layout of version 2', () => {
     assert.throws(() => readRecords({ ...session, messages: [{ type: 'user', text: 'Hi' }] }), /OpenCode 2/);
   });

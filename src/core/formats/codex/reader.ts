@@ -120,6 +120,8 @@ export class CodexReader implements Reader {
     else if (event.type === 'stream_error') this.events.add({ kind: 'retry' });
     else if (event.type === 'collab_agent_spawn_end' && typeof event.new_thread_id === 'string')
       this.children.set(event.new_thread_id, asText(event.call_id));
+    else if (event.type === 'sub_agent_activity' && event.kind === 'started' && typeof event.agent_thread_id === 'string')
+      this.children.set(event.agent_thread_id, asText(event.event_id));
   }
 
   private readSession(record: JsonRecord, meta: JsonObject): void {

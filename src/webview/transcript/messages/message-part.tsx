@@ -46,6 +46,12 @@ export function MessagePart(props: Props): JSX.Element {
   return (
     <div class={`part ${kind}`} data-part={position}>
       {!(alone && kind === 'text' && notes.length === 0) && <PartHead {...props} />}
+      {part.subagentCommand && (
+        <p class="muted">
+          The subagent's messages are not in this file. To link to them, run <code>{part.subagentCommand}</code> in this file's
+          folder, then Read Transcript Again.
+        </p>
+      )}
       {rewritten === undefined ? (
         <Content {...props} />
       ) : (
