@@ -1,5 +1,5 @@
 // Where two runs first differ, in each part of what the model was sent.
-import { type Block } from '../cache/blocks';
+import type { Block } from '../cache/blocks';
 import { settingsOf } from '../cache/settings';
 import { firstMismatch, sectionDifference } from '../misses/difference';
 import type { Section } from '../providers/provider';

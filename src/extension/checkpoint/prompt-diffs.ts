@@ -27,7 +27,7 @@ export class PromptDiffs implements vscode.Disposable {
 
   /** A tab cannot be renamed, so one with an outdated title is replaced. */
   private async retitleAll(): Promise<void> {
-    for (const tab of vscode.window.tabGroups.all.flatMap((group) => group.tabs)) {
+    for (const tab of allTabs()) {
       const keys = keysOf(tab);
       const checkpoints = keys?.map(({ source }) => this.open.shownBy(vscode.Uri.parse(source))?.snapshot?.checkpoint);
       if (!keys || !checkpoints?.some(Boolean)) continue;
@@ -40,7 +40,13 @@ export class PromptDiffs implements vscode.Disposable {
         preserveFocus: true,
         background: !tab.isActive,
       });
-      await vscode.window.tabGroups.close(tab, true);
+      // The editor may have made new objects for all tabs by now, and closes only a current one.
+      await vscode.window.tabGroups.close(
+        allTabs().filter(
+          (other) => keysOf(other) && other.label === tab.label && other.group.viewColumn === tab.group.viewColumn,
+        ),
+        true,
+      );
     }
   }
 
@@ -53,6 +59,10 @@ export class PromptDiffs implements vscode.Disposable {
     this.subscription.dispose();
     this.status?.dispose();
   }
+}
+
+function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 }
 
 function keysOf({ input }: vscode.Tab): Pair<KeyRef> | undefined {
