@@ -1,3 +1,4 @@
+import { sumBy } from '../common/numbers';
 import { InputError, type Warning } from '../common/errors';
 import { decodeKey } from './decode';
 import { type JsonValue, member, placeOf } from './json-tree';
@@ -111,7 +112,7 @@ function readFailure(step: JsonValue): FailedStep[] {
 
 /** A snapshot is either flat, or has one map for each kind of variable. */
 function countVariables(snapshot: JsonValue | undefined): number {
-  return (snapshot?.children ?? []).reduce((sum, child) => sum + (child.children?.length ?? 1), 0);
+  return sumBy(snapshot?.children ?? [], (child) => child.children?.length ?? 1);
 }
 
 function nameSpan(value: JsonValue | undefined): TextSpan | undefined {

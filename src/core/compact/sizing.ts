@@ -1,4 +1,5 @@
 // Sizes a live request in a time that does not grow with what a tokenizer would take.
+import { sumBy } from '../common/numbers';
 import type { RequestBody } from '../formats/body';
 import { profileFor } from '../providers/profile';
 import { estimate, measure, type Measured } from '../tokens/measure';
@@ -25,7 +26,7 @@ export async function sizeLive(prompt: Prompt, body: RequestBody, window: number
 
 /** Evenly spread over all of the text. Wide characters are left out, as the estimate counts those one by one. */
 function sampleOf(texts: readonly string[]): string {
-  const stride = Math.max(SAMPLE_CHARS, texts.reduce((chars, { length }) => chars + length, 0) / SAMPLES);
+  const stride = Math.max(SAMPLE_CHARS, sumBy(texts, ({ length }) => length) / SAMPLES);
   let [sample, next] = ['', stride / 2];
   for (const text of texts) {
     for (; next < text.length; next += stride) sample += text.slice(next, next + SAMPLE_CHARS);

@@ -1,4 +1,5 @@
 // What the user typed, and instructions in mid-history: the text that an agent cannot look up again.
+import { sumBy } from '../common/numbers';
 import { detach, firstCodePoints, lastCodePoints } from '../text/code-points';
 import type { Item } from '../tokens/item';
 import { isInstruction } from '../transcript/message';
@@ -50,7 +51,7 @@ function readBack(summary: string): Words[] {
 /** As many as fit, in their order. The first, which is usually the task, has the first claim, and then the newest have. */
 export function quoteWords([first, ...rest]: readonly Words[]): string[] {
   if (!first) return [];
-  const restChars = rest.reduce((chars, { text }) => chars + text.length, 0);
+  const restChars = sumBy(rest, ({ text }) => text.length);
   const task = shortened(first.text, Math.max(KEPT_CHARS / 2, KEPT_CHARS - restChars));
   const newest: string[] = [];
   let room = KEPT_CHARS - task.length;

@@ -11,7 +11,8 @@ import { CallCounter, type IndexedFile, type ReaderContext } from './reader';
 import { ChatBuilder, type Piece, replyMessage, resultMessage, textMessage } from './translated/chat';
 import { titleFromPrompt } from './translated/title';
 import { itemsOf, oneDocument, type Placed } from './translated/whole-file';
-import { timeOf, tokenCount, UsageReader } from './usage';
+import { timeOf } from './time';
+import { tokenCount, UsageReader } from './usage';
 
 const SOURCES = new Set<unknown>(['system', 'user', 'agent']);
 const TOOLS: Decoder = { path: [], decode: (value) => ({ role: 'system', parts: toolParts(asObject(value).tools, ['tools']) }) };

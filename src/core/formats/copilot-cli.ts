@@ -14,7 +14,8 @@ import { folderFrom } from './storage';
 import { ChatBuilder, replyMessage, resultMessage, textMessage } from './translated/chat';
 import type { Translated } from './translated/thread-builder';
 import { titleFromName, titleFromPrompt } from './translated/title';
-import { timeOf, tokenCount, UsageReader } from './usage';
+import { timeOf } from './time';
+import { tokenCount, UsageReader } from './usage';
 
 const OPENINGS = new Set<unknown>(['session.start', 'session.resume', 'user.message', 'assistant.message']);
 

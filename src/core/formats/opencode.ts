@@ -13,7 +13,8 @@ import { ChatBuilder, NO_RESULT, type Piece, replyMessage, resultMessage, textMe
 import type { Translated } from './translated/thread-builder';
 import { titleFromName } from './translated/title';
 import { itemsOf, oneDocument, type Placed } from './translated/whole-file';
-import { timeOf, tokenCount, UsageReader } from './usage';
+import { timeOf } from './time';
+import { tokenCount, UsageReader } from './usage';
 
 const EXPORT = 'run "opencode export SESSION_ID > session.json"';
 /** It goes into a file name and a command for the user to run. */

@@ -12,7 +12,8 @@ import { folderFrom } from './storage';
 import { ChatBuilder, imageFrom, type Piece, replyMessage, resultMessage, textMessage } from './translated/chat';
 import type { Translated } from './translated/thread-builder';
 import { titleFromName, titleFromPrompt } from './translated/title';
-import { timeOf, tokenCount, UsageReader } from './usage';
+import { timeOf } from './time';
+import { tokenCount, UsageReader } from './usage';
 
 const ROLES = new Set<unknown>(['user', 'assistant', 'toolResult', 'bashExecution', 'custom', 'hookMessage']);
 

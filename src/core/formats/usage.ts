@@ -9,22 +9,6 @@ export function tokenCount(value: unknown): number | undefined {
   return typeof count === 'number' && Number.isInteger(count) && count >= 0 && count <= LIMITS.tokens ? count : undefined;
 }
 
-export function timeOf(value: unknown): number | undefined {
-  const time = typeof value === 'number' ? value * (value < 1e11 ? 1000 : 1) : parseDate(asText(value) ?? '');
-  return time > 0 && time < 1e14 ? time : undefined;
-}
-
-const UTC_TIME = /^\d{4}-\d\d-\d\dT\d\d:[0-5]\d:[0-5]\d\.\d{3}Z$/;
-let hour = { text: '-', time: NaN };
-
-/** `Date.parse` is slow, and a log has a time on every line, mostly in the same hour as the one before. */
-function parseDate(text: string): number {
-  if (!UTC_TIME.test(text)) return Date.parse(text);
-  if (!text.startsWith(hour.text)) hour = { text: text.slice(0, 13), time: Date.parse(`${text.slice(0, 13)}:00:00Z`) };
-  const pair = (at: number): number => (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
-  return hour.time + (pair(14) * 60 + pair(17)) * 1000 + pair(20) * 10 + text.charCodeAt(22) - 48;
-}
-
 /** What providers call the list price, and what they write when they have nothing to say. */
 const STANDARD = new Set([
   '',

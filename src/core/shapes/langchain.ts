@@ -1,4 +1,5 @@
 // LangChain's messages and LangGraph's state. The same fields come flat, under `data`, or under `kwargs`.
+import { sumBy } from '../common/numbers';
 import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf, valueAt } from '../json/value';
 import type { Decoded, Part, Role, StoredCall } from '../transcript/message';
 import { ANTHROPIC_BLOCKS } from './anthropic';
@@ -130,7 +131,7 @@ function storedCall({ id, usage_metadata, response_metadata }: JsonObject): Stor
   const details = asObject(usage_metadata.input_token_details);
   // OpenAI's integration puts the service tier in front of these names.
   const count = (name: string): number =>
-    Object.entries(details).reduce((sum, [key, value]) => sum + (key.endsWith(name) && typeof value === 'number' ? value : 0), 0);
+    sumBy(Object.entries(details), ([key, value]) => (key.endsWith(name) && typeof value === 'number' ? value : 0));
   const long = count('ephemeral_1h_input_tokens');
   const usage = {
     prompt_tokens: usage_metadata.input_tokens,

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { sumBy } from '../../core/common/numbers';
 import { previousAttempts } from '../../core/checkpoint/attempts';
 import type { DecodedKey } from '../../core/checkpoint/decode';
 import { describePosition } from '../../core/checkpoint/describe';
@@ -82,7 +83,7 @@ class CheckpointRows {
   }
 
   top(groups: OutlineGroup[]): KeyTreeRow[] {
-    const small = groups.reduce((sum, group) => sum + countKeys(group.keys), 0) <= SMALL;
+    const small = sumBy(groups, (group) => countKeys(group.keys)) <= SMALL;
     const notes = (this.findings.get(undefined) ?? []).map(({ code, message }) =>
       code === 'no-keys'
         ? noteRow(this.source, 'No keys', message.replace('No keys: ', ''), ICONS.info)
@@ -166,7 +167,7 @@ class CheckpointRows {
 }
 
 function countKeys(keys: OutlineKey[]): number {
-  return keys.reduce((sum, key) => sum + 1 + key.retries.length, 0);
+  return sumBy(keys, (key) => 1 + key.retries.length);
 }
 
 function noteRow(source: string, label: string, detail: string, icon: vscode.ThemeIcon): KeyTreeRow {

@@ -3,7 +3,8 @@ import { asObject, asText, type JsonObject } from '../../json/value';
 import type { Setup } from '../../transcript/transcript';
 import { isBilled, keepLargest, type Usage } from '../../transcript/usage';
 import { cacheFactsOf } from '../response';
-import { timeOf, type UsageReader } from '../usage';
+import { timeOf } from '../time';
+import type { UsageReader } from '../usage';
 import { type LoggedCall, SETUP } from './entry';
 import type { RecordedRequest, RequestRecords } from './request-records';
 

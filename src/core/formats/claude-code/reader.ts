@@ -7,7 +7,8 @@ import { type Decoded, type Decoder, isClientResult, type Origin } from '../../t
 import { isBilled } from '../../transcript/usage';
 import { ANTHROPIC_BLOCKS } from '../../shapes/anthropic';
 import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from '../reader';
-import { timeOf, UsageReader } from '../usage';
+import { timeOf } from '../time';
+import { UsageReader } from '../usage';
 import { CallLog } from './calls';
 import type { Entry } from './entry';
 import { type Client, clientAfter, eventOf } from './events';

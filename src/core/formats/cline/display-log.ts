@@ -1,7 +1,8 @@
 // What a task's other files add to its messages: each call's exact usage, and when the history was cut or edited.
 import { asList, asObject, asText, type JsonObject, textOf, tryParse } from '../../json/value';
 import { neighbourJson, type Neighbours } from '../../source/neighbours';
-import { timeOf, tokenCount, type UsageReader } from '../usage';
+import { timeOf } from '../time';
+import { tokenCount, type UsageReader } from '../usage';
 import { blocksOf } from './blocks';
 import type { TaskChange, StoredTaskMessage, TaskCall } from './task';
 

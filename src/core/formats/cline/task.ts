@@ -7,7 +7,7 @@ import { isBilled } from '../../transcript/usage';
 import type { ReaderContext } from '../reader';
 import { type Call, ThreadBuilder } from '../translated/thread-builder';
 import type { Placed } from '../translated/whole-file';
-import { timeOf } from '../usage';
+import { timeOf } from '../time';
 import { blocksOf, holdsOnlyTextResults, sentBlocks, withResultsFor } from './blocks';
 
 /** A stored message, as it is sent now. */

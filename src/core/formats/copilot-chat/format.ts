@@ -10,7 +10,8 @@ import { editorFoldersOf } from '../storage';
 import { ChatBuilder, textMessage } from '../translated/chat';
 import { titleFromName, titleFromPrompt } from '../translated/title';
 import { itemsOf, type Placed, WholeFileReader } from '../translated/whole-file';
-import { timeOf, UsageReader } from '../usage';
+import { timeOf } from '../time';
+import { UsageReader } from '../usage';
 import { isFirstState, PatchLog } from './patch-log';
 import { loggedRounds, renderedPieces, shownRounds } from './turn';
 

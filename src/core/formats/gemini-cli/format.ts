@@ -11,7 +11,8 @@ import { folderFrom } from '../storage';
 import { ThreadBuilder } from '../translated/thread-builder';
 import { titleFromName, titleFromPrompt } from '../translated/title';
 import { itemsOf, type Placed, WholeFileReader } from '../translated/whole-file';
-import { timeOf, UsageReader } from '../usage';
+import { timeOf } from '../time';
+import { UsageReader } from '../usage';
 import { holdsResults, partsOf, replyParts, resultParts } from './contents';
 
 const NOTICES = new Set<unknown>(['info', 'warning', 'error']);

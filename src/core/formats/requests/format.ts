@@ -6,7 +6,7 @@ import { decodeBodyAs, findList } from '../body';
 import type { RecordFormat } from '../format';
 import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from '../reader';
 import { StoredCalls } from '../stored-calls';
-import { timeOf } from '../usage';
+import { timeOf } from '../time';
 import { RequestCallLog, warnIfContinued } from './call-log';
 import { documentInRecord } from './document';
 import { findLoggedBody, isOtherService, loggedCallOf } from './log-entry';

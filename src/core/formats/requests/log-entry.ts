@@ -7,7 +7,7 @@ import type { Ref } from '../../store/store';
 import { endpointOf } from '../../traffic/endpoint';
 import { parseResponse } from '../../traffic/response-body';
 import { findList } from '../body';
-import { timeOf } from '../usage';
+import { timeOf } from '../time';
 import type { LoggedExchange } from './call-log';
 import { documentInRecord, documentOfValue } from './document';
 

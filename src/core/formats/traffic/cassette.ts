@@ -7,7 +7,7 @@ import { type ByteSource, toText } from '../../source/bytes';
 import { formatBytes } from '../../text/format';
 import type { TextFormat } from '../format';
 import type { IndexedFile, ReaderContext } from '../reader';
-import { timeOf } from '../usage';
+import { timeOf } from '../time';
 import { type Exchange, ExchangeLog } from './exchange';
 import type { parseYaml } from './yaml';
 

@@ -1,11 +1,12 @@
 // HTTP Archives, as browsers, proxies and Polly.js save them.
+import { sumBy } from '../../common/numbers';
 import { locate, locateChildren } from '../../json/locate';
 import type { JsonRecord } from '../../json/records';
 import { asList, asObject, asText, asTexts, tryParse, valueAt } from '../../json/value';
 import { fromBase64 } from '../../source/base64';
 import type { RecordFormat } from '../format';
 import type { Reader, ReaderContext } from '../reader';
-import { timeOf } from '../usage';
+import { timeOf } from '../time';
 import { ExchangeLog } from './exchange';
 
 const ENTRIES = ['log', 'entries'];
@@ -50,7 +51,7 @@ function contentOf(content: unknown): unknown {
   if (encoding !== 'base64' || typeof text !== 'string') return text;
   // Polly keeps the chunks as they came, in a JSON list.
   const chunks = (text.startsWith('[') ? asTexts(tryParse(text)) : [text]).flatMap((chunk) => fromBase64(chunk) ?? []);
-  const bytes = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
+  const bytes = new Uint8Array(sumBy(chunks, ({ length }) => length));
   let at = 0;
   for (const chunk of chunks) {
     bytes.set(chunk, at);

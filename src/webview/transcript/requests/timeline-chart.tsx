@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { sumBy } from '../../../core/common/numbers';
 import { describeCause, formatPrice } from '../../../core/words/session';
 import { formatCompact, formatCount } from '../../../core/text/format';
 import type { PricedRequest } from '../../../core/cost/timeline';
@@ -58,7 +59,7 @@ export function TimelineChart({ calls, selected, onSelect }: Props): JSX.Element
           const box = (at: number, from: number, to: number, width = half): string =>
             `M${x(at - width)} ${y(from)}V${y(to)}H${x(at + width)}V${y(from)}z`;
           const stacked = (call: PricedRequest, depth: number): number =>
-            layers.slice(0, depth).reduce((sum, [, , tokens]) => sum + tokens(call), 0);
+            sumBy(layers.slice(0, depth), ([, , tokens]) => tokens(call));
           return (
             <>
               {pointed !== undefined && <path class="pointed-bar" d={box(pointed, 0, highest, 0.5)} />}

@@ -1,7 +1,7 @@
 // Spans, from the layouts of OTLP, Tempo, Jaeger and flat lists.
 import { type Located, locateChildren } from '../../../json/locate';
 import { asList, asObject, asText, isObject, type JsonObject, nestsDeeper } from '../../../json/value';
-import { timeOf } from '../../usage';
+import { timeOf } from '../../time';
 
 /** The keys on the way from a document to its spans. */
 const CONTAINERS = [
