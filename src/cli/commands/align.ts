@@ -1,14 +1,14 @@
 import { alignmentOf } from '../../core/alignment/align';
 import { Comparison } from '../../core/alignment/comparison';
 import {
-  describeMiss,
+  describeNearestMiss,
   describeOutcome,
   describeRange,
   describeVerdict,
   describeWindowAtStart,
   describeWrongChoice,
   SHAPE_MEANINGS,
-} from '../../core/alignment/describe';
+} from '../../core/words/alignment';
 import type { Alignment } from '../../core/alignment/model';
 import { type Side, sideOf } from '../../core/alignment/side';
 import { SHAPE_NAMES, SHAPES, type StoredHistory } from '../../core/alignment/stored-history';
@@ -72,7 +72,7 @@ function report({ stored, replay }: Comparison, alignment: Omit<Alignment, 'warn
     disputed && `At risk:\n${listing(replay, disputed.from, disputed.to)}`,
     notStored.length > 0 && `Before the match, and not in the store:\n${listing(replay, 0, notStored.length)}`,
     nearestMiss &&
-      `Closest match: ${describeMiss(alignment, nearestMiss)}` +
+      `Closest match: ${describeNearestMiss(alignment, nearestMiss)}` +
         (difference ? `\n  stored  ${difference.stored ?? '(absent)'}\n  replay  ${difference.replay ?? '(absent)'}` : ''),
     nearestMiss && 'If these are two runs, and not a store and its replay, "transcript-lens diff" shows where they differ.',
     'Token counts are estimates.',

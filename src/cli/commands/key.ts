@@ -1,5 +1,5 @@
 import { decodeKey } from '../../core/checkpoint/decode';
-import { dimensionFacts, epochFact } from '../../core/checkpoint/describe';
+import { dimensionFacts, epochFact } from '../../core/words/checkpoint';
 import type { Command } from '../command';
 import { table } from '../terminal';
 

@@ -1,7 +1,8 @@
-import { describePosition, describeRetry, PHASE_NAMES } from '../../core/checkpoint/describe';
+import { describePosition, describeRetry, PHASE_NAMES } from '../../core/words/checkpoint';
 import { type Finding, findingsOf } from '../../core/checkpoint/findings';
 import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
-import { describeResume, keysAtPosition, positionMark } from '../../core/checkpoint/position';
+import { describeResume, positionMark } from '../../core/words/resume';
+import { keysAtPosition } from '../../core/checkpoint/position';
 import { readCheckpoint } from '../../core/checkpoint/read';
 import { inFile } from '../../core/common/errors';
 import { formatCount, oneLine, plural } from '../../core/text/format';

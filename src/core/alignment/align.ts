@@ -1,4 +1,4 @@
-import { warningsOf } from './describe';
+import { warningsOf } from '../words/alignment';
 import type { Alignment, Findings } from './model';
 import type { StoredHistory } from './stored-history';
 

@@ -1,5 +1,5 @@
 import { type DecodedKey, retriedKey } from './decode';
-import { PHASE_NAMES } from './describe';
+import { PHASE_NAMES } from '../words/checkpoint';
 import type { Checkpoint, FailedStep, StoredPrompt } from './model';
 import { PIPELINE_PHASES, sectionOf } from './order';
 import { keysAtPosition } from './position';

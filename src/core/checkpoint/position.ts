@@ -1,14 +1,9 @@
 // Where the run stood. A checkpoint gives a phase and two counters, but not the key that the run asks for next.
-import { listSome, oneLine } from '../text/format';
 import type { DecodedKey } from './decode';
 import type { Checkpoint, RunState } from './model';
-import { isResumable } from './replay';
 
 /** Phases that come after the last prompt. */
-const PAST_PROMPTS = new Map([
-  ['complete', 'The run is complete, so no prompt is replayed.'],
-  ['finalvalidation', 'The run stood at final validation, which has no prompt.'],
-]);
+const PAST_PROMPTS = ['complete', 'finalvalidation'] as const;
 const PROMPT_PHASES = ['planning', 'development', 'commitmessage', 'review'];
 
 /** The stored keys at which the run may have stood, in pipeline order. Among several, the file cannot tell. */
@@ -18,7 +13,7 @@ export function keysAtPosition({ prompts, run }: Checkpoint): string[] {
 
 function isAtPosition(key: DecodedKey, { phase = '', iteration, pass }: RunState): boolean {
   const stood = plain(phase);
-  if (key.legacy !== false || PAST_PROMPTS.has(stood)) return false;
+  if (key.legacy !== false || PAST_PROMPTS.some((past) => past === stood)) return false;
   const during = (name: string): boolean => stood === name || !namesStep(stood);
   switch (key.phase) {
     case 'planning':
@@ -48,22 +43,10 @@ function plain(name: string): string {
   return name.toLowerCase().replace(/[^a-z]/g, '');
 }
 
-/** A few words for a key among `keysAtPosition`. */
-export function positionMark(atPosition: readonly string[]): string {
-  return atPosition.length === 1 ? 'run stood here' : 'run may have stood here';
-}
+export type NoKeyReason = (typeof PAST_PROMPTS)[number] | 'not-stored' | 'no-step';
 
-export function describeResume(checkpoint: Checkpoint): string | undefined {
-  if (checkpoint.prompts.size === 0) return undefined;
-  if (!isResumable(checkpoint)) return 'This checkpoint cannot be resumed, so no prompt is replayed.';
-  const stood = plain(checkpoint.run.phase ?? '');
-  const keys = keysAtPosition(checkpoint).map((key) => oneLine(key, 60));
-  if (keys.length > 1) return `The file cannot tell which key is next: ${listSome(keys, 3)}.`;
-  if (keys.length === 1) return `The run stood at ${keys.join()}.`;
-  return (
-    PAST_PROMPTS.get(stood) ??
-    (namesStep(stood)
-      ? 'No prompt is stored for the step at which the run stood.'
-      : 'The file cannot tell which key is next: its phase names no step, and no key has its iteration or pass.')
-  );
+/** Why `keysAtPosition` found none. */
+export function whyNoKey({ phase = '' }: RunState): NoKeyReason {
+  const stood = plain(phase);
+  return PAST_PROMPTS.find((past) => past === stood) ?? (namesStep(stood) ? 'not-stored' : 'no-step');
 }

@@ -1,4 +1,4 @@
-import type { CheckpointFact } from './describe';
+import type { CheckpointFact } from '../words/checkpoint';
 import type { Checkpoint, StoredPrompt } from './model';
 
 type ReplayOutcome = 'replayed' | 'replayed unchecked' | 'built afresh';

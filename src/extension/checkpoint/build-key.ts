@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { PHASE_NAMES } from '../../core/checkpoint/describe';
+import { PHASE_NAMES } from '../../core/words/checkpoint';
 import { MAX_DIMENSION, NORMAL, parseDimension, PromptScopeKey, type Retry } from '../../core/checkpoint/scope-key';
 import { inert } from '../command';
 import { distinctName } from '../file-names';

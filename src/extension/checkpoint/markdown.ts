@@ -1,17 +1,12 @@
 import * as vscode from 'vscode';
-import { describeSharedPrefix, previousAttempts } from '../../core/checkpoint/attempts';
+import { describeSharedPrefix } from '../../core/words/shared-prefix';
+import { previousAttempts } from '../../core/checkpoint/attempts';
 import type { DecodedKey } from '../../core/checkpoint/decode';
-import {
-  dimensionFacts,
-  epochFact,
-  type CheckpointFact,
-  failureFacts,
-  promptFacts,
-  runFacts,
-} from '../../core/checkpoint/describe';
+import { dimensionFacts, epochFact, type CheckpointFact, failureFacts, promptFacts, runFacts } from '../../core/words/checkpoint';
 import { findingsOf } from '../../core/checkpoint/findings';
 import type { Checkpoint, FailedStep, StoredPrompt } from '../../core/checkpoint/model';
-import { describeResume, keysAtPosition } from '../../core/checkpoint/position';
+import { describeResume } from '../../core/words/resume';
+import { keysAtPosition } from '../../core/checkpoint/position';
 import { isResumable, replayFacts } from '../../core/checkpoint/replay';
 import { oneLine } from '../../core/text/format';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { describePosition } from '../../core/checkpoint/describe';
+import { describePosition } from '../../core/words/checkpoint';
 import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
 import { InputError } from '../../core/common/errors';
 import { oneLine } from '../../core/text/format';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Grouping } from '../../core/checkpoint/outline';
-import { describeResume } from '../../core/checkpoint/position';
+import { describeResume } from '../../core/words/resume';
 import { inert } from '../command';
 import { distinctName } from '../file-names';
 import { makeRoomForScopeKeys, registerSpacers } from './make-room';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { describeOutcome, describeWindowAtStart, describeWrongChoice, SHAPE_MEANINGS } from '../../core/alignment/describe';
+import { describeOutcome, describeWindowAtStart, describeWrongChoice, SHAPE_MEANINGS } from '../../core/words/alignment';
 import type { Findings } from '../../core/alignment/model';
 import { SHAPE_NAMES, SHAPES, type StoredHistory } from '../../core/alignment/stored-history';
 

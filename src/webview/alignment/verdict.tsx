@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { describeMiss, describeVerdict, warningsOf } from '../../core/alignment/describe';
+import { describeNearestMiss, describeVerdict, warningsOf } from '../../core/words/alignment';
 import type { Findings } from '../../core/alignment/model';
 import type { StoredHistory } from '../../core/alignment/stored-history';
 import { plural } from '../../core/text/format';
@@ -17,7 +17,7 @@ export function Verdict({ findings }: { findings: Findings }): JSX.Element {
       {nearestMiss && (
         <div class="miss">
           <p>
-            <strong>Closest match.</strong> {describeMiss(findings, nearestMiss)}
+            <strong>Closest match.</strong> {describeNearestMiss(findings, nearestMiss)}
           </p>
           {nearestMiss.difference && <FieldDifference difference={nearestMiss.difference} />}
           <p>

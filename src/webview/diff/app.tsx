@@ -1,7 +1,7 @@
 import { Fragment, type JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { RUN_NAMES, type RunDiff, type RunDifference } from '../../core/diff/model';
-import { sharedPrefixLength } from '../../core/checkpoint/attempts';
+import { sharedPrefixLength } from '../../core/text/common-ends';
 import { describeOtherSections, describeRunVerdict, RUN_LABELS, totalsRows } from '../../core/words/run-diff';
 import type { DiffPageApi } from '../../service/diff/protocol';
 import { connect, useSavedState } from '../shared/host';

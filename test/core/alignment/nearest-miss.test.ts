@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { describeMiss } from '../../../src/core/alignment/describe';
+import { describeNearestMiss } from '../../../src/core/words/alignment';
 import { firstDifference } from '../../../src/core/alignment/difference';
 import { MAX_VOTES } from '../../../src/core/alignment/nearest-place';
 import { check, letters, say } from './support';
@@ -8,7 +8,7 @@ import { check, letters, say } from './support';
 function told(stored: object[], replay: object[]): string {
   const alignment = check(stored, replay);
   assert.ok(alignment.nearestMiss);
-  return describeMiss(alignment, alignment.nearestMiss);
+  return describeNearestMiss(alignment, alignment.nearestMiss);
 }
 
 describe('the closest match', () => {
@@ -90,7 +90,7 @@ describe('the first differing field', () => {
 describe('a store that already has duplicates', () => {
   it('is told the longest run that it holds twice', () => {
     const alignment = check(letters('aBcDaBcDeF'), letters('aBcDeFg'));
-    assert.match(describeMiss(alignment, alignment.nearestMiss!), /^The store already holds #0–3 again as #4–7\./);
+    assert.match(describeNearestMiss(alignment, alignment.nearestMiss!), /^The store already holds #0–3 again as #4–7\./);
     assert.equal(check(letters('aBaC'), letters('xY')).nearestMiss?.storedTwice, null);
   });
 });

@@ -1,11 +1,8 @@
 import assert from 'node:assert/strict';
-import {
-  describeCacheReuse,
-  describeSharedPrefix,
-  previousAttempts,
-  sharedPrefixLength,
-} from '../../../src/core/checkpoint/attempts';
-import { comparisonReport } from '../../../src/core/checkpoint/compare';
+import { describeCacheReuse, describeSharedPrefix } from '../../../src/core/words/shared-prefix';
+import { previousAttempts } from '../../../src/core/checkpoint/attempts';
+import { sharedPrefixLength } from '../../../src/core/text/common-ends';
+import { comparisonReport } from '../../../src/core/words/checkpoint-comparison';
 import type { Checkpoint } from '../../../src/core/checkpoint/model';
 import { checkpointOf } from './support';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parse, type ParseError } from 'jsonc-parser';
-import { comparisonReport } from '../../../src/core/checkpoint/compare';
+import { comparisonReport } from '../../../src/core/words/checkpoint-comparison';
 import { decodeKey, keyInText } from '../../../src/core/checkpoint/decode';
 import { findingsOf } from '../../../src/core/checkpoint/findings';
 import { formatCheckpoint } from '../../../src/core/checkpoint/formatted';

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { outline, type OutlineGroup, type OutlineKey } from '../../../src/core/checkpoint/outline';
-import { describeResume, keysAtPosition } from '../../../src/core/checkpoint/position';
+import { describeResume } from '../../../src/core/words/resume';
+import { keysAtPosition } from '../../../src/core/checkpoint/position';
 import { checkpointOf, SEED } from './support';
 
 const IN_ORDER = [

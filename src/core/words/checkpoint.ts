@@ -1,7 +1,7 @@
 import { formatCount, formatDuration, oneLine, plural } from '../text/format';
-import type { DecodedKey } from './decode';
-import type { Checkpoint, FailedStep, StoredPrompt } from './model';
-import type { Retry } from './scope-key';
+import type { DecodedKey } from '../checkpoint/decode';
+import type { Checkpoint, FailedStep, StoredPrompt } from '../checkpoint/model';
+import type { Retry } from '../checkpoint/scope-key';
 
 /** A label and its value. The editor and the command line show the same facts in the same words. */
 export type CheckpointFact = readonly [label: string, value: string];

@@ -1,8 +1,8 @@
 // The editor and the command line say the same things in the same words.
 import type { Warning } from '../common/errors';
 import { formatCount, plural } from '../text/format';
-import type { Findings, NearestMiss, NoMatchReason, Stretch } from './model';
-import type { StoredHistory } from './stored-history';
+import type { Findings, NearestMiss, NoMatchReason, Stretch } from '../alignment/model';
+import type { StoredHistory } from '../alignment/stored-history';
 
 export const SHAPE_MEANINGS: Record<StoredHistory, string> = {
   complete: 'the store holds everything said so far',
@@ -51,7 +51,7 @@ export function describeVerdict({ reason, duplicates, disputed, occurrences, out
   return `Nothing aligns: ${REASONS[reason]}. The whole replay is appended${again}.`;
 }
 
-export function describeMiss({ storedMessages, replayMessages }: Findings, miss: NearestMiss): string {
+export function describeNearestMiss({ storedMessages, replayMessages }: Findings, miss: NearestMiss): string {
   const { at, equal, storedIndex, replayIndex, difference, foundAt, storedTwice } = miss;
   const place = at < 0 ? `stored #${-at} beside replay #0` : `stored #0 beside replay #${at}`;
   const sentences = [
