@@ -15,7 +15,7 @@ export interface LoopRequest {
   messages: { role: 'user' | 'assistant'; content: Block[] }[];
 }
 
-export interface LoopResult {
+interface LoopResult {
   /** In input tokens at list price. */
   cost: number;
   cuts: number;

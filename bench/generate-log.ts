@@ -3,7 +3,7 @@ import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { Filler } from './filler';
 import { Random } from './random';
 
-export interface LogOptions {
+interface LogOptions {
   requests: number;
   /** Send only the last so many messages, and make them short. Otherwise a new conversation begins after every 100 requests. */
   window?: number;

@@ -5,7 +5,7 @@ import type { UsageTotals } from '../src/core/transcript/usage';
 import { Filler } from './filler';
 import { Random } from './random';
 
-export interface SessionOptions {
+interface SessionOptions {
   /** Stop after the first whole turn that reaches this size, */
   bytes?: number;
   /** or when this many messages have been written: exactly, if the number is even. */
@@ -18,7 +18,7 @@ export interface SessionOptions {
 }
 
 /** What the generator wrote, counted by itself, to check a reader against. */
-export interface SessionFacts {
+interface SessionFacts {
   bytes: number;
   lines: number;
   /** Of the live history. */

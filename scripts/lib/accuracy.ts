@@ -4,7 +4,7 @@ import type { PricedRequest } from '../../src/core/cost/timeline';
 const CLOSE = 0.02;
 
 /** How the predicted reads of some requests compare with the recorded ones. */
-export interface Accuracy {
+interface Accuracy {
   requests: number;
   close: number;
   /** For each request after a real compaction: the error as a share of the prompt, ascending. */

@@ -13,9 +13,9 @@ import { type Input, inputFromBytes, openInput } from './input';
 import { neighboursOf } from './neighbours';
 import { writeAtomically } from './write-file';
 
-export type TranscriptFile = { name: string; path: string } | { name: string; bytes: Uint8Array };
+type TranscriptFile = { name: string; path: string } | { name: string; bytes: Uint8Array };
 export type TranscriptEvent = { kind: 'progress'; progress: Progress } | { kind: 'changed' };
-export type FileChange = 'same' | 'grown' | 'replaced';
+type FileChange = 'same' | 'grown' | 'replaced';
 
 export type TranscriptApi = Omit<TranscriptService, 'update'> & {
   /** Returns the size of the content, which is not the file's if that had to be converted. */

@@ -19,7 +19,7 @@ import { basename, dirname, join } from 'node:path';
 import { InputError } from '../core/common/errors';
 import { fileError } from './file-errors';
 
-export interface WriteOptions {
+interface WriteOptions {
   /** The file that was read, or `-` for standard input. It is never replaced, under whatever name or link. */
   source: string;
   /** Other files that were read, and are kept likewise, each under what it is. */

@@ -14,7 +14,7 @@ const LISTED = 20;
 const LEAD = 10;
 const QUOTE = 120;
 
-export interface SessionMatch {
+interface SessionMatch {
   place: TranscriptPlace;
   role: Message['role'];
   quote: string;

@@ -10,7 +10,7 @@ import { loadParts } from '../transcript/body';
 import { type Message, type MessageRef, type Part, speakerOf } from '../transcript/message';
 import type { Side } from './side';
 
-export interface ComparableContents {
+interface ComparableContents {
   role: string | undefined;
   contents: unknown[];
 }

@@ -11,7 +11,7 @@ import type { PreviewOptions } from './preview';
 /** An estimate has to be this much lower to count as better. */
 const CLEARLY = 0.9;
 
-export interface PlanMerits {
+interface PlanMerits {
   /** Messages whose words from the user it cuts, or moves into a summary. */
   userMessages: number;
   /** Where the file holds later calls. */

@@ -5,7 +5,7 @@ import type { Cause } from '../misses/cause';
 import { isLogged } from '../transcript/history';
 import type { Thread, Transcript } from '../transcript/transcript';
 
-export interface CheckOptions {
+interface CheckOptions {
   minHitRate?: number;
   maxMisses?: number;
   /** Leading causes that `maxMisses` does not count. */

@@ -14,7 +14,7 @@ const MASKING: Clearing = { ...DEFAULT_CLEARING, trigger: 0, keep: 10 };
 /** Of the trigger, where no `clear_at_least` is given. */
 const CLEARED_SHARE = 0.3;
 
-export interface PolicyCut {
+interface PolicyCut {
   firstChange: number;
   /** Every message from `firstChange` on. */
   rest: Item[];
@@ -23,7 +23,7 @@ export interface PolicyCut {
 }
 
 /** A replayed history, just before a request. */
-export interface ReplayedHistory {
+interface ReplayedHistory {
   items: readonly Item[];
   /** How many leading items the request before sent as they are. */
   unchanged: number;

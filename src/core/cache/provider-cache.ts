@@ -3,7 +3,7 @@ import { hasExpired, secondsBetween } from '../providers/lifetime';
 import type { CacheRule } from '../providers/provider';
 
 /** Stands for all of a prompt up to some place. */
-export type PrefixKey = number | object;
+type PrefixKey = number | object;
 
 /** A cache marker, in segment `end` after its first `parts` blocks. */
 export interface Mark {

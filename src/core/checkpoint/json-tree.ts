@@ -4,7 +4,7 @@ import { tryParse } from '../json/value';
 import type { TextSpan } from './model';
 
 /** A text, and one byte for each of its UTF-16 units, so that the scanner's offsets are the editor's. */
-export interface JsonText {
+interface JsonText {
   text: string;
   units: Uint8Array;
 }

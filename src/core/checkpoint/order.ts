@@ -7,7 +7,7 @@ const RETRY_MODES = ['normal', 'sameAgent', 'xsd'];
 const RANKED_LENGTH = 200;
 
 /** The parts of a run, in order: the iterations, the review passes, then the keys that belong to neither. */
-export type RunSection = (typeof SECTIONS)[number];
+type RunSection = (typeof SECTIONS)[number];
 
 export function sectionOf(key: DecodedKey): RunSection {
   if (key.phase === 'unknown') return 'unknown';

@@ -3,7 +3,7 @@
 const OPENING =
   /<(system[-_][a-z]+|[a-z_-]{0,20}reminder|ide_[a-z_]+|local-command-[a-z]+|bash-std[a-z]+|task-notification|environment_[a-z]+|user_instructions|turn_aborted)>/g;
 
-export interface ClientBlock {
+interface ClientBlock {
   start: number;
   end: number;
 }

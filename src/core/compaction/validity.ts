@@ -8,7 +8,7 @@ import type { SizedHistory } from './sized-history';
 
 const MOST_PROBLEMS = 50;
 
-export type Validity = Pick<Preview, 'valid' | 'validity' | 'validityReason' | 'problems' | 'warnings'>;
+type Validity = Pick<Preview, 'valid' | 'validity' | 'validityReason' | 'problems' | 'warnings'>;
 
 export function validityOf(sized: SizedHistory, run: Execution, file: FileCheck): Validity {
   const problems = [...problemsOfDrop(sized, run.dropped), ...voidedThinking(run)];

@@ -4,7 +4,7 @@ import type { PriceList, Rates, ServedRates } from '../providers/prices';
 import { type Usage, withoutPasses } from '../transcript/usage';
 
 /** All that a bill depends on. It survives JSON. */
-export interface BilledCall {
+interface BilledCall {
   model?: string | undefined;
   usage: Usage;
   time?: number | undefined;

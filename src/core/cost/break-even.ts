@@ -1,7 +1,7 @@
 import type { Cost } from '../analysis/preview';
 import { exactCost, type Rates, type Split, toDollars } from '../providers/prices';
 
-export interface Priced {
+interface Priced {
   split: Split;
   rates: Rates;
 }

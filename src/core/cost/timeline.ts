@@ -39,7 +39,7 @@ export interface PricedRequest {
   shrankBy?: number;
 }
 
-export interface ConversationSummary {
+interface ConversationSummary {
   number: number;
   /** The file's own name for it. */
   name?: string;

@@ -14,14 +14,14 @@ import { largeResults } from './large-results';
 import type { Branch, RuleMatch, PartAt, RunFinding } from './model';
 import { repeats } from './repeats';
 
-export interface ThreadFindings {
+interface ThreadFindings {
   /** Distinct calls whose result is marked as an error, with those that the user refused. */
   failedCalls: number;
   /** In the order of the file. */
   findings: RunFinding[];
 }
 
-export interface FindingsOptions {
+interface FindingsOptions {
   /** The selected history, to which `index` refers. */
   messages?: readonly Message[];
   /** From `messageCosts`. Without them, findings have no `cost`. */

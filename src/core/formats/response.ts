@@ -8,7 +8,7 @@ import { addExtra, isAnthropicUsage, statedLongWrite, termsOf, tokenCount, Usage
 
 export type CacheFacts = Pick<Request, 'stated' | 'upstream' | 'appliedEdits' | 'hidesCache'>;
 
-export interface ResponseFacts {
+interface ResponseFacts {
   id: string | undefined;
   /** The one that really served the call. */
   model: string | undefined;

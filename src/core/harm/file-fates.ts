@@ -2,7 +2,7 @@ import type { Execution } from '../compaction/execute';
 import type { SizedHistory } from '../compaction/sized-history';
 import { risksOf } from './risk';
 
-export interface FileFates {
+interface FileFates {
   /** Files with a result that the plan leaves whole: pinned ones first, then those most likely to be needed. */
   kept: string[];
   /** The last to be changed first. */

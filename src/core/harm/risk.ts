@@ -6,7 +6,7 @@ import { type Item, opensReply } from '../tokens/item';
 import { type FileUse, fileUses } from './file-use';
 import { quotableIn } from './quotable';
 
-export interface Risk {
+interface Risk {
   /** The calls that the next 25 requests are expected to strand if it is shortened, or dropped with all before it. */
   shortened: number;
   dropped: number;

@@ -27,14 +27,14 @@ const LEAST_LINES = 3;
 const REQUESTS_AFTER_CUT = 25;
 
 /** Indices are those of the history before the compaction. Sizes are estimates. */
-export interface LostResult {
+interface LostResult {
   index: number;
   tool: string;
   file: string | null;
   tokens: number;
 }
 
-export interface ReadAgain extends Omit<LostResult, 'index'> {
+interface ReadAgain extends Omit<LostResult, 'index'> {
   /** Of the call, in the file. */
   line: number;
   request: number;

@@ -9,7 +9,7 @@ import type { LaterUse, StrandedCall } from './later-use';
 import type { QuoteFinder } from './quote-finder';
 
 /** A prompt whose text can be read. */
-export interface ReadablePrompt {
+interface ReadablePrompt {
   preamble: readonly Item[];
   items: readonly Item[];
   rewriter: Rewriter;

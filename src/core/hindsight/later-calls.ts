@@ -12,7 +12,7 @@ export interface LaterCall extends Pick<StrandedCall, 'line' | 'tool' | 'request
   quotes: Quote[];
 }
 
-export interface LaterCalls {
+interface LaterCalls {
   /** Each with only those quotes that no later message had supplied before it. */
   calls: LaterCall[];
   finder: QuoteFinder;

@@ -3,7 +3,7 @@ import { InputError } from '../common/errors';
 import { type Member, OPEN_OBJECT, scanValue, toStrictJson } from './scan';
 import { type Path, tryParse } from './value';
 
-export interface Child extends Member {
+interface Child extends Member {
   key: string | number;
 }
 

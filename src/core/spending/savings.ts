@@ -21,7 +21,7 @@ export interface SavingChange extends PolicyInfo {
   strandedCalls: number;
 }
 
-export interface RankedChange extends SavingChange {
+interface RankedChange extends SavingChange {
   /** Where it saves most. */
   sessions: { file: string; saving: number }[];
 }

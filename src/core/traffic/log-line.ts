@@ -4,7 +4,7 @@ import { asObject, asText, isObject, type JsonObject, tryParse } from '../json/v
 import { withoutCredentials } from './credentials';
 import { parseResponse } from './response-body';
 
-export interface SentCall {
+interface SentCall {
   /** When it began, in milliseconds since 1970. */
   time: number;
   /** Where the URL names it. */

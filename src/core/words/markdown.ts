@@ -25,7 +25,7 @@ import {
 import { STEP_COLUMNS, stepRows } from './steps';
 import { describeAssumptions, describeFix, describeTotal, verdictOf } from './verdict';
 
-export interface ReportOptions {
+interface ReportOptions {
   /** The file's name. */
   name: string;
   analysis: HistoryAnalysis;

@@ -56,7 +56,7 @@ export function describeOtherSections({ differences, notCompared }: RunDiff): st
   return [...listed('The same', same), ...listed('Not compared, since a file does not record it', notCompared)];
 }
 
-export interface TotalsRow extends BothRuns<string> {
+interface TotalsRow extends BothRuns<string> {
   label: string;
   /** B less A. Empty if they are equal, or one is unknown. */
   change: string;

@@ -7,7 +7,7 @@ import type { Status } from '../../service/transcript/protocol';
 import { fileFor, nameOf, startWorker } from '../start-worker';
 import { readSettings } from './settings';
 
-export interface ReaderListener {
+interface ReaderListener {
   onStatus(status: Status): void;
   /** The worker has seen the file change. */
   onChange(): void;

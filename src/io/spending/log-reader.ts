@@ -24,12 +24,12 @@ export interface ReaderSettings {
   prices: UserPrices;
 }
 
-export interface FilesProgress {
+interface FilesProgress {
   done: number;
   total: number;
 }
 
-export type FileResult<T> = { file: SessionFile } & ({ value: T; error?: undefined } | { error: InputError });
+type FileResult<T> = { file: SessionFile } & ({ value: T; error?: undefined } | { error: InputError });
 
 export class LogReader {
   readonly prices: UserPrices;

@@ -14,7 +14,7 @@ export interface HistoryChoice {
   line?: number;
 }
 
-export interface FoundHistory extends HistoryChoice {
+interface FoundHistory extends HistoryChoice {
   prompt: Prompt;
 }
 

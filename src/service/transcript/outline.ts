@@ -7,7 +7,7 @@ import { loadParts } from '../../core/transcript/body';
 import { isClientResult, type Message } from '../../core/transcript/message';
 import { turnsTo } from '../../core/transcript/transcript';
 
-export interface UserPrompt {
+interface UserPrompt {
   index: number;
   text: string;
   time?: number;

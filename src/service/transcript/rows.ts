@@ -25,7 +25,7 @@ export type RowState = 'kept' | 'resent' | 'rewritten' | 'dropped';
 export type Rule = 'cacheEnd' | 'marker' | 'break' | 'summary';
 
 /** What a plan, or one step of it, does to a message. */
-export interface RowOutcome {
+interface RowOutcome {
   state: RowState;
   changes: string;
   tokens: number;

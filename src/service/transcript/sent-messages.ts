@@ -11,7 +11,7 @@ export interface SentQuery {
   around?: number;
 }
 
-export interface SentMessage {
+interface SentMessage {
   index: number;
   role: Role;
   tools: string;

@@ -14,7 +14,7 @@ import { inSlices, type Job } from './jobs';
 import { changesTo, type EvaluatedPlan, toolsOf } from './evaluated-plan';
 import { downsample } from './downsample';
 
-export interface Removal {
+interface Removal {
   index: number;
   /** How many messages follow it. */
   age: number;

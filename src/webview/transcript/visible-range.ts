@@ -2,7 +2,7 @@
 import { useEffect, useState } from 'preact/hooks';
 
 /** `from` and `to` are in tokens. `reading` is the current row's message if that is in sight, else the first one's. */
-export type VisibleRange = { from: number; to: number; reading: number } | undefined;
+type VisibleRange = { from: number; to: number; reading: number } | undefined;
 
 const listeners = new Set<(visibleRange: VisibleRange) => void>();
 let latest: VisibleRange;

@@ -12,7 +12,7 @@ const THEMES = {
   'high-contrast': { name: 'Dark High Contrast', marker: 'hc-black' },
   'high-contrast-light': { name: 'Light High Contrast', marker: 'hc-light' },
 };
-export type Theme = keyof typeof THEMES;
+type Theme = keyof typeof THEMES;
 export const THEME_KINDS = Object.keys(THEMES) as Theme[];
 
 /** A real VS Code with the packaged extension, driven as a user would. The selectors are VS Code's internals, and belong here. */

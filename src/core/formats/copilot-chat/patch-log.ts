@@ -6,7 +6,7 @@ import type { Placed } from '../translated/whole-file';
 const [SET, APPEND, DELETE] = [1, 2, 3];
 
 /** Turns that were cut off the chat, and the id of the turn that they followed. */
-export interface UndoneTurns {
+interface UndoneTurns {
   after: unknown;
   turns: Placed[];
 }

@@ -3,8 +3,7 @@ import { isNode, LineCounter, parseDocument, type ScalarTag } from 'yaml';
 import type { Path } from '../../json/value';
 import { fromBase64 } from '../../source/base64';
 
-export type ParsedYaml =
-  { value: unknown; lineOf(path: Path): number } | { fault: string; place?: { line: number; column: number } };
+type ParsedYaml = { value: unknown; lineOf(path: Path): number } | { fault: string; place?: { line: number; column: number } };
 
 /** Ruby's spelling of `!!binary`. Any other tag of a language is ignored, and its value read as plain data. */
 const RUBY_BINARY: ScalarTag = { tag: '!binary', resolve: fromBase64 };

@@ -4,7 +4,7 @@ import type { LaterUse, StrandedCall } from '../../../core/hindsight/later-use';
 import { type Ready, useJob } from '../connection';
 
 /** What the plan takes from the agent, by message. */
-export interface Harm {
+interface Harm {
   /** Absent until it is known, and null where no tool call follows. */
   laterUse?: LaterUse | null;
   error?: string;

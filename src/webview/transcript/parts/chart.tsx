@@ -2,7 +2,7 @@ import './chart.css';
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 
-export interface Axis {
+interface Axis {
   from: number;
   to: number;
   format: (value: number) => string;
@@ -19,7 +19,7 @@ export interface Scales {
 }
 
 /** Makes a chart a slider over its points, for the pointer and the keyboard alike. */
-export interface ChartCursor {
+interface ChartCursor {
   count: number;
   position: number | undefined;
   text: string;

@@ -1,7 +1,7 @@
 // The prompt and the reply of a model call, from a span's attributes in each of the conventions that are in use.
 import { asList, asObject, asText, isObject, type JsonObject, textOf, tryParse } from '../../../json/value';
 
-export interface Convention {
+interface Convention {
   /** A request body without its model. Nothing if the span does not hold the prompt in this convention. */
   request(attributes: JsonObject): JsonObject | undefined;
   /** The messages that the model wrote. */
