@@ -31,7 +31,7 @@ export function wordWarnings({ sized }: HistoryAnalysis, run: Execution): Warnin
       : [
           {
             code,
-            message: `the budget is otherwise out of reach, so the user's words or instructions in ${listMessages(indices, 5)} are ${fate}`,
+            message: `other cuts free too little, so the user's words or instructions in ${listMessages(indices, 5)} are ${fate}`,
           },
         ];
   return [...warning('user-text-cut', cut, 'cut'), ...warning('user-text-moved', moved, 'moved into the summary')];

@@ -70,7 +70,7 @@ export function describeUsage({ prompt, cacheRead, cacheWrite, input, output, pr
   const split = `${formatCount(cacheRead)} read from the cache (${share}), ${formatCount(cacheWrite)} written to it, ${formatCount(input)} uncached`;
   const expected = note
     ? "The prompt is under the model's minimum, so nothing was cached."
-    : `A read of ${formatCount(predictedCacheRead)} was predicted.`;
+    : `The provider's cache rules predict a read of ${plural(predictedCacheRead, 'token')}.`;
   return `${plural(prompt, 'prompt token')} (measured): ${split}; ${formatCount(output)} of output. ${expected}`;
 }
 

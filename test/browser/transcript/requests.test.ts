@@ -26,6 +26,14 @@ describe('the requests of a session', () => {
     await editor.tabs.filter({ hasText: 'message 8' }).waitFor();
   });
 
+  it('are announced beside the messages when they miss, and mark what changed', async () => {
+    const view = await copyOf('requests.transcript.jsonl', 'announced');
+    await button(view, '2 cache misses').click();
+    await button(view, 'Select request 2').click();
+    await shows(view.locator('.card'), 'a timestamp changed');
+    assert.deepEqual(await view.locator('.card mark').allInnerTexts(), ['0', '1']);
+  });
+
   it('can be sorted by what each miss cost', async () => {
     const view = await copyOf('session.transcript.jsonl', 'sorted');
     await tab(view, 'Requests');
@@ -172,7 +180,7 @@ describe('the requests of a session', () => {
       'the break points': scrolledTo('The break points as a table'),
       'the policies': async () => {
         await tab(view, 'Backtest');
-        await scrolledTo('If you use a finished agent')();
+        await scrolledTo('If you can only change settings')();
       },
       'their settings': scrolledTo('Copy as context_management'),
     };

@@ -61,7 +61,10 @@ describe('the planner "least-harm"', () => {
     it('cuts them when nothing else is enough, and says so', async () => {
       const { meetsBudget, warnings } = freeing(await request(messages), 7000);
       assert.ok(meetsBudget);
-      assert.match(warnings.find(({ code }) => code === 'user-text-cut')?.message ?? '', /otherwise out of reach.* #0 are cut/);
+      assert.match(
+        warnings.find(({ code }) => code === 'user-text-cut')?.message ?? '',
+        /other cuts free too little.* #0 are cut/,
+      );
     });
 
     it('keeps as much of them as the budget has room for', async () => {

@@ -52,7 +52,9 @@ export function BacktestTab({ state: { view, selection, contentRevision } }: { s
             least={1}
             onChange={(window) => change({ window })}
           />
-          {query.window === undefined && <span class="muted">chosen so that this session fills it; enter your model's</span>}
+          {query.window === undefined && (
+            <span class="muted">Assumed, so that this session just fills it. Enter your model's window.</span>
+          )}
         </div>
         <PolicyTable replays={replays} drawn={drawn} onToggle={toggle} onPoint={setPointed} />
         <p class="muted">

@@ -8,7 +8,7 @@ import { Table } from '../parts/table';
 const HEADINGS: Record<PolicyKind, string | undefined> = {
   recorded: undefined,
   harness: 'If your code builds the requests',
-  setting: 'If you use a finished agent',
+  setting: 'If you can only change settings',
 };
 
 interface Props {

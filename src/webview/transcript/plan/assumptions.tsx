@@ -7,7 +7,7 @@ import { type Ready, tell } from '../connection';
 export function Assumptions({ state: { view, selection } }: { state: Ready }): JSX.Element {
   const [open, setOpen] = useSavedState('assumptions', false);
   const { model, assumptions, cost } = view.preview;
-  const isPast = view.history.at !== undefined || (view.expiry !== undefined && view.expiry.at < Date.now());
+  const isPast = view.history.at === undefined && view.expiry !== undefined && view.expiry.at < Date.now();
   return (
     <div class="assumptions muted">
       <div class="strip">
@@ -19,7 +19,7 @@ export function Assumptions({ state: { view, selection } }: { state: Ready }): J
           {[false, true].map((cold) => (
             <label key={cold} class="strip field">
               <input type="radio" name="cache" checked={view.cold === cold} onChange={() => tell('assume', { cold })} />
-              {cold ? 'cache expired' : isPast ? 'cache still warm, as it was then' : 'cache warm'}
+              {cold ? 'cache expired' : isPast ? 'cache warm, as after the last request' : 'cache warm'}
             </label>
           ))}
         </span>

@@ -15,11 +15,15 @@ export interface Budget {
 }
 
 const USUAL_SHARE = 0.65;
+/** No plan cuts the system prompt and tools, so the usual budget leaves room for them and this share of the messages. */
+const LEAST_MESSAGE_SHARE = 1 / 3;
 
 /** For a plan that no budget made, it is that plan's size, so the planners are compared with it on equal terms. */
-function settledBudget({ origin, view: { tokens, preview } }: Ready): { planner: PlannerId; tokens: number } {
+function settledBudget({ origin, view: { tokens, preview, contents } }: Ready): { planner: PlannerId; tokens: number } {
   if ('tokens' in origin) return { planner: origin.kind, tokens: origin.tokens };
-  const usual = preview.tokensAfter < tokens ? preview.tokensAfter : Number((tokens * USUAL_SHARE).toPrecision(2));
+  const { preamble = 0 } = contents.totals;
+  const fresh = Math.max(tokens * USUAL_SHARE, preamble + (tokens - preamble) * LEAST_MESSAGE_SHARE);
+  const usual = preview.tokensAfter < tokens ? preview.tokensAfter : Number(fresh.toPrecision(2));
   return { planner: RECOMMENDED_PLANNER, tokens: origin.kind === 'adopted' ? origin.budget : Math.round(usual) };
 }
 

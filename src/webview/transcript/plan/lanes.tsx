@@ -29,6 +29,13 @@ export function Lanes({
     if (!list.current?.matches(':hover')) setPointed(undefined);
   }, [draft.length]);
 
+  // The list scrolls, and a step is added at its end.
+  const stepsBefore = useRef(draft.length);
+  useEffect(() => {
+    if (draft.length === stepsBefore.current + 1) list.current?.scrollTo({ top: list.current.scrollHeight });
+    stepsBefore.current = draft.length;
+  }, [draft.length]);
+
   const replace = (at: number, ...steps: DraftStep[]): void => tell('edit', { draft: draft.toSpliced(at, 1, ...steps) });
   const rearrange = (next: DraftStep[], focus: number): void => {
     setEditing(undefined);

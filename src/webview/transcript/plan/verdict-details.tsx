@@ -42,7 +42,7 @@ export function VerdictDetails({ state, planned }: { state: Ready; planned: bool
             {verdict.size} {verdict.cache}
           </p>
         )}
-        {planned && hadToDrop(state) && <p>The plan drops the oldest messages. A drop stops at a pinned message.</p>}
+        {planned && hadToDrop(state) && <p>The plan drops the oldest messages. To keep one and all after it, pin it.</p>}
         <p>{verdict.cost}</p>
         {planned && <MarkerAdvice state={state} />}
         {planned && <HarmDetails view={view} />}

@@ -12,6 +12,7 @@ import { useSavedState } from '../../shared/host';
 import { type Ready, tell } from '../connection';
 import { HarmContext } from '../harm/use-harm';
 import { withLinks } from '../parts/message-link';
+import { MissLink } from '../requests/miss-link';
 import { FactLine } from './fact-line';
 import { VerdictDetails } from './verdict-details';
 
@@ -30,6 +31,7 @@ export function Verdict({ state }: { state: Ready }): JSX.Element {
       <div class="verdict-line">
         <p aria-live="polite">{planned ? <FactLine facts={verdictFacts(view, harm.laterUse)} /> : emptyText(state)}</p>
         <span class="strip">
+          {selection.draft.length === 0 && <MissLink state={state} />}
           <button class="link" aria-expanded={open} onClick={() => setOpen(!open)}>
             {open ? 'Hide details' : 'Details'}
           </button>
@@ -63,7 +65,7 @@ function emptyText(state: Ready): string {
   const proposed = proposedIn(state);
   return proposed
     ? describeEmptyPlan(proposed)
-    : 'No plan yet. Propose one to fit a token budget, or tick messages to shorten, and see where the cache breaks.';
+    : 'No plan yet. Propose one for a token budget, or tick messages to shorten, and see where the cache breaks.';
 }
 
 function PinConflicts({ state: { view, selection } }: { state: Ready }): JSX.Element | null {

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Explanation, Reason } from '../../../core/misses/miss';
+import { commonEnds } from '../../../core/text/common-ends';
 import { describeCause } from '../../../core/words/session';
 
 const BASES: Record<string, string> = {
@@ -16,7 +17,7 @@ export function Explained({ explanation, children }: { explanation: Explanation;
       <p>
         <Cause reason={explanation} /> {explanation.detail}
       </p>
-      {quote && <pre>{`before: ${quote.before}\nafter:  ${quote.after}`}</pre>}
+      {quote && <Change {...quote} />}
       {others.map((reason) => (
         <p key={reason.cause}>
           Also: <Cause reason={reason} /> {reason.detail}
@@ -26,6 +27,26 @@ export function Explained({ explanation, children }: { explanation: Explanation;
       <p>
         <strong>What to do:</strong> {advice}
       </p>
+    </div>
+  );
+}
+
+function Change({ before, after }: { before: string; after: string }): JSX.Element {
+  const { start, end } = commonEnds(before, after);
+  const side = (name: string, text: string): JSX.Element => (
+    <>
+      <span class="muted">{name}</span>
+      <pre>
+        {text.slice(0, start)}
+        <mark>{text.slice(start, text.length - end)}</mark>
+        {text.slice(text.length - end)}
+      </pre>
+    </>
+  );
+  return (
+    <div class="change">
+      {side('Before', before)}
+      {side('After', after)}
     </div>
   );
 }
