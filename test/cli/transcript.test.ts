@@ -150,6 +150,8 @@ describe('the commands on a transcript', () => {
       const [latest, leastHarm] = [await json(0, 'plan', ...goal), await json(0, 'plan', ...goal, '--planner', 'least-harm')];
       assert.deepEqual([latest.laterUse.stranded[0].from, latest.reasons], [[4], undefined]);
       assert.deepEqual([leastHarm.laterUse, leastHarm.reasons.length], [{ calls: 1, stranded: [] }, 1]);
+      const { stdout } = await run(['plan', ...goal, '--planner', 'least-harm'], '0');
+      assert.match(stdout, /In Claude Code, type \/compact and this text\.\n/);
       assert.match(leastHarm.compactText, /Leave out the contents of old\.ts/);
       assert.match(
         (await run(['plan', ...goal], '0')).stdout,

@@ -9,11 +9,10 @@ import {
   type WindowRule,
 } from '../../core/planners/planner';
 import { betterPlan } from '../../core/analysis/better-plan';
-import type { HistoryAnalysis } from '../../core/analysis/history-analysis';
 import type { Proposal } from '../../core/analysis/preview';
 import { plural } from '../../core/text/format';
 import { describeBetterPlan } from '../../core/words/better-plan';
-import { COMPACT_TEXT_USE, compactText } from '../../core/words/compact-text';
+import { compactText } from '../../core/words/compact-text';
 import { proposalOf } from '../../core/analysis/proposal';
 import { describeBudget } from '../../core/words/verdict';
 import type { Command, Invocation, Option, Outcome } from '../command';
@@ -21,6 +20,7 @@ import { PREVIEW, withAnalysis } from '../open-analysis';
 import { choice, count, list, type Options, required, share, text, toCount } from '../options';
 import { previewOutcome } from '../print-preview';
 import { lines } from '../terminal';
+import { compactHintOf } from '../../core/formats/list';
 
 const LISTED_REASONS = 6;
 
@@ -75,10 +75,11 @@ function planForBudget(planner: Planner, invocation: Invocation): Promise<Outcom
     // A plan that misses the budget is held against one that frees as much.
     const size = Math.max(budget, proposal.tokensAfter);
     const better = planner.weighsHarm || options.json ? undefined : betterPlan(analysis, plan, size, limits, how);
-    const instruction = planner.weighsHarm ? compactTextFor(analysis, plan, limits) : undefined;
+    const hint = planner.weighsHarm && plan.length > 0 ? compactHintOf(analysis.transcript.format) : undefined;
+    const instruction = hint && compactText(analysis.sized, analysis.execute(plan), limits.pinned);
     const closing = [
       printReasons(reasons ?? [], options.all === true),
-      instruction ? lines([COMPACT_TEXT_USE, `  ${instruction}`]) : '',
+      hint ? lines([hint, `  ${instruction}`]) : '',
       better ? describeBetterPlan(better) : '',
       `${describeBudget(budget, meetsBudget)} ${printPlan(plan)}`,
     ];
@@ -97,12 +98,6 @@ function planForWindow(rule: WindowRule, invocation: Invocation): Promise<Outcom
     const better = invocation.options.json ? undefined : betterPlan(analysis, plan, size, limits, how);
     return previewOutcome(preview, [better ? describeBetterPlan(better) : '', printPlan(plan)], { window });
   });
-}
-
-/** Only for a session log, whose reader cannot edit the requests. */
-function compactTextFor(analysis: HistoryAnalysis, plan: Plan, { pinned }: PlanLimits): string | undefined {
-  const isSession = !analysis.measured.history.prompt.setup.complete;
-  return isSession && plan.length > 0 ? compactText(analysis.sized, analysis.execute(plan), pinned) : undefined;
 }
 
 /** The newest, which the agent is most likely to miss. */

@@ -7,6 +7,7 @@ import { profileFor } from '../providers/profile';
 import rules from '../providers/rules.json';
 import { formatCount, formatDuration } from '../text/format';
 import type { Request } from '../transcript/transcript';
+import { isSameModel } from '../providers/model-name';
 import type { Step } from './ledger';
 import { expectedRead } from './recorded';
 import type { PolicyInfo } from './result';
@@ -77,7 +78,7 @@ function withLifetime(name: string, seconds: number, long: boolean): Variant {
       // A longer life wins back only what was really missed, and only where the pause was the one cause.
       const changed =
         change !== undefined || loadedTools || request.events?.some(({ kind }) => kind === 'resume' || kind === 'version');
-      if (expired && !wouldExpire && !changed && previous && previous.model === request.model)
+      if (expired && !wouldExpire && !changed && previous && isSameModel(previous.model, request.model))
         read += Math.max(0, Math.min(prompt, leftCached(previous)) - Math.max(read, cacheRead));
       return { ...stepLike(recorded, prompt, read), long };
     },

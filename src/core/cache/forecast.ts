@@ -7,6 +7,7 @@ import type { CacheRule } from '../providers/provider';
 import { isLogged } from '../transcript/history';
 import type { Message } from '../transcript/message';
 import { commonAncestor, type Request, type Thread, turnsTo } from '../transcript/transcript';
+import { isSameModel } from '../providers/model-name';
 import { type Change, changeOf, droppedThinking, messagesOf } from './change';
 import { type Kept, type Prediction, predictContinued, predictLogged, SessionCaches } from './predict';
 import { ProviderCache } from './provider-cache';
@@ -101,7 +102,7 @@ class Forecaster {
     const isSession = !isLogged(request);
     const loadedTools = isSession && !this.hasLoadedTools && added.some(({ parts }) => parts.some((part) => part.loadsTools));
     this.hasLoadedTools ||= loadedTools;
-    const comparable = isSession && !change && previous?.model === request.model;
+    const comparable = isSession && !change && isSameModel(previous?.model, request.model);
     const shrankBy = comparable && previous ? Math.max(0, previous.usage.prompt - request.usage.prompt) : 0;
 
     const opens = !ancestor && !request.setup.continues;
@@ -131,7 +132,7 @@ class Forecaster {
     if (isSession && (expired || !previous || change === 'thinking-dropped'))
       after = afterLoss(after, request, previous, expired);
     store(endsLong(rule, request.markers, after.long));
-    const goesOn = earlier?.conversation === conversation && previous?.model === request.model;
+    const goesOn = earlier?.conversation === conversation && isSameModel(previous?.model, request.model);
     return {
       request,
       conversation,

@@ -2,6 +2,7 @@
 import { lifetimeOf } from '../providers/lifetime';
 import { profileFor } from '../providers/profile';
 import type { Request } from '../transcript/transcript';
+import { isSameModel } from '../providers/model-name';
 import { LoggedPrompt } from './logged-prompt';
 import { positionsIn } from './positions';
 import { type CachePrompt, NO_PREFIX, ProviderCache } from './provider-cache';
@@ -35,7 +36,8 @@ export function predictLogged(cache: ProviderCache, request: Request): PendingPr
 
 /** For a request whose history is on the server, and so cannot have changed. */
 export function predictContinued(previous: Request | undefined, request: Request, expired: boolean): PendingPrediction {
-  const available = previous && previous.model === request.model ? Math.min(leftCached(previous), request.usage.prompt) : 0;
+  const available =
+    previous && isSameModel(previous.model, request.model) ? Math.min(leftCached(previous), request.usage.prompt) : 0;
   return { predicted: expired ? 0 : available, available, outOfReach: false, store: () => undefined };
 }
 

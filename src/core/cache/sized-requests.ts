@@ -7,6 +7,7 @@ import { type Item, tokensOf } from '../tokens/item';
 import { estimate } from '../tokens/measure';
 import { historyOf, samePreamble } from '../transcript/history';
 import type { Request, Thread } from '../transcript/transcript';
+import { isSameModel } from '../providers/model-name';
 import { type Forecast, forecastsOf } from './forecast';
 import { SentList } from './sent-list';
 
@@ -64,7 +65,8 @@ function* sizedConversation(forecasts: readonly Forecast[], numbered: boolean): 
     } else if (!samePreamble(previous.setup, request.setup))
       preambleTokens = Math.max(0, preambleTokens + growth - tokensOf(added));
     else if (cleared.length > 0) unaccounted += growth - tokensOf(added);
-    else if (previous.model !== request.model || !shareGrowth(added, growth)) unaccounted += drift = growth - tokensOf(added);
+    else if (!isSameModel(previous.model, request.model) || !shareGrowth(added, growth))
+      unaccounted += drift = growth - tokensOf(added);
 
     for (const item of added) items.push(item);
     itemTokens += tokensOf(added);

@@ -27,7 +27,7 @@ export function checkFile(history: History, pairing: Pairing, model: string | un
     namesModel: prompt.model !== undefined,
     complete: prompt.setup.complete,
     // Where caching is on by default, markers beyond the limit are passed over.
-    markerLimits: rule.optIn ? { most: rule.maxMarkers, longTtl: rule.longTtl } : undefined,
+    markerLimits: rule.optIn ? { most: rule.maxMarkers, longTtl: rule.longTtl, ttls: rule.ttls } : undefined,
     preamble,
     messages,
     markers: prompt.markers,
@@ -45,7 +45,8 @@ export function checkFile(history: History, pairing: Pairing, model: string | un
         problems.set(`${index} ${flaw.kind}`, { ...describeFlaw(flaw), index, cause: flaw.cause ?? index });
     }
   }
-  return { problems: [...problems.values()].sort((a, b) => a.index - b.index), unchecked: uncheckedIn(history) };
+  const empty = messages.length + problems.size === 0 ? { index: STAYS, reason: 'the file records no messages' } : undefined;
+  return { problems: [...problems.values()].sort((a, b) => a.index - b.index), unchecked: uncheckedIn(history) ?? empty };
 }
 
 function uncheckedIn({ preamble, messages, prompt }: History): FileCheck['unchecked'] {

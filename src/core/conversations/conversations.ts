@@ -1,6 +1,7 @@
 // A request log holds the calls of many conversations in one list. This tells them apart.
 import { isLogged, isRequest } from '../transcript/history';
 import type { Prompt, Request, Thread } from '../transcript/transcript';
+import { isSameModel } from '../providers/model-name';
 import { looksDifferent } from './outline';
 import { type Link, type ConversationCall, Predecessors } from './predecessors';
 
@@ -80,7 +81,7 @@ function inFileOrder({ requests, unmetered = [] }: Thread): ConversationCall[] {
 /** What came later decides two things: whether a call was a side request, and whether a branch is a rewind or runs in parallel. */
 function lineagesOf(links: readonly Link[]): Map<Prompt, Lineage> {
   const carriedOn = new Set(links.flatMap(({ parent, otherAgent }) => (parent && !otherAgent ? [parent] : [])));
-  const keepsModel = ({ parent, outline }: Link): boolean => parent?.outline.model === outline.model;
+  const keepsModel = ({ parent, outline }: Link): boolean => isSameModel(parent?.outline.model, outline.model);
   const keptOnModel = new Set(
     links.flatMap((link) => (link.parent && !link.otherAgent && keepsModel(link) ? [link.parent] : [])),
   );

@@ -5,6 +5,7 @@ import { hashText, mixHashes } from '../text/hash';
 import { loadParts } from '../transcript/body';
 import { isInstruction, type Message } from '../transcript/message';
 import { type Prompt, turnsTo } from '../transcript/transcript';
+import { isSameModel } from '../providers/model-name';
 
 /** Small enough to keep for every call. */
 export interface CallOutline {
@@ -74,7 +75,9 @@ export function isSameAgent(a: CallOutline, b: CallOutline): boolean {
 /** Whether they are for different jobs even at a glance, as a title request is beside the conversation that it names. */
 export function looksDifferent(a: CallOutline, b: CallOutline): boolean {
   const hasTools = ({ preamble }: CallOutline): boolean => preamble.some(({ parts }) => parts[0]?.kind === 'definition');
-  return a.model !== b.model || hasTools(a) !== hasTools(b) || Math.min(a.chars, b.chars) * 4 < Math.max(a.chars, b.chars);
+  return (
+    !isSameModel(a.model, b.model) || hasTools(a) !== hasTools(b) || Math.min(a.chars, b.chars) * 4 < Math.max(a.chars, b.chars)
+  );
 }
 
 /** Some harnesses keep the whole history in one message, and add to its text. */

@@ -1,5 +1,6 @@
 // Finds the earlier call that each call of a log goes on from. A call costs time in proportion to its own length.
 import type { Request, UnmeteredCall } from '../transcript/transcript';
+import { isSameModel } from '../providers/model-name';
 import {
   type Contents,
   contentsOf,
@@ -112,7 +113,7 @@ export class Predecessors {
   /** Where every message was changed, all that is left to go by is that a recent call of the same agent was one turn behind. */
   private oneTurnShorter(link: Link): Link | undefined {
     const { outline } = link;
-    const open = this.recent(link).filter((other) => !other.hasChild && other.outline.model === outline.model);
+    const open = this.recent(link).filter((other) => !other.hasChild && isSameModel(other.outline.model, outline.model));
     if (outline.replies > 0)
       return sameAgent(
         link,
@@ -144,7 +145,7 @@ export class Predecessors {
 function sameAgent({ outline }: Link, candidates: Link[]): Link | undefined {
   const exact = candidates.filter((other) => other.outline.preambleKey === outline.preambleKey);
   return (
-    exact.find((other) => other.outline.model === outline.model) ??
+    exact.find((other) => isSameModel(other.outline.model, outline.model)) ??
     exact[0] ??
     candidates.find((other) => isSameAgent(other.outline, outline))
   );

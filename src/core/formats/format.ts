@@ -10,6 +10,8 @@ interface Described extends FormatInfo {
   storage?: Storage;
   /** If its producer also keeps a database: what to do to get a file of this format. */
   insteadOfSqlite?: string;
+  /** If its producer has a /compact command: how to tell that what to keep. The text to give follows this sentence. */
+  compactHint?: string;
 }
 
 /** A format made of JSON objects: one document, an array of them, or one a line. */

@@ -36,3 +36,7 @@ export const FORMATS: readonly Format[] = [
   requests,
   messageList,
 ];
+
+export function compactHintOf(formatId: string): string | undefined {
+  return FORMATS.find(({ id }) => id === formatId)?.compactHint;
+}

@@ -88,12 +88,14 @@ function addTerms(usage: Usage, response: JsonObject, figures: JsonObject, { req
   if (terms) usage.terms = terms;
 }
 
+/** The tool that an output item is billed for. Opening a page that a search found is free. */
+export function hostedToolOf({ type, action }: JsonObject): string | undefined {
+  return (asObject(action).type ?? 'search') === 'search' ? HOSTED_TOOLS.find((tool) => type === `${tool}_call`) : undefined;
+}
+
 function addHostedTools(usage: Usage, response: JsonObject, { request, model = '' }: Asked): void {
-  // Opening a page that a search found is free.
-  const items = asList(response.output)
-    .map(asObject)
-    .filter(({ action }) => (asObject(action).type ?? 'search') === 'search');
-  for (const tool of HOSTED_TOOLS) addExtra(usage, tool, items.filter(({ type }) => type === `${tool}_call`).length);
+  const used = asList(response.output).map((item) => hostedToolOf(asObject(item)));
+  for (const tool of HOSTED_TOOLS) addExtra(usage, tool, used.filter((name) => name === tool).length);
   const grounding = asObject(asObject(asList(response.candidates)[0]).groundingMetadata);
   addExtra(usage, 'web_search', new Set(asList(grounding.webSearchQueries).filter(Boolean)).size);
   // Chat Completions and gateways can search without saying how often.

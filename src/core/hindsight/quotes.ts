@@ -13,6 +13,11 @@ export interface Quote {
 }
 
 const NAME = new RegExp(`[\\w./-]{${SHORTEST_NAME},}`, 'g');
+/** Also with backslashes and the letters of other scripts. Ranges are much quicker to match than Unicode's classes. */
+const WIDE_NAME = new RegExp(`[\\w./\\\\\\u00c0-\\u1fff\\u3040-\\ud7ff-]{${SHORTEST_NAME},}`, 'g');
+const BEYOND_NAME = /[^\w./-]/;
+/** A file's ending, or two separators that are no escapes such as `\n`. */
+const WINDOWS_PATH = /[^\\]\.\w{1,8}$|\\[^\\nrt.][^\\]*\\[^\\nrt.]/;
 const LOOKS_LIKE_CODE = /[_/.]|[a-z][A-Z]/;
 /** The argument in which an edit tool takes the text to replace. */
 const REPLACED_TEXT = /^(?:old_?(?:string|str|text|content)|search(?:_?(?:string|text))?)$/i;
@@ -51,7 +56,13 @@ export function shortHash(text: string): number {
 }
 
 export function namesIn(text: string): string[] {
-  return (text.match(NAME) ?? []).map(withoutFullStop).filter((name) => name.length >= SHORTEST_NAME && isName(name));
+  const words: string[] = [];
+  for (const word of text.match(WIDE_NAME) ?? []) {
+    words.push(word);
+    // An escape, or prose in a script without spaces, may adjoin a plain name.
+    if (BEYOND_NAME.test(word)) for (const plain of word.match(NAME) ?? []) words.push(plain);
+  }
+  return words.map(withoutFullStop).filter((name) => name.length >= SHORTEST_NAME && isName(name));
 }
 
 function withoutFullStop(name: string): string {
@@ -61,7 +72,7 @@ function withoutFullStop(name: string): string {
 }
 
 function isName(word: string): boolean {
-  return LOOKS_LIKE_CODE.test(word) && /[a-z]/i.test(word);
+  return (word.includes('\\') ? WINDOWS_PATH : LOOKS_LIKE_CODE).test(word) && /[a-z\u00c0-\ud7ff]/i.test(word);
 }
 
 /** A part's text as the model reads it. In JSON, quotation marks and line ends are escaped, which would hide a quoted line. */

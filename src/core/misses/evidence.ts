@@ -4,7 +4,7 @@ import type { Forecast } from '../cache/forecast';
 import { LoggedPrompt } from '../cache/logged-prompt';
 import { recordsPreamble } from '../cache/settings';
 import { hasExpired, secondsBetween } from '../providers/lifetime';
-import { plainModelName } from '../providers/model-name';
+import { plainModelName, isSameModel } from '../providers/model-name';
 import { profileFor } from '../providers/profile';
 import { isLogged } from '../transcript/history';
 import type { Request } from '../transcript/transcript';
@@ -57,7 +57,7 @@ export function evidenceOf(forecast: Forecast, previous: Request, found: Differe
   if (request.usage.prompt < cache.minimum) add('below-minimum', 'inferred', { kind: 'below-minimum', minimum: cache.minimum });
   if (change === 'compaction') add('compacted', 'observed', { kind: 'summary' });
   if (change === 'clearing') add('compacted', 'observed', { kind: 'clearing', from });
-  if (previous.model !== request.model)
+  if (!isSameModel(previous.model, request.model))
     add('model-changed', 'observed', { kind: 'model', before: previous.model, after: request.model });
   if (hasExpired(gap, lifetime)) {
     const longLifetime = cache.exactLifetime && (cache.longLifetime ?? 0) > (gap ?? 0) ? cache.longLifetime : undefined;

@@ -9,6 +9,7 @@ import { hashText } from '../text/hash';
 import { steadyText } from '../text/volatile';
 import type { PartInfo } from '../transcript/message';
 import type { Request } from '../transcript/transcript';
+import { isSameModel } from '../providers/model-name';
 import type { FoundMiss } from './cause';
 import { differences } from './difference';
 import { differenceEvidence, lastResort } from './evidence';
@@ -24,7 +25,7 @@ export function findOneOffMiss(forecast: Forecast, others: readonly Request[]): 
   if (!request.setup.complete || prompt - cacheRead < LEAST_TOKENS) return undefined;
   const after = new LoggedPrompt(request);
   for (const other of others) {
-    if (other.model !== request.model || hasExpired(secondsBetween(other.time, request.time), lifetime)) continue;
+    if (!isSameModel(other.model, request.model) || hasExpired(secondsBetween(other.time, request.time), lifetime)) continue;
     const before = new LoggedPrompt(other);
     const alike = countAlike(before.blocks, after.blocks);
     if (alike === 0) continue;

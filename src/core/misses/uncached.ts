@@ -5,6 +5,7 @@ import { cachesOnlyIfAsked, isNotable, leftCached } from '../cache/recorded';
 import { hasExpired } from '../providers/lifetime';
 import { profileFor } from '../providers/profile';
 import type { Request } from '../transcript/transcript';
+import { isSameModel } from '../providers/model-name';
 import type { Evidence, FoundMiss, Uncached } from './cause';
 import { differences } from './difference';
 import { differenceEvidence } from './evidence';
@@ -13,7 +14,7 @@ import { differenceEvidence } from './evidence';
 export function findUncached({ request, change, gap, lifetime }: Forecast, previous: Request): FoundMiss | undefined {
   const rule = profileFor(request).cache;
   const { prompt, cacheRead } = request.usage;
-  if (!cachesOnlyIfAsked(request) || previous.model !== request.model || hasExpired(gap, lifetime)) return undefined;
+  if (!cachesOnlyIfAsked(request) || !isSameModel(previous.model, request.model) || hasExpired(gap, lifetime)) return undefined;
   const repeated = Math.min(previous.usage.prompt, prompt);
   const tokens = repeated - cacheRead;
   const never = leftCached(request) === 0;

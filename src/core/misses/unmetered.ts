@@ -1,6 +1,7 @@
 // A call without usage shows nothing of the cache, but its prompt can still be held against the one before.
 import { lineageOf } from '../conversations/conversations';
 import type { Thread, UnmeteredCall } from '../transcript/transcript';
+import { isSameModel } from '../providers/model-name';
 import type { Evidence } from './cause';
 import { differences } from './difference';
 import { differenceEvidence } from './evidence';
@@ -18,7 +19,7 @@ export function compareUnmetered(thread: Thread): UnmeteredComparison[] {
     const { conversation, follows } = lineageOf(thread, call);
     const evidence = follows ? differences(follows, call).map(differenceEvidence) : [];
     // A response may name the model more fully than its request does, so only two requests are compared.
-    if (follows && 'reason' in follows && follows.model !== call.model)
+    if (follows && 'reason' in follows && !isSameModel(follows.model, call.model))
       evidence.unshift({
         cause: 'model-changed',
         basis: 'observed',

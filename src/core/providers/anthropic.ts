@@ -17,6 +17,7 @@ const CACHE: CacheRule = {
   lifetime: 300,
   longLifetime: 3600,
   longTtl: '1h',
+  ttls: ['5m', '1h'],
   exactLifetime: true,
   lostWith: (setting) => (setting === 'speed' ? 'system' : 'messages'),
   ignoredBlock: 'x-anthropic-billing-header:',

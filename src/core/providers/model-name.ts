@@ -13,6 +13,8 @@ const BEDROCK =
   /^(?:(global|us-gov|[a-z]{2}|apac)\.)?(?:anthropic|openai|amazon|meta|mistral|cohere|deepseek|qwen|google)\.(?=[a-z])/;
 /** OpenRouter's endings. The first kind only steers routing or reasoning. */
 const ENDING = /:(?:(?:thinking|beta|nitro|floor|exacto|online|extended)|(free|batch|flex))$/;
+const SNAPSHOT = /[-@](?:20\d{6}|20\d\d-\d\d-\d\d|00\d)$/;
+const ALIAS_ENDING = /-(?:latest|0)$/;
 
 /** Takes apart what gateways and clouds add to a model's name. */
 export function parseModelId(model: string): ModelId {
@@ -32,6 +34,13 @@ export function parseModelId(model: string): ModelId {
     bedrockId: bedrock ? id : undefined,
     terms: { speed: fast ? 'fast' : undefined, tier: ending?.[1], region: bedrock ? bedrockRegion(bedrock[1]) : undefined },
   };
+}
+
+/** An alias stands for any one snapshot of its model, but two snapshots differ. So do two routes to one model, which share no cache. */
+export function isSameModel(a: string | undefined, b: string | undefined): boolean {
+  if (a === b || a === undefined || b === undefined) return a === b;
+  const aliasOf = (id: string): string => id.replace(SNAPSHOT, '').replace(ALIAS_ENDING, '');
+  return !(SNAPSHOT.test(a) && SNAPSHOT.test(b)) && aliasOf(a) === aliasOf(b);
 }
 
 export function plainModelName(model: string): string {

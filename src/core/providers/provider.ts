@@ -33,6 +33,8 @@ export interface CacheRule {
   lifetime?: number;
   longLifetime?: number;
   longTtl?: string;
+  /** All that a marker may ask for, where the API refuses any other. */
+  ttls?: readonly string[];
   /** The lifetime is exact, and not a least or a usual one. */
   exactLifetime?: boolean;
   /** The opening that all of a client's sessions share is served long after the rest has gone. */

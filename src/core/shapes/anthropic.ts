@@ -128,7 +128,9 @@ export const anthropic: MessageShape = {
   path: [],
   decode: (value) => {
     const message = asObject(value);
-    const decoded = messageWith(message, ANTHROPIC_BLOCKS.content(message.content, ['content']), ['content']);
+    // An empty string is no content, which a last reply may have. An empty text block is never allowed.
+    const content = message.role === 'assistant' && message.content === '' ? [] : message.content;
+    const decoded = messageWith(message, ANTHROPIC_BLOCKS.content(content, ['content']), ['content']);
     if (decoded.role === 'user')
       for (const part of decoded.parts)
         malformedIf(part.kind === 'thinking' || part.kind === 'call' || part.server, 'wrong-role', part);
@@ -144,7 +146,7 @@ export const anthropic: MessageShape = {
     omitsBlanks: true,
   },
   checks: [
-    messagesHaveContent,
+    contentIsPresent,
     blocksAreWellFormed(CLAUDE),
     callIdsDiffer('history'),
     callsHaveResults('one message'),
@@ -179,6 +181,13 @@ function isClaude(model: unknown): boolean {
 
 function canCarryMarker({ kind, name }: Part): boolean {
   return kind !== 'other' || (name !== 'fallback' && name !== 'mcp_tool_listing');
+}
+
+/** The last message may be an empty reply, which the model then writes. */
+function* contentIsPresent(history: CheckedHistory): Iterable<Flaw> {
+  const { messages } = history;
+  for (const flaw of messagesHaveContent(history))
+    if (flaw.index !== messages.length - 1 || messages.at(-1)?.role !== 'assistant') yield flaw;
 }
 
 /** A server tool's call may stay open while the client answers other calls, but not past a new prompt. */

@@ -116,6 +116,14 @@ const ITEMS = new Map<unknown, ItemDecoder>([
   ),
 ]);
 
+/** By the type of a call or output. A local shell is left out, as Codex answers it like a function. */
+const TOOL_KINDS = new Map<unknown, string>(
+  ['custom_tool', 'shell', 'computer', 'apply_patch'].flatMap((kind) => [
+    [`${kind}_call`, kind],
+    [`${kind}_call_output`, kind],
+  ]),
+);
+
 const usual = usualRequest(RESPONSES_BLOCKS, [...OPENAI_SETTINGS, 'text']);
 
 export const responses: MessageShape = {
@@ -149,6 +157,7 @@ export const responses: MessageShape = {
     itemIdsDiffer,
     callsHaveResults('several messages'),
     resultsHaveCalls,
+    outputsSuitCalls,
     reasoningHasOutput,
   ],
 };
@@ -170,6 +179,8 @@ function decode(value: unknown): Decoded {
   const item = asObject(value);
   const decoded = decodeItem(item);
   if (decoded.parts[0] && typeof item.id === 'string') decoded.parts[0].itemId = item.id;
+  const toolKind = TOOL_KINDS.get(item.type);
+  if (decoded.parts[0] && toolKind) decoded.parts[0].toolKind = toolKind;
   return decoded;
 }
 
@@ -215,6 +226,16 @@ function* reasoningHasOutput({ messages, accepted, complete }: CheckedHistory): 
   for (const [index, message] of messages.entries())
     if (index >= accepted && isReasoning(message) && messages[index + 1]?.role !== 'assistant')
       yield { kind: 'dangling-reasoning', index };
+}
+
+function* outputsSuitCalls(history: CheckedHistory): Iterable<Flaw> {
+  const { messages, accepted, complete, model = '' } = history;
+  if (!complete || !OPENAI_MODEL.test(model)) return;
+  for (let index = accepted; index < messages.length; index++) {
+    const part = messages[index]?.parts[0];
+    const call = part?.kind === 'result' ? history.partnerOf(part) : undefined;
+    if (call && call.part.toolKind !== part?.toolKind) yield { kind: 'wrong-output', index };
+  }
 }
 
 function* itemIdsDiffer({ messages, accepted, complete }: CheckedHistory): Iterable<Flaw> {

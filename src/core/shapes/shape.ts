@@ -114,7 +114,7 @@ export interface CheckedHistory {
   namesModel: boolean;
   markers: Markers | undefined;
   /** Absent if the model's provider refuses no markers. */
-  markerLimits: { most: number; longTtl: string | undefined } | undefined;
+  markerLimits: { most: number; longTtl: string | undefined; ttls: readonly string[] | undefined } | undefined;
 }
 
 export type FlawKind =
@@ -138,6 +138,8 @@ export type FlawKind =
   | 'duplicate-tool'
   | 'misplaced-marker'
   | 'missing-tools'
+  | 'bad-ttl'
+  | 'wrong-output'
   | 'too-many-markers'
   | 'marker-order';
 

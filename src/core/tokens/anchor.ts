@@ -2,6 +2,7 @@
 import type { Counting } from '../providers/profile';
 import { type Anchor, type History, samePreamble } from '../transcript/history';
 import type { PartInfo } from '../transcript/message';
+import { isSameModel } from '../providers/model-name';
 import { applyClearing } from './estimate';
 import { type Item, tokensOf } from './item';
 
@@ -61,7 +62,7 @@ function sizeAt({ request }: Anchor): number {
 }
 
 function comparable(from: Anchor, to: Anchor): boolean {
-  return from.epoch === to.epoch && from.request.model === to.request.model;
+  return from.epoch === to.epoch && isSameModel(from.request.model, to.request.model);
 }
 
 /** Shares the growth between two requests among the messages between them. False if it is too small to be theirs. */

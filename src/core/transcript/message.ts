@@ -43,6 +43,8 @@ interface PartFacts {
   malformed?: Malformed;
   /** The id of the item itself, in an API whose items have one besides that of a call. */
   itemId?: string;
+  /** The kind of tool that a call or result belongs to, in an API that has kinds besides functions. */
+  toolKind?: string;
   /** The API passes over all that stands before it. */
   restarts?: boolean;
 }
@@ -158,6 +160,7 @@ export function indexPart(part: Part): PartInfo {
   if (part.unknown !== undefined) info.unknown = part.unknown;
   if (part.malformed) info.malformed = part.malformed;
   if (part.itemId !== undefined) info.itemId = part.itemId;
+  if (part.toolKind !== undefined) info.toolKind = part.toolKind;
   if (part.restarts) info.restarts = true;
   if (part.images) info.images = part.images.map(({ width, height, detail }) => ({ width, height, detail }));
   if ((kind === 'text' || kind === 'result') && isInterruption(text)) info.interrupts = true;

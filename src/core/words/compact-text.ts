@@ -7,8 +7,6 @@ import { oneLine } from '../text/format';
 const MOST_FILES = 6;
 const PATH_CHARS = 80;
 
-export const COMPACT_TEXT_USE = 'In Claude Code, type /compact and this text. In Codex, send it as a message before /compact.';
-
 /** One line. It names files from the transcript, so it is untrusted text. */
 export function compactText(sized: SizedHistory, run: Execution, pinned: Iterable<number> = []): string {
   const { kept, edited, removed } = fileFates(sized, run, new Set(pinned));

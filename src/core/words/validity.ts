@@ -19,6 +19,8 @@ const FLAWS: Record<FlawKind, { text: string; code?: string }> = {
   'bad-content': { text: 'has a string as its content, where the API takes a list of blocks', code: 'malformed' },
   'wrong-role': { text: 'holds a block that a message of its role cannot hold', code: 'malformed' },
   'no-calls': { text: 'has an empty list of tool calls', code: 'malformed' },
+  'bad-ttl': { text: 'has a cache marker with a ttl that the API does not offer', code: 'malformed' },
+  'wrong-output': { text: 'is the output for another kind of call than the one that it answers', code: 'malformed' },
   'no-messages': { text: 'has no messages', code: 'empty-content' },
   'no-content': { text: 'has no content', code: 'empty-content' },
   'blank-text': { text: 'holds an empty text block', code: 'empty-content' },

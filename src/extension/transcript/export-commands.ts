@@ -4,7 +4,6 @@ import { toPlan } from '../../core/compaction/draft';
 import { type Plan, planToJson, planToRust } from '../../core/compaction/step';
 import { InputError } from '../../core/common/errors';
 import { formatCount } from '../../core/text/format';
-import { COMPACT_TEXT_USE } from '../../core/words/compact-text';
 import { describePinConflicts } from '../../core/words/pins';
 import { writeAtomically } from '../../io/write-file';
 import { inert } from '../command';
@@ -33,7 +32,7 @@ export async function copyCompactText(document: TranscriptDocument): Promise<voi
   await planOf(document);
   const text = await document.call('compactText');
   await vscode.env.clipboard.writeText(text);
-  void vscode.window.showInformationMessage(inert(`Copied. ${COMPACT_TEXT_USE} “${text}”`));
+  void vscode.window.showInformationMessage(inert(`Copied. ${document.state.view?.compactHint ?? ''} “${text}”`));
 }
 
 export async function copy(text: string, what: string): Promise<void> {

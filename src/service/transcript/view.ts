@@ -8,6 +8,7 @@ import { whyNoRequests } from '../../core/words/lacks';
 import { describeSizes, describeTotal, type Verdict, verdictOf } from '../../core/words/verdict';
 import type { Preview } from '../../core/analysis/preview';
 import { wordWarnings } from '../../core/analysis/proposal';
+import { compactHintOf } from '../../core/formats/list';
 import { type Composition, compositionOf } from './composition';
 import { hasOtherHistories } from './histories';
 import { type Lane, lanesOf } from './lanes';
@@ -22,6 +23,8 @@ export interface View {
   folder?: string;
   /** Written by a client, which decides on the markers and does not log the preamble. */
   isSessionLog: boolean;
+  /** How to give a plan's text to the agent's /compact, if it has that command. */
+  compactHint: string | undefined;
   warnings: Warning[];
   /** The history that is shown, which is the live one if the one asked for is gone. */
   history: HistoryRef;
@@ -64,6 +67,7 @@ export function viewOf(evaluated: EvaluatedPlan, expiry: Expiry | undefined): Vi
     format: transcript.formatLabel,
     title: transcript.title,
     folder: transcript.folder,
+    compactHint: compactHintOf(analysis.transcript.format),
     isSessionLog: !measured.history.prompt.setup.complete,
     warnings: transcript.warnings,
     history: selection.history,

@@ -111,7 +111,7 @@ describe('what a file already had wrong', () => {
     assert.deepEqual(await flawsOf(body([user(text(1)), assistant(call('a')), user(text(1), result('a', 1))])), [
       'misplaced-result 2',
     ]);
-    assert.deepEqual(await flawsOf(body([user(blank), assistant()])), ['empty-content 0', 'empty-content 1']);
+    assert.deepEqual(await flawsOf(body([user(blank), assistant(), user(text(1))])), ['empty-content 0', 'empty-content 1']);
   });
 
   it('is not a call that still waits for its result', async () => {

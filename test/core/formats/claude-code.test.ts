@@ -391,6 +391,17 @@ describe('what else a Claude Code session records', () => {
     assert.equal(new Set(transcript.threads[0].requests.map(({ id }) => id)).size, 2);
   });
 
+  it('tells apart calls with one id and one usage, but not the lines of a reply with a result amid them', () => {
+    const ids = (...more: unknown[]): number =>
+      new Set(readRecords(...asked, ...more).threads[0].requests.map(({ id }) => id)).size;
+    const [done, prompt] = [reply('b', 'r', 'm1', 'Done'), user('p', 'b', 'More')];
+    assert.equal(ids(done), 2);
+    assert.equal(ids(done, prompt, reply('d', 'p', 'm1', call('e'))), 3);
+    assert.equal(ids(done, prompt, { ...asked[1], uuid: 'a2' }, asked[2], { ...done, uuid: 'b2' }), 2);
+    assert.equal(ids(reply('b', 'r', 'm1', call('e'))), 1);
+    assert.equal(ids(reply('b', 'r', 'm1', 'And next', { stop_reason: 'tool_use' })), 1);
+  });
+
   it('gives a call the same id in a resumed copy of the session', () => {
     const [first, resumed] = ['s1', 's2'].map((sessionId) =>
       readRecords(user('u', null, 'Go', { sessionId }), { ...reply(sessionId, 'u', 'm1', 'Done'), sessionId }),

@@ -19,6 +19,16 @@ const sentCounts = ({ threads }: Transcript): number[] =>
   threads[0].requests.map((request) => historyOf(request).messages.length);
 
 describe('Codex sessions', () => {
+  it('bills a web search once, with its call, and sets apart one whose action is not logged', () => {
+    const web = (type?: string): unknown => item({ type: 'web_search_call', action: type && { type } });
+    const first = [web('search'), web('open_page'), web('search'), record('r1', 10), count({ last_token_usage: spent(10) })];
+    const { threads } = readRecords(TURN, say('user', 'Look it up'), ...first, web(), record('r2', 20), record('r3', 30));
+    assert.deepEqual(
+      threads[0].requests.map(({ usage }) => usage.extras),
+      [{ web_search: 2 }, { uncounted_web_searches: 1 }, undefined],
+    );
+  });
+
   it('follows a compaction and a rollback, and shows no echo', () => {
     const transcript = read(fixture('codex-session.jsonl'));
     assert.deepEqual(preambleOf(transcript), ['system: You tend a greenhouse.']);

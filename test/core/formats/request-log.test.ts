@@ -10,6 +10,9 @@ import { historyOf } from '../../../src/core/transcript/history';
 import { commonAncestor } from '../../../src/core/transcript/transcript';
 import { mutateBytes } from '../../fuzz/mutate';
 import { CHAT_EVENTS, CLAUDE_EVENTS, CLAUDE_MESSAGE, RESPONSE, sse } from '../../support/model-api';
+import { isSameModel } from '../../../src/core/providers/model-name';
+import { loggedCall } from '../../support/request-logs';
+import { jsonLines, timeline } from '../../support/sessions';
 import { codesOf, meaningOf, outline, read, readRecords, totalsOf } from './support';
 
 const ask = (...texts: string[]): object => ({
@@ -37,6 +40,33 @@ describe('a request log', () => {
       assert.deepEqual([meaningOf(transcript), codesOf(transcript)], [expected, []]);
       assert.deepEqual(JSON.parse(applyPlan(await openAnalysis(transcript), []).text), request);
     }
+  });
+
+  it('neither shows nor exports a credential in a logged body', async () => {
+    const keyed = { ...ask('a', 'b'), api_key: 'SECRET', litellm_params: { extra_headers: { 'x-key': 'SECRET' } } };
+    const withTool = { ...ask('a', 'b'), tools: [{ type: 'mcp', server_label: 'docs', authorization: 'SECRET' }] };
+    const response = CLAUDE_MESSAGE;
+    for (const request of [keyed, withTool])
+      for (const entry of [{ request }, { request: JSON.stringify(request) }, { request: { body: request } }, request]) {
+        const transcript = readRecords({ ...entry, response }, { ...entry, response: RESPONSE_WITHOUT_ID });
+        const { text } = applyPlan(await openAnalysis(transcript), []);
+        assert.match(text, /"content":"b".*\[redacted\]/);
+        assert.doesNotMatch(text + JSON.stringify(meaningOf(transcript)), /SECRET/);
+      }
+  });
+
+  it("takes a model's alias and its dated id for one model", async () => {
+    const causeAfter = async (...models: string[]): Promise<string | undefined> => {
+      const lines = models.map((model, at) => {
+        const { request, response } = JSON.parse(loggedCall({ system: 'Code for me.', turns: at + 1 }));
+        return { request: { ...request, model }, response: { ...response, model } };
+      });
+      return JSON.stringify(await timeline(jsonLines(lines))).match(/model-changed/)?.[0];
+    };
+    assert.equal(await causeAfter('claude-sonnet-4-5', 'claude-sonnet-4-5-20250929'), undefined);
+    assert.equal(await causeAfter('claude-sonnet-4-20250514', 'claude-sonnet-4-0'), undefined);
+    assert.equal(await causeAfter('claude-sonnet-4-5', 'claude-sonnet-4-20250514'), 'model-changed');
+    assert.ok(isSameModel('gpt-5.4-2026-03-05', 'gpt-5.4') && !isSameModel('gpt-4o-2024-05-13', 'gpt-4o-2024-08-06'));
   });
 
   it('reads each spelling of a time as the date parser does', () => {

@@ -22,6 +22,19 @@ describe('what a call quotes', () => {
     assert.deepEqual(quotes(input), ['line first line of the old text']);
   });
 
+  it('is a path with backslashes or letters of any script, and a name beside an escape or such prose', () => {
+    for (const path of [
+      'src\\net\\retry.ts',
+      'app\\Models\\User',
+      'docs/übersicht.md',
+      'данные/отчёт.txt',
+      '文档/设计说明/接口定义.md',
+    ])
+      assert.deepEqual(quotes({ path }), [`name ${path}`]);
+    assert.deepEqual(quotes({ pattern: 'send_with_retry\\(' }), ['name send_with_retry']);
+    assert.ok(quotes({ prompt: '请修改src/net/retry.ts文件' }).includes('name src/net/retry.ts'));
+  });
+
   it("is a patch's context and removed lines", () => {
     const patch =
       '*** Update File: a.ts\n@@\n context that must match\n-a line that is removed\n+a line that is added here\n*** End Patch';

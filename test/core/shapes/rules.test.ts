@@ -73,6 +73,15 @@ const HISTORIES: [string, unknown, string[]][] = [
   ['arguments as a string', body([ask, assistant({ ...call('a'), input: '{}' })]), ['malformed 1']],
   ['a result that is an object', body([ask, assistant(call('a')), user({ ...result('a', 1), content: { a: 1 } })]), ['malformed 2']],
   ['an empty block in the system prompt', body([ask], { system: [text(1), { type: 'text', text: '' }] }), ['empty-content request']],
+  ['an empty last reply', body([ask, assistant()]), []],
+  ['an empty string as the last reply', body([ask, { role: 'assistant', content: '' }]), []],
+  ['an empty earlier reply', body([ask, { role: 'assistant', content: '' }, ask]), ['empty-content 1']],
+  ['an empty last prompt', body([ask, assistant(text(1)), user()]), ['empty-content 2']],
+  ['a lifetime that is not offered', body([user(text(1, { cache_control: { type: 'ephemeral', ttl: '10m' } }))]), ['malformed 0']],
+  ['a lifetime in seconds', body([ask], { cache_control: { type: 'ephemeral', ttl: 3600 } }), ['malformed request']],
+  ["Responses: a custom tool's output for a function", items(asked, { ...output, type: 'custom_tool_call_output' }), ['malformed 2']],
+  ["Responses: a function's output for a shell", items({ ...asked, type: 'shell_call' }, output), ['malformed 2']],
+  ["Responses: a function's output for a local shell", items({ ...asked, type: 'local_shell_call' }, output), []],
   ['no messages', { model: 'gpt-5.4', messages: [] }, ['empty-content request']],
   ['Chat: an empty list of calls', chat({ ...calls(), content: 'hm' }), ['malformed 1']],
   ['Chat: that list for another model', { ...chat({ ...calls(), content: 'hm' }), model: 'qwen3' }, []],
@@ -105,6 +114,16 @@ const HISTORIES: [string, unknown, string[]][] = [
 describe("an API's rules", () => {
   for (const [what, input, flaws] of HISTORIES)
     it(`${what}: ${flaws[0] ?? 'accepted'}`, async () => assert.deepEqual(await flawsOf(input), flaws));
+
+  it('give no verdict on a call of which only the usage is recorded', async () => {
+    const answer = { type: 'message', model: 'claude-sonnet-4-6', content: [], usage: { input_tokens: 9, output_tokens: 1 } };
+    const entry = {
+      request: { method: 'POST', url: 'https://api.anthropic.com/v1/messages' },
+      response: { status: 200, content: { text: JSON.stringify(answer) } },
+    };
+    const { valid, validity } = (await open({ log: { version: '1.2', entries: [entry] } })).preview([]);
+    assert.deepEqual([valid, validity], [null, 'not-checked']);
+  });
 
   it('are applied to a logged request that failed after others were answered', async () => {
     const five = body([ask, assistant(text(1)), user(...[1, 2, 3, 4, 5].map(() => text(1, MARK)))]);

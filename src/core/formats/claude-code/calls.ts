@@ -5,16 +5,26 @@ import { isBilled, keepLargest, type Usage } from '../../transcript/usage';
 import { cacheFactsOf } from '../response';
 import { timeOf } from '../time';
 import type { UsageReader } from '../usage';
-import { type LoggedCall, SETUP } from './entry';
+import { type Entry, type LoggedCall, SETUP } from './entry';
+import { isRepeat } from './join';
 import type { RecordedRequest, RequestRecords } from './request-records';
+
+type Ending = Pick<LoggedCall, 'uuid' | 'requestId' | 'stop'>;
+
+/** Among how many calls with one id and one usage a copied line is looked for. It keeps the time linear. */
+const RECENT_TWINS = 100;
 
 export class CallLog {
   private readonly latest = new Map<string, LoggedCall>();
   /** Some relays give every reply the same id. These are the calls whose id a later one has taken. */
   private readonly displaced = new Map<string, LoggedCall>();
+  /** The calls that share their input figures too. */
+  private readonly twins = new Map<string, LoggedCall[]>();
   private userRecords = 0;
   /** The count of user records at the latest one that held a prompt. */
   private lastPrompt = 0;
+  /** By agent: the count of user records at its latest one, and at its latest prompt. */
+  private readonly heard = new Map<unknown, { any: number; prompt: number }>();
   // Shared by the calls that follow, and not made again for each.
   private model: string | undefined;
   private setup = { key: '', value: SETUP };
@@ -24,13 +34,16 @@ export class CallLog {
     private readonly requests: RequestRecords,
   ) {}
 
-  noteUserRecord(isPrompt: boolean): void {
+  noteUserRecord(entry: Entry, isPrompt: boolean): void {
     this.userRecords++;
     if (isPrompt) this.lastPrompt = this.userRecords;
+    const prompt = isPrompt ? this.userRecords : (this.heard.get(agentOf(entry))?.prompt ?? 0);
+    this.heard.set(agentOf(entry), { any: this.userRecords, prompt });
   }
 
   /** Nothing for a reply that the client made up. */
-  read(record: JsonObject, message: JsonObject, line: number): LoggedCall | undefined {
+  read(record: JsonObject, message: JsonObject, entry: Entry): LoggedCall | undefined {
+    const { line } = entry;
     if (message.model === '<synthetic>') return undefined;
     const figures = asObject(message.usage);
     // A relay may pass on the usage of another API.
@@ -39,14 +52,36 @@ export class CallLog {
         ? this.usage.openai(figures, line)
         : this.usage.anthropic(figures, line);
     const key = asText(message.id) ?? asText(record.requestId) ?? asText(record.uuid);
-    const known = key === undefined ? undefined : this.continued(key, usage);
+    const ending = { uuid: entry.uuid, requestId: asText(record.requestId), stop: asText(message.stop_reason) };
+    const alike = key === undefined ? undefined : this.continued(key, usage);
+    const twins = key && alike && this.followsReply(alike, entry, ending, usage) ? this.twinsOf(key, alike) : undefined;
+    const known = twins ? twins.slice(-RECENT_TWINS).findLast((twin) => isCopy(entry, twin)) : alike;
     if (known) keepLargest(known.usage, usage);
     const call = known ?? this.begin(key, record, message, usage);
+    if (twins && !known) call.key = `${key}#${twins.push(call)}`;
+    else if (twins && key) this.latest.set(key, call);
     // Only a reply's last line may name its speed.
     if (!known || usage.terms?.speed) call.setup = this.setupOf(record, usage);
     if (message.diagnostics || message.context_management || message.provider) addFacts(call, message);
-    call.userRecords = this.userRecords;
-    return call;
+    return Object.assign(call, ending, { userRecords: this.userRecords });
+  }
+
+  /** Whether a line with a call's id and input comes after the end of that call. Results can also stand amid one reply. */
+  private followsReply(call: LoggedCall, entry: Entry, { requestId, stop }: Ending, usage: Usage): boolean {
+    const heard = this.heard.get(agentOf(entry));
+    if (!heard || heard.any <= call.userRecords || !call.reply || (entry.parent && entry.parent === call.uuid)) return false;
+    if (requestId && call.requestId && requestId !== call.requestId) return true;
+    if (stop && call.stop && (stop !== call.stop || (!requestId && usage.output !== call.usage.output))) return true;
+    const hasCall = entry.message?.parts.some(({ kind }) => kind === 'call');
+    if (heard.prompt > call.userRecords) return !(hasCall && requestId);
+    return !hasCall && !requestId && stop !== 'tool_use' && isBilled(call.usage) && isBilled(usage);
+  }
+
+  private twinsOf(key: string, call: LoggedCall): LoggedCall[] {
+    const id = callId(key, call.usage);
+    const twins = this.twins.get(id) ?? [call];
+    this.twins.set(id, twins);
+    return twins;
   }
 
   private continued(key: string, usage: Usage): LoggedCall | undefined {
@@ -71,6 +106,9 @@ export class CallLog {
       markers: this.requests.get(record.requestRef)?.markers,
       facts: undefined,
       userRecords: 0,
+      uuid: undefined,
+      requestId: undefined,
+      stop: undefined,
       reply: undefined,
       request: undefined,
     };
@@ -92,6 +130,14 @@ export class CallLog {
 /** The same in every copy of a call, and different for the calls to which a relay gave one key. */
 export function callId(key: string, { input, cacheRead, cacheWrite }: Usage): string {
   return `${key}:${input}:${cacheRead}:${cacheWrite}`;
+}
+
+function agentOf({ agent, sidechain }: Entry): unknown {
+  return agent ?? sidechain;
+}
+
+function isCopy({ message }: Entry, { reply }: LoggedCall): boolean {
+  return message !== undefined && reply?.message !== undefined && isRepeat(reply.message, message);
 }
 
 function setupWith(recorded: RecordedRequest | undefined, effort: string | undefined, speed: string | undefined): Setup {

@@ -13,6 +13,10 @@ export interface LoggedCall extends Pick<Request, 'usage' | 'model' | 'time' | '
   facts: CacheFacts | undefined;
   /** How many user records came before its latest line. */
   userRecords: number;
+  /** The `uuid`, `requestId` and `stop_reason` of its latest line. */
+  uuid: string | undefined;
+  requestId: string | undefined;
+  stop: string | undefined;
   reply: Turn | undefined;
   request: Request | undefined;
 }

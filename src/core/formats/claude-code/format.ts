@@ -12,6 +12,7 @@ export const claudeCode: RecordFormat = {
     'type' in first && ('leafUuid' in first || 'sessionId' in first || 'snapshot' in first)
       ? 'this Claude Code session holds only bookkeeping, and no message'
       : undefined,
+  compactHint: 'In Claude Code, type /compact and this text.',
   storage: {
     folders: (machine) => [`${folderFrom(machine, 'CLAUDE_CONFIG_DIR', '~/.claude')}/projects`],
     sessions: ['**/*.jsonl'],

@@ -127,11 +127,11 @@ export class ClaudeCodeReader implements Reader {
     if (role === 'assistant') {
       this.toolCalls.add(message);
       this.subagents.noteReply(value.message.content);
-      entry.call = this.calls.read(value, value.message, record.line);
+      entry.call = this.calls.read(value, value.message, entry);
       entry.billed = entry.call !== undefined && isBilled(entry.call.usage);
       return;
     }
-    this.calls.noteUserRecord(!origin && !decoded.parts.some(isClientResult));
+    this.calls.noteUserRecord(entry, !origin && !decoded.parts.some(isClientResult));
     if (entry.sidechain && entry.parent === null) entry.startedBy ??= this.subagents.claim(value.message.content);
     if (!origin && (entry.parent === null || !this.title || (entry.sidechain && !entry.parent))) entry.label = labelOf(decoded);
     // In a stream or in a parent's file, a subagent's task is not what the session is about.

@@ -1,7 +1,8 @@
 // Codex logs a call's usage in two kinds of record, and repeats both. This finds each call once.
 import { asObject, asText, isObject, type JsonObject } from '../../json/value';
 import { isBilled, type Usage } from '../../transcript/usage';
-import type { UsageReader } from '../usage';
+import { hostedToolOf } from '../response';
+import { addExtra, type UsageReader } from '../usage';
 
 const FIGURES = ['input', 'cacheRead', 'cacheWrite', 'output'] as const;
 
@@ -15,8 +16,16 @@ export class CodexCallLog {
   private total?: Usage;
   /** The latest call, until its twin of the other kind has come. */
   private unpaired?: { kind: string; usage: Usage };
+  /** The provider's tools that were used since the latest call. */
+  private readonly hostedTools: string[] = [];
 
   constructor(private readonly usage: UsageReader) {}
+
+  /** Usage does not count the provider's tools. A web call without its action may have searched, or only opened a page. */
+  noteOutput(item: JsonObject): void {
+    const tool = hostedToolOf(item);
+    if (tool) this.hostedTools.push(tool === 'web_search' && !item.action ? 'uncounted_web_searches' : tool);
+  }
 
   /** Such a call has no id, but a fork's copy of it has the same turn and the same running total. */
   fromTokenCount(info: JsonObject, turnId: string, line: number): CodexCall | undefined {
@@ -43,7 +52,9 @@ export class CodexCallLog {
     if (!isBilled(usage)) return undefined;
     const twin = this.unpaired && this.unpaired.kind !== kind && sameFigures(this.unpaired.usage, usage);
     this.unpaired = twin ? undefined : { kind, usage };
-    return twin ? undefined : call;
+    if (twin) return undefined;
+    for (const tool of this.hostedTools.splice(0)) addExtra(usage, tool, (usage.extras?.[tool] ?? 0) + 1);
+    return call;
   }
 }
 

@@ -14,6 +14,7 @@ export const codex: RecordFormat = {
     (isObject(value.payload) && ENVELOPES.has(value.type)) || isOldHeader(value) || value.record_type === 'state',
   create: (context) => new CodexReader(context),
   insteadOfSqlite: 'open a rollout in "~/.codex/sessions"',
+  compactHint: 'In Codex, send this text as a message before /compact.',
   storage: {
     folders: (machine) => ROLLOUT_FOLDERS.map((name) => `${folderFrom(machine, 'CODEX_HOME', '~/.codex')}/${name}`),
     // Only its content tells a subagent's rollout from a session's.

@@ -191,6 +191,7 @@ export class CodexReader implements Reader {
     if (message.role === 'assistant') this.start ??= { tip: this.head.tip, time: message.time };
     else if (message.role === 'user' && !message.origin) this.start = undefined;
     if (!this.isInBase) this.toolCalls.add(message);
+    if (this.isOwn && message.parts[0]?.server) this.calls.noteOutput(item);
     const child = this.isOwn ? SPAWNED.exec(asText(item.output) ?? '')?.[1] : undefined;
     if (child) this.children.set(detach(child), asText(item.call_id));
     this.append(message);

@@ -8,8 +8,9 @@ import { endpointOf } from '../../traffic/endpoint';
 import { parseResponse } from '../../traffic/response-body';
 import { findList } from '../body';
 import { timeOf } from '../time';
+import { withoutCredentials } from '../../traffic/credentials';
 import type { LoggedExchange } from './call-log';
-import { documentInRecord, documentOfValue } from './document';
+import { documentInRecord, documentOfValue, type RequestDocument } from './document';
 
 /** Some loggers keep the whole HTTP message, with the body beside its address and headers. A batch wraps it too. */
 const BODY_PATHS: readonly Path[] = [['request'], ['request', 'body'], ['request', 'params']];
@@ -38,15 +39,24 @@ function bodyAt(entry: unknown, path: Path): unknown {
   return typeof body === 'string' ? tryParse(body) : body;
 }
 
+/** The body without its credentials. */
+function documentOf(record: JsonRecord, path: Path, logged: JsonObject, file: FileStore): RequestDocument {
+  const [json, value] = [valueAt(record.value, path), withoutCredentials(logged)];
+  const whole = (): Ref => derivedRef(file.ref(record), (again) => withoutCredentials(asObject(bodyAt(again, path))));
+  if (typeof json === 'string') return documentOfValue(value, whole(), value === logged ? json : undefined);
+  // Tools are shown as messages, so those with a credential cannot be read from the file.
+  if (value.tools !== logged.tools) return documentOfValue(value, whole());
+  const document = documentInRecord(record, path, file);
+  return value === logged ? document : { ...document, value, wholeAt: whole };
+}
+
 /** Nothing if the line holds no request. */
 export function loggedCallOf(record: JsonRecord, file: FileStore): LoggedExchange | undefined {
   const { value: entry, line } = record;
   const found = findLoggedBody(entry);
   if (!found) return undefined;
   const { value, path, listPath } = found;
-  const json = valueAt(entry, path);
-  const whole = (): Ref => derivedRef(file.ref(record), (again) => bodyAt(again, path));
-  const document = typeof json === 'string' ? documentOfValue(value, whole(), json) : documentInRecord(record, path, file);
+  const document = documentOf(record, path, value, file);
   const [sent, answered] = [path.length > 1 ? asObject(entry.request) : {}, asObject(entry.response)];
   const url = asText(entry.url ?? sent.url);
   const response = answered.body ?? asObject(answered.result).message ?? answered.body_raw ?? entry.response ?? undefined;

@@ -120,17 +120,19 @@ export function* textsAreNotBlank({ messages, preamble, accepted }: CheckedHisto
 /** A request has only so many markers, and those with the long lifetime come first. */
 export function* markersFit({ markers, markerLimits, preamble, messages, accepted }: CheckedHistory): Iterable<Flaw> {
   if (!markers || !markerLimits || accepted > messages.length) return;
+  const isKnown = (ttl: string): boolean => ttl === '' || (markerLimits.ttls?.includes(ttl) ?? true);
   const all = markers.explicit.map(({ message, ttl }) => ({
     index: message < preamble.length ? undefined : message - preamble.length,
-    long: ttl === markerLimits.longTtl,
+    ttl,
   }));
-  if (markers.automatic !== undefined) all.push({ index: undefined, long: markers.automatic === markerLimits.longTtl });
+  if (markers.automatic !== undefined) all.push({ index: undefined, ttl: markers.automatic });
+  for (const { index, ttl } of all) if (!isKnown(ttl)) yield { kind: 'bad-ttl', index };
 
   const excess = all.length - markerLimits.most;
   if (excess > 0) yield { kind: 'too-many-markers', index: all.filter(({ index }) => index !== undefined)[excess - 1]?.index };
 
-  const lastLong = all.findLastIndex(({ long }) => long);
-  const early = all.filter(({ long }, at) => !long && at < lastLong);
+  const lastLong = all.findLastIndex(({ ttl }) => ttl === markerLimits.longTtl);
+  const early = all.filter(({ ttl }, at) => ttl !== markerLimits.longTtl && at < lastLong);
   if (early.length > 0)
     yield { kind: 'marker-order', index: (early[0]?.index === undefined ? all[lastLong] : early.at(-1))?.index };
 }

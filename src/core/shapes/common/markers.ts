@@ -1,6 +1,6 @@
 // Cache markers that are a field of a block, as Anthropic, OpenAI and the gateways between them write them.
 import type { JsonEdit } from '../../json/edit';
-import { asList, asObject, asText, isObject, type JsonObject, type Path, valueAt } from '../../json/value';
+import { asList, asObject, isObject, type JsonObject, type Path, textOf, valueAt } from '../../json/value';
 import type { Part } from '../../transcript/message';
 import type { NewMarker } from '../shape';
 
@@ -15,7 +15,7 @@ export function withoutMarker(value: unknown): unknown {
 
 /** `marker` is the value at `path`, and counts only if it is an object. */
 export function withMarkerAt(part: Part, marker: unknown, path: Path): Part {
-  if (isObject(marker)) (part.markers ??= []).push({ ttl: asText(marker.ttl) ?? '', path });
+  if (isObject(marker)) (part.markers ??= []).push({ ttl: textOf(marker.ttl ?? ''), path });
   return part;
 }
 

@@ -1,5 +1,5 @@
 // What the messages and request bodies of several shapes have in common.
-import { asList, asObject, asText, isObject, type JsonObject, type Path } from '../../json/value';
+import { asList, asObject, asText, isObject, type JsonObject, type Path, textOf } from '../../json/value';
 import type { Decoded, Decoder, Part, Role } from '../../transcript/message';
 import type { RequestLayout } from '../shape';
 import { withFieldMarker } from './markers';
@@ -84,7 +84,7 @@ export function usualRequest(blocks: TypedBlocks, settings: readonly string[] = 
     settings: settings.map((key) => [key]),
     model: ({ model }) => asText(model),
     caching: (body) => {
-      const automatic = isObject(body.cache_control) ? (asText(body.cache_control.ttl) ?? '') : undefined;
+      const automatic = isObject(body.cache_control) ? textOf(body.cache_control.ttl ?? '') : undefined;
       if (automatic === undefined && body.model === undefined && body.max_tokens === undefined) return undefined;
       const options = asObject(body.prompt_cache_options);
       return { automatic, onlyExplicit: options.mode === 'explicit', ttl: asText(options.ttl ?? body.prompt_cache_retention) };
