@@ -114,7 +114,7 @@ describe('the alignment view', () => {
     editor.write('miss-replay.jsonl', lines(letters('aB')));
     await view.getByText('are the two files swapped?').waitFor();
     await view.getByRole('button', { name: 'Swap' }).click();
-    await view.getByText('occurs once in the replay, but after 1 other message').waitFor();
+    await view.getByText('occurs once in the replay. Both kinds of store append the same').waitFor();
     rmSync(editor.write('miss-stored.jsonl', ''));
     await view.getByRole('alert').filter({ hasText: 'no such file' }).waitFor();
   });
@@ -158,7 +158,7 @@ describe('the alignment view', () => {
       [call('<i>'), say('user', markup, markup)],
     );
     await view.getByText('first differ in contents[0].arguments["<b>"]').first().waitFor();
-    await view.getByText('1 warning from reading the stored history').click();
+    await view.getByText('2 warnings from reading the stored history').click();
     await row(view, 1).click();
     await view.locator('pre', { hasText: markup }).first().waitFor();
     assert.equal(await view.locator('main').locator('img, script, a, b, i').count(), 0);
