@@ -18,7 +18,7 @@ const COMMANDS: [Action, string, string, offered?: (view: View) => boolean][] = 
     'copyCompactText',
     'Copy for /compact',
     'Copy a short text that tells the agent what its own summary should keep',
-    (view) => view.isSessionLog,
+    (view) => view.compactHint !== undefined,
   ],
   [
     'copyPlanAsRust',
