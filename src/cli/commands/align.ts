@@ -16,7 +16,7 @@ import { summaryOf } from '../../core/alignment/summary';
 import { InputError, type Warning } from '../../core/common/errors';
 import { formatCount, listSome, plural } from '../../core/text/format';
 import { speakerOf } from '../../core/transcript/message';
-import { type Transcript } from '../../core/transcript/transcript';
+import type { Transcript } from '../../core/transcript/transcript';
 import { displayName } from '../../io/file-errors';
 import type { Command } from '../command';
 import { withTranscript } from '../open-transcript';

@@ -12,7 +12,7 @@ import type { Step } from './ledger';
 import { expectedRead } from './recorded';
 import type { PolicyInfo } from './result';
 
-export interface Variant extends PolicyInfo {
+interface Variant extends PolicyInfo {
   step(recorded: SizedRequest): Step;
 }
 

@@ -18,7 +18,7 @@ export interface Prediction {
 }
 
 /** A prediction, and what stores the request afterwards, with the long lifetime or the short one. */
-export interface PendingPrediction extends Prediction {
+interface PendingPrediction extends Prediction {
   store: (long: boolean) => void;
 }
 
@@ -44,7 +44,7 @@ export function predictContinued(previous: Request | undefined, request: Request
 export type Kept = 'all' | 'system' | 'nothing';
 
 /** What a session log shows of one request. */
-export interface SessionRequest {
+interface SessionRequest {
   request: Request;
   sent: readonly Sent[];
   /** How many leading messages the client has not edited. */

@@ -1,6 +1,6 @@
 import type { Terms } from '../transcript/usage';
 
-export interface ModelId {
+interface ModelId {
   /** The provider's own name for the model. */
   name: string;
   /** The whole id, where it is one of Bedrock's. */

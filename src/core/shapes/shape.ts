@@ -35,7 +35,7 @@ export interface MessageShape extends Decoder {
 /** `certain`: no other shape has this. `likely`: others tolerate it. `weak`: it counts only where nothing else does. */
 export type Sign = 'certain' | 'likely' | 'weak' | undefined;
 
-export interface Signs {
+interface Signs {
   /** Whether an object is a message of this shape, though it lacks the usual `role` and `content`. */
   isMessage?(value: JsonObject): boolean;
   inMessage(message: JsonObject, index: number): Sign;

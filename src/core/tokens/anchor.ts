@@ -11,7 +11,7 @@ const MOST_STRETCH = 1.5;
 /** Growth below this share of the estimate means that something earlier left the prompt. */
 const LEAST_GROWTH = 0.25;
 
-export interface Fit {
+interface Fit {
   /** The part of the preamble that the file does not hold. */
   unlogged: number;
   /** The last recorded prompt size, unless the history has been cleared since. */
