@@ -129,7 +129,7 @@ export function describeCompaction({ kind, tokensFreed, cost, requestsLeft }: Re
   if (breakEvenRequests === null) return `${price}. It could never pay off.${summaryCall}`;
   if (breakEvenRequests === 1) return `${price}.${summaryCall}`;
   const outcome = breakEvenRequests <= requestsLeft ? 'It paid off after' : 'It would have paid off after';
-  return `${price}. ${outcome} ${formatCount(breakEvenRequests)} requests, and the thread made ${formatCount(requestsLeft)}.${summaryCall}`;
+  return `${price}. ${outcome} ${formatCount(breakEvenRequests)} requests, and the log has ${formatCount(requestsLeft)} from here on.${summaryCall}`;
 }
 
 export const COSTLIEST_COLUMNS = ['Line', 'Tokens', 'Times sent', 'Cost', 'Message'];

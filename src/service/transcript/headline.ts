@@ -44,7 +44,9 @@ export function headlineOf(parts: readonly Part[], { folder, callOf }: Context =
   const texts = of('text').filter(({ text }) => /\S/.test(text));
   const said = texts.map(({ text }) => typedIn(text)).find(Boolean) ?? texts[0]?.text;
   const pieces = [
+    // A row is marked as failed if any of its results is, so that one leads.
     ...of('result')
+      .sort((a, b) => Number(b.isError === true) - Number(a.isError === true))
       .slice(0, MOST_PIECES)
       .map((part) => resultGist(part, callOf?.(parts.indexOf(part)))),
     withoutEmphasis(said ?? ''),

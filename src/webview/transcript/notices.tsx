@@ -67,10 +67,10 @@ function describeHistory({ history, thread: label, conversations }: View): strin
 function Warnings({ warnings }: { warnings: Warning[] }): JSX.Element {
   const [first, ...others] = warnings.map(({ message, line }) => (
     <>
-      {message}{' '}
+      {message}.{' '}
       {line !== undefined && (
         <button class="link" onClick={() => tell('openSource', { line })}>
-          Go to line {line}
+          Show in the file
         </button>
       )}
     </>

@@ -31,7 +31,7 @@ export function RequestsTab({ state, browsed }: { state: Ready; browsed: Browsed
   // The lists lie below the card, which a click there must bring into sight.
   const [column, sought] = [useRef<HTMLElement>(null), useRef(true)];
   useEffect(() => {
-    if (sought.current) column.current?.querySelector('.card h2')?.scrollIntoView({ block: 'nearest' });
+    if (sought.current) column.current?.querySelector('.card')?.scrollIntoView({ block: 'nearest' });
   }, [requests?.selected?.number]);
   if (!requests) return <Waiting error={error} doing="Explaining the requests" />;
 
