@@ -7,6 +7,7 @@ import { Rewriter } from '../compaction/rewrite';
 import { billOf, promptCost, ratesFor } from '../cost/bill';
 import { costOf, type PriceList } from '../providers/prices';
 import { profileFor } from '../providers/profile';
+import { recentParts } from '../transcript/recent-parts';
 import type { Thread } from '../transcript/transcript';
 import { type Clearing, DEFAULT_CLEARING } from './clearing';
 import { Feed } from './feed';
@@ -46,9 +47,11 @@ export function* backtest(thread: Thread, prices: PriceList, options: BacktestOp
     throw new InputError('the file records usage but no prompts, so there is nothing to replay');
   const isWanted = ({ name }: PolicyInfo): boolean => only?.includes(name) ?? true;
   const policies = policiesFor(window, clearing, compactAt).filter(isWanted);
-  const quotes = policies.some(({ compact }) => compact) ? yield* threadQuotes(thread) : undefined;
+  // The replays go in step, so each needs the text that another has just read.
+  const load = recentParts();
+  const quotes = policies.some(({ compact }) => compact) ? yield* threadQuotes(thread, load) : undefined;
   const replays = policies.map((policy) => ({
-    simulation: new Simulation(policy, quotes && policy.compact && new LostText(quotes)),
+    simulation: new Simulation(policy, quotes && policy.compact && new LostText(quotes, load)),
     ledger: new Ledger(policy),
   }));
   const recordedLedger = new Ledger(RECORDED);
@@ -59,7 +62,7 @@ export function* backtest(thread: Thread, prices: PriceList, options: BacktestOp
     replays.map(({ simulation }) => simulation),
     quotes,
   );
-  const rewriter = new Rewriter({ method: 'usage', counter: undefined, counting: profileFor(first).counting });
+  const rewriter = new Rewriter({ method: 'usage', counter: undefined, counting: profileFor(first).counting }, load);
   let realCost: number | null = 0;
 
   for (const recorded of sizedRequests(thread)) {

@@ -1,8 +1,8 @@
 // Follows what one policy's history has lost, and brings back what a later call turns out to need.
 import { valueRef } from '../store/value-store';
 import { type Item, newItem } from '../tokens/item';
-import { loadParts } from '../transcript/body';
 import { type Decoded, indexPart, type Message, type Part } from '../transcript/message';
+import type { PartLoader } from '../transcript/recent-parts';
 import type { ThreadQuotes } from './thread-quotes';
 
 interface Source {
@@ -20,7 +20,10 @@ export class LostText {
   private newestLost = -1;
   private rereads = 0;
 
-  constructor(private readonly quotes: ThreadQuotes) {}
+  constructor(
+    private readonly quotes: ThreadQuotes,
+    private readonly load: PartLoader,
+  ) {}
 
   add(item: Item): void {
     for (const { kind, id, file } of item.message.parts) if (kind === 'call') this.files.set(id, file);
@@ -71,7 +74,7 @@ export class LostText {
   private reread({ item, part }: Source, number: number): Item {
     const { message } = item;
     const id = `reread_${this.rereads++}`;
-    const text = item.texts?.[part] ?? loadParts(message)[part]?.text ?? '';
+    const text = item.texts?.[part] ?? this.load(message)[part]?.text ?? '';
     const parts: Part[] = [
       { kind: 'call', id, name: 'read', text: '', block: [] },
       { kind: 'result', id, text, block: [], slot: [] },

@@ -3,11 +3,11 @@ import type { Sliced } from '../common/sliced';
 import { callsOf, quotesHeld } from '../hindsight/later-calls';
 import { QuoteFinder } from '../hindsight/quote-finder';
 import type { Item } from '../tokens/item';
-import { loadParts } from '../transcript/body';
 import type { Message, MessageId } from '../transcript/message';
+import type { PartLoader } from '../transcript/recent-parts';
 import type { Thread, Turn } from '../transcript/transcript';
 
-export function* threadQuotes({ requests }: Thread): Sliced<ThreadQuotes> {
+export function* threadQuotes({ requests }: Thread, load: PartLoader): Sliced<ThreadQuotes> {
   const quoted = new Map<MessageId, string[][]>();
   // By message, since a log whose window slides has hundreds of turns for each.
   const seen = new Map<MessageId | Turn, Turn>();
@@ -25,7 +25,7 @@ export function* threadQuotes({ requests }: Thread): Sliced<ThreadQuotes> {
     );
     yield;
   }
-  return new ThreadQuotes(quoted);
+  return new ThreadQuotes(quoted, load);
 }
 
 export class ThreadQuotes {
@@ -33,7 +33,10 @@ export class ThreadQuotes {
   /** By part. */
   private readonly held = new WeakMap<Message | Item, string[][]>();
 
-  constructor(private readonly quoted: ReadonlyMap<MessageId, string[][]>) {
+  constructor(
+    private readonly quoted: ReadonlyMap<MessageId, string[][]>,
+    private readonly load: PartLoader,
+  ) {
     this.finder = new QuoteFinder(new Set([...quoted.values()].flat(2)));
   }
 
@@ -53,7 +56,7 @@ export class ThreadQuotes {
     const key = texts ? (item as Item) : message;
     let held = this.held.get(key);
     if (held) return held;
-    if (!texts) held = message.refs.length === 0 ? [] : loadParts(message).map((part) => [...quotesHeld(this.finder, [part])]);
+    if (!texts) held = message.refs.length === 0 ? [] : this.load(message).map((part) => [...quotesHeld(this.finder, [part])]);
     else {
       const before = this.heldBy({ message });
       held = message.parts.map(({ kind }, at) =>

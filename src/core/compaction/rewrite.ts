@@ -7,6 +7,7 @@ import type { Item } from '../tokens/item';
 import type { Measured } from '../tokens/measure';
 import { loadParts } from '../transcript/body';
 import { isClientResult, type Part, type PartInfo } from '../transcript/message';
+import type { PartLoader } from '../transcript/recent-parts';
 import { clientBlocks, withoutBlocks } from './client-blocks';
 import { digestJson } from './digest';
 import { excerptHeader, omission, standInOf } from './stand-in';
@@ -58,12 +59,15 @@ export class Rewriter {
   private readonly excerpts = new WeakMap<Item, Item>();
   private readonly snips = new Map<number, WeakMap<Item, Item>>();
 
-  constructor(readonly sizing: Sizing) {}
+  constructor(
+    readonly sizing: Sizing,
+    private readonly load: PartLoader = loadParts,
+  ) {}
 
   /** By part, as in the message's index. A removed part is there with empty text. */
   partsOf({ message, texts }: Item): Part[] {
     const parts =
-      message.refs.length === 0 ? message.parts.map(({ kind }): Part => ({ kind, text: '', block: [] })) : loadParts(message);
+      message.refs.length === 0 ? message.parts.map(({ kind }): Part => ({ kind, text: '', block: [] })) : this.load(message);
     return parts.map((part, index) =>
       texts?.[index] === undefined ? part : { ...part, text: texts[index] ?? '', images: undefined },
     );

@@ -21,5 +21,12 @@ export function fileUses({ items, pairing }: SizedHistory): (FileUse | undefined
   });
   const useOf = (part: PartInfo): FileUse | undefined =>
     part.kind === 'result' ? uses.get(pairing.partnerOf(part)?.part.file ?? '') : undefined;
-  return items.map(({ message }) => message.parts.flatMap((part) => useOf(part) ?? []).sort((a, b) => b.touched - a.touched)[0]);
+  return items.map(({ message }) => {
+    let latest: FileUse | undefined;
+    for (const part of message.parts) {
+      const use = useOf(part);
+      if (use && use.touched > (latest?.touched ?? -1)) latest = use;
+    }
+    return latest;
+  });
 }

@@ -1,9 +1,11 @@
 // How likely the agent is to need each message again, judged from the history alone.
+import { sumBy } from '../common/numbers';
 import type { Sliced } from '../common/sliced';
 import type { SizedHistory } from '../compaction/sized-history';
 import { DEFAULT_SNIP_LIMIT } from '../planners/planner';
 import { type Item, opensReply } from '../tokens/item';
 import { type FileUse, fileUses } from './file-use';
+import { HashSlots } from './hash-slots';
 import { quotableIn } from './quotable';
 
 interface Risk {
@@ -20,6 +22,7 @@ interface Risk {
 
 /** A message with nothing to quote may still be of use, so it counts as this many lines. */
 const UNQUOTED = 0.3;
+const REPEATED_SHARE = 0.8;
 
 const known = new WeakMap<SizedHistory, Risk[]>();
 
@@ -38,39 +41,53 @@ export function risksOf(sized: SizedHistory): readonly Risk[] {
   let risks = known.get(sized);
   if (risks) return risks;
   const { items, rewriter } = sized;
-  const lasting = new Set<number>();
-  for (const item of items) for (const hash of quotableIn(shortest(sized, item), rewriter)) lasting.add(hash);
+  const whole = items.map((item) => quotableIn(item, rewriter));
+  const left = items.map((item) => quotableIn(shortest(sized, item), rewriter));
+  const table = new HashSlots(sumBy([...whole, ...left], ({ length }) => length));
+  const lasting = new Uint8Array(table.slots);
+  for (const hashes of left) for (const hash of hashes) lasting[table.slotOf(hash)] = 1;
   const files = fileUses(sized);
   const ages = agesOf(items);
-  const newestHolder = new Map<number, number>();
+  const newestHolders = new Int32Array(table.slots).fill(-1);
   risks = [];
-  for (const [index, item] of [...items.entries()].reverse()) {
-    const hashes = quotableIn(item, rewriter);
-    const repeats = new Map<number, number>();
-    let [unique, last] = [0, 0];
+  for (let index = items.length - 1, hashes; (hashes = whole[index]); index--) {
+    const holders: number[] = [];
+    let unique = 0;
     for (const hash of hashes) {
-      const holder = newestHolder.get(hash);
-      if (holder !== undefined) repeats.set(holder, (repeats.get(holder) ?? 0) + 1);
+      const slot = table.slotOf(hash);
+      const holder = newestHolders[slot] ?? -1;
+      if (holder >= 0) holders.push(holder);
       else {
-        newestHolder.set(hash, index);
-        last++;
-        if (!lasting.has(hash)) unique++;
+        newestHolders[slot] = index;
+        if (!lasting[slot]) unique++;
       }
     }
+    const last = hashes.length - holders.length;
     const file = files[index];
     const need = needOf(ages[index] ?? 0, ages[Math.max(index, file?.touched ?? 0)] ?? 0, file?.edited !== undefined);
-    const repeatedAt = [...repeats].find(([, count]) => count > hashes.length * 0.8)?.[0];
     risks.push({
       shortened: need * (unique + UNQUOTED),
       dropped: need * (last + UNQUOTED),
       quotable: hashes.length,
       unique,
-      repeatedAt,
+      repeatedAt: majorityOf(holders, hashes.length * REPEATED_SHARE),
       file,
     });
   }
   known.set(sized, risks.reverse());
   return risks;
+}
+
+/** The value that comes more than `times` times, which must be at least half of them (Boyer-Moore vote). */
+function majorityOf(values: readonly number[], times: number): number | undefined {
+  if (values.length <= times) return undefined;
+  let leader: number | undefined;
+  let lead = 0;
+  for (const value of values) {
+    if (lead === 0) leader = value;
+    lead += value === leader ? 1 : -1;
+  }
+  return sumBy(values, (value) => (value === leader ? 1 : 0)) > times ? leader : undefined;
 }
 
 /**

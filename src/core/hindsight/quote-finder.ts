@@ -17,8 +17,8 @@ interface Anchor {
  */
 export class QuoteFinder {
   private readonly anchors = new Map<number, Anchor[]>();
-  /** Rules out most positions without a look into the map. */
-  private readonly filter = new Uint8Array(2 ** FILTER_BITS);
+  /** Rules out most positions without a look into the map. With a bit for each slot, it fits the processor's cache. */
+  private readonly filter = new Uint8Array(2 ** FILTER_BITS / 8);
 
   /** No quote may be shorter than a name. */
   constructor(quotes: ReadonlySet<string>) {
@@ -33,7 +33,8 @@ export class QuoteFinder {
       const filed = this.anchors.get(best.hash) ?? [];
       filed.push({ quote, offset: best.offset });
       this.anchors.set(best.hash, filed);
-      this.filter[slotOf(best.hash)] = 1;
+      const slot = slotOf(best.hash);
+      this.filter[slot >> 3] = (this.filter[slot >> 3] ?? 0) | (1 << (slot & 7));
     }
   }
 
@@ -44,7 +45,8 @@ export class QuoteFinder {
     for (const text of texts)
       for (let at = 0, hash = 0; at < text.length; at++) {
         hash = rolled(hash, text, at);
-        if (at < WINDOW - 1 || filter[slotOf(hash)] === 0) continue;
+        const slot = slotOf(hash);
+        if (((filter[slot >> 3] ?? 0) & (1 << (slot & 7))) === 0 || at < WINDOW - 1) continue;
         for (const { quote, offset } of anchors.get(hash) ?? []) {
           const start = at - WINDOW + 1 - offset;
           if (start >= 0 && text.startsWith(quote, start)) found.add(quote);
