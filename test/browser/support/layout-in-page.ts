@@ -80,10 +80,13 @@ export function findLayoutProblems(body: HTMLElement, columns: string[]): string
   }
 
   function checkColumn(selector: string): void {
-    const cells = [...body.querySelectorAll(selector)].filter(isDrawn).map((cell) => cell.getBoundingClientRect());
+    const drawn = [...body.querySelectorAll(selector)].filter(isDrawn);
+    const cells = drawn.map((cell) => cell.getBoundingClientRect());
     const spread = (side: 'left' | 'right') =>
       Math.max(...cells.map((cell) => cell[side])) - Math.min(...cells.map((cell) => cell[side]));
-    if (Math.min(spread('left'), spread('right')) > 1) problems.add(`the column ${selector} does not line up`);
+    // Cells that fill their row end alike wherever their text starts.
+    const fills = drawn.every((cell) => getComputedStyle(cell).flexGrow !== '0');
+    if (spread('left') > 1 && (fills || spread('right') > 1)) problems.add(`the column ${selector} does not line up`);
   }
 
   const inSight = [...pieces()].map((piece) => ({ ...piece, box: visiblePart(piece) })).filter(({ box }) => hasArea(box));
