@@ -13,8 +13,10 @@ import { PLANNERS } from '../src/core/planners';
 import { Rewrites } from '../src/core/planners/rewrites';
 import { openInput } from '../src/io/input';
 import { writeSession } from './generate';
-import { type Scaling, scalingTable, SIZES, timesOf } from './scaling';
+import { type Scaling, scalingTable, timesOf } from './scaling';
 
+/** A long session, and ten times that. */
+const SIZES = [1000, 10_000] as const;
 const ROUNDS = 31;
 /** It binds signed thinking, so each preview also has that to take out. */
 const MODEL = 'claude-opus-5-5';
@@ -26,7 +28,7 @@ async function benchPlanners(): Promise<Scaling[]> {
 }
 
 function plannerTable(figures: Scaling[]): string {
-  return scalingTable('Planning', figures);
+  return scalingTable('Planning', figures, SIZES);
 }
 
 async function timeSession(messages: number): Promise<Map<string, number>> {

@@ -56,7 +56,8 @@ function timeOnce({ file, args, env, before }: Program): Omit<Timing, 'rounds'> 
     maxBuffer: Infinity,
   });
   const milliseconds = performance.now() - start;
-  if (status !== 0) throw new Error(`${file} ${args.join(' ')} failed`);
+  // 1 is an answer too, as for a budget that is out of reach.
+  if (status !== 0 && (status !== 1 || !output[1])) throw new Error(`${file} ${args.join(' ')} failed`);
   const used = output[3] ? (JSON.parse(output[3]) as NodeJS.ResourceUsage) : undefined;
   const processorMilliseconds = used && (used.userCPUTime + used.systemCPUTime) / 1000;
   return { milliseconds, processorMilliseconds, peakBytes: used && used.maxRSS * 1024, output: output[1] ?? '' };

@@ -7,7 +7,7 @@ export const SIZES = [10_000, 100_000] as const;
 
 export interface Scaling {
   work: string;
-  /** For each of `SIZES`. */
+  /** For each of the two sizes. */
   milliseconds: [small: number, large: number];
 }
 
@@ -22,7 +22,7 @@ export function timesOf(work: (round: number) => unknown, rounds: number): numbe
   return times.sort((a, b) => a - b);
 }
 
-export function scalingTable(title: string, figures: Scaling[]): string {
+export function scalingTable(title: string, figures: Scaling[], sizes: readonly number[] = SIZES): string {
   const time = (milliseconds: number): string => `${milliseconds < 20 ? milliseconds.toFixed(1) : formatCount(milliseconds)} ms`;
   const rows = figures.map(({ work, milliseconds: [small, large] }) => [
     work,
@@ -30,6 +30,6 @@ export function scalingTable(title: string, figures: Scaling[]): string {
     time(large),
     `${(large / small).toFixed(1)}×`,
   ]);
-  const head = [title, ...SIZES.map((size) => `${formatCount(size)} messages`), 'Ratio'];
+  const head = [title, ...sizes.map((size) => `${formatCount(size)} messages`), 'Ratio'];
   return markdownTable(head, rows, [1, 2, 3]);
 }

@@ -137,6 +137,7 @@ function planFor(analysis: HistoryAnalysis, random: Random): Plan {
       (planner) => () =>
         planWith(planner, analysis.planning({ keepRecent: random.below(3) }), 1 + random.below(tokens * 1.3)).plan,
     ),
+    () => buildPlan({ snip: some(), limit: random.below(9), excerpt: some(), drop: random.below(items.length + 1) }),
   ])();
 }
 
