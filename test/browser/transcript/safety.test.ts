@@ -82,7 +82,7 @@ describe('text from a transcript', () => {
     await editor.command('Markdown: Open Preview');
     await eventually(async () => {
       const report = (await editor.webview()).locator('.markdown-body');
-      assert.match(await report.innerText({ timeout: 2000 }), /tools-changed[^]*<img src=/);
+      assert.match(await report.innerText({ timeout: 2000 }), /Tools changed[^]*<img src=/);
       assert.equal(await report.locator('img, a[href], script, iframe').count(), 0);
     });
     assert.deepEqual(editor.outsideRequests, []);
