@@ -17,9 +17,13 @@ function unpackCorpus(corpus: string, folder: string): void {
     writeFileSync(join(folder, name.slice(0, -3)), gunzipSync(readFileSync(join(corpus, 'corpus', name))));
 }
 
+/** Copies of one session, each with ids of its own, since generating thousands takes longer than reading them. */
 function generate(count: number, folder: string): void {
-  for (let seed = 1; seed <= count; seed++)
-    writeSession(join(folder, `${seed}.jsonl`), { bytes: 200 << 10, compactions: true, hugeLines: false, seed });
+  const pathOf = (copy: number): string => join(folder, `${copy}.jsonl`);
+  writeSession(pathOf(0), { bytes: 200 << 10, compactions: true, hugeLines: false });
+  const session = readFileSync(pathOf(0), 'utf8');
+  for (let copy = 1; copy < count; copy++)
+    writeFileSync(pathOf(copy), session.replace(/"(?:msg_|req_|sessionId":")/g, `$&${copy}-`));
 }
 
 /** A first run, a run from the cache, and ccusage. */
@@ -57,7 +61,7 @@ async function main(): Promise<void> {
   const rows = CORPUS ? [row('Real Claude Code sessions', await timeFolder((folder) => unpackCorpus(CORPUS, folder), 5))] : [];
   for (const count of [500, 5000])
     rows.push(
-      row(`${formatCount(count)} generated sessions of 200 KB`, await timeFolder((folder) => generate(count, folder), 2)),
+      row(`${formatCount(count)} generated sessions of 200 KB`, await timeFolder((folder) => generate(count, folder), 1)),
     );
   console.log(markdownTable(['Folder', '`cost`, first run', '`cost`, from its cache', 'ccusage'], rows, [1, 2, 3]));
 }

@@ -34,7 +34,7 @@ export const PARTS_BASIS =
 
 export function describePart({ kind, name }: Pick<CostPart, 'kind' | 'name'>): string {
   if (name === undefined) return PARTS[kind];
-  if (kind === 'miss') return `Cache misses: ${causeLabel(CAUSES.find((cause) => cause === name) ?? 'unknown')}`;
+  if (kind === 'miss') return `Cache misses (${causeLabel(CAUSES.find((cause) => cause === name) ?? 'unknown').toLowerCase()})`;
   return kind === 'tool' ? `Tool ${oneLine(name, 60)}: calls and results` : name;
 }
 

@@ -5,6 +5,8 @@ import { describeCost } from '../../core/words/spending';
 
 /** More bars would be too thin to click in a narrow editor. */
 const MOST_DAYS = 62;
+/** The last seven days touch eight dates. */
+const MOST_LABELLED = 8;
 
 export function Days({ days, onPick }: { days: NamedTotals[]; onPick: (day: string) => void }): JSX.Element | null {
   const shown = days.slice(-MOST_DAYS);
@@ -32,11 +34,21 @@ export function Days({ days, onPick }: { days: NamedTotals[]; onPick: (day: stri
         })}
       </div>
       <div class="axis muted">
-        <span>{first.name}</span>
-        <span>
-          {days.length > shown.length ? `the last ${plural(shown.length, 'day')}` : plural(shown.length, 'day')} with calls
-        </span>
-        <span>{last.name}</span>
+        {shown.length <= MOST_LABELLED ? (
+          shown.map(({ name }) => (
+            <span key={name} class="day">
+              {name.slice('2026-'.length)}
+            </span>
+          ))
+        ) : (
+          <>
+            <span>{first.name}</span>
+            <span>
+              {days.length > shown.length ? `the last ${plural(shown.length, 'day')}` : plural(shown.length, 'day')} with calls
+            </span>
+            <span>{last.name}</span>
+          </>
+        )}
       </div>
     </section>
   );
