@@ -6,7 +6,7 @@ const PLACES = 5;
 const LISTED_FILES = 100;
 
 export class PartTotals {
-  private readonly parts = new Map<string, CostPart>();
+  private readonly parts = new Map<CostPartKind, Map<string | undefined, CostPart>>();
 
   /** `counted` says for each of the thread's calls whether it counts. */
   addThread(file: string, thread: number, { calls, contents }: ThreadSummary, counted: readonly boolean[]): void {
@@ -35,7 +35,7 @@ export class PartTotals {
       this.add(kind, undefined, { ...placeOf(opening), cost: whole[kind] });
     for (const { kind, tool, file: path, tokens, first, last, index, line, live } of contents) {
       const perToken = (before[last + 1] ?? 0) - (before[first] ?? 0) + (prices[first]?.shares.perNewToken ?? 0);
-      const place = { ...(live ? { file, thread } : placeOf(last)), index, line, cost: tokens * perToken };
+      const place = { file, thread, request: live ? undefined : calls[last]?.request, index, line, cost: tokens * perToken };
       this.add(kind, tool, place);
       if (path !== undefined) this.add('file', path, place);
     }
@@ -43,15 +43,16 @@ export class PartTotals {
 
   add(kind: CostPartKind, name: string | undefined, place: SessionPlace): void {
     if (place.cost === 0) return;
-    const key = name === undefined ? kind : `${kind} ${name}`;
-    let part = this.parts.get(key);
-    if (!part) this.parts.set(key, (part = { kind, name, cost: 0, estimated: kind !== 'output' && kind !== 'fees', places: [] }));
+    let named = this.parts.get(kind);
+    if (!named) this.parts.set(kind, (named = new Map<string | undefined, CostPart>()));
+    let part = named.get(name);
+    if (!part) named.set(name, (part = { kind, name, cost: 0, estimated: kind !== 'output' && kind !== 'fees', places: [] }));
     part.cost += place.cost;
     if (place.cost > (part.places[PLACES - 1]?.cost ?? 0)) part.places = [...part.places, place].sort(byCost).slice(0, PLACES);
   }
 
   lists(): { byPart: CostPart[]; byFile: CostPart[] } {
-    const parts = [...this.parts.values()].sort(byCost);
+    const parts = [...this.parts.values()].flatMap((named) => [...named.values()]).sort(byCost);
     return {
       byPart: parts.filter(({ kind }) => kind !== 'file'),
       byFile: parts.filter(({ kind }) => kind === 'file').slice(0, LISTED_FILES),
