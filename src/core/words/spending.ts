@@ -45,7 +45,8 @@ export function describeCost({ requests, pricedCost, unpricedRequests }: Totals)
 }
 
 export function describeShare(cost: number, { pricedCost }: Totals): string {
-  return pricedCost > 0 ? formatPercent(cost / pricedCost) : '';
+  // Two sums of the same costs, in another order, differ in their last digits.
+  return pricedCost > 0 ? formatPercent(Number((cost / pricedCost).toFixed(9))) : '';
 }
 
 /** The answer first, then what makes it up. */
