@@ -6,6 +6,7 @@ import type { Machine } from '../../core/formats/storage';
 import type { UserPrices } from '../../core/providers/prices';
 import type { FileSummary } from '../../core/spending/summary';
 import type { Params, Result } from '../../service/rpc';
+import type { SpendingProgress } from '../../service/spending/protocol';
 import type { SessionFile } from '../session-files';
 import { inOrder, WorkerPool } from '../worker-pool';
 import type { LogApi } from './log-host';
@@ -24,11 +25,6 @@ export interface ReaderSettings {
   prices: UserPrices;
 }
 
-interface FilesProgress {
-  done: number;
-  total: number;
-}
-
 type FileResult<T> = { file: SessionFile } & ({ value: T; error?: undefined } | { error: InputError });
 
 export class LogReader {
@@ -40,7 +36,7 @@ export class LogReader {
 
   constructor(
     { script, memoryMb, version, machine, prices }: ReaderSettings,
-    private readonly onProgress?: (progress: FilesProgress) => void,
+    private readonly onProgress?: (progress: SpendingProgress) => void,
   ) {
     this.prices = prices;
     this.pool = new WorkerPool({ script, memoryMb, host: 'log' });
