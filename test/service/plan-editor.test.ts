@@ -36,7 +36,7 @@ describe('pins', () => {
       const { plans, tokens, conflict, changed } = await editing(toolLoop(8));
       await plans.propose({ ...proposal, tokens: Math.round(tokens * 0.75) });
       const pin = (await changed()).at(-1) ?? assert.fail('nothing was cut');
-      await plans.edit({ pins: [pin] });
+      await plans.edit({ togglePins: [pin] });
       const after = await changed();
       assert.ok(after.length > 0 && !after.includes(pin), after.join());
       assert.equal(await conflict(), undefined);
@@ -45,9 +45,9 @@ describe('pins', () => {
   it('are named where a loaded plan or a drop made by hand changes them, and can be spared', async () => {
     const { plans, store, conflict, changed } = await editing(toolLoop(4));
     await plans.load('[{"Excerpt":{"msg_idx":[4,6]}}]', 'the clipboard');
-    await plans.edit({ pins: [1, 6] });
+    await plans.edit({ togglePins: [1, 6] });
     assert.equal(await conflict(), 'The plan shortens #6, though it is pinned.');
-    await plans.edit({ draft: [...store.selection.draft, { kind: 'DropOldest', upTo: 3 }] });
+    await plans.edit({ add: { kind: 'DropOldest', upTo: 3 } });
     assert.equal(await conflict(), 'The plan drops #1 and shortens #6, though they are pinned.');
     await plans.edit({ draft: sparing(store.selection.draft, [1, 6]) });
     assert.deepEqual([await conflict(), await changed()], [undefined, [0, 4]]);
@@ -57,7 +57,8 @@ describe('pins', () => {
     const body = toolLoop(2, { model: 'claude-opus-5-5' });
     (body.messages[3]!.content as object[]).unshift({ type: 'thinking', thinking: 'Hm.', signature: 'signed' });
     const { plans, conflict } = await editing(body);
-    await plans.edit({ draft: [{ kind: 'Excerpt', indices: [2] }], pins: [3] });
+    await plans.edit({ add: { kind: 'Excerpt', indices: [2] } });
+    await plans.edit({ togglePins: [3] });
     assert.equal(await conflict(), 'The plan removes the thinking of #3, though it is pinned.');
   });
 });
@@ -67,7 +68,7 @@ describeCorpus('pins in a real session', (corpus) => {
     const { plans, tokens, changed } = await editing(readFileSync(corpus('samples/claude-code/microcompaction.jsonl'), 'utf8'));
     for (const { id } of PLANNERS) {
       await plans.propose({ planner: id, tokens: Math.round(tokens * 0.6), asBudget: true }, []);
-      await plans.edit({ pins: [60] });
+      await plans.edit({ togglePins: [60] });
       assert.ok(!(await changed()).includes(60), id);
     }
   });

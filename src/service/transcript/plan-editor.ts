@@ -2,14 +2,13 @@
 import { toPlan } from '../../core/compaction/draft';
 import { hashText } from '../../core/text/hash';
 import type { RemoteCall } from '../rpc';
-import { type HistoryRef, LIVE, type ViewSelection } from './selection';
+import { type HistoryRef, LIVE, type PlanChange } from './selection';
 import { NO_PLAN, type SelectionStore } from './selection-store';
 import type { ProposalQuery } from './proposals';
 import type { TranscriptService } from './service';
 import type { PlanOrigin, PlanState } from './stored-selection';
 
 export type PlanningApi = Pick<TranscriptService, 'propose' | 'readPlan' | 'recordedSteps' | 'basis'>;
-export type PlanChange = Partial<Pick<ViewSelection, 'draft' | 'pins'>>;
 
 export class PlanEditor {
   constructor(
@@ -17,7 +16,10 @@ export class PlanEditor {
     private readonly call: RemoteCall<PlanningApi>,
   ) {}
 
-  async edit({ draft, pins = this.store.planOf().pins }: PlanChange): Promise<void> {
+  async edit(change: PlanChange): Promise<void> {
+    const plan = this.store.planOf();
+    const draft = change.add ? [...plan.draft, change.add] : change.draft;
+    const pins = change.togglePins ? toggled(plan.pins, change.togglePins) : plan.pins;
     if (draft) await this.setPlan({ draft, pins, origin: { kind: 'edited' } });
     else if (!(await this.proposeAgain(pins))) this.store.setPlan({ ...this.store.planOf(), pins });
   }
@@ -73,6 +75,13 @@ export class PlanEditor {
   private async setPlan(plan: PlanState, history: HistoryRef = this.store.stored.history, drag?: number): Promise<void> {
     this.store.setPlan({ ...plan, basis: await this.call('basis', { history, draft: plan.draft }) }, history, drag);
   }
+}
+
+/** Pins them all, unless all are pinned already. */
+function toggled(pins: number[], chosen: number[]): number[] {
+  const all = new Set([...pins, ...chosen]);
+  if (all.size === pins.length) for (const index of chosen) all.delete(index);
+  return [...all];
 }
 
 function proposalOf(origin: PlanOrigin): ProposalQuery | undefined {

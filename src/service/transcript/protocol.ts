@@ -6,7 +6,19 @@ import { FINDING_CODES } from '../../core/words/findings';
 import type { Schemas } from '../checked-answer';
 import type { Params, Result } from '../rpc';
 import type { OpeningRow } from './opening';
-import { CLEARING, DRAFT, HISTORY, type HistoryRef, INDICES, REPLAY_QUERY, TEXT, type ViewSelection, WHOLE } from './selection';
+import {
+  CLEARING,
+  DRAFT,
+  HISTORY,
+  type HistoryRef,
+  INDICES,
+  type PlanChange,
+  REPLAY_QUERY,
+  STEP,
+  TEXT,
+  type ViewSelection,
+  WHOLE,
+} from './selection';
 import type { PlanOrigin } from './stored-selection';
 import type { CallPlace } from './harm';
 import type { ProposalQuery } from './proposals';
@@ -97,7 +109,7 @@ export type PageApi = Pick<TranscriptService, (typeof QUERIES)[number]> & {
 } & {
   state(): State;
   cancel(job: JobName | 'reading'): void;
-  edit(change: Partial<Pick<ViewSelection, 'draft' | 'pins'>>): void;
+  edit(change: PlanChange): void;
   move(move: 'undo' | 'redo'): void;
   propose(proposal: ProposalQuery): void;
   assume(change: Partial<Pick<ViewSelection, 'cold' | 'keepThinking' | 'backtest'>>): void;
@@ -155,7 +167,7 @@ export function pageSchemas(): Schemas<PageApi> {
     openCall: v.object({ request: WHOLE, callId: v.nullable(TEXT), line: WHOLE, quote: TEXT }),
     state: nothing,
     cancel: v.picklist([...JOBS, 'reading']),
-    edit: v.object({ draft: v.optional(DRAFT), pins: v.optional(INDICES) }),
+    edit: v.object({ draft: v.optional(DRAFT), add: v.optional(STEP), togglePins: v.optional(INDICES) }),
     move: v.picklist(['undo', 'redo']),
     propose: v.object({
       planner: v.picklist(PLANNER_IDS),

@@ -31,6 +31,13 @@ export interface ViewSelection {
   backtest?: ReplayQuery;
 }
 
+export interface PlanChange {
+  draft?: DraftStep[];
+  /** These two apply to the plan as the host has it, which a page may not have been sent yet. */
+  add?: DraftStep;
+  togglePins?: number[];
+}
+
 export interface ReplayQuery {
   window?: number;
   clearing?: Clearing;
@@ -83,7 +90,7 @@ export const REPLAY_QUERY = v.object({
 });
 
 const off = v.optional(v.boolean());
-const STEP = v.variant('kind', [
+export const STEP = v.variant('kind', [
   v.object({ kind: v.literal('Excerpt'), indices: INDICES, off }),
   v.object({ kind: v.literal('Snip'), indices: INDICES, limit: WHOLE, off }),
   v.object({ kind: v.literal('DropOldest'), upTo: WHOLE, off }),

@@ -130,6 +130,24 @@ describe('the compaction preview', () => {
     await row(view, 6).locator('.body').waitFor({ state: 'detached' });
   });
 
+  it('acts on keys in their order, though the next comes before the last is answered', async () => {
+    const view = await written('burst', toolLoop(4));
+    const head = row(view, 2).locator('.head');
+    await head.focus();
+    await row(view, 9).waitFor();
+    const keys = 'e ArrowDown ArrowDown Shift+ArrowDown Shift+ArrowDown e ArrowDown p ArrowDown ArrowDown p Shift+ArrowUp Escape';
+    await head.evaluate((element, all) => {
+      for (const chord of all) {
+        const init = { key: chord.replace('Shift+', ''), shiftKey: chord.startsWith('Shift+'), bubbles: true };
+        element.dispatchEvent(new KeyboardEvent('keydown', init));
+      }
+    }, keys.split(' '));
+    await statesAre(view, 'kkWrWrWrrr');
+    await indicesAre(view.locator('[data-index]:has(.pinned)'), [7, 9]);
+    await row(view, 0).getByRole('checkbox').click();
+    await shows(view, '1 selected');
+  });
+
   it('keeps steps through a hidden tab and a reload, shares them in a split, and lets the plan file not undo them', async () => {
     let view = await written('survive', toolLoop(3), [excerpt(6)]);
     await makeStep(view, 'Excerpt', 2);

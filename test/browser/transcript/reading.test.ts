@@ -90,6 +90,8 @@ describe('reading a transcript', () => {
     await row(view, 0).locator('.head').focus();
     for (const key of ['End', 'Home', 'End', ...Array<string>(80).fill('ArrowUp')]) await editor.page.keyboard.press(key);
     await row(view, 1919).locator('.head:focus').waitFor();
+    await editor.page.keyboard.press('Shift+Home');
+    await shows(view, '1,920 selected');
   });
 
   it('leads from a checkpoint to its keys', async () => {

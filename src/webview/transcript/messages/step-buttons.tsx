@@ -1,39 +1,27 @@
 import type { JSX } from 'preact';
-import type { DraftStep } from '../../../core/compaction/draft';
 import { formatCount } from '../../../core/text/format';
+import type { PlanChange } from '../../../service/transcript/selection';
 import { call, type Ready, tell } from '../connection';
 import type { RowSelection } from './row-selection';
 
 /** Each acts on the selection, or without one on the given message. */
 export type Steps = Record<'excerpt' | 'snip' | 'drop' | 'pin', (index?: number) => void> & { allPinned: boolean };
 
-export function useSteps({ selection: { draft, pins } }: Ready, selection: RowSelection): Steps {
+export function useSteps({ selection: { pins } }: Ready, selection: RowSelection): Steps {
   const acting =
-    (act: (indices: number[]) => void) =>
-    (index?: number): void => {
-      const indices =
-        selection.indices.size > 0
-          ? [...selection.indices].sort((a, b) => a - b)
-          : index !== undefined && index >= 0
-            ? [index]
-            : [];
-      if (indices.length > 0) act(indices);
-      selection.clear();
-    };
-  const add = (step: DraftStep): void => tell('edit', { draft: [...draft, step] });
-  const pinned = new Set(pins);
-  const arePinned = (indices: Iterable<number>): boolean => [...indices].every((index) => pinned.has(index));
-  return {
-    excerpt: acting((indices) => add({ kind: 'Excerpt', indices })),
-    snip: acting((indices) => void call('snipLimit', indices).then((limit) => add({ kind: 'Snip', indices, limit }))),
-    drop: acting((indices) => add({ kind: 'DropOldest', upTo: (indices.at(-1) ?? 0) + 1 })),
-    pin: acting((indices) => {
-      const chosen = new Set(indices);
-      tell('edit', {
-        pins: arePinned(indices) ? pins.filter((index) => !chosen.has(index)) : [...new Set([...pins, ...indices])],
+    (changeOf: (indices: number[]) => PlanChange | Promise<PlanChange>) =>
+    (index = -1): void =>
+      selection.take(async (selected) => {
+        const indices = selected.length === 0 && index >= 0 ? [index] : selected;
+        if (indices.length > 0) tell('edit', await changeOf(indices));
       });
-    }),
-    allPinned: selection.indices.size > 0 && arePinned(selection.indices),
+  const pinned = new Set(pins);
+  return {
+    excerpt: acting((indices) => ({ add: { kind: 'Excerpt', indices } })),
+    snip: acting(async (indices) => ({ add: { kind: 'Snip', indices, limit: await call('snipLimit', indices) } })),
+    drop: acting((indices) => ({ add: { kind: 'DropOldest', upTo: (indices.at(-1) ?? 0) + 1 } })),
+    pin: acting((indices) => ({ togglePins: indices })),
+    allPinned: selection.indices.size > 0 && [...selection.indices].every((index) => pinned.has(index)),
   };
 }
 

@@ -42,7 +42,8 @@ export function useCursor(
   };
 
   const moveTo = (next: number, selectFrom: number | undefined): void => {
-    const index = rows.at(next)?.index;
+    // Home and End can lead to rows that have not been fetched.
+    const index = next === 0 ? 0 : next === rows.total - 1 ? Number.MAX_SAFE_INTEGER : rows.at(next)?.index;
     if (selectFrom !== undefined && index !== undefined) selection.extendTo(index, selectFrom);
     place(next, true);
     rows.list.scrollToIndex(next);
