@@ -203,8 +203,11 @@ describe('cost', () => {
     it('does no harm when it is damaged or cannot be written', async () => {
       const { path, report } = await cachedSession();
       const [entry = ''] = entries();
-      const whole = readFileSync(entry, 'utf8');
-      for (const damaged of [whole.replace('"output":10', '"output":99'), whole.slice(0, 300), '']) {
+      const whole = readFileSync(entry);
+      const cell = (tokens: number): Buffer => Buffer.from(Float64Array.of(tokens).buffer);
+      const altered = Buffer.from(whole);
+      altered.set(cell(99), whole.indexOf(cell(10)));
+      for (const damaged of [altered, whole.subarray(0, 300), '']) {
         writeFileSync(entry, damaged);
         assert.deepEqual(await json('cost', path), report);
       }

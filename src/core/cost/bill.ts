@@ -48,7 +48,7 @@ export function billOf(prices: PriceList, call: BilledCall, model?: string): Bil
     bill.cacheRead += (cacheRead * rates.cacheRead) / 1e6;
     bill.cacheWrite += ((cacheWrite - longWrite) * rates.cacheWrite + longWrite * rates.cacheWriteLong) / 1e6;
     bill.output += (output * rates.output) / 1e6;
-    for (const [name, count] of Object.entries(extras ?? {})) bill.fees += count * (feeOf(part.model ?? '', name) ?? 0);
+    if (extras) for (const [name, count] of Object.entries(extras)) bill.fees += count * (feeOf(part.model ?? '', name) ?? 0);
   }
   bill.total = promptCost(bill) + bill.output + bill.fees;
   return bill;
@@ -65,10 +65,16 @@ export function unreadRate(call: BilledCall, rates: Rates): number {
   return (cacheWrite + input === 0 ? rates.input : paid / (cacheWrite + input)) / 1e6;
 }
 
+/** What a call paid for the tokens that it missed, beyond reading them. */
+export function missCostOf(call: BilledCall, rates: Rates, repaidTokens: number): number {
+  return repaidTokens * (unreadRate(call, rates) - rates.cacheRead / 1e6);
+}
+
 /** What keeps the bills of these calls from being whole, apart from a call's own model having no price. */
 export function unpricedIn(prices: PriceList, calls: Iterable<BilledCall & { line?: number }>, model?: string): UnpricedUse[] {
   const uses = new Map<string, UnpricedUse>();
   for (const call of calls) {
+    if (!call.usage.extras && !call.usage.passes && !ratesFor(prices, call, model)?.unpriced) continue;
     for (const unpriced of unpricedInCall(prices, call, model)) {
       const key = JSON.stringify(unpriced);
       const use = uses.get(key) ?? { ...unpriced, line: call.line, requests: 0 };

@@ -9,7 +9,7 @@ import { findMiss, type Miss } from '../misses/miss';
 import { compareUnmetered } from '../misses/unmetered';
 import { type RealCompaction, realCompaction } from '../misses/real-compaction';
 import { describeComparison, describeMiss, type UnmeteredRequest } from '../words/misses';
-import { billOf, promptCost, ratesFor, unpricedIn, type UnpricedUse, unreadRate } from './bill';
+import { billOf, missCostOf, promptCost, ratesFor, unpricedIn, type UnpricedUse } from './bill';
 
 /** One model call. Costs are in US dollars, and null without a price. */
 export interface PricedRequest {
@@ -96,7 +96,7 @@ export function timelineOf(thread: Thread, prices: PriceList, model?: string): T
     if (miss)
       call.miss = {
         ...describeMiss(miss),
-        cost: rates ? miss.repaidTokens * (unreadRate(request, rates) - rates.cacheRead / 1e6) : null,
+        cost: rates ? missCostOf(request, rates, miss.repaidTokens) : null,
       };
     else if (prompt > 0 && cacheRead + cacheWrite === 0 && prompt < profileFor(request).cache.minimum)
       call.note = 'below-minimum';

@@ -91,9 +91,8 @@ export async function loadPrices(user: UserPrices = {}): Promise<PriceList> {
     return (promptTokens) => (byTier[sumBy(starts, ({ start }) => Number(promptTokens > start))] ??= ratesAt(promptTokens));
   };
 
-  return (model, promptTokens, time = Date.now(), terms = undefined) => {
-    if (model === undefined) return undefined;
-    // Prices change on a date or at a time of day, never within a half hour.
+  // Prices change on a date or at a time of day, never within a half hour.
+  const ratesOf = (model: string, time: number, terms: Terms | undefined): RatesBySize => {
     const key = (): string =>
       `${Math.floor(time / (byTimeOfDay.has(model) ? HALF_HOUR : DAY))} ${terms ? JSON.stringify(terms) : ''} ${model}`;
     let rates = known.get(key());
@@ -101,7 +100,17 @@ export async function loadPrices(user: UserPrices = {}): Promise<PriceList> {
       rates = resolve(model, time, terms);
       known.set(key(), rates);
     }
-    return rates(promptTokens);
+    return rates;
+  };
+
+  // Nearly every call is priced like the one before.
+  let last: { model: string; period: number; terms: Terms | undefined; rates: RatesBySize } | undefined;
+  return (model, promptTokens, time = Date.now(), terms = undefined) => {
+    if (model === undefined) return undefined;
+    const period = Math.floor(time / HALF_HOUR);
+    if (last?.model !== model || last.period !== period || last.terms !== terms)
+      last = { model, period, terms, rates: ratesOf(model, time, terms) };
+    return last.rates(promptTokens);
   };
 }
 

@@ -6,8 +6,9 @@ import type { ContentKind, ContentSummary } from './summary';
 
 export class ContentTracker {
   private readonly contents: ContentSummary[] = [];
-  /** By position in the prompt. */
-  private readonly sent: ContentSummary[][] = [];
+  /** What the latest request sent, and where in that each position of its prompt starts. */
+  private readonly sent: ContentSummary[] = [];
+  private readonly starts: number[] = [];
   private readonly calls = new Map<string | undefined, PartInfo>();
   private request = -1;
 
@@ -17,7 +18,8 @@ export class ContentTracker {
     this.request++;
     let tokens = 0;
     for (const item of items.slice(unchanged)) {
-      this.sent.push(this.contentsOf(item));
+      this.starts.push(this.sent.length);
+      this.add(item);
       tokens += item.tokens;
     }
     return tokens;
@@ -25,26 +27,42 @@ export class ContentTracker {
 
   /** `isLive` says that the live history goes on from the last request. */
   finish(isLive: boolean): ContentSummary[] {
-    if (isLive) for (const content of this.sent.flat()) content.live = true;
+    for (const content of this.sent) content.live = isLive;
     this.endFrom(0);
     return this.contents;
   }
 
   private endFrom(position: number): void {
-    for (const content of this.sent.splice(position).flat()) this.contents.push({ ...content, last: this.request });
+    if (position >= this.starts.length) return;
+    for (const content of this.sent.splice(this.starts.splice(position)[0] ?? 0)) {
+      content.last = this.request;
+      this.contents.push(content);
+    }
   }
 
-  private contentsOf({ message, sizes, extra, index }: Item): ContentSummary[] {
-    const where = { first: this.request, last: this.request, index, line: message.refs[0]?.line ?? 1 };
-    const contents = message.parts.map((part, at): ContentSummary => {
-      if (part.kind === 'call') this.calls.set(part.id, part);
-      const call = part.kind === 'call' || part.kind === 'result' ? (this.calls.get(part.id) ?? part) : undefined;
-      return { kind: kindOf(message, part), tool: call?.name, file: call?.file, tokens: sizes[at] ?? 0, ...where };
-    });
-    const last = contents.at(-1);
-    if (!last) return [{ kind: kindOf(message), tokens: extra, ...where }];
-    last.tokens += extra;
-    return contents.filter(({ tokens }) => tokens > 0);
+  /** What a message takes besides its parts goes to the last one. */
+  private add({ message, sizes, extra, index }: Item): void {
+    const { parts } = message;
+    const line = message.refs[0]?.line ?? 1;
+    for (let at = 0; at < Math.max(1, parts.length); at++) {
+      const part = parts[at];
+      if (part?.kind === 'call') this.calls.set(part.id, part);
+      const call = part?.kind === 'call' || part?.kind === 'result' ? (this.calls.get(part.id) ?? part) : undefined;
+      const tokens = (sizes[at] ?? 0) + (at >= parts.length - 1 ? extra : 0);
+      const kind = kindOf(message, part);
+      if (tokens > 0)
+        this.sent.push({
+          kind,
+          tool: call?.name,
+          file: call?.file,
+          tokens,
+          first: this.request,
+          last: this.request,
+          index,
+          line,
+          live: false,
+        });
+    }
   }
 }
 

@@ -1,7 +1,8 @@
 import { type SizedRequest, sizedRequests } from '../cache/sized-requests';
-import { type Bill, billOf, promptCost, ratesFor, unpricedIn } from '../cost/bill';
-import { type PricedRequest, timelineOf } from '../cost/timeline';
-import type { PriceList } from '../providers/prices';
+import { type Bill, billOf, missCostOf, promptCost, ratesFor, unpricedIn } from '../cost/bill';
+import type { FoundMiss } from '../misses/cause';
+import { findMiss } from '../misses/miss';
+import type { PriceList, Rates } from '../providers/prices';
 import { hashText } from '../text/hash';
 import { commonAncestor, type Request, type SummedCalls, type Thread, type Transcript } from '../transcript/transcript';
 import { ContentTracker } from './contents';
@@ -33,7 +34,6 @@ function gapsOf({ threads, warnings, summedCalls = [] }: Transcript, prices: Pri
 }
 
 function summarizeThread(thread: Thread, prices: PriceList): ThreadSummary {
-  const { requests } = timelineOf(thread, prices);
   const tracker = new ContentTracker();
   const calls = Array.from(sizedRequests(thread), (sized): CallSummary => {
     const newTokens = tracker.advance(sized);
@@ -41,8 +41,8 @@ function summarizeThread(thread: Thread, prices: PriceList): ThreadSummary {
     const { time, model, line, number = 0 } = request;
     const { input, cacheRead, cacheWrite, output } = request.usage;
     const bill = billOf(prices, request);
-    const readRate = (ratesFor(prices, request)?.cacheRead ?? 0) / 1e6;
-    const price = bill && { bill, shares: sharesOf(sized, newTokens, bill, readRate, requests[sized.position]?.miss) };
+    const rates = ratesFor(prices, request);
+    const price = bill && rates && { bill, shares: sharesOf(sized, newTokens, bill, rates, findMiss(thread, sized.forecast)) };
     return { key: keyOf(request), time, model, request: number, line, usage: { input, cacheRead, cacheWrite, output }, price };
   });
   const tip = thread.requests[calls.at(-1)?.request ?? 0]?.tip;
@@ -71,13 +71,13 @@ function sharesOf(
   { forecast, itemTokens, preambleTokens }: SizedRequest,
   newTokens: number,
   bill: Bill,
-  readRate: number,
-  miss: PricedRequest['miss'],
+  rates: Rates,
+  miss: FoundMiss | undefined,
 ): PromptShares {
   const { prompt, input, cacheWrite } = forecast.request.usage;
   const unread = input + cacheWrite;
-  const surcharge = unread === 0 ? 0 : Math.max(0, (bill.input + bill.cacheWrite) / unread - readRate);
-  const missCost = Math.min(Math.max(0, miss?.cost ?? 0), surcharge * unread);
+  const surcharge = unread === 0 ? 0 : Math.max(0, (bill.input + bill.cacheWrite) / unread - rates.cacheRead / 1e6);
+  const missCost = Math.min(Math.max(0, miss ? missCostOf(forecast.request, rates, miss.repaidTokens) : 0), surcharge * unread);
   const fresh = Math.max(0, unread - (miss?.repaidTokens ?? 0));
   const newCost = Math.min(Math.min(fresh, newTokens) * surcharge, surcharge * unread - missCost);
   const rest = promptCost(bill) - missCost - newCost;
@@ -90,6 +90,6 @@ function sharesOf(
     perNewToken: newTokens === 0 ? 0 : newCost / newTokens,
     preamble: opening + perToken * preambleTokens,
     unlogged: perToken * (size - itemTokens - preambleTokens),
-    miss: miss && { cause: miss.cause, cost: missCost },
+    miss: miss && { cause: miss.evidence[0].cause, cost: missCost },
   };
 }

@@ -1,4 +1,4 @@
-// What is kept of one file to add up spending. It survives JSON, and holds numbers and names but no message text.
+// What is kept of one file to add up spending. It holds numbers and names but no message text.
 import type { Bill } from '../cost/bill';
 import type { Cause } from '../misses/cause';
 import type { UsageTotals } from '../transcript/usage';
@@ -19,7 +19,7 @@ export interface ContentSummary {
   index: number;
   line: number;
   /** The live history still holds it. */
-  live?: true;
+  live: boolean;
 }
 
 /** A call's bill for its prompt, by what the prompt held. In US dollars. */

@@ -5,9 +5,9 @@ import { openIndexer } from '../open-indexer';
 import { isNoTranscript } from '../../core/formats/refusal';
 import { loadPrices, type PriceList, type UserPrices } from '../../core/providers/prices';
 import type { Neighbours } from '../../core/source/neighbours';
+import { pack, type PackedSummary } from '../../core/spending/packed-summary';
 import { type SavingChange, changesFor } from '../../core/spending/savings';
 import { summarize } from '../../core/spending/summarize';
-import type { FileSummary } from '../../core/spending/summary';
 import type { Transcript } from '../../core/transcript/transcript';
 import { searchSession, type SessionMatches } from '../../service/search-session';
 import { displayName } from '../file-errors';
@@ -18,7 +18,7 @@ import { type CacheSettings, SummaryCache } from './summary-cache';
 
 export interface LogApi {
   /** It also stores the summary. A search of a folder finds subagents' files anyway, so only a named file looks for its own. */
-  summarize(job: { path: string; prices: UserPrices; cache: CacheSettings; isNamed: boolean }): Promise<FileSummary | null>;
+  summarize(job: { path: string; prices: UserPrices; cache: CacheSettings; isNamed: boolean }): Promise<PackedSummary | null>;
   /** `shares` says for each thread how much of it is asked about. */
   replay(job: { path: string; prices: UserPrices; shares: number[] }): Promise<SavingChange[]>;
   search(job: { path: string; query: string }): Promise<SessionMatches | null>;
@@ -37,7 +37,7 @@ export function createHost(): LogApi {
       const list = await pricesFor(prices);
       const summary = await withLog(path, witness.neighbours, (transcript) => {
         const subagents = isNamed ? (transcript.subagentFiles?.() ?? []) : undefined;
-        return { ...summarize(transcript, list), subagents: subagents?.map((file) => resolve(dirname(path), file.path)) };
+        return { ...pack(summarize(transcript, list)), subagents: subagents?.map((file) => resolve(dirname(path), file.path)) };
       }).catch((error: unknown) => {
         // A file that was asked for by name is meant to be one.
         if (isNamed) throw error;

@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 import { InputError, nameFile } from '../../core/common/errors';
 import type { Machine } from '../../core/formats/storage';
 import type { UserPrices } from '../../core/providers/prices';
-import type { FileSummary } from '../../core/spending/summary';
+import type { PackedSummary } from '../../core/spending/packed-summary';
 import type { Params, Result } from '../../service/rpc';
 import type { SpendingProgress } from '../../service/spending/protocol';
 import type { SessionFile } from '../session-files';
@@ -32,7 +32,7 @@ export class LogReader {
   private readonly pool: WorkerPool<LogApi>;
   private readonly cache: CacheSettings;
   private local?: Promise<LogApi>;
-  private localBytes = 0;
+  private askedBytes = 0;
 
   constructor(
     { script, memoryMb, version, machine, prices }: ReaderSettings,
@@ -46,7 +46,7 @@ export class LogReader {
   }
 
   /** Null for a file that is no transcript. */
-  async summaryOf(file: SessionFile, isNamed: boolean): Promise<FileSummary | null> {
+  async summaryOf(file: SessionFile, isNamed: boolean): Promise<PackedSummary | null> {
     const { prices, cache } = this;
     const known = new SummaryCache(cache).get(file.path);
     if (known !== undefined && (known?.subagents || !isNamed)) return known;
@@ -58,8 +58,10 @@ export class LogReader {
     method: Name,
     ...params: Params<LogApi, Name>
   ): Promise<Result<LogApi, Name>> {
-    if (file.bytes > 0 && this.localBytes + file.bytes > LOCAL_BYTES) return this.pool.call(method, ...params);
-    this.localBytes += file.bytes;
+    this.askedBytes += file.bytes;
+    // Files are asked for in batches, and if the batch needs threads, loading the readers here too is wasted.
+    await Promise.resolve();
+    if (file.bytes > 0 && this.askedBytes > LOCAL_BYTES) return this.pool.call(method, ...params);
     const host = await (this.local ??= import('./log-host').then(({ createHost }) => createHost()));
     return (host[method] as (job: unknown) => Promise<unknown>)(params[0]) as Promise<Result<LogApi, Name>>;
   }

@@ -2,9 +2,10 @@
 // this very program, at these prices. So the folder may be deleted or damaged at any time.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import type { Machine } from '../../core/formats/storage';
-import type { FileSummary } from '../../core/spending/summary';
+import type { PackedSummary } from '../../core/spending/packed-summary';
 import { hashText } from '../../core/text/hash';
 import { areCurrent, type FileStates } from './file-state';
 
@@ -19,7 +20,7 @@ export interface CacheSettings {
 interface Entry {
   states: FileStates;
   /** Null for a file that is no transcript. */
-  summary: FileSummary | null;
+  summary: PackedSummary | null;
 }
 
 export function cacheFolderOf({ platform, home, env }: Machine): string {
@@ -36,7 +37,7 @@ export class SummaryCache {
       const bytes = readFileSync(this.entryOf(path));
       const body = bytes.subarray(bytes.indexOf('\n') + 1);
       if (bytes.toString('utf8', 0, bytes.length - body.length) !== this.headOf(path, body)) return undefined;
-      const { states, summary } = JSON.parse(body.toString()) as Entry;
+      const { states, summary } = deserialize(body) as Entry;
       return areCurrent(states) ? summary : undefined;
     } catch {
       return undefined;
@@ -44,11 +45,11 @@ export class SummaryCache {
   }
 
   set(path: string, entry: Entry): void {
-    const [file, body] = [this.entryOf(path), JSON.stringify(entry)];
+    const [file, body] = [this.entryOf(path), serialize(entry)];
     const temporary = `${file}.${Math.random()}`;
     try {
       mkdirSync(this.settings.folder, { recursive: true, mode: 0o700 });
-      writeFileSync(temporary, this.headOf(path, body) + body, { mode: 0o600 });
+      writeFileSync(temporary, Buffer.concat([Buffer.from(this.headOf(path, body)), body]), { mode: 0o600 });
       renameSync(temporary, file);
     } catch {
       // The next run reads the file again.
@@ -70,7 +71,7 @@ export class SummaryCache {
     return join(this.settings.folder, hashText(path).toString(36));
   }
 
-  private headOf(path: string, body: string | Uint8Array): string {
+  private headOf(path: string, body: Uint8Array): string {
     return `${JSON.stringify([path, this.settings.basis, crc32(body)])}\n`;
   }
 }

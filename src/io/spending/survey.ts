@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { InputError, Warning } from '../../core/common/errors';
+import { unpack } from '../../core/spending/packed-summary';
 import type { SpendingScope, SpendingReport } from '../../core/spending/report';
 import { Spending } from '../../core/spending/spending';
 import { spendingWarnings } from '../../core/words/spending';
@@ -41,7 +42,10 @@ export async function survey(reader: LogReader, sources: Sources, scope: Spendin
       if (result.error) errors.push(result.error);
       if (result.error || !result.value) continue;
       const { file, value: summary } = result;
-      counted.set(file.path, { file, shares: spending.add({ path: file.path, modified: file.modified, summary }) });
+      counted.set(file.path, {
+        file,
+        shares: spending.add({ path: file.path, modified: file.modified, summary: unpack(summary) }),
+      });
       if (isNamed.has(file)) round.push(...(summary.subagents ?? []).map(namedFile));
     }
     for (const file of round) isNamed.add(file);
