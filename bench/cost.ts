@@ -58,10 +58,10 @@ function row(name: string, [first, cached, theirs]: Timing[]): string[] {
 }
 
 async function main(): Promise<void> {
-  const rows = CORPUS ? [row('Real Claude Code sessions', await timeFolder((folder) => unpackCorpus(CORPUS, folder), 5))] : [];
+  const rows = CORPUS ? [row('Real Claude Code sessions', await timeFolder((folder) => unpackCorpus(CORPUS, folder), 15))] : [];
   for (const count of [500, 5000])
     rows.push(
-      row(`${formatCount(count)} generated sessions of 200 KB`, await timeFolder((folder) => generate(count, folder), 1)),
+      row(`${formatCount(count)} generated sessions of 200 KB`, await timeFolder((folder) => generate(count, folder), 3)),
     );
   console.log(markdownTable(['Folder', '`cost`, first run', '`cost`, from its cache', 'ccusage'], rows, [1, 2, 3]));
 }

@@ -1,14 +1,36 @@
 // A full index by the built command line, against the baseline and ccusage.
 import assert from 'node:assert/strict';
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { markdownTable } from '../src/core/words/inert';
 import { formatCount } from '../src/core/text/format';
 import { ccusageIn } from './ccusage';
 import { writeSession } from './generate';
 import { baselineOn, inTemporaryFolder, MB, median, nodeProgram, race, type Timing } from './processes';
 
+/** The `cli.cjs` of another build, such as the last release. */
+const OTHER = process.env.TRANSCRIPT_LENS_OTHER_BUILD;
 const NAMES = ['`inspect`', 'Baseline', 'ccusage'];
+
+const ratio = (a?: Timing, b?: Timing): string => (a && b ? `${(a.milliseconds / b.milliseconds).toFixed(2)}×` : '');
+// On a shared machine, one lucky round of either program moves the ratio of the best times by a tenth.
+const usualRatio = (a?: Timing, b?: Timing): string =>
+  a && b ? `${median(a.rounds.map((time, round) => time / b.rounds[round]!)).toFixed(2)}×` : '';
+
+function againstOther(other: string): Promise<string> {
+  return inTemporaryFolder((folder) => {
+    const path = join(folder, 'session.jsonl');
+    writeSession(path, { bytes: 100 * MB, compactions: true });
+    const small = join(folder, 'small.jsonl');
+    writeSession(small, { bytes: 2 * MB, compactions: true, hugeLines: false });
+    const rows = Object.entries({ '2 MB': small, '100 MB': path }).map(([size, file]) => {
+      const programs = ['../dist/node/cli.cjs', resolve(other)].map((cli) => nodeProgram(cli, 'inspect', file, '--json'));
+      const [ours, theirs] = race(programs, 101);
+      return [size, ratio(ours, theirs), usualRatio(ours, theirs)];
+    });
+    return markdownTable(['`inspect` against the other build', 'Best times', 'Median round'], rows, [1, 2]);
+  });
+}
 
 function timeSession(megabytes: number, rounds: number): Promise<Timing[]> {
   return inTemporaryFolder((home) => {
@@ -28,10 +50,6 @@ function timeSession(megabytes: number, rounds: number): Promise<Timing[]> {
 
 async function main(): Promise<void> {
   const [small, large] = [await timeSession(100, 31), await timeSession(1000, 3)];
-  const ratio = (a?: Timing, b?: Timing): string => (a && b ? `${(a.milliseconds / b.milliseconds).toFixed(2)}×` : '');
-  // On a shared machine, one lucky round of either program moves the ratio of the best times by a tenth.
-  const usualRatio = (a?: Timing, b?: Timing): string =>
-    a && b ? `${median(a.rounds.map((time, round) => time / b.rounds[round]!)).toFixed(2)}×` : '';
   const time = (timing?: Timing): string => (timing ? `${formatCount(timing.milliseconds)} ms` : 'not installed');
   const peak = (timing?: Timing): string => (timing?.peakBytes ? `${formatCount(timing.peakBytes / MB)} MB` : 'not measured');
   const row = (work: string, cell: (index: number) => string): string[] => [work, ...NAMES.map((_name, index) => cell(index))];
@@ -46,6 +64,7 @@ async function main(): Promise<void> {
     row('1,000 MB: peak memory', (index) => peak(large[index])),
   ];
   console.log(markdownTable(['Whole process', ...NAMES], rows, [1, 2, 3]));
+  if (OTHER) console.log(`\n${await againstOther(OTHER)}`);
 }
 
 void main();

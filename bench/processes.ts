@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 
 export const MB = 1 << 20;
 
@@ -27,7 +27,7 @@ export interface Timing {
 }
 
 export function nodeProgram(script: string, ...args: string[]): Program {
-  return { file: process.execPath, args: ['--require', join(__dirname, 'peak-memory.cjs'), join(__dirname, script), ...args] };
+  return { file: process.execPath, args: ['--require', join(__dirname, 'peak-memory.cjs'), resolve(__dirname, script), ...args] };
 }
 
 export function baselineOn(path: string): Program {

@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { installDependencies } from './lib/dependencies.mjs';
 import { licenceNotices } from './lib/notices.mjs';
+import { run } from './lib/programs.mjs';
 
 const { values } = parseArgs({ options: { debug: { type: 'boolean' }, 'no-types': { type: 'boolean' } } });
 
@@ -28,11 +29,14 @@ const vscodeOnce = {
 const loadedOnUse = {
   name: 'loaded-on-use',
   setup({ onResolve }) {
-    onResolve({ filter: /\/o200k$/ }, () => ({ path: './o200k.mjs', external: true }));
-    onResolve({ filter: /\/yaml$/ }, () => ({ path: './yaml.mjs', external: true }));
-    onResolve({ filter: /^@pydantic\/genai-prices$/ }, () => ({ path: './prices.mjs', external: true }));
+    onResolve({ filter: /\/o200k$/ }, () => ({ path: './o200k.cjs', external: true }));
+    onResolve({ filter: /\/yaml$/ }, () => ({ path: './yaml.cjs', external: true }));
+    onResolve({ filter: /^@pydantic\/genai-prices$/ }, () => ({ path: './prices.cjs', external: true }));
   },
 };
+
+// Its build for browsers is made of modules, so what is unused can be left out.
+const YAML_MODULES = './node_modules/yaml/browser/index.js';
 
 function forNode(entryPoints, format, plugins = []) {
   const outExtension = { '.js': format === 'esm' ? '.mjs' : '.cjs' };
@@ -40,18 +44,25 @@ function forNode(entryPoints, format, plugins = []) {
   const define = format === 'cjs' ? { 'import.meta.url': '__filename' } : {};
   // Code in ASCII alone is parsed sooner. The tokenizer's vocabulary would double in size.
   const charset = 'o200k' in entryPoints ? 'utf8' : 'ascii';
-  return build({ ...node, entryPoints, format, plugins, define, outdir: 'dist/node', outExtension, charset });
+  // `require` spares starting Node's loader of modules, and works in code that comes from a cache.
+  const supported = { 'dynamic-import': format === 'esm' };
+  return build({ ...node, entryPoints, format, plugins, define, outdir: 'dist/node', outExtension, charset, supported });
 }
 
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({ ...node, entryPoints: { extension: 'src/extension/main.ts' }, outdir: 'dist', format: 'cjs', plugins: [vscodeOnce] }),
   // One CommonJS file starts sooner than a graph of modules.
-  forNode({ cli: 'src/cli/main.ts', worker: 'src/io/worker.ts' }, 'cjs', [loadedOnUse]),
+  forNode({ cli: 'src/cli/launch.ts', commands: 'src/cli/main.ts', worker: 'src/io/worker.ts' }, 'cjs', [loadedOnUse]),
   forNode({ index: 'src/index.ts' }, 'esm', [loadedOnUse]),
-  forNode({ o200k: 'src/core/tokens/o200k.ts', prices: '@pydantic/genai-prices' }, 'esm'),
-  // Its build for browsers is made of modules, and needs nothing of Node.
-  build({ ...common, entryPoints: ['src/core/formats/traffic/yaml.ts'], format: 'esm', outfile: 'dist/node/yaml.mjs' }),
+  forNode({ o200k: 'src/core/tokens/o200k.ts', prices: '@pydantic/genai-prices' }, 'cjs'),
+  build({
+    ...node,
+    entryPoints: ['src/core/formats/traffic/yaml.ts'],
+    alias: { yaml: YAML_MODULES },
+    format: 'cjs',
+    outfile: 'dist/node/yaml.cjs',
+  }),
   build({
     ...common,
     entryPoints: {
@@ -67,6 +78,7 @@ const bundles = await Promise.all([
   }),
 ]);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundles.map(({ metafile }) => metafile)));
+await run([process.execPath, 'scripts/lib/fill-code-cache.cjs', 'inspect', 'examples/session.transcript.jsonl'], { quiet: true });
 
 // The compiler takes most of a build's time, and only the library's users need what it writes.
 if (!values['no-types']) {

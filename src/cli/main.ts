@@ -1,15 +1,12 @@
-#!/usr/bin/env node
 import { fstatSync, writeFileSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
 import { version } from '../../package.json';
 import { causeOf } from '../io/file-errors';
 import { run } from './run';
 
-// An index is many small objects that all survive. Letting the young heap reach its full size at once saves copying them.
-setFlagsFromString('--semi-space-growth-factor=16');
-
-async function print(stream: NodeJS.WriteStream & { fd: number }, text: string): Promise<void> {
+async function print(name: 'stdout' | 'stderr', text: string): Promise<void> {
   if (text === '') return;
+  // Node makes a stream when it is first named, which takes milliseconds.
+  const stream = process[name];
   // Node's stream for a file writes once, and does not notice if the disk takes only a part.
   if (fstatSync(stream.fd).isFile()) return writeFileSync(stream.fd, text);
   await new Promise<void>((resolve, reject) => {
@@ -20,10 +17,10 @@ async function print(stream: NodeJS.WriteStream & { fd: number }, text: string):
 
 async function main(): Promise<number> {
   const { status, stdout, stderr } = await run(process.argv.slice(2), version);
-  const warn = (text: string): Promise<void> => print(process.stderr, text).catch(() => undefined);
+  const warn = (text: string): Promise<void> => print('stderr', text).catch(() => undefined);
   await warn(stderr);
   try {
-    await print(process.stdout, stdout);
+    await print('stdout', stdout);
   } catch (error) {
     // A reader such as `head` may close the pipe early, which is no failure of ours.
     if ((error as NodeJS.ErrnoException).code === 'EPIPE') return status;

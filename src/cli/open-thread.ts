@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { type HistoryAnalysis, openAnalysis } from '../core/analysis/history-analysis';
 import { InputError } from '../core/common/errors';
 import { whyNoRequests } from '../core/words/lacks';
@@ -22,9 +21,6 @@ export async function withThread(
 ): Promise<Outcome> {
   const chosen = { ...historyOptions(options), prices: await userPrices(options) };
   return withTranscript(path, async (transcript) => {
-    // Where a few objects survive, V8 puts all later ones of their kind straight into the old heap. A pass over all requests makes
-    // millions that last for one request, which would pile up there to several times the index's size.
-    setFlagsFromString('--no-allocation-site-pretenuring');
     const outcome = work(await openAnalysis(transcript, chosen));
     return { ...outcome, warnings: [...transcript.warnings, ...(outcome.warnings ?? [])] };
   });

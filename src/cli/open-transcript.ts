@@ -7,6 +7,7 @@ import { openInput } from '../io/input';
 import { neighboursOf } from '../io/neighbours';
 import { checkHeap } from './heap';
 import { progressLine } from './progress-line';
+import { tuneForFile } from './v8-flags';
 
 /** To ask for the heap's size is slow, and this much of a file cannot fill what `checkHeap` leaves free. */
 const PROGRESS_BYTES = 1 << 20;
@@ -16,6 +17,7 @@ export async function withTranscript<T>(path: string, work: (transcript: Transcr
   const input = await openInput(path);
   const progress = progressLine();
   const { size } = input.source;
+  tuneForFile(size);
   let next = 0;
   const onProgress = (done: number): void => {
     if (done < next) return;

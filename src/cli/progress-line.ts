@@ -6,7 +6,7 @@ export function progressLine(): { draw: (text: string) => void; clear: () => voi
   let showing = false;
   return {
     draw(text) {
-      if (!process.stderr.isTTY || Date.now() - drawnAt < REDRAW_MS) return;
+      if (Date.now() - drawnAt < REDRAW_MS || !process.stderr.isTTY) return;
       [drawnAt, showing] = [Date.now(), true];
       process.stderr.write(`\r\x1b[K${text}`);
     },

@@ -49,7 +49,7 @@ describe('the .vsix', () => {
 
   it('holds every file that its modules import', () => {
     const modules = files.filter((file) => /\.[cm]js$/.test(file));
-    const imported = modules.flatMap((file) => read(file).match(/(?<=(from|import)\(?")\.\/[^"]+\.mjs/g) ?? []);
+    const imported = modules.flatMap((file) => read(file).match(/(?<=require\(")\.\/[^"]+\.cjs/g) ?? []);
     assert.notEqual(imported.length, 0);
     assert.deepEqual(missing(imported.map((chunk) => `dist/node/${chunk}`)), []);
   });

@@ -1,6 +1,5 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { version } from '../../../package.json';
 import { InputError } from '../../core/common/errors';
 import { parseMoment } from '../../core/spending/period';
@@ -14,6 +13,7 @@ import { PRICES, userPrices } from '../prices';
 import { printSavings, printSplit, SPLITS } from '../print-spending';
 import { progressLine } from '../progress-line';
 import { lines, paragraphs } from '../terminal';
+import { tuneForThreads } from '../v8-flags';
 
 const MEMORY_MB = 4096;
 const FIRST_ROWS = 5;
@@ -34,8 +34,7 @@ export const cost: Command = {
     const by = choice(options, 'by', SPLITS);
     const machine = { platform: process.platform, home: homedir(), env: process.env };
     const prices = (await userPrices(options)) ?? {};
-    // Every core is reading, and each thread compiles the same code anew. Cheaper compiling saves a fifth of a first run.
-    setFlagsFromString('--no-turbo-inlining');
+    tuneForThreads();
     const progress = progressLine();
     const reader = new LogReader(
       { script: join(__dirname, 'worker.cjs'), memoryMb: MEMORY_MB, version, machine, prices },

@@ -1,27 +1,31 @@
 // Walks every turn of a thread once, with those that were compacted away or rewound, and pairs calls with their results.
-import type { Message, MessageId, PartInfo } from '../transcript/message';
+import type { Message, PartInfo } from '../transcript/message';
 import type { Thread, Turn } from '../transcript/transcript';
 import type { Branch, PartAt } from './model';
 
-export function branchesOf({ head, leaves }: Thread): Branch[] {
-  // By message, since a log whose window slides has hundreds of turns for each.
-  const walked = new Map<MessageId | Turn, Turn>();
-  const pairing = new Pairing();
-  const tips = [head.tip, ...[...leaves].sort((a, b) => b.depth - a.depth)];
-  return tips.flatMap((tip) => {
+/** One at a time, so that a long session's calls are not all in memory at once. */
+export function* branchesOf({ head, leaves }: Thread): Generator<Branch> {
+  // Two paths can meet only at a fork, or where the live history ends.
+  const walked = new Set<Turn>();
+  const walkBack = (tip: Turn | undefined): Turn[] => {
     const turns: Turn[] = [];
-    for (let turn = tip; turn && walked.get(turn.message?.id ?? turn) !== turn; turn = turn.parent) {
-      walked.set(turn.message?.id ?? turn, turn);
+    for (let turn = tip; turn && !walked.has(turn); turn = turn.parent) {
+      if (turn === head.tip || leaves.forks.has(turn)) walked.add(turn);
       turns.push(turn);
     }
-    return turns.length === 0 ? [] : pairing.branchOf(turns.reverse());
-  });
+    return turns;
+  };
+  const pairing = new Pairing();
+  for (const tip of [head.tip, ...leaves.list().sort((a, b) => b.depth - a.depth)]) {
+    const turns = walkBack(tip);
+    if (turns.length > 0) yield pairing.branchOf(turns.reverse());
+  }
 }
 
-interface OpenCall {
-  call: PartAt;
+interface OpenCall extends PartAt {
   round: number;
-  answeredIn: Branch | undefined;
+  /** The number of the branch, from 1. */
+  answeredIn: number | undefined;
 }
 
 class Pairing {
@@ -34,17 +38,19 @@ class Pairing {
   /** The model's latest messages, and whether anything has followed them. */
   private reply: Message[] = [];
   private replyEnded = true;
+  private branches = 0;
   private round = 0;
   private prompts = 0;
   private clearings = 0;
 
   branchOf(turns: Turn[]): Branch {
     [this.branch, this.unnamed, this.reply, this.replyEnded] = [{ uses: [], interruptions: [] }, [], [], true];
-    for (const { message, answer, clears } of turns) {
+    this.branches++;
+    turns.forEach(({ message, answer, clears }) => {
       if (message) this.add(message);
       if (answer) this.add(answer);
       if (clears) this.clearings++;
-    }
+    });
     return this.branch;
   }
 
@@ -56,7 +62,7 @@ class Pairing {
     } else if (role === 'assistant') this.reply.push(message);
     this.replyEnded = role !== 'assistant';
     parts.forEach((info, position) => {
-      if (info.kind === 'call') this.addCall({ message, position, info });
+      if (info.kind === 'call') this.addCall({ message, position, info, round: this.round, answeredIn: undefined });
       else if (info.kind === 'result') this.addResult({ message, position, info });
       else if (role === 'assistant') return;
       else if (info.interrupts && this.isNew(info)) this.interrupt({ message, position, info });
@@ -64,14 +70,13 @@ class Pairing {
     });
   }
 
-  private addCall(call: PartAt): void {
-    const { id, name, chars } = call.info;
-    const open = { call, round: this.round, answeredIn: undefined };
+  private addCall(open: OpenCall): void {
+    const { id, name, chars } = open.info;
     if (id === undefined) return void this.unnamed.push(open);
     // A log of requests, or a compaction, may hold a call again. But some providers also use an id again for a new call.
     const known = this.calls.get(id);
     const isCopy =
-      known?.answeredIn && known.answeredIn !== this.branch && known.call.info.name === name && known.call.info.chars === chars;
+      known?.answeredIn && known.answeredIn !== this.branches && known.info.name === name && known.info.chars === chars;
     if (!isCopy) this.calls.set(id, open);
   }
 
@@ -80,10 +85,10 @@ class Pairing {
     const open = id === undefined ? this.unnamed.shift() : this.calls.get(id);
     if (open?.answeredIn || ((id === undefined || !open) && !this.isNew(result.info))) return;
     const { branch, prompts, clearings } = this;
-    if (open) open.answeredIn = branch;
+    if (open) open.answeredIn = this.branches;
     // The call may be in another file.
     branch.uses.push({
-      call: open?.call ?? result,
+      call: open ?? result,
       result,
       resultChars: chars,
       isError,

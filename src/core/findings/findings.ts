@@ -6,11 +6,11 @@ import { estimateItem } from '../tokens/estimate';
 import { refOfPart } from '../transcript/body';
 import type { Message, MessageId, MessageRef } from '../transcript/message';
 import { threadOf } from '../transcript/select';
-import type { Transcript } from '../transcript/transcript';
+import type { Thread, Transcript } from '../transcript/transcript';
 import { describeRunFact } from '../words/findings';
 import { branchesOf } from './branches';
 import { failedCalls, failureRuns } from './failures';
-import { largeResults } from './large-results';
+import { LargeResults } from './large-results';
 import type { Branch, RuleMatch, PartAt, RunFinding } from './model';
 import { repeats } from './repeats';
 
@@ -34,11 +34,7 @@ export function runFindingsOf(
   { messages = [], costs }: FindingsOptions = {},
 ): ThreadFindings {
   const selected = threadOf(transcript, thread);
-  const branches = branchesOf(selected);
-  const found = [
-    ...[failureRuns, failedCalls, repeats, interruptions].flatMap((rule) => branches.flatMap(rule)),
-    ...largeResults(branches),
-  ];
+  const { found, errors } = matchesIn(selected);
   const { counting } = profileFor(selected.head);
   const sizes = new Map<Message, number[]>();
   const tokensOf = ({ message, position }: PartAt): number => {
@@ -57,9 +53,21 @@ export function runFindingsOf(
     ...(costs && priced(at, spent, costs, tokensOf)),
   }));
   return {
-    failedCalls: sumBy(branches, ({ uses }) => uses.filter(({ isError }) => isError).length),
+    failedCalls: errors,
     findings: findings.sort((a, b) => a.line - b.line || (a.index ?? 0) - (b.index ?? 0)),
   };
+}
+
+function matchesIn(thread: Thread): { found: RuleMatch[]; errors: number } {
+  const found: RuleMatch[][] = [];
+  const large = new LargeResults();
+  let errors = 0;
+  for (const branch of branchesOf(thread)) {
+    for (const rule of [failureRuns, failedCalls, repeats, interruptions]) found.push(rule(branch));
+    large.add(branch);
+    errors += branch.uses.filter(({ isError }) => isError).length;
+  }
+  return { found: [...found.flat(), ...large.matches()], errors };
 }
 
 function interruptions(branch: Branch): RuleMatch[] {

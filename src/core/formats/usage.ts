@@ -33,7 +33,9 @@ function termOf(value: unknown): string | undefined {
 
 /** From the providers' own values. Nothing if all are standard. */
 export function termsOf(stated: { [Key in keyof Terms]?: unknown }): Terms | undefined {
-  const [speed, tier, region] = [termOf(stated.speed), termOf(stated.tier), termOf(stated.region)];
+  const speed = termOf(stated.speed);
+  const tier = termOf(stated.tier);
+  const region = termOf(stated.region);
   return (speed ?? tier ?? region) ? { speed, tier, region } : undefined;
 }
 
@@ -69,7 +71,7 @@ export class UsageReader {
   anthropic(figures: JsonObject, line: number): Usage {
     this.line = line;
     const usage = this.anthropicPass(figures);
-    this.addIterations(usage, asList(figures.iterations).map(asObject));
+    if (figures.iterations) this.addIterations(usage, asList(figures.iterations).map(asObject));
     this.addServed(usage, figures);
     return usage;
   }
@@ -180,7 +182,9 @@ export class UsageReader {
   }
 
   private exclusive(uncached: unknown, read: unknown, written: unknown, output: unknown, long: unknown): Usage {
-    const [input, cacheRead, cacheWrite] = [this.figure(uncached), this.figure(read), this.figure(written)];
+    const input = this.figure(uncached);
+    const cacheRead = this.figure(read);
+    const cacheWrite = this.figure(written);
     const longWrite = Math.min(cacheWrite, this.figure(long));
     return { input, cacheRead, cacheWrite, output: this.figure(output), longWrite, prompt: input + cacheRead + cacheWrite };
   }

@@ -32,7 +32,7 @@ export interface SplitOptions {
 }
 
 /** Small enough to stay in the processor's cache between being read and being parsed. */
-const CHUNK_BYTES = 1 << 18;
+const CHUNK_BYTES = 1 << 19;
 /** A longer line could hold too many values, so it is scanned before it is parsed: the parser has no limits of its own. */
 const UNCHECKED_BYTES = LIMITS.valuesInOne;
 

@@ -3,9 +3,10 @@
 import { LF, toText } from '../source/bytes';
 import { LIMITS } from '../common/limits';
 import { formatCount } from '../text/format';
+import { BACKSLASH, IS_ESCAPE, QUOTE, skipAscii, skipText } from './string-bytes';
 import { TOO_MANY_ITEMS } from './value';
 
-export const QUOTE = 0x22;
+export { QUOTE };
 export const COMMA = 0x2c;
 export const OPEN_OBJECT = 0x7b;
 export const OPEN_ARRAY = 0x5b;
@@ -14,12 +15,10 @@ export const CLOSE_ARRAY = 0x5d;
 export const COLON = 0x3a;
 export const SLASH = 0x2f;
 const STAR = 0x2a;
-const BACKSLASH = 0x5c;
 const LITERAL = /^(?:true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)$/;
 /** Python writes these unless it is told not to. */
 const NO_NUMBER = /^(?:NaN|-?Infinity)$/;
 const LONGEST_LITERAL = 1000;
-const IS_ESCAPE = Uint8Array.from({ length: 256 }, (_, byte) => Number('"\\/bfnrt'.includes(String.fromCharCode(byte))));
 
 export interface Fault {
   at: number;
@@ -148,24 +147,8 @@ function scanKey(bytes: Uint8Array, words: DataView, from: number, end: number):
   return bytes[colon] === COLON ? keyEnd : fault(colon, 'expected ":"');
 }
 
-/** Passes over text four bytes at a time, up to a quote, a backslash, a control character or the last few bytes. */
-function skipPlain(words: DataView, from: number, end: number, asciiOnly = false): number {
-  // `| 0` keeps the loop in 32-bit integers, which makes it a third faster.
-  const beyondAscii = asciiOnly ? -1 : 0;
-  const last = (end - 4) | 0;
-  let at = from | 0;
-  for (; at <= last; at = (at + 4) | 0) {
-    const word = words.getInt32(at, true);
-    // A byte's top bit is set where it borrows. The first flip brings a quote next to the control characters.
-    const borrows = ((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101);
-    const found = ((borrows & ~word) | (word & beyondAscii)) & ~0x7f7f7f7f;
-    if (found !== 0) return (at + ((31 - Math.clz32(found & (~found + 1))) >> 3)) | 0;
-  }
-  return at;
-}
-
 function scanString(bytes: Uint8Array, words: DataView, from: number, end: number): number | Fault {
-  for (let at = from; (at = skipPlain(words, at + 1, end)) < end;) {
+  for (let at = from; (at = skipText(words, at + 1, end)) < end;) {
     const byte = bytes[at] ?? 0;
     if (byte === QUOTE) return at + 1;
     if (byte === LF || byte === 0x0d) return fault(at, 'a string is not closed before the line ends');
@@ -186,12 +169,14 @@ export function scanNarrowString(bytes: Uint8Array, from: number): { end: number
   if (bytes[from] !== QUOTE) return undefined;
   const words = wordsOf(bytes);
   let extraBytes = 0;
-  for (let at = from + 1; (at = skipPlain(words, at, bytes.length, true)) < bytes.length;) {
+  for (let next = from + 1; next < bytes.length;) {
+    const { at, escapes } = skipAscii(words, next, bytes.length);
+    extraBytes += escapes;
     if (bytes[at] === QUOTE) return { end: at + 1, length: at - from - 1 - extraBytes };
     const size = narrowSize(bytes, at);
     if (size === 0) break;
     extraBytes += size - 1;
-    at += size;
+    next = at + size;
   }
   return undefined;
 }

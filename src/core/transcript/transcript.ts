@@ -4,6 +4,7 @@ import type { Path } from '../json/value';
 import type { MessageShape } from '../shapes/shape';
 import type { ClientEvent } from './events';
 import type { Lack } from './format-info';
+import { Leaves } from './leaves';
 import type { Markers } from './markers';
 import type { Message } from './message';
 import type { Usage } from './usage';
@@ -60,7 +61,7 @@ export interface Prompt {
 
 /** One model call that was paid for. */
 export interface Request extends Prompt {
-  /** The same in every file that repeats the call. */
+  /** The same in every file that repeats the call. Some relays give all their calls one. */
   id?: string;
   usage: Usage;
   /** Milliseconds since 1970. */
@@ -112,7 +113,7 @@ export interface Thread {
   /** The live history. */
   head: Prompt;
   /** Turns that nothing follows. All but the head's end a branch that was left or replaced. */
-  leaves: Set<Turn>;
+  leaves: Leaves<Turn>;
   /** Of one conversation of a request log: the thread with all of the log's calls. */
   whole?: Thread;
 }
@@ -157,13 +158,12 @@ export interface Transcript {
 }
 
 export function newThread(label: string, setup: Setup): Thread {
-  return { label, requests: [], head: { tip: undefined, setup, model: undefined }, leaves: new Set() };
+  return { label, requests: [], head: { tip: undefined, setup, model: undefined }, leaves: new Leaves() };
 }
 
 export function addTurn(thread: Thread, parent: Turn | undefined, message: Message | undefined): Turn {
   const turn: Turn = { parent, depth: (parent?.depth ?? 0) + 1, message, answer: undefined, sent: undefined };
-  if (parent) thread.leaves.delete(parent);
-  thread.leaves.add(turn);
+  thread.leaves.add(turn, parent);
   return turn;
 }
 

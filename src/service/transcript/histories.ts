@@ -65,7 +65,7 @@ export function historiesOf({ threads }: Transcript): FoundHistory[] {
 export function hasOtherHistories(transcript: Transcript): boolean {
   const { threads } = transcript;
   const [main] = threads;
-  const hasBranches = main.leaves.size > (main.head.tip && main.leaves.has(main.head.tip) ? 1 : 0);
+  const hasBranches = main.leaves.list().some((leaf) => leaf !== main.head.tip);
   return threads.length > 1 || hasBranches || conversationsOf(main).length > 1 || subagentFilesOf(transcript).length > 0;
 }
 
@@ -76,7 +76,7 @@ function promptTo({ head }: Thread, leaf: Turn): Prompt {
 /** A request log stores a message once, so several branches can end in the same one. */
 function branchesOf({ leaves, head }: Thread): { leaf: Turn; name: string; last: Message }[] {
   const seen = new Map<Message['id'], number>();
-  return [...leaves].flatMap((leaf) => {
+  return leaves.list().flatMap((leaf) => {
     let turn: Turn | undefined = leaf;
     while (turn && !turn.message) turn = turn.parent;
     const last = turn?.answer ?? turn?.message;
@@ -89,7 +89,7 @@ function branchesOf({ leaves, head }: Thread): { leaf: Turn; name: string; last:
 
 function replacedTurns({ leaves }: Thread): Set<Turn> {
   const [seen, replaced] = [new Set<Turn>(), new Set<Turn>()];
-  for (const leaf of leaves) {
+  for (const leaf of leaves.list()) {
     for (let turn: Turn | undefined = leaf; turn && !seen.has(turn); turn = turn.parent) {
       seen.add(turn);
       if (turn.replaces) replaced.add(turn.replaces);

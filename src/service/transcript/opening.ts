@@ -23,7 +23,7 @@ export function openingOf(source: ByteSource): OpeningRow[] {
   try {
     const [{ head, leaves }] = readTranscript({ size: OPENING_BYTES, read: source.read.bind(source) }).threads;
     // The oldest branch, since the head may already lie behind a compaction.
-    const [tip = head.tip] = leaves;
+    const [tip = head.tip] = leaves.list();
     const { messages } = historyOf({ ...head, tip });
     return messages.slice(0, ROWS).map((message) => ({ role: speakerOf(message), headline: headlineOf(loadParts(message)) }));
   } catch (error) {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { summarize } from '../../../src/core/spending/summarize';
 import { generateSession } from '../../../bench/generate';
 import { CLEARED_TEXT } from '../../../src/core/transcript/body';
 import { historyOf } from '../../../src/core/transcript/history';
@@ -49,7 +50,7 @@ describe('Claude Code sessions', () => {
     const [{ head, requests, leaves }] = transcript.threads;
     assert.equal(head.model, 'claude-sonnet-4-6');
     assert.equal(outline(transcript, requests[2]).at(-1), 'user: Delete the timer.');
-    assert.equal(leaves.size, 2);
+    assert.equal(leaves.list().length, 2);
   });
 
   it('agrees with the generator on a long session', () => {
@@ -388,7 +389,8 @@ describe('what else a Claude Code session records', () => {
     const second = reply('b', 'r', 'm1', 'Done', { usage: { input_tokens: 130 } });
     const transcript = readRecords(...asked, second, asked[1]);
     assert.deepEqual([totalsOf(transcript).requests, outline(transcript).length], [2, 4]);
-    assert.equal(new Set(transcript.threads[0].requests.map(({ id }) => id)).size, 2);
+    const calls = summarize(transcript, () => undefined).threads[0]!.calls;
+    assert.equal(new Set(calls.map(({ key }) => key)).size, 2);
   });
 
   it('tells apart calls with one id and one usage, but not the lines of a reply with a result amid them', () => {

@@ -18,7 +18,10 @@ const sentWith = (transcript: Transcript, request: number): string[] =>
 const isCompacted = ({ tip }: Prompt): boolean => turnsTo(tip).some(({ replaces }) => replaces);
 const branchesOf = (transcript: Transcript): string[][] => {
   const [{ head, leaves }] = transcript.threads;
-  return [...leaves].filter((tip) => tip !== head.tip).map((tip) => outline(transcript, { ...head, tip }));
+  return leaves
+    .list()
+    .filter((tip) => tip !== head.tip)
+    .map((tip) => outline(transcript, { ...head, tip }));
 };
 
 describe('pi sessions', () => {

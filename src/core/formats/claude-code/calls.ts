@@ -3,7 +3,6 @@ import { asObject, asText, type JsonObject } from '../../json/value';
 import type { Setup } from '../../transcript/transcript';
 import { isBilled, keepLargest, type Usage } from '../../transcript/usage';
 import { cacheFactsOf } from '../response';
-import { timeOf } from '../time';
 import type { UsageReader } from '../usage';
 import { type Entry, type LoggedCall, SETUP } from './entry';
 import { isRepeat } from './join';
@@ -57,13 +56,17 @@ export class CallLog {
     const twins = key && alike && this.followsReply(alike, entry, ending, usage) ? this.twinsOf(key, alike) : undefined;
     const known = twins ? twins.slice(-RECENT_TWINS).findLast((twin) => isCopy(entry, twin)) : alike;
     if (known) keepLargest(known.usage, usage);
-    const call = known ?? this.begin(key, record, message, usage);
+    const call = known ?? this.begin(key, record, message, usage, entry.message?.time);
     if (twins && !known) call.key = `${key}#${twins.push(call)}`;
     else if (twins && key) this.latest.set(key, call);
     // Only a reply's last line may name its speed.
     if (!known || usage.terms?.speed) call.setup = this.setupOf(record, usage);
     if (message.diagnostics || message.context_management || message.provider) addFacts(call, message);
-    return Object.assign(call, ending, { userRecords: this.userRecords });
+    call.uuid = ending.uuid;
+    call.requestId = ending.requestId;
+    call.stop = ending.stop;
+    call.userRecords = this.userRecords;
+    return call;
   }
 
   /** Whether a line with a call's id and input comes after the end of that call. Results can also stand amid one reply. */
@@ -95,13 +98,13 @@ export class CallLog {
     return earlier;
   }
 
-  private begin(key: string | undefined, record: JsonObject, message: JsonObject, usage: Usage): LoggedCall {
+  private begin(key: string | undefined, record: JsonObject, message: JsonObject, usage: Usage, time?: number): LoggedCall {
     if (message.model !== this.model) this.model = asText(message.model);
     const call: LoggedCall = {
       key,
       usage,
       model: this.model,
-      time: timeOf(record.timestamp),
+      time,
       setup: SETUP,
       markers: this.requests.get(record.requestRef)?.markers,
       facts: undefined,
@@ -127,8 +130,8 @@ export class CallLog {
   }
 }
 
-/** The same in every copy of a call, and different for the calls to which a relay gave one key. */
-export function callId(key: string, { input, cacheRead, cacheWrite }: Usage): string {
+/** The same in every line of a call, and different for the calls to which a relay gave one key. */
+function callId(key: string, { input, cacheRead, cacheWrite }: Usage): string {
   return `${key}:${input}:${cacheRead}:${cacheWrite}`;
 }
 

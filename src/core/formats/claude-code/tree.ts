@@ -10,7 +10,6 @@ import {
   turnsTo,
 } from '../../transcript/transcript';
 import type { ReaderContext } from '../reader';
-import { callId } from './calls';
 import { type Compaction, type Entry, type LoggedCall, SETUP } from './entry';
 import { ThreadEvents } from './events';
 import { isRepeat, join } from './join';
@@ -144,7 +143,7 @@ export class TurnTree {
       const previous = thread.requests.at(-1)?.tip;
       if (previous) this.context.budget.revisit(previous.depth - (commonAncestor(previous, tip)?.depth ?? 0));
       const events = this.eventsOf(thread).beforeRequest(client);
-      call.request = { id: key && callId(key, usage), tip, setup, markers, model, usage, time, line, events };
+      call.request = { id: key, tip, setup, markers, model, usage, time, line, events, number: 0 };
       addRequest(thread, call.request);
     }
     if (!call.request || this.unmetered.size > 0) this.noteUnmetered(call, thread);

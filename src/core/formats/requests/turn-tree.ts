@@ -40,8 +40,7 @@ export class RequestTree {
     this.budget.place(messages.length - known);
     let tip = from;
     for (let at = known; at < messages.length; at++) run.push((tip = { parent: tip, depth: at + 1, message: messages[at] }));
-    if (from) this.thread.leaves.delete(from);
-    if (tip) this.thread.leaves.add(tip);
+    if (tip) this.thread.leaves.add(tip, from);
     return tip;
   }
 }
