@@ -1,4 +1,6 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { installDependencies } from './lib/dependencies.mjs';
 import { licenceNotices } from './lib/notices.mjs';
@@ -49,6 +51,16 @@ function forNode(entryPoints, format, plugins = []) {
   return build({ ...node, entryPoints, format, plugins, define, outdir: 'dist/node', outExtension, charset, supported });
 }
 
+async function fillCodeCache() {
+  const example = 'examples/session.transcript.jsonl';
+  // `cost` keeps summaries, which must not land in the builder's own cache.
+  const home = mkdtempSync(join(tmpdir(), 'lens-build-'));
+  const env = { ...process.env, HOME: home, USERPROFILE: home, XDG_CACHE_HOME: home, LOCALAPPDATA: home };
+  for (const command of ['inspect', 'cost'])
+    await run([process.execPath, 'scripts/lib/fill-code-cache.cjs', command, example], { quiet: true, env });
+  rmSync(home, { recursive: true });
+}
+
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({ ...node, entryPoints: { extension: 'src/extension/main.ts' }, outdir: 'dist', format: 'cjs', plugins: [vscodeOnce] }),
@@ -78,7 +90,7 @@ const bundles = await Promise.all([
   }),
 ]);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundles.map(({ metafile }) => metafile)));
-await run([process.execPath, 'scripts/lib/fill-code-cache.cjs', 'inspect', 'examples/session.transcript.jsonl'], { quiet: true });
+await fillCodeCache();
 
 // The compiler takes most of a build's time, and only the library's users need what it writes.
 if (!values['no-types']) {

@@ -1,5 +1,5 @@
-// Runs one command, and adds the functions that it compiled to the command line's code cache.
+// Runs one command, and adds the functions that it compiled to the command line's code caches.
 const { writeFileSync } = require('node:fs');
-const { cacheFile, script } = require('../../dist/node/cli.cjs');
+const { scripts } = require('../../dist/node/cli.cjs');
 
-process.on('exit', () => writeFileSync(cacheFile, script.createCachedData()));
+process.on('exit', () => scripts.forEach((script, cache) => writeFileSync(cache, script.createCachedData())));

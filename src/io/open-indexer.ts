@@ -1,4 +1,3 @@
-import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import { type Indexer, indexerFor } from '../core/formats/read';
 import type { ByteSource } from '../core/source/bytes';
 import { NO_NEIGHBOURS } from '../core/source/neighbours';
@@ -10,6 +9,8 @@ export function openIndexer(source: ByteSource, neighbours = NO_NEIGHBOURS): Pro
 
 /** Brotli has no magic number, so it is what remains. */
 function decompress(bytes: Uint8Array, most: number): Uint8Array | undefined {
+  // Few files need it, and it takes milliseconds to load.
+  const { brotliDecompressSync, unzipSync } = process.getBuiltinModule('node:zlib');
   const isGzipOrZlib = (bytes[0] === 0x1f && bytes[1] === 0x8b) || bytes[0] === 0x78;
   try {
     return (isGzipOrZlib ? unzipSync : brotliDecompressSync)(bytes, { maxOutputLength: most });

@@ -34,11 +34,16 @@ export const cost: Command = {
     const by = choice(options, 'by', SPLITS);
     const machine = { platform: process.platform, home: homedir(), env: process.env };
     const prices = (await userPrices(options)) ?? {};
-    tuneForThreads();
+    const [script, launcher] = [join(__dirname, 'worker.cjs'), join(__dirname, 'cli.cjs')];
     const progress = progressLine();
-    const reader = new LogReader(
-      { script: join(__dirname, 'worker.cjs'), memoryMb: MEMORY_MB, version, machine, prices },
-      ({ done, total }) => progress.draw(`Reading file ${done} of ${total}`),
+    let isTuned = false;
+    const reader: LogReader = new LogReader(
+      { script, launcher, memoryMb: MEMORY_MB, version, machine, prices },
+      ({ done, total }) => {
+        // Not sooner, so that the threads still start from V8's code caches.
+        if (!isTuned && (isTuned = reader.usesThreads)) tuneForThreads();
+        progress.draw(`Reading file ${done} of ${total}`);
+      },
     );
     try {
       const found = await survey(reader, { paths: operands, usual: { machine } }, scope);

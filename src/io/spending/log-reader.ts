@@ -18,6 +18,8 @@ const LOCAL_BYTES = 4 << 20;
 export interface ReaderSettings {
   /** The path of the built worker. */
   script: string;
+  /** Another script that runs the same worker, and starts sooner. */
+  launcher?: string;
   memoryMb: number;
   version: string;
   /** Whose cache folder to use. */
@@ -35,14 +37,18 @@ export class LogReader {
   private askedBytes = 0;
 
   constructor(
-    { script, memoryMb, version, machine, prices }: ReaderSettings,
+    { script, launcher = script, memoryMb, version, machine, prices }: ReaderSettings,
     private readonly onProgress?: (progress: SpendingProgress) => void,
   ) {
     this.prices = prices;
-    this.pool = new WorkerPool({ script, memoryMb, host: 'log' });
+    this.pool = new WorkerPool({ script: launcher, memoryMb, host: 'log' });
     // Two builds may have one version. Run from its source, the program has no build.
     const build = existsSync(script) ? crc32(readFileSync(script)) : 0;
     this.cache = { folder: cacheFolderOf(machine), basis: JSON.stringify([version, build, prices]) };
+  }
+
+  get usesThreads(): boolean {
+    return this.pool.hasWorked;
   }
 
   /** Null for a file that is no transcript. */
@@ -85,7 +91,7 @@ export class LogReader {
   }
 
   dispose(): void {
-    if (this.pool.hasWorked) new SummaryCache(this.cache).removeOld();
+    if (this.usesThreads) new SummaryCache(this.cache).removeOld();
     this.pool.dispose();
   }
 }
