@@ -8,7 +8,7 @@ import { markdownTable } from '../src/core/words/inert';
 import { cacheFolderOf } from '../src/io/spending/summary-cache';
 import { ccusageIn } from './ccusage';
 import { writeSession } from './generate';
-import { inTemporaryFolder, MB, nodeProgram, race, type Timing } from './processes';
+import { inTemporaryFolder, MB, nodeProgram, race, type Timing, usualRatio } from './processes';
 
 const CORPUS = process.env.TRANSCRIPT_LENS_CORPUS;
 
@@ -51,14 +51,17 @@ function timeFolder(fill: (folder: string) => void, rounds: number): Promise<Tim
 function row(name: string, [first, cached, theirs]: Timing[]): string[] {
   const cell = (timing?: Timing): string => {
     if (!timing) return 'not installed';
-    const ratio = theirs && timing !== theirs ? `, ${(timing.milliseconds / theirs.milliseconds).toFixed(2)}×` : '';
+    const ratio =
+      theirs && timing !== theirs
+        ? `, ${(timing.milliseconds / theirs.milliseconds).toFixed(2)}× (${usualRatio(timing, theirs).toFixed(2)}×)`
+        : '';
     return `${formatCount(timing.milliseconds)} ms${ratio}${timing.peakBytes ? `, ${formatCount(timing.peakBytes / MB)} MB` : ''}`;
   };
   return [name, cell(first), cell(cached), cell(theirs)];
 }
 
 async function main(): Promise<void> {
-  const rows = CORPUS ? [row('Real Claude Code sessions', await timeFolder((folder) => unpackCorpus(CORPUS, folder), 15))] : [];
+  const rows = CORPUS ? [row('Real Claude Code sessions', await timeFolder((folder) => unpackCorpus(CORPUS, folder), 31))] : [];
   for (const count of [500, 5000])
     rows.push(
       row(`${formatCount(count)} generated sessions of 200 KB`, await timeFolder((folder) => generate(count, folder), 3)),

@@ -26,6 +26,11 @@ export interface Timing {
   output: string;
 }
 
+/** On a shared machine, one lucky round of either program moves the ratio of the best times by a tenth. */
+export function usualRatio(a: Timing, b: Timing): number {
+  return median(a.rounds.map((time, round) => time / b.rounds[round]!));
+}
+
 export function nodeProgram(script: string, ...args: string[]): Program {
   return { file: process.execPath, args: ['--require', join(__dirname, 'peak-memory.cjs'), resolve(__dirname, script), ...args] };
 }

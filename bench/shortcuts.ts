@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { markdownTable } from '../src/core/words/inert';
 import { writeSession } from './generate';
-import { inTemporaryFolder, MB, median, race } from './processes';
+import { inTemporaryFolder, MB, race, usualRatio } from './processes';
 
 const ROUNDS = Number(process.argv[2] ?? 21);
 
@@ -50,9 +50,9 @@ void inTemporaryFolder(async (folder) => {
     ROUNDS,
   );
   const rows = Object.keys(BUILDS).map((name, at) => {
-    const { output, rounds } = timings[at]!;
+    const { output } = timings[at]!;
     assert.equal(JSON.parse(output).requests, requests);
-    return [name, `${median(rounds.map((time, round) => time / timings[0]!.rounds[round]!)).toFixed(2)}×`];
+    return [name, `${usualRatio(timings[at]!, timings[0]!).toFixed(2)}×`];
   });
   console.log(markdownTable(['100 MB', 'Time of inspect, median round'], rows, [1]));
 });
