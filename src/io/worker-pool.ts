@@ -1,42 +1,82 @@
 import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import type { RemoteCall } from '../service/rpc';
 import { WorkerClient, type WorkerOptions } from './worker-client';
 
 /** Each thread has a heap of its own, so very many would take more memory than they save time. */
 const THREADS = Math.min(availableParallelism(), 16);
 
+/** The calling thread works too and cannot hand out calls meanwhile, so each of the others has its next one waiting. */
+const CALLS_FOR_EACH = 2;
+
 /** Spreads calls over the machine's cores. Threads start as they are needed, and one that dies fails only its own call. */
 export class WorkerPool<Api> {
-  private readonly idle: WorkerClient<Api>[] = [];
-  private readonly all = new Set<WorkerClient<Api>>();
+  /** With the number of calls that each has been given. */
+  private readonly workers = new Map<WorkerClient<Api>, number>();
   private readonly waiting: (() => void)[] = [];
+  private isBusyHere = false;
 
   constructor(private readonly options: Pick<WorkerOptions<never>, 'script' | 'host' | 'memoryMb'>) {}
 
-  readonly call: RemoteCall<Api> = async (method, ...params) => {
-    while (this.idle.length === 0 && this.all.size >= THREADS) await new Promise<void>((wake) => this.waiting.push(wake));
-    const worker = this.idle.pop() ?? this.start();
-    try {
-      return await worker.call(method, ...params);
-    } finally {
-      if (this.all.has(worker)) this.idle.push(worker);
-      this.waiting.shift()?.();
+  /** `here` does the same work in the calling thread. Without it, the work waits for another one. */
+  async run<T>(there: (call: RemoteCall<Api>) => Promise<T>, here?: () => Promise<T>): Promise<T> {
+    for (;;) {
+      if (here && !this.isBusyHere) return this.runHere(here);
+      const worker = this.freeWorker(here !== undefined);
+      if (!worker) {
+        await new Promise<void>((wake) => this.waiting.push(wake));
+        continue;
+      }
+      const before = this.workers.get(worker) ?? 0;
+      this.workers.set(worker, before + 1);
+      try {
+        return await there(worker.call);
+      } catch (error) {
+        // The thread may have died of the call before this one.
+        if (before === 0 || this.workers.has(worker)) throw error;
+      } finally {
+        const calls = this.workers.get(worker);
+        if (calls) this.workers.set(worker, calls - 1);
+        this.wake();
+      }
     }
-  };
+  }
 
   get hasWorked(): boolean {
-    return this.all.size > 0;
+    return this.workers.size > 0;
   }
 
   dispose(): void {
     this.waiting.length = 0;
-    for (const worker of this.all) worker.dispose();
+    for (const worker of this.workers.keys()) worker.dispose();
+  }
+
+  private async runHere<T>(work: () => Promise<T>): Promise<T> {
+    this.isBusyHere = true;
+    try {
+      // First the other threads' replies are taken, and they are given more.
+      await setImmediate();
+      return await work();
+    } finally {
+      this.isBusyHere = false;
+      this.wake();
+    }
+  }
+
+  /** Work that this thread could do leaves a core for it. Longer work waits for a thread of its own. */
+  private freeWorker(isShort: boolean): WorkerClient<Api> | undefined {
+    const withFewer = (most: number): WorkerClient<Api> | undefined => [...this.workers].find(([, calls]) => calls < most)?.[0];
+    const canStart = this.workers.size < (isShort ? THREADS - 1 : THREADS);
+    return withFewer(1) ?? (canStart ? this.start() : isShort ? withFewer(CALLS_FOR_EACH) : undefined);
   }
 
   private start(): WorkerClient<Api> {
-    const worker: WorkerClient<Api> = new WorkerClient({ ...this.options, onDeath: () => this.all.delete(worker) });
-    this.all.add(worker);
+    const worker: WorkerClient<Api> = new WorkerClient({ ...this.options, onDeath: () => this.workers.delete(worker) });
     return worker;
+  }
+
+  private wake(): void {
+    for (const wake of this.waiting.splice(0)) wake();
   }
 }
 

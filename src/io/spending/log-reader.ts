@@ -14,6 +14,8 @@ import { cacheFolderOf, type CacheSettings, SummaryCache } from './summary-cache
 
 /** Up to here, reading takes less time than starting a thread. */
 const LOCAL_BYTES = 4 << 20;
+/** A larger file is never read in the calling thread, which it could hold up for long or run out of memory. */
+const SHORT_BYTES = 8 << 20;
 
 export interface ReaderSettings {
   /** The path of the built worker. */
@@ -64,12 +66,15 @@ export class LogReader {
     method: Name,
     ...params: Params<LogApi, Name>
   ): Promise<Result<LogApi, Name>> {
+    const here = async (): Promise<Result<LogApi, Name>> => {
+      const host = await (this.local ??= import('./log-host').then(({ createHost }) => createHost()));
+      return (host[method] as (job: unknown) => Promise<unknown>)(params[0]) as Promise<Result<LogApi, Name>>;
+    };
     this.askedBytes += file.bytes;
-    // Files are asked for in batches, and if the batch needs threads, loading the readers here too is wasted.
+    // Files are asked for in batches, and a large batch needs its threads from the start.
     await Promise.resolve();
-    if (file.bytes > 0 && this.askedBytes > LOCAL_BYTES) return this.pool.call(method, ...params);
-    const host = await (this.local ??= import('./log-host').then(({ createHost }) => createHost()));
-    return (host[method] as (job: unknown) => Promise<unknown>)(params[0]) as Promise<Result<LogApi, Name>>;
+    if (file.bytes === 0 || this.askedBytes <= LOCAL_BYTES) return here();
+    return this.pool.run((call) => call(method, ...params), file.bytes <= SHORT_BYTES ? here : undefined);
   }
 
   /** A file that cannot be read fails alone. */
