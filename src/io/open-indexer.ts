@@ -1,10 +1,11 @@
 import { type Indexer, indexerFor } from '../core/formats/read';
 import type { ByteSource } from '../core/source/bytes';
 import { NO_NEIGHBOURS } from '../core/source/neighbours';
+import { exitIfOverLimit } from './worker-memory';
 
 /** For a file of any format, with all that Node can do for its reader. */
 export function openIndexer(source: ByteSource, neighbours = NO_NEIGHBOURS): Promise<Indexer> {
-  return indexerFor(source, { neighbours, decompress });
+  return indexerFor(source, { neighbours, decompress, checkMemory: exitIfOverLimit });
 }
 
 /** Brotli has no magic number, so it is what remains. */

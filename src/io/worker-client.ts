@@ -2,6 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { InputError, messageOf } from '../core/common/errors';
 import { type RemoteCall, Caller, type Incoming } from '../service/rpc';
 import type { HostName } from './worker';
+import { OUT_OF_MEMORY_STATUS, SPARE_MB } from './worker-memory';
 
 export interface WorkerOptions<Event> {
   /** The path of the built worker. */
@@ -29,7 +30,7 @@ export class WorkerClient<Api, Event = never> {
 
   constructor({ script, host, memoryMb: wanted, onEvent, onDeath }: WorkerOptions<Event>) {
     const memoryMb = workerHeapMb(wanted);
-    this.worker = new Worker(script, { workerData: host, resourceLimits: { maxOldGenerationSizeMb: memoryMb } });
+    this.worker = new Worker(script, { workerData: host, resourceLimits: { maxOldGenerationSizeMb: memoryMb + SPARE_MB } });
     this.caller = new Caller(
       (question) => this.worker.postMessage(question),
       (event) => onEvent?.(event),
@@ -43,11 +44,12 @@ export class WorkerClient<Api, Event = never> {
       this.caller.close(error);
       onDeath?.(error);
     };
+    const outOfMemory = `it needs more than its ${memoryMb} MB of memory`;
     this.worker.on('message', (message: Incoming<Event>) => this.ended || this.caller.receive(message));
     this.worker.on('error', (error: NodeJS.ErrnoException) =>
-      die(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? `it needs more than its ${memoryMb} MB of memory` : messageOf(error)),
+      die(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? outOfMemory : messageOf(error)),
     );
-    this.worker.on('exit', (code) => die(`it exited with status ${code}`));
+    this.worker.on('exit', (code) => die(code === OUT_OF_MEMORY_STATUS ? outOfMemory : `it exited with status ${code}`));
   }
 
   /** Stops it at once, even in the middle of a call. */

@@ -1,6 +1,7 @@
 // The worker thread's entry. Whatever is slow or large happens here, and ending the thread frees all of it.
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort, resourceLimits, workerData } from 'node:worker_threads';
 import { answer, type Question } from '../service/rpc';
+import { limitMemory } from './worker-memory';
 
 /** Each module exports `createHost(emit)`, which returns the API that a `WorkerClient` calls. */
 const HOSTS = {
@@ -13,6 +14,8 @@ const HOSTS = {
 };
 
 export type HostName = keyof typeof HOSTS;
+
+limitMemory(resourceLimits.maxOldGenerationSizeMb ?? Infinity);
 
 const emit = (event: unknown): void => parentPort?.postMessage({ event });
 const load: () => Promise<{ createHost(emit: (event: unknown) => void): object }> = HOSTS[workerData as HostName];

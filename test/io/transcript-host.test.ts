@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createHost, type TranscriptEvent } from '../../src/io/transcript-host';
+import { build } from 'esbuild';
+import { createHost, type TranscriptApi, type TranscriptEvent } from '../../src/io/transcript-host';
 import { WorkerClient } from '../../src/io/worker-client';
 import { selectionWith, SETTINGS } from '../service/support';
 import { session, sessionLine } from '../support/bodies';
@@ -95,6 +96,19 @@ describe('a worker', () => {
       await assert.rejects(client.call('work'), cause);
       assert.equal(deaths.length, 1);
     }
+  });
+
+  it("stops itself when an index passes the limit, before V8's own limit could abort the process", async () => {
+    const [script, path] = [join(folder, 'worker.cjs'), join(folder, 'run.jsonl')];
+    await build({ entryPoints: [join(__dirname, '../../src/io/worker.ts')], bundle: true, platform: 'node', outfile: script });
+    const open = (messages: number): Promise<number> => {
+      writeFileSync(path, session(messages));
+      const client = new WorkerClient<TranscriptApi>({ script, host: 'transcript', memoryMb: 32 });
+      return client.call('open', { file: { name: 'run.jsonl', path }, settings: SETTINGS }).finally(() => client.dispose());
+    };
+    assert.ok((await open(5000)) > 1 << 20);
+    // This index would fit under V8's limit.
+    await assert.rejects(open(100_000), /more than its 32 MB/);
   });
 
   it('can be stopped in the middle of endless work, which is no death', async () => {

@@ -111,6 +111,7 @@ class Pass {
     const onProgress = (done: number): void => {
       if (!this.reader && done > UNRECOGNISED.bytes) throw this.unrecognisedIn(formatBytes(UNRECOGNISED.bytes));
       context.budget.lookAhead(this.source, done, this.records);
+      context.checkMemory?.();
       options.onProgress?.(done);
     };
     splitter.run({ ...options, onProgress });

@@ -28,6 +28,8 @@ export interface Host {
   neighbours: Neighbours;
   /** An HTTP body. Nothing if it is damaged, or would grow past `most` bytes. */
   decompress(bytes: Uint8Array, most: number): Uint8Array | undefined;
+  /** Called between chunks. It ends the work if the index has taken too much. */
+  checkMemory?(): void;
 }
 
 export interface ReaderContext extends Host {
@@ -39,20 +41,17 @@ export interface ReaderContext extends Host {
 /** Counts calls by distinct id. A call without one counts each time. */
 export class CallCounter {
   private readonly ids = new Set<string>();
-  /** The set is quicker to fill in one go, while it stays in the processor's cache. */
-  private readonly pending: string[] = [];
   private unnamed = 0;
 
   add({ parts }: { parts: readonly Pick<Message['parts'][number], 'kind' | 'id'>[] }): void {
     for (const { kind, id } of parts) {
       if (kind !== 'call') continue;
       if (id === undefined) this.unnamed++;
-      else this.pending.push(id);
+      else this.ids.add(id);
     }
   }
 
   get count(): number {
-    this.pending.splice(0).forEach((id) => this.ids.add(id));
     return this.ids.size + this.unnamed;
   }
 }
