@@ -42,10 +42,6 @@ export class WorkerPool<Api> {
     }
   }
 
-  get hasWorked(): boolean {
-    return this.workers.size > 0;
-  }
-
   dispose(): void {
     this.waiting.length = 0;
     for (const worker of this.workers.keys()) worker.dispose();

@@ -41,7 +41,8 @@ export const cost: Command = {
       { script, launcher, memoryMb: MEMORY_MB, version, machine, prices },
       ({ done, total }) => {
         // Not sooner, so that the threads still start from V8's code caches.
-        if (!isTuned && (isTuned = reader.usesThreads)) tuneForThreads();
+        if (!isTuned && reader.hasMuchWork) tuneForThreads();
+        isTuned = reader.hasMuchWork;
         progress.draw(`Reading file ${done} of ${total}`);
       },
     );

@@ -47,9 +47,9 @@ export async function overviewOf(
   const measured = await measureInThread(thread, prompt, options);
   const { items, tokens, preambleTokens, measuredTokens, method } = measured;
   const shrinks = shrinksIn(thread, measured);
-  const { threads, summedCalls = [] } = transcript;
-  const usages = [...threads.map(({ requests }) => requests), summedCalls].map((calls) => ({ usage: totalUsage(calls) }));
-  const found = threads.map((each, index) =>
+  const calls = transcript.threads.flatMap(({ requests }) => requests);
+  const { summedCalls = [] } = transcript;
+  const found = transcript.threads.map((each, index) =>
     runFindingsOf(transcript, index, {
       messages: each === thread ? measured.history.messages : [],
       costs: prices && messageCosts(each, prices, options.model),
@@ -67,10 +67,10 @@ export async function overviewOf(
     toolCalls: transcript.toolCalls,
     failedCalls: sumBy(found, ({ failedCalls }) => failedCalls),
     findings: found.flatMap(({ findings }) => findings),
-    requests: sumBy(threads, ({ requests }) => requests.length) + sumBy(summedCalls, ({ count }) => count),
-    usage: totalUsage(usages),
+    requests: calls.length + sumBy(summedCalls, ({ count }) => count),
+    usage: totalUsage([...calls, ...summedCalls]),
     cachedUnsplit: sumBy(summedCalls, ({ cachedUnsplit = 0 }) => cachedUnsplit) || undefined,
     lacks: transcript.lacks,
-    threads: threads.map(({ label, requests }) => ({ label, requests: requests.length })),
+    threads: transcript.threads.map(({ label, requests }) => ({ label, requests: requests.length })),
   };
 }

@@ -46,11 +46,11 @@ class Pairing {
   branchOf(turns: Turn[]): Branch {
     [this.branch, this.unnamed, this.reply, this.replyEnded] = [{ uses: [], interruptions: [] }, [], [], true];
     this.branches++;
-    turns.forEach(({ message, answer, clears }) => {
+    for (const { message, answer, clears } of turns) {
       if (message) this.add(message);
       if (answer) this.add(answer);
       if (clears) this.clearings++;
-    });
+    }
     return this.branch;
   }
 

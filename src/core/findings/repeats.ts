@@ -60,13 +60,12 @@ function isRead(use: ToolUse): boolean {
 
 /** The groups of two or more. */
 function groupsOf(uses: readonly ToolUse[], keyOf: (use: ToolUse) => number): Repeat[] {
-  const firsts = new Map<number, ToolUse>();
-  const groups = new Map<ToolUse, Repeat>();
-  uses.forEach((use) => {
+  const groups = new Map<number, ToolUse[]>();
+  for (const use of uses) {
     const key = keyOf(use);
-    const first = firsts.get(key);
-    if (!first) firsts.set(key, use);
-    else if (!groups.get(first)?.push(use)) groups.set(first, [first, use]);
-  });
-  return [...groups.values()];
+    const group = groups.get(key);
+    if (group) group.push(use);
+    else groups.set(key, [use]);
+  }
+  return [...groups.values()].filter((group): group is Repeat => group.length > 1);
 }

@@ -49,8 +49,9 @@ export class LogReader {
     this.cache = { folder: cacheFolderOf(machine), basis: JSON.stringify([version, build, prices]) };
   }
 
-  get usesThreads(): boolean {
-    return this.pool.hasWorked;
+  /** Whether enough has been asked for to be worth other threads. */
+  get hasMuchWork(): boolean {
+    return this.askedBytes > LOCAL_BYTES;
   }
 
   /** Null for a file that is no transcript. */
@@ -73,7 +74,7 @@ export class LogReader {
     this.askedBytes += file.bytes;
     // Files are asked for in batches, and a large batch needs its threads from the start.
     await Promise.resolve();
-    if (file.bytes === 0 || this.askedBytes <= LOCAL_BYTES) return here();
+    if (file.bytes === 0 || !this.hasMuchWork) return here();
     return this.pool.run((call) => call(method, ...params), file.bytes <= SHORT_BYTES ? here : undefined);
   }
 
@@ -96,7 +97,7 @@ export class LogReader {
   }
 
   dispose(): void {
-    if (this.usesThreads) new SummaryCache(this.cache).removeOld();
+    if (this.hasMuchWork) new SummaryCache(this.cache).removeOld();
     this.pool.dispose();
   }
 }
