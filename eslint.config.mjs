@@ -52,6 +52,16 @@ export default tseslint.config(
   },
   { files: ['src/extension/**/*.ts'], rules: { 'no-restricted-imports': 'off' } },
   {
+    files: ['src/extension/**/*.ts'],
+    ignores: ['src/extension/ask.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['showQuickPick', 'showInputBox'].map((property) => ({ property, message: 'Use extension/ask.ts.' })),
+      ],
+    },
+  },
+  {
     files: ['src/webview/**/*.{ts,tsx}'],
     rules: { 'no-restricted-imports': ['error', { paths: [VSCODE], patterns: [SERVICE_CODE] }] },
   },

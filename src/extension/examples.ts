@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { askChoice } from './ask';
 import { command } from './command';
 
 interface Example extends vscode.QuickPickItem {
@@ -46,8 +47,7 @@ const EXAMPLES: Example[] = [
 export function registerExamples({ extensionUri, subscriptions }: vscode.ExtensionContext): void {
   subscriptions.push(
     command('openExample', async (id?: unknown) => {
-      const example =
-        EXAMPLES.find((known) => known.id === id) ?? (await vscode.window.showQuickPick(EXAMPLES, { title: 'Open Example' }));
+      const example = EXAMPLES.find((known) => known.id === id) ?? (await askChoice(EXAMPLES, { title: 'Open Example' }));
       await example?.open((name) => vscode.Uri.joinPath(extensionUri, 'examples', name));
     }),
   );

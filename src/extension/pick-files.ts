@@ -1,5 +1,6 @@
 // For the commands that work on two files.
 import * as vscode from 'vscode';
+import { askChoice } from './ask';
 import { inert } from './command';
 import { nameOf } from './start-worker';
 
@@ -19,7 +20,7 @@ export async function pickFile(title: string, what: string, other?: vscode.Uri):
     )?.[0];
   const items = openFiles().flatMap((uri) => (uri.toString() === other?.toString() ? [] : [itemOf(uri)]));
   if (items.length === 0) return browse();
-  const picked = await vscode.window.showQuickPick([...items, { label: '$(folder-opened) Another file…', uri: undefined }], {
+  const picked = await askChoice([...items, { label: '$(folder-opened) Another file…', uri: undefined }], {
     title,
     placeHolder: `Choose the ${what}`,
     matchOnDescription: true,

@@ -10,7 +10,7 @@ const COMMAND = 'Align Stored History with Replay…';
 const lines = (messages: object[]): string => messages.map((message) => `${JSON.stringify(message)}\n`).join('');
 const shape = (view: FrameLocator, name: string): Locator => view.getByRole('radio', { name: new RegExp(`^${name}`) });
 const row = (view: FrameLocator, index: number): Locator => view.locator(`[data-index="${index}"]`);
-const asked = (question: string): Promise<void> => editor.page.getByPlaceholder(question).waitFor();
+const asked = (question: string, timeout?: number): Promise<void> => editor.page.getByPlaceholder(question).waitFor({ timeout });
 
 /** The first letter of each drawn row's state. */
 function statesAre(view: FrameLocator, expected: string): Promise<void> {
@@ -54,9 +54,9 @@ describe('the alignment view', () => {
       await file('_stored.json').click({ modifiers: ['ControlOrMeta'] });
       await file('_stored.json').click({ button: 'right' });
       await editor.page.getByRole('menuitem', { name: COMMAND }).hover({ timeout: 2000 });
+      await editor.page.keyboard.press('Enter');
+      await asked('Which file is the stored history?', 8000);
     });
-    await editor.page.keyboard.press('Enter');
-    await asked('Which file is the stored history?');
     await editor.page.keyboard.press('Enter');
 
     const view = await editor.webview();

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { formatBytes } from '../../core/text/format';
 import type { BothSides } from '../../service/alignment/protocol';
+import { askChoice } from '../ask';
 import { itemOf, pickFile, twoGiven } from '../pick-files';
 
 const TITLE = 'Align Stored History with Replay';
@@ -17,5 +18,5 @@ export async function chooseFiles(target: unknown, more: unknown): Promise<BothS
 async function pickStored(uris: vscode.Uri[]): Promise<vscode.Uri | undefined> {
   const sized = await Promise.all(uris.map(async (uri) => ({ uri, size: (await vscode.workspace.fs.stat(uri)).size })));
   const items = sized.sort((a, b) => a.size - b.size).map(({ uri, size }) => itemOf(uri, formatBytes(size)));
-  return (await vscode.window.showQuickPick(items, { title: TITLE, placeHolder: 'Which file is the stored history?' }))?.uri;
+  return (await askChoice(items, { title: TITLE, placeHolder: 'Which file is the stored history?' }))?.uri;
 }

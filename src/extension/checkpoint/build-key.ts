@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { PHASE_NAMES } from '../../core/words/checkpoint';
 import { MAX_DIMENSION, NORMAL, parseDimension, PromptScopeKey, type Retry } from '../../core/checkpoint/scope-key';
+import { askChoice, askText } from '../ask';
 import { inert } from '../command';
 import { distinctName } from '../file-names';
 import type { OpenCheckpoints } from './open-checkpoints';
@@ -65,12 +66,12 @@ function answered<T>(answer: T | undefined): T {
 }
 
 async function pick<T extends vscode.QuickPickItem>(placeHolder: string, items: T[]): Promise<T> {
-  return answered(await vscode.window.showQuickPick(items, { title: TITLE, placeHolder, ignoreFocusOut: true }));
+  return answered(await askChoice(items, { title: TITLE, placeHolder }));
 }
 
 async function ask(prompt: string, problem: (text: string) => string | undefined): Promise<string> {
   const validateInput = (text: string): string | undefined => problem(text.trim());
-  return answered(await vscode.window.showInputBox({ title: TITLE, prompt, validateInput, ignoreFocusOut: true })).trim();
+  return answered(await askText({ title: TITLE, prompt, validateInput })).trim();
 }
 
 function numberProblem(text: string): string | undefined {

@@ -3,6 +3,7 @@ import { describePosition } from '../../core/words/checkpoint';
 import type { Checkpoint, StoredPrompt } from '../../core/checkpoint/model';
 import { InputError } from '../../core/common/errors';
 import { oneLine } from '../../core/text/format';
+import { askChoice } from '../ask';
 import { inert } from '../command';
 import { distinctName } from '../file-names';
 import type { KeyRef } from './addresses';
@@ -40,7 +41,7 @@ export async function pickKey(open: OpenCheckpoints, { title, choices, none, lik
   if (items.length === 0) throw new InputError(none);
   const isLikely = ({ ref }: { ref: KeyRef }): number => Number(ref.source === likely?.source && ref.key === likely.key);
   items.sort((a, b) => isLikely(b) - isLikely(a));
-  return (await vscode.window.showQuickPick(items, { title, placeHolder: 'Choose a key', matchOnDescription: true }))?.ref;
+  return (await askChoice(items, { title, placeHolder: 'Choose a key', matchOnDescription: true }))?.ref;
 }
 
 /** One of the open checkpoints, or any other file. */
@@ -53,7 +54,7 @@ export async function pickCheckpoint(open: OpenCheckpoints, title: string, excep
   );
   if (items.length === 0) return browse(title, except);
   const other = { label: '$(folder-opened) Another file…', uri: undefined };
-  const picked = await vscode.window.showQuickPick([...items, other], { title, placeHolder: 'Choose a checkpoint' });
+  const picked = await askChoice([...items, other], { title, placeHolder: 'Choose a checkpoint' });
   return picked && (picked.uri ?? browse(title, except));
 }
 

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Grouping } from '../../core/checkpoint/outline';
 import { describeResume } from '../../core/words/resume';
+import { askText } from '../ask';
 import { inert } from '../command';
 import { distinctName } from '../file-names';
 import { makeRoomForScopeKeys, registerSpacers } from './make-room';
@@ -73,7 +74,7 @@ export class ScopeKeyTree implements vscode.TreeDataProvider<KeyTreeRow>, vscode
   /** The tree follows each keystroke; Escape puts the earlier filter back. */
   async askForFilter(): Promise<void> {
     const before = this.layout.filter;
-    const answer = await vscode.window.showInputBox({
+    const answer = await askText({
       title: 'Filter Scope Keys',
       prompt: 'Shows the keys and failed steps that contain every word.',
       placeHolder: 'development retry',

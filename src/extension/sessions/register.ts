@@ -4,6 +4,7 @@ import type { Totals } from '../../core/spending/report';
 import { addTotals, noTotals } from '../../core/spending/totals';
 import { plural } from '../../core/text/format';
 import type { SessionFile } from '../../io/session-files';
+import { askText } from '../ask';
 import { command, inert } from '../command';
 import { readSettings } from '../transcript/settings';
 import { SessionCosts } from './costs';
@@ -85,11 +86,10 @@ export function registerSessions(context: vscode.ExtensionContext): void {
     command('sortSessionsByTime', () => context.globalState.update(BY_COST, false).then(refresh)),
     command('searchSessions', async () => {
       const prompt = 'Finds this text in the messages, tool calls and results of every session. Case does not matter';
-      const query = await vscode.window.showInputBox({
+      const query = await askText({
         title: 'Search All Sessions',
         prompt,
         value: search?.query,
-        ignoreFocusOut: true,
       });
       if (!query?.trim()) return;
       searchFor(query);

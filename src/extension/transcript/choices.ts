@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/common/errors';
 import { type HistoryRef, keyOf } from '../../service/transcript/selection';
+import { askChoice } from '../ask';
 import { inert } from '../command';
 import { nameOf } from '../start-worker';
 import type { TranscriptDocument } from './document';
@@ -15,8 +16,7 @@ export async function previewPlan(document: TranscriptDocument, given?: vscode.U
     { label: '$(file) From a file…', clipboard: false },
   ];
   const title = 'Preview Compaction Plan';
-  // When the palette closes, the page takes the focus back a moment later, which would close this picker.
-  const source = given ? sources[1] : await vscode.window.showQuickPick(sources, { title, ignoreFocusOut: true });
+  const source = given ? sources[1] : await askChoice(sources, { title });
   if (source?.clipboard) return document.offer(await vscode.env.clipboard.readText(), 'the clipboard');
   const file =
     given ??
@@ -64,10 +64,9 @@ export async function chooseHistory(document: TranscriptDocument): Promise<void>
     label: inert(file.slice(file.lastIndexOf('/') + 1)),
     description: 'a subagent, in a file of its own',
   }));
-  const picked = await vscode.window.showQuickPick([...inFile, ...files], {
+  const picked = await askChoice([...inFile, ...files], {
     title: 'Choose a subagent, conversation or branch',
     matchOnDescription: true,
-    ignoreFocusOut: true,
   });
   if (picked?.ref) await document.choose({ history: picked.ref });
   await openSubagentFile(document, picked?.file);

@@ -6,6 +6,7 @@ import { InputError } from '../../core/common/errors';
 import { formatCount } from '../../core/text/format';
 import { describePinConflicts } from '../../core/words/pins';
 import { writeAtomically } from '../../io/write-file';
+import { askChoice } from '../ask';
 import { inert } from '../command';
 import { nameOf } from '../start-worker';
 import type { TranscriptDocument } from './document';
@@ -58,7 +59,7 @@ export async function exportTranscript(document: TranscriptDocument, given?: vsc
     },
     { label: 'With the cache markers as they are', marker: false },
   ];
-  const marker = choices ? (await vscode.window.showQuickPick(choices, { title }))?.marker : false;
+  const marker = choices ? (await askChoice(choices, { title }))?.marker : false;
   if (marker === undefined) return;
   const usual = besideTranscript(document.uri, '.compacted.transcript.json');
   const target = await targetOf(
@@ -96,7 +97,7 @@ export async function createReport(document: TranscriptDocument, scratch: Scratc
     { label: 'Without message text', description: 'figures, causes and tool names only', includeText: false },
     { label: 'With message text', description: 'quotes from the transcript too', includeText: true },
   ];
-  const picked = await vscode.window.showQuickPick(choices, { title: 'Create Markdown Report' });
+  const picked = await askChoice(choices, { title: 'Create Markdown Report' });
   if (!picked) return;
   const content = await document.call('report', { name: document.state.name, includeText: picked.includeText });
   await scratch.show(nameOf(besideTranscript(document.uri, '.report.md')), content);
