@@ -149,7 +149,8 @@ describe('the commands on a transcript', () => {
       const goal = [path, '--at', '4', '--budget', '90%'];
       const [latest, leastHarm] = [await json(0, 'plan', ...goal), await json(0, 'plan', ...goal, '--planner', 'least-harm')];
       assert.deepEqual([latest.laterUse.stranded[0].from, latest.reasons], [[4], undefined]);
-      assert.deepEqual([leastHarm.laterUse, leastHarm.reasons.length], [{ calls: 1, stranded: [] }, 1]);
+      assert.deepEqual(leastHarm.laterUse, { calls: 1, stranded: [] });
+      assert.deepEqual(leastHarm.reasons.at(-1), { index: 2, reason: 'file not used for 6 messages' });
       const { stdout } = await run(['plan', ...goal, '--planner', 'least-harm'], '0');
       assert.match(stdout, /In Claude Code, type \/compact and this text\.\n/);
       assert.match(leastHarm.compactText, /Leave out the contents of old\.ts/);

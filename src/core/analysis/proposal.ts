@@ -22,17 +22,13 @@ function withReasons(analysis: HistoryAnalysis, preview: Preview, run: Execution
   return { ...preview, reasons, warnings: [...preview.warnings, ...wordWarnings(analysis, run)] };
 }
 
-/** What a planner that spares the user's words has to say when it could not. */
+/** What a planner that spares the user's words has to say when it touches them. */
 export function wordWarnings({ sized }: HistoryAnalysis, run: Execution): Warning[] {
   const { cut, 'in-summary': moved } = wordsTouched(sized, run);
-  const warning = (code: string, indices: number[], fate: string): Warning[] =>
-    indices.length === 0
-      ? []
-      : [
-          {
-            code,
-            message: `other cuts free too little, so the user's words or instructions in ${listMessages(indices, 5)} are ${fate}`,
-          },
-        ];
-  return [...warning('user-text-cut', cut, 'cut'), ...warning('user-text-moved', moved, 'moved into the summary')];
+  const warning = (code: string, indices: number[], say: (words: string) => string): Warning[] =>
+    indices.length === 0 ? [] : [{ code, message: say(`the user's words or instructions in ${listMessages(indices, 5)}`) }];
+  return [
+    ...warning('user-text-cut', cut, (words) => `other cuts free too little, so ${words} are cut`),
+    ...warning('user-text-moved', moved, (words) => `${words} move into the summary, word for word`),
+  ];
 }

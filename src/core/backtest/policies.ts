@@ -1,5 +1,6 @@
 // The policies that edit the history, each of which needs a replay of its own.
 import { earliest } from '../common/numbers';
+import { NAMES_LABEL } from '../compaction/dropped-names';
 import { execute, resultOf } from '../compaction/execute';
 import type { SizedHistory } from '../compaction/sized-history';
 import { ASSUMED_SUMMARY_TOKENS } from '../cost/expiry';
@@ -118,7 +119,8 @@ function summarise(size: number): Policy['compact'] {
     for (const { message } of items) for (const { file } of message.parts) if (file) files.add(file);
     const byRule = sized().summary(items.length);
     const [header, ...rest] = (byRule.texts?.[0] ?? '').split('\n');
-    const texts = [[header, ...files, ...rest].join('\n')];
+    // A model's summary is prose, and is not taken to hold our list of names.
+    const texts = [[header, ...files, ...rest.filter((line) => !line.startsWith(NAMES_LABEL))].join('\n')];
     const summary = { ...byRule, texts, sizes: [ASSUMED_SUMMARY_TOKENS], extra: 0, tokens: ASSUMED_SUMMARY_TOKENS };
     return { firstChange: 0, rest: [summary], summaryTokens: ASSUMED_SUMMARY_TOKENS };
   };

@@ -4,6 +4,7 @@ import { estimateItem, framingOf } from '../tokens/estimate';
 import { type Item, newItem, startsOf } from '../tokens/item';
 import { indexPart, type Message } from '../transcript/message';
 import { listFiles } from './dropped-files';
+import { listNames } from './dropped-names';
 import { Pairing } from './pairing';
 import { type Rewriter, withChanges } from './rewrite';
 import { summarized, summaryHeader } from './stand-in';
@@ -104,10 +105,18 @@ export class SizedHistory {
       this.headerOf(count),
       tools.length > 0 && `Tools used: ${listSome(tools, LISTED_TOOLS)}.`,
       said && `The assistant last wrote: ${said}`,
-      ...(this.shape.summaryOutside ? [] : [listFiles(this.items, count, this.rewriter), ...quoteWords(this.wordsBefore(count))]),
+      ...(this.shape.summaryOutside ? [] : this.keptOf(count)),
     ]
       .filter(Boolean)
       .join('\n');
+  }
+
+  /** What the agent will need of the dropped messages: files, names and the user's words. */
+  private keptOf(count: number): string[] {
+    const { items, rewriter } = this;
+    const files = listFiles(items, count, rewriter);
+    const names = listNames(items, { count, tokens: this.tokensBefore(count) - this.preambleTokens, listed: files }, rewriter);
+    return [files, names, ...quoteWords(this.wordsBefore(count))];
   }
 
   /** It counts what an earlier summary stood for. So no two in a run are alike, and a log shows each drop as a new one. */

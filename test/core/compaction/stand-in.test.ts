@@ -68,7 +68,25 @@ describe("a drop's summary", () => {
     assert.match(twice, /^Files, the latest first: src\/c\.ts, src\/a\.ts, src\/b\.ts$/m);
   });
 
-  it('carries them on through a second drop', async () => {
+  it('lists the names that came up most, those that were written first, and none from a reminder or from what stays', async () => {
+    const output = `${'often_returned '.repeat(2)}once_returned src/uploader.ts <system-reminder>client_owned_name</system-reminder>${filler(900, 'x ')}`;
+    const exchanges: Exchange[] = [
+      ['Grep', { path: 'src/uploader.ts', pattern: 'retryWithBackoff' }, output],
+      ['Bash', { command: 'later_command' }, 'ok'],
+    ];
+    const { summary } = (await open(body(historyOf(exchanges)))).preview([drop(3)]);
+    assert.match(summary ?? '', /^Names that came up: retryWithBackoff often_returned once_returned$/m);
+  });
+
+  it('keeps that list small beside what is dropped, and bounded', async () => {
+    for (const lines of [40, 400, 8000]) {
+      const analysis = await open(body(historyOf([['Read', {}, source('uploader', lines)], ...idle(1)])));
+      const { length } = /^Names that came up: (.*)$/m.exec(analysis.preview([drop(3)]).summary ?? '')?.[1] ?? assert.fail();
+      assert.ok(length <= Math.min(6000, source('uploader', lines).length / 10), `${length}`);
+    }
+  });
+
+  it('carries the words on through a second drop', async () => {
     const first = await open(body([...turns('The task.', 'A correction.'), ...historyOf(idle(3), 'Another.')]));
     const second = await open(applyPlan(first, [drop(3)]).text);
     assert.deepEqual(

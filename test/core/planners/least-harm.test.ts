@@ -11,9 +11,9 @@ import { latest } from '../../../src/core/planners/latest';
 import { leastHarm } from '../../../src/core/planners/least-harm/planner';
 import { describeBetterPlan } from '../../../src/core/words/better-plan';
 import { compactText } from '../../../src/core/words/compact-text';
-import { edit, type Exchange, historyOf, idle, read, said, sessionOf } from '../../support/agent-run';
+import { edit, type Exchange, historyOf, idle, read, said, sessionOf, source } from '../../support/agent-run';
 import { describeCorpus } from '../../support/corpus';
-import { assistant, body, excerpt, filler, type Json, MARK, open, snip, text, textsAfter } from '../../support/histories';
+import { assistant, body, excerpt, filler, type Json, MARK, open, snip, text, textsAfter, user } from '../../support/histories';
 
 const request = (messages: Json[]): Promise<HistoryAnalysis> => open(body(messages, MARK));
 const freeing = (analysis: HistoryAnalysis, tokens: number) =>
@@ -47,6 +47,40 @@ describe('the planner "least-harm"', () => {
     const analysis = await request(historyOf([noise(2500), kept, noise(3000), ...idle(2)]));
     const plans = [false, true].map((cold) => leastHarm.plan(analysis.planning({}, { cold }), analysis.sized.tokens - 1000).plan);
     assert.deepEqual(plans, [[excerpt(6)], [excerpt(2, 6)]]);
+  });
+
+  describe('and old turns', () => {
+    const explored: Exchange = ['Bash', { command: filler(4000, 'ls; ') }, 'ok'];
+    const [task, ...turns] = historyOf([explored, ...idle(3), read('send'), ...idle(2)]) as [Json, ...Json[]];
+
+    it('drops them where shortening would take what the agent has just read, and keeps the task', async () => {
+      const analysis = await request([task, ...turns]);
+      const { plan, warnings } = freeing(analysis, 2000);
+      assert.deepEqual(latest.plan(analysis.planning(), analysis.sized.tokens - 2000).plan, [excerpt(10)]);
+      assert.deepEqual(
+        plan.map((step) => Object.keys(step)),
+        [['DropOldest']],
+      );
+      const texts = textsAfter(analysis, plan).flat();
+      assert.ok(texts[0]?.includes('Mend the uploader.') && texts.includes(source('send')));
+      assert.match(
+        warnings.find(({ code }) => code === 'user-text-moved')?.message ?? '',
+        /#0 move into the summary, word for word/,
+      );
+    });
+
+    it('does not drop them past an attachment, an instruction, or more words than a summary holds', async () => {
+      const image = { type: 'image', source: { type: 'url', url: 'https://example.invalid/sketch.png' } };
+      for (const opening of [[user(text(20), image)], [said(filler(3000))]])
+        assert.deepEqual(freeing(await request([...opening, ...turns]), 2000).plan, [excerpt(10)]);
+      const instructed = [task, assistant(text(5)), { role: 'system', content: 'Never push.' }, said('Go on.'), ...turns];
+      assert.deepEqual(freeing(await request(instructed), 2000).plan, [excerpt(13)]);
+    });
+
+    it("does not drop a client's summary", async () => {
+      const analysis = await open(sessionOf([read('old'), explored, ...idle(3), read('send'), ...idle(2)], { summaryAt: 1 }));
+      assert.deepEqual(freeing(analysis, 2000).plan, [excerpt(10)]);
+    });
   });
 
   describe("and the user's words", () => {

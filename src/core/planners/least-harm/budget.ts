@@ -2,12 +2,15 @@
 import { sumBy } from '../../common/numbers';
 import { buildPlan, type Plan } from '../../compaction/step';
 import { KEPT_CHARS, wordsIn } from '../../compaction/user-words';
+import { isInstruction } from '../../transcript/message';
 import type { PlanningContext } from '../planner';
 import { Rewrites } from '../rewrites';
 import { type Candidate, type Choice, type Chooser, savingsFrom } from './choice';
 
 /** A snipped text is counted afresh, and may come out a little above its limit. */
 const ROOM_USED = 0.95;
+/** A drop also takes the agent's own reasoning, which no quote shows. That counts as this much of a stranded call. */
+const REASONING_RISK = 0.1;
 
 /** Nothing if the budget is out of reach. */
 export function meetBudget(context: PlanningContext, chooser: Chooser, budget: number): Choice | undefined {
@@ -18,12 +21,20 @@ export function meetBudget(context: PlanningContext, chooser: Chooser, budget: n
 export function sparingWords(context: PlanningContext, chooser: Chooser, budget: number): Choice | undefined {
   const rewritten = chooser.rewritesFor(chooser.sparing, budget);
   if (rewritten) return rewritten;
-  const keeping = wordsKeptUpTo(context);
-  return chooser.dropFor(
-    chooser.sparing,
-    drops(context, chooser.sparing, budget).filter((count) => count <= keeping),
-    budget,
-  );
+  return chooser.dropFor(chooser.sparing, drops(context, chooser.sparing, budget, wordsKeptUpTo(context)), budget);
+}
+
+/**
+ * As `meetBudget`, but a drop may also take the place of rewrites that are enough, where it puts less at risk: giving up the
+ * oldest turns can spare what the agent has just read. Such a drop passes nothing that is irreplaceable.
+ */
+export function meetBudgetEitherWay(context: PlanningContext, chooser: Chooser, budget: number): Choice | undefined {
+  const rewritten = chooser.rewritesFor(chooser.sparing, budget);
+  if (!rewritten) return meetBudget(context, chooser, budget);
+  if (rewritten.risk <= REASONING_RISK) return rewritten;
+  const most = Math.min(wordsKeptUpTo(context), firstIrreplaceable(context));
+  const dropped = chooser.dropFor(chooser.sparing, drops(context, chooser.sparing, budget, most), budget);
+  return dropped && dropped.risk + REASONING_RISK < rewritten.risk && dropped.cost < rewritten.cost ? dropped : rewritten;
 }
 
 /** By snips or by a drop, whichever loses fewer of them. */
@@ -66,11 +77,11 @@ function usingRoom({ sized, snipLimit }: PlanningContext, choice: Choice, budget
     : { ...choice, rewrites: choice.rewrites.filter(({ cutsWords }) => !cutsWords), gentler, tokens };
 }
 
-/** The valid drops, ascending, from the smallest that meets the budget beside all of these rewrites. */
-function drops(context: PlanningContext, candidates: readonly Candidate[], budget: number): number[] {
+/** The valid drops of at most `most` messages, ascending, from the smallest that meets the budget beside all of these rewrites. */
+function drops(context: PlanningContext, candidates: readonly Candidate[], budget: number, most = Infinity): number[] {
   const { sized } = context;
   const savings = savingsFrom(candidates, sized.items.length);
-  const valid = new Rewrites(context).safeDrops([]);
+  const valid = new Rewrites(context).safeDrops([]).filter(({ count }) => count <= most);
   const least = valid.findIndex(({ count, tokens }) => {
     const left = tokens - (savings[count] ?? 0);
     // Sizing a summary reads messages, so it waits until the rest fits.
@@ -84,6 +95,17 @@ function wordsKeptUpTo({ sized }: PlanningContext): number {
   let room = sized.shape.summaryOutside ? 0 : KEPT_CHARS;
   const full = sized.items.findIndex((item) => (room -= sumBy(wordsIn(item, sized.rewriter), ({ text }) => text.length)) < 0);
   return full < 0 ? sized.items.length : full;
+}
+
+/** The first message of which a summary loses more than its place: an instruction, a client's summary, or an attachment. */
+function firstIrreplaceable({ sized: { items, rewriter } }: PlanningContext): number {
+  const first = items.findIndex((item) => {
+    const { message } = item;
+    if (message.origin === 'summary') return wordsIn(item, rewriter).length === 0;
+    const attaches = message.role === 'user' && message.parts.some(({ kind }) => kind !== 'text' && kind !== 'result');
+    return isInstruction(message) || (attaches && message.origin !== 'client');
+  });
+  return first < 0 ? items.length : first;
 }
 
 export function planOf(context: PlanningContext, { rewrites, gentler, drop }: Choice): Plan {

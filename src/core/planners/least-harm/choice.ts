@@ -23,6 +23,8 @@ export interface Choice {
   gentler?: { snip: number[]; limit: number };
   drop: number;
   tokens: number;
+  /** The stranded calls to expect. */
+  risk: number;
   /** Of the next requests with their likely re-reads, in the unit of the prices. */
   cost: number;
 }
@@ -108,7 +110,7 @@ export class Chooser {
     for (const { index } of rewrites) first = Math.min(first, index);
     const risks = risksOf(sized);
     for (let index = 0; index < drop; index++) risk += risks[index]?.dropped ?? 0;
-    return { rewrites, drop, tokens, cost: this.costOf(first === Infinity ? null : first, tokens, risk) };
+    return { rewrites, drop, tokens, risk, cost: this.costOf(first === Infinity ? null : first, tokens, risk) };
   }
 }
 

@@ -1,7 +1,7 @@
 // The planner with the least expected cost over the next requests: the break, the saving, and the likely re-reads.
 import { latest } from '../latest';
 import type { Planned, Planner, PlanningContext } from '../planner';
-import { meetBudget, planOf } from './budget';
+import { meetBudgetEitherWay, planOf } from './budget';
 import { Chooser } from './choice';
 import { standing } from './standing';
 
@@ -11,7 +11,7 @@ const WEIGHT = 50;
 export const leastHarm: Planner<'least-harm'> = {
   id: 'least-harm',
   label: 'Least harm',
-  summary: "Shortens the results that the agent is least likely to need again, and leaves the user's words whole.",
+  summary: "Cuts what the agent is least likely to need again, and keeps the user's words whole.",
   weighsHarm: true,
   plan,
   standing: [
@@ -26,7 +26,7 @@ export const leastHarm: Planner<'least-harm'> = {
 
 function plan(context: PlanningContext, budget: number): Planned {
   if (context.sized.tokens <= budget) return { plan: [], meetsBudget: true };
-  const choice = meetBudget(context, new Chooser(context, WEIGHT), budget);
+  const choice = meetBudgetEitherWay(context, new Chooser(context, WEIGHT), budget);
   // Out of reach there is nothing left to choose: the smallest valid result is the same for every planner.
   return choice ? { plan: planOf(context, choice), meetsBudget: true } : latest.plan(context, budget);
 }
