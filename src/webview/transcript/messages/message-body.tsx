@@ -19,6 +19,9 @@ interface Props {
   onFound: () => void;
 }
 
+/** The list corrects its scroll position in the frames after a row has opened or closed, from where it last saw it. */
+const SETTLING_FRAMES = 4;
+
 export function MessageBody({ index, state: { revision, view }, display, reserve, sought, onFound }: Props): JSX.Element {
   const { raw, query } = display;
   const [whole, setWhole] = useState(false);
@@ -32,8 +35,14 @@ export function MessageBody({ index, state: { revision, view }, display, reserve
   useEffect(() => {
     if (!sought || body?.query !== query || body.part !== part) return;
     const place = element.current?.querySelector(sought.match ? 'mark' : `[data-part="${part}"] > :first-child`);
-    place?.scrollIntoView({ block: 'nearest' });
-    onFound();
+    let frame = 0;
+    const show = (framesLeft: number): void => {
+      place?.scrollIntoView({ block: 'nearest' });
+      if (framesLeft === 0) onFound();
+      else frame = requestAnimationFrame(() => show(framesLeft - 1));
+    };
+    show(SETTLING_FRAMES);
+    return () => cancelAnimationFrame(frame);
   }, [sought, body]);
 
   if (error) return <p class="body bad">{error}</p>;
