@@ -22,6 +22,7 @@ interface Outcome {
   preview: Preview;
   stranded: number;
   edits: number;
+  drops: boolean;
   touchesWords: boolean;
 }
 
@@ -44,6 +45,7 @@ async function outcomes(sessions: readonly HistoryAnalysis[]): Promise<Map<strin
           preview,
           stranded: stranded.length,
           edits: stranded.filter(({ edit }) => edit).length,
+          drops: run.dropped > 0,
           touchesWords: wordsTouched(analysis.sized, run).cut.length > 0,
         });
       }
@@ -64,11 +66,22 @@ function planTable(found: Map<string, Outcome[]>): string {
     formatCount(sumBy(runs, ({ edits }) => edits)),
     ratio(stranded(runs), stranded(base)),
     ...formats.map((format) => ratio(stranded(runs, format), stranded(base, format))),
+    formatCount(runs.filter(({ drops }) => drops).length),
     formatCount(runs.filter(({ touchesWords }) => touchesWords).length),
     formatCount(runs.filter(({ preview }) => preview.valid === false).length),
     formatDollars(sumBy(runs, saved) / runs.length),
   ]);
-  const head = ['Planner', 'Stranded', 'Edits', 'Against latest', ...formats, "Cuts the user's words", 'Invalid', 'Mean saving'];
+  const head = [
+    'Planner',
+    'Stranded',
+    'Edits',
+    'Against latest',
+    ...formats,
+    'Drops',
+    "Cuts the user's words",
+    'Invalid',
+    'Mean saving',
+  ];
   const title = `At ${plural(base.length, 'moment')}, a budget of ${BUDGET * 100}%, over the next ${AHEAD} requests`;
   return `${title}\n\n${markdownTable(head, rows, [...head.keys()].slice(1))}`;
 }

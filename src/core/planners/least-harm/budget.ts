@@ -1,11 +1,11 @@
 // Meets a budget, giving up the user's words only as far as that takes.
 import { sumBy } from '../../common/numbers';
 import { buildPlan, type Plan } from '../../compaction/step';
-import { KEPT_CHARS, wordsIn } from '../../compaction/user-words';
-import { isInstruction } from '../../transcript/message';
+import { wordsIn } from '../../compaction/user-words';
 import type { PlanningContext } from '../planner';
 import { Rewrites } from '../rewrites';
 import { type Candidate, type Choice, type Chooser, savingsFrom } from './choice';
+import { dropLimitsOf } from './drop-limits';
 
 /** A snipped text is counted afresh, and may come out a little above its limit. */
 const ROOM_USED = 0.95;
@@ -21,18 +21,22 @@ export function meetBudget(context: PlanningContext, chooser: Chooser, budget: n
 export function sparingWords(context: PlanningContext, chooser: Chooser, budget: number): Choice | undefined {
   const rewritten = chooser.rewritesFor(chooser.sparing, budget);
   if (rewritten) return rewritten;
-  return chooser.dropFor(chooser.sparing, drops(context, chooser.sparing, budget, wordsKeptUpTo(context)), budget);
+  return chooser.dropFor(
+    chooser.sparing,
+    drops(context, chooser.sparing, budget, dropLimitsOf(context.sized).keepingWords),
+    budget,
+  );
 }
 
 /**
  * As `meetBudget`, but a drop may also take the place of rewrites that are enough, where it puts less at risk: giving up the
- * oldest turns can spare what the agent has just read. Such a drop passes nothing that is irreplaceable.
+ * oldest turns can spare what the agent has just read.
  */
 export function meetBudgetEitherWay(context: PlanningContext, chooser: Chooser, budget: number): Choice | undefined {
   const rewritten = chooser.rewritesFor(chooser.sparing, budget);
   if (!rewritten) return meetBudget(context, chooser, budget);
   if (rewritten.risk <= REASONING_RISK) return rewritten;
-  const most = Math.min(wordsKeptUpTo(context), firstIrreplaceable(context));
+  const most = dropLimitsOf(context.sized).keepingAll;
   const dropped = chooser.dropFor(chooser.sparing, drops(context, chooser.sparing, budget, most), budget);
   return dropped && dropped.risk + REASONING_RISK < rewritten.risk && dropped.cost < rewritten.cost ? dropped : rewritten;
 }
@@ -40,7 +44,7 @@ export function meetBudgetEitherWay(context: PlanningContext, chooser: Chooser, 
 /** By snips or by a drop, whichever loses fewer of them. */
 function cuttingWords(context: PlanningContext, chooser: Chooser, budget: number): Choice | undefined {
   const { items, rewriter } = context.sized;
-  const keeping = wordsKeptUpTo(context);
+  const keeping = dropLimitsOf(context.sized).keepingWords;
   const dropWith = (candidates: readonly Candidate[]): Choice | undefined => {
     const counts = drops(context, candidates, budget);
     // Up to the user's next message, a larger drop loses no more words.
@@ -88,24 +92,6 @@ function drops(context: PlanningContext, candidates: readonly Candidate[], budge
     return left <= budget && left + sized.summary(count).tokens <= budget;
   });
   return least < 0 ? [] : valid.slice(least).map(({ count }) => count);
-}
-
-/** The largest drop whose summary holds all of the user's words. */
-function wordsKeptUpTo({ sized }: PlanningContext): number {
-  let room = sized.shape.summaryOutside ? 0 : KEPT_CHARS;
-  const full = sized.items.findIndex((item) => (room -= sumBy(wordsIn(item, sized.rewriter), ({ text }) => text.length)) < 0);
-  return full < 0 ? sized.items.length : full;
-}
-
-/** The first message of which a summary loses more than its place: an instruction, a client's summary, or an attachment. */
-function firstIrreplaceable({ sized: { items, rewriter } }: PlanningContext): number {
-  const first = items.findIndex((item) => {
-    const { message } = item;
-    if (message.origin === 'summary') return wordsIn(item, rewriter).length === 0;
-    const attaches = message.role === 'user' && message.parts.some(({ kind }) => kind !== 'text' && kind !== 'result');
-    return isInstruction(message) || (attaches && message.origin !== 'client');
-  });
-  return first < 0 ? items.length : first;
 }
 
 export function planOf(context: PlanningContext, { rewrites, gentler, drop }: Choice): Plan {

@@ -8,8 +8,8 @@ import { type Rewrite, Rewrites, savingOf, spare } from '../rewrites';
 
 /** What a re-read brings back into the prompt, typically. */
 const REREAD_TOKENS = 2000;
-/** So many breaks, or drops, are priced, evenly spread. It bounds the time on a long history. */
-const MOST_TRIED = 24;
+/** So many breaks, or drops, are priced, evenly spread. Each is a pass over all rewrites, so a very long history gets fewer. */
+const TRIED = { most: 24, least: 8, rewritesInAll: 40_000 };
 
 export interface Candidate extends Rewrite {
   risk: number;
@@ -84,12 +84,12 @@ export class Chooser {
     const breaks: number[] = [];
     for (let index = sized.items.length - 1; index >= 0; index--)
       if (savings[index] !== savings[index + 1] && sized.tokens - (savings[index] ?? 0) <= budget) breaks.push(index);
-    return cheapest(spread(breaks).map((from) => this.choose(candidates, from, 0, budget)));
+    return cheapest(spread(breaks, candidates.length).map((from) => this.choose(candidates, from, 0, budget)));
   }
 
   /** The best of these drops that meets the budget, with the rewrites that go with it. */
   dropFor(candidates: readonly Candidate[], counts: readonly number[], budget: number): Choice | undefined {
-    const choices = spread(counts).map((count) => this.choose(candidates, count, count, budget));
+    const choices = spread(counts, candidates.length).map((count) => this.choose(candidates, count, count, budget));
     return cheapest(choices.filter(({ tokens }) => tokens <= budget));
   }
 
@@ -153,10 +153,8 @@ function cheapest(choices: readonly Choice[]): Choice | undefined {
 }
 
 /** The first and the last are always among them. */
-function spread<T>(values: readonly T[]): T[] {
-  if (values.length <= MOST_TRIED) return [...values];
-  return Array.from(
-    { length: MOST_TRIED },
-    (_none, at) => values[Math.round((at * (values.length - 1)) / (MOST_TRIED - 1))] as T,
-  );
+function spread<T>(values: readonly T[], rewrites: number): T[] {
+  const tried = Math.max(TRIED.least, Math.min(TRIED.most, Math.floor(TRIED.rewritesInAll / rewrites)));
+  if (values.length <= tried) return [...values];
+  return Array.from({ length: tried }, (_none, at) => values[Math.round((at * (values.length - 1)) / (tried - 1))] as T);
 }
