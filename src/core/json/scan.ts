@@ -3,7 +3,7 @@
 import { LF, toText } from '../source/bytes';
 import { LIMITS } from '../common/limits';
 import { formatCount } from '../text/format';
-import { BACKSLASH, IS_ESCAPE, QUOTE, skipAscii, skipText } from './string-bytes';
+import { ANY_TEXT, BACKSLASH, NARROW_TEXT, QUOTE } from './string-bytes';
 import { TOO_MANY_ITEMS } from './value';
 
 export { QUOTE };
@@ -148,13 +148,13 @@ function scanKey(bytes: Uint8Array, words: DataView, from: number, end: number):
 }
 
 function scanString(bytes: Uint8Array, words: DataView, from: number, end: number): number | Fault {
-  for (let at = from; (at = skipText(words, at + 1, end)) < end;) {
+  for (let at = from; (at = ANY_TEXT.skip(words, at + 1, end)) < end;) {
     const byte = bytes[at] ?? 0;
     if (byte === QUOTE) return at + 1;
     if (byte === LF || byte === 0x0d) return fault(at, 'a string is not closed before the line ends');
     if (byte < 0x20) return fault(at, 'a string holds a raw control character');
-    if (byte !== BACKSLASH || IS_ESCAPE[bytes[++at] ?? 0]) continue;
-    if (at >= end) break;
+    // What is left is a backslash, and no short escape.
+    if (++at >= end) break;
     const escape = asciiWord(bytes, at, Math.min(end, at + 5));
     if (/^u[\da-fA-F]{4}$/.test(escape)) continue;
     return at + escape.length === end && /^u[\da-fA-F]*$/.test(escape)
@@ -164,33 +164,16 @@ function scanString(bytes: Uint8Array, words: DataView, from: number, end: numbe
   return cutShort(end);
 }
 
-/** The end and the length of a valid string whose characters are all below U+2E80: no CJK, emoji or surrogates. */
+/** The end and the length of a valid string. Nothing if it may hold a character from U+2E80 on: CJK, emoji or a surrogate. */
 export function scanNarrowString(bytes: Uint8Array, from: number): { end: number; length: number } | undefined {
   if (bytes[from] !== QUOTE) return undefined;
   const words = wordsOf(bytes);
-  let extraBytes = 0;
-  for (let next = from + 1; next < bytes.length;) {
-    const { at, escapes } = skipAscii(words, next, bytes.length);
-    extraBytes += escapes;
+  for (let at = from + 1, extraBytes = 0; ; at += 6, extraBytes += 5) {
+    at = NARROW_TEXT.skip(words, at, bytes.length);
+    extraBytes += NARROW_TEXT.extraBytes;
     if (bytes[at] === QUOTE) return { end: at + 1, length: at - from - 1 - extraBytes };
-    const size = narrowSize(bytes, at);
-    if (size === 0) break;
-    extraBytes += size - 1;
-    next = at + size;
+    if (bytes[at] !== BACKSLASH || !/^u[01][\da-fA-F]{3}$/.test(asciiWord(bytes, at + 1, at + 6))) return undefined;
   }
-  return undefined;
-}
-
-/** How many bytes spell the character at `at` of a string, or 0 if they spell no narrow one. */
-function narrowSize(bytes: Uint8Array, at: number): number {
-  const first = bytes[at] ?? 0;
-  const second = bytes[at + 1] ?? 0;
-  if (first === BACKSLASH) return IS_ESCAPE[second] ? 2 : /^u[01][\da-fA-F]{3}$/.test(asciiWord(bytes, at + 1, at + 6)) ? 6 : 0;
-  if (first < 0x80) return first < 0x20 ? 0 : 1;
-  if (first < 0xc2 || second >> 6 !== 2) return 0;
-  if (first < 0xe0) return 2;
-  const lead = (first << 8) | second;
-  return lead >= 0xe0a0 && lead < 0xe2ba && (bytes[at + 2] ?? 0) >> 6 === 2 ? 3 : 0;
 }
 
 function scanLiteral(bytes: Uint8Array, from: number, end: number, nested: boolean): number | Fault {

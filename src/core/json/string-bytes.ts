@@ -1,78 +1,103 @@
-// Passes over the ordinary bytes of a JSON string, several at a time. Most of a transcript is such text.
-// `| 0` keeps the loops in 32-bit integers, which makes them a third faster.
+// Passes over the ordinary bytes of a JSON string, with a table that takes two at a time. Most of a transcript is such text.
 
 export const QUOTE = 0x22;
 export const BACKSLASH = 0x5c;
-/** By the byte after a backslash. `\u` is not among them. */
-export const IS_ESCAPE = Uint8Array.from({ length: 256 }, (_, byte) => Number('"\\/bfnrt'.includes(String.fromCharCode(byte))));
 
-// A state is also the place of its five bits in an entry of `NEXT`, and a shift looks at only five bits of its count.
+// A table's entry holds one byte for each state. A state is also the shift that leads to its byte.
 const IN_TEXT = 0;
-const IN_ESCAPE = 5;
-const STOPPED = 10;
-const STATE_BITS = 31;
+const IN_ESCAPE = 8;
+const NEEDS_ONE_BYTE = 16;
+const NEEDS_TWO_BYTES = 24;
+// That byte holds the next state, and above the five bits that a shift looks at, a count and a flag.
+const STATE = 0x18;
+const COUNT = 0x60;
+const ONE = 0x20;
+const STOP = 0x80;
 
-function stateAfter(state: number, byte: number): number {
-  if (state === IN_ESCAPE) return IS_ESCAPE[byte] ? IN_TEXT : STOPPED;
-  if (state === STOPPED || byte === QUOTE || byte < 0x20) return STOPPED;
-  return byte === BACKSLASH ? IN_ESCAPE : IN_TEXT;
+/** In a state, the bytes from `first` to `last` lead to another. Any other byte stops the text. */
+type Move = [state: number, first: number, last: number, next: number];
+
+const ASCII: Move[] = [
+  [IN_TEXT, 0x20, 0x7f, IN_TEXT],
+  [IN_TEXT, QUOTE, QUOTE, STOP],
+  [IN_TEXT, BACKSLASH, BACKSLASH, IN_ESCAPE],
+  // `\u` is left to the caller.
+  ...[...'"\\/bfnrt'].map((letter): Move => [IN_ESCAPE, letter.charCodeAt(0), letter.charCodeAt(0), IN_TEXT]),
+];
+
+/** Valid UTF-8 below U+2E80, apart from a few scripts that would need more states. */
+const NARROW: Move[] = [
+  [IN_TEXT, 0xc2, 0xdf, NEEDS_ONE_BYTE],
+  [IN_TEXT, 0xe1, 0xe2, NEEDS_TWO_BYTES],
+  [NEEDS_TWO_BYTES, 0x80, 0xb9, NEEDS_ONE_BYTE],
+  [NEEDS_ONE_BYTE, 0x80, 0xbf, IN_TEXT],
+];
+
+function tableOf(moves: Move[]): Int32Array {
+  const table = new Int32Array(256).fill(STOP * 0x01010101);
+  for (const [state, first, last, next] of moves)
+    for (let byte = first; byte <= last; byte++)
+      table[byte] = (table[byte]! & ~(0xff << state)) | ((next & STATE ? next | ONE : next) << state);
+  return table;
 }
 
-/** By two bytes: the state after them, for each state before them. */
-const NEXT = new Uint16Array(1 << 16);
-const rows = new Map<number, Uint16Array>();
-for (let second = 0; second < 256; second++) {
-  const kind = stateAfter(IN_TEXT, second) | (stateAfter(IN_ESCAPE, second) << IN_ESCAPE) | (STOPPED << STOPPED);
-  const entryFor = (_: number, first: number): number =>
-    (((kind >> stateAfter(IN_TEXT, first)) & STATE_BITS) << IN_TEXT) |
-    (((kind >> stateAfter(IN_ESCAPE, first)) & STATE_BITS) << IN_ESCAPE) |
-    (STOPPED << STOPPED);
-  const row = rows.get(kind) ?? new Uint16Array(256).map(entryFor);
-  rows.set(kind, row);
-  NEXT.set(row, second << 8);
-}
-
-/** Passes over text and its short escapes, to just before a quote, a control character, another escape or `end`. */
-export function skipText(words: DataView, from: number, end: number): number {
-  let at = from | 0;
-  let state = IN_TEXT;
-  for (const last = (end - 16) | 0; at <= last; at = (at + 16) | 0) {
-    const a = words.getInt32(at, true);
-    const b = words.getInt32((at + 4) | 0, true);
-    const c = words.getInt32((at + 8) | 0, true);
-    const d = words.getInt32((at + 12) | 0, true);
-    let next = NEXT[a >>> 16]! >> (NEXT[a & 0xffff]! >> state);
-    next = NEXT[b >>> 16]! >> (NEXT[b & 0xffff]! >> next);
-    next = NEXT[c >>> 16]! >> (NEXT[c & 0xffff]! >> next);
-    next = (NEXT[d >>> 16]! >> (NEXT[d & 0xffff]! >> next)) & STATE_BITS;
-    if (next === STOPPED) break;
-    state = next;
+function tableOfPairs(singles: Int32Array): Int32Array {
+  const joined = (first: number, second: number): number =>
+    [IN_TEXT, IN_ESCAPE, NEEDS_ONE_BYTE, NEEDS_TWO_BYTES].reduce((entry, state) => {
+      const a = first >> state;
+      const b = second >> a;
+      return entry | (((b & STATE) | ((a & COUNT) + (b & COUNT)) | ((a | b) & STOP)) << state);
+    }, 0);
+  const table = new Int32Array(1 << 16);
+  // There are only a few kinds of byte, and every command waits for this.
+  const kinds = [...new Set(singles)];
+  for (const second of kinds) {
+    const entries = new Map(kinds.map((first) => [first, joined(first, second)]));
+    const row = singles.map((first) => entries.get(first)!);
+    for (let at = -1; (at = singles.indexOf(second, at + 1)) >= 0;) table.set(row, at << 8);
   }
-  for (const last = (end - 2) | 0; at <= last; at = (at + 2) | 0) {
-    const next = (NEXT[words.getUint16(at, true)]! >> state) & STATE_BITS;
-    if (next === STOPPED) break;
-    state = next;
-  }
-  return state === IN_ESCAPE ? at - 1 : at;
+  return table;
 }
 
-/** Passes over ASCII and its short escapes, up to anything else or the last few bytes. */
-export function skipAscii(words: DataView, from: number, end: number): { at: number; escapes: number } {
-  let at = from | 0;
-  let escapes = 0;
-  for (const last = (end - 5) | 0; at <= last;) {
-    const word = words.getInt32(at, true);
-    // A byte's top bit is set where it borrows. The first flip brings a quote next to the control characters.
-    const found = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101) | word) & ~0x7f7f7f7f;
-    if (found === 0) {
-      at = (at + 4) | 0;
-      continue;
+class TextSkipper {
+  /** How many of the bytes that `skip` last passed did not end a character. */
+  extraBytes = 0;
+  private readonly singles: Int32Array;
+  private readonly pairs: Int32Array;
+
+  constructor(moves: Move[]) {
+    this.singles = tableOf(moves);
+    this.pairs = tableOfPairs(this.singles);
+  }
+
+  /** Where the text ends: at `end`, at a byte that is not part of it, or one before that if it was amid a character. */
+  skip(words: DataView, from: number, end: number): number {
+    const { pairs, singles } = this;
+    // `| 0` keeps the loops in 32-bit integers, which makes them a third faster.
+    let at = from | 0;
+    let state = IN_TEXT;
+    let count = 0;
+    for (const last = (end - 8) | 0; at <= last; at = (at + 8) | 0) {
+      const low = words.getInt32(at, true);
+      const high = words.getInt32((at + 4) | 0, true);
+      const a = pairs[low & 0xffff]! >> state;
+      const b = pairs[low >>> 16]! >> a;
+      const c = pairs[high & 0xffff]! >> b;
+      const d = pairs[high >>> 16]! >> c;
+      if ((a | b | c | d) & STOP) break;
+      state = d & STATE;
+      count = (count + (((a & COUNT) + (b & COUNT) + (c & COUNT) + (d & COUNT)) >> 5)) | 0;
     }
-    at = (at + ((31 - Math.clz32(found & (~found + 1))) >> 3)) | 0;
-    const pair = words.getUint16(at, true);
-    if ((pair & 0xff) !== BACKSLASH || !IS_ESCAPE[pair >> 8]) break;
-    at = (at + 2) | 0;
-    escapes++;
+    for (; at < end; at++) {
+      const next = singles[words.getUint8(at)]! >> state;
+      if (next & STOP) break;
+      state = next & STATE;
+      if (next & COUNT) count++;
+    }
+    this.extraBytes = state === IN_TEXT ? count : count - 1;
+    return state === IN_TEXT ? at : at - 1;
   }
-  return { at, escapes };
 }
+
+export const ANY_TEXT = new TextSkipper([...ASCII, [IN_TEXT, 0x80, 0xff, IN_TEXT]]);
+export const NARROW_TEXT = new TextSkipper([...ASCII, ...NARROW]);

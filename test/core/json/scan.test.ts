@@ -26,6 +26,17 @@ describe('scanning a string several bytes at a time', () => {
     }
   });
 
+  it('gives no length where the bytes are not UTF-8, or hold a wide character', () => {
+    const odd = ['c3', 'a9', 'c0af', 'e286', 'e2869292', 'e08080', 'eda080', 'e2ba80', 'e4b8ad', 'f09f9880', 'c35c6e', 'ff'];
+    for (const hex of odd)
+      for (let at = 0; at < 20; at++)
+        for (const rest of ['"', 'z"', `${'z'.repeat(12)}"`]) {
+          const bytes = Buffer.concat([Buffer.from(`"${'a'.repeat(at)}`), Buffer.from(hex, 'hex'), Buffer.from(rest)]);
+          assert.equal(scanNarrowString(bytes, 0), undefined, bytes.toString('hex'));
+          assert.equal(scanValue(bytes, 0, bytes.length), bytes.length);
+        }
+  });
+
   it('does not look past the end that it is given', () => {
     const bytes = Buffer.from(`"${'ab\\n'.repeat(12)}"`);
     for (let end = 1; end < bytes.length; end++) assert.equal((scanValue(bytes, 0, end) as { cutShort: boolean }).cutShort, true);
