@@ -101,6 +101,22 @@ describe('an input file', () => {
     await assert.rejects(openInput(at('huge')), /huge: the file is larger than the limit of 4 GB/);
   });
 
+  it('lends bytes that stay as they are while another file is read, also once a buffer has been handed on', async () => {
+    const lent = async (name: string) => {
+      writeFileSync(at(name), name);
+      const input = await openInput(at(name));
+      opened.push(input);
+      return input.source.read(0, name.length, true);
+    };
+    await lent('closed');
+    opened.pop()?.close();
+    const both = [await lent('one'), await lent('two')];
+    assert.deepEqual(
+      both.map((bytes) => toText(bytes)),
+      ['one', 'two'],
+    );
+  });
+
   it('grows when it is appended to, also by half a line', async () => {
     const input = await open(line('one'));
     const indexer = new TranscriptIndexer(input.source);

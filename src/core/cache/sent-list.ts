@@ -27,7 +27,9 @@ export interface Move {
 export class SentList {
   readonly entries: Sent[] = [];
   private tip: Turn | undefined;
+  /** Where the results among the first `listed` entries stand. Only a clearing needs that, and most sessions have none. */
   private readonly results = new Map<string | undefined, number>();
+  private listed = 0;
 
   get messages(): number {
     return (this.entries.at(-1)?.index ?? -1) + 1;
@@ -43,7 +45,8 @@ export class SentList {
     const turns = turnsTo(tip, ancestor);
     const shared = this.countAbove((ancestor?.depth ?? 0) + 1);
     const cutAt = this.entries[shared]?.index;
-    this.entries.length = shared;
+    if (cutAt !== undefined) this.entries.length = shared;
+    this.listed = Math.min(this.listed, shared);
     this.tip = tip;
     if (shared === 0) this.results.clear();
     const cleared: number[] = [];
@@ -57,7 +60,7 @@ export class SentList {
       turns,
       shared,
       cutAt,
-      cleared: [...new Set(cleared)].sort((a, b) => a - b),
+      cleared: cleared.length > 1 ? [...new Set(cleared)].sort((a, b) => a - b) : cleared,
     };
   }
 
@@ -68,12 +71,15 @@ export class SentList {
   private add(message: Message, turn: Turn, joinsUsers: boolean): void {
     const last = this.entries.at(-1);
     if (!last && isInstruction(message)) return;
-    for (const { kind, id } of message.parts) if (kind === 'result') this.results.set(id, this.entries.length);
     const joins = joinsUsers && message.role === 'user' && !message.midTurn && last?.message.role === 'user';
     this.entries.push({ message, index: this.messages - (joins ? 1 : 0), turn });
   }
 
   private clear(ids: Set<string>, positions: number[]): void {
+    for (const { message } of this.entries.slice(this.listed)) {
+      for (const { kind, id } of message.parts) if (kind === 'result') this.results.set(id, this.listed);
+      this.listed++;
+    }
     for (const id of ids) {
       const position = this.results.get(id) ?? -1;
       const entry = this.entries[position];

@@ -51,7 +51,8 @@ export async function loadPrices(user: UserPrices = {}): Promise<PriceList> {
   const { calcPrice } = await import('@pydantic/genai-prices');
   const own = new Map(Object.entries(user).map(([name, rates]) => [plainModelName(name), validRates(rates)]));
   const known = new Map<string, RatesBySize>();
-  const byTimeOfDay = new Set<string>();
+  /** By model: for how long a price is sure to hold. */
+  const periods = new Map<string, number>();
 
   /** The bundled data lists tiers only from a recent date, so their ratio to the list price is taken at that of our rules. */
   const tierFactor = (name: string, tier: string): number | undefined => {
@@ -70,7 +71,8 @@ export async function loadPrices(user: UserPrices = {}): Promise<PriceList> {
     const onBedrock = listed || !bedrockId ? undefined : calcPrice({}, bedrockId, { timestamp, providerId: 'aws' });
     const bundled = (listed ?? onBedrock)?.model_price;
     const all = (listed ?? onBedrock)?.model.prices;
-    if (Array.isArray(all) && all.some(({ constraint }) => constraint?.type === 'time_of_date')) byTimeOfDay.add(model);
+    if (!Array.isArray(all)) periods.set(model, Infinity);
+    else if (all.some(({ constraint }) => constraint?.type === 'time_of_date')) periods.set(model, HALF_HOUR);
     const override = validRates(OVERRIDES.find(({ pattern }) => pattern.test(name)));
     const mine = own.get(name) ?? own.get(name.replace(/-(?:\d{8}|\d{4}-\d\d-\d\d)$/, '')) ?? {};
     // A price for this very id already holds what the id says.
@@ -93,8 +95,7 @@ export async function loadPrices(user: UserPrices = {}): Promise<PriceList> {
 
   // Prices change on a date or at a time of day, never within a half hour.
   const ratesOf = (model: string, time: number, terms: Terms | undefined): RatesBySize => {
-    const key = (): string =>
-      `${Math.floor(time / (byTimeOfDay.has(model) ? HALF_HOUR : DAY))} ${terms ? JSON.stringify(terms) : ''} ${model}`;
+    const key = (): string => `${Math.floor(time / (periods.get(model) ?? DAY))} ${terms ? JSON.stringify(terms) : ''} ${model}`;
     let rates = known.get(key());
     if (!rates) {
       rates = resolve(model, time, terms);

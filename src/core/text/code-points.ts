@@ -14,10 +14,9 @@ export function countCodePoints(text: string): number {
 
 /** How many code points are CJK or emoji, which take about a token each. */
 export function countWide(text: string): number {
-  const first = text.search(WIDE);
+  if (!WIDE.test(text)) return 0;
   let count = 0;
-  if (first >= 0)
-    for (let at = first; at < text.length; at += pairAt(text, at) ? 2 : 1) if (text.charCodeAt(at) >= 0x2e80) count++;
+  for (let at = text.search(WIDE); at < text.length; at += pairAt(text, at) ? 2 : 1) if (text.charCodeAt(at) >= 0x2e80) count++;
   return count;
 }
 

@@ -180,7 +180,8 @@ export function turnsTo(tip: Turn | undefined, ancestor?: Turn): Turn[] {
 }
 
 export function commonAncestor(first: Turn | undefined, second: Turn | undefined): Turn | undefined {
-  let [a, b] = [first, second];
+  let a = first;
+  let b = second;
   while (a && b && a !== b) {
     if (a.depth >= b.depth) a = a.parent;
     else b = b.parent;

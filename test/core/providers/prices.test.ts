@@ -34,6 +34,15 @@ describe('prices', () => {
     assertNear(prices('gpt-5.4', 272_001, DATE)?.input, 2 * (prices('gpt-5.4', 272_000, DATE)?.input ?? NaN));
   });
 
+  it('follow the date and the time of day, in whatever order they are asked for', () => {
+    const inputs = (model: string, times: string[]) => times.map((time) => prices(model, 1, Date.parse(time))?.input);
+    assert.deepEqual(inputs('o3', ['2025-05-01', '2025-08-01', '2025-05-02']), [10, 2, 10]);
+    assert.deepEqual(
+      inputs('deepseek-chat', ['2025-05-01T03:00Z', '2025-05-01T20:00Z', '2025-05-01T04:00Z']),
+      [0.27, 0.135, 0.27],
+    );
+  });
+
   it('are unknown for an unknown model', () => {
     for (const model of [undefined, '', 'house-model', '__proto__', 'constructor', 'claude-sonnet-5-6'])
       assert.equal(prices(model, 1000, DATE), undefined);

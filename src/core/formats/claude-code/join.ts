@@ -32,10 +32,10 @@ function contentAt(ref: MessageRef): string {
 }
 
 export function join(message: Message, line: Message): void {
-  if (message.parts.length < RECENT_PARTS) {
+  if (message.parts.length + line.parts.length < RECENT_PARTS) {
     // Exact-size arrays: a pushed one reserves room for 16 more, which adds up over a long session.
-    message.parts = message.parts.concat(line.parts);
-    message.refs = message.refs.concat(line.refs);
+    message.parts = message.parts.toSpliced(message.parts.length, 0, ...line.parts);
+    message.refs = message.refs.toSpliced(message.refs.length, 0, ...line.refs);
   } else {
     for (const part of line.parts) message.parts.push(part);
     for (const ref of line.refs) message.refs.push(ref);

@@ -36,6 +36,8 @@ export class TurnTree {
   private readonly pending = new Map<Thread, Compaction>();
   private readonly events = new Map<Thread, ThreadEvents>();
   private readonly unmetered = new Set<LoggedCall>();
+  /** Nearly every record's parent is the record before it, which is found without a lookup. */
+  private newest: { uuid: string; link: Link } | undefined;
   private lastSubagent: Thread | undefined;
   private lastSpeaker: Thread | undefined;
 
@@ -48,11 +50,11 @@ export class TurnTree {
   }
 
   canLink({ parent }: Entry): boolean {
-    return !parent || this.links.get(parent) !== undefined;
+    return !parent || this.linkOf(parent) !== undefined;
   }
 
   link(entry: Entry): void {
-    const parent = entry.parent ? this.links.get(entry.parent) : undefined;
+    const parent = entry.parent ? this.linkOf(entry.parent) : undefined;
     const copied = entry.uuid === undefined ? undefined : this.links.get(entry.uuid);
     if (copied) {
       if (entry.call) this.count(entry.call, copied.thread, copied.reply?.parent, entry);
@@ -61,13 +63,22 @@ export class TurnTree {
     const from = this.startOf(entry, parent);
     const link = this.restorePreserved(entry, this.extend(from, entry));
     const { thread } = link;
-    if (entry.uuid !== undefined) this.links.set(entry.uuid, link);
+    if (entry.uuid !== undefined) this.place(entry.uuid, link);
     if (entry.message) this.lastSpeaker = thread;
     if (entry.message || entry.boundary || entry.parent === null) this.latest.set(thread, link);
     if (entry.message || entry.boundary?.kind === 'clearing') thread.head.tip = link.turn;
     if (entry.event) this.eventsOf(thread).add(entry.event);
     if (entry.startedBy) thread.startedBy ??= entry.startedBy;
     if (entry.label && thread.label === UNNAMED) thread.label = `${UNNAMED}: ${entry.label}`;
+  }
+
+  private linkOf(uuid: string): Link | undefined {
+    return uuid === this.newest?.uuid ? this.newest.link : this.links.get(uuid);
+  }
+
+  private place(uuid: string, link: Link): void {
+    this.links.set(uuid, link);
+    this.newest = { uuid, link };
   }
 
   private eventsOf(thread: Thread): ThreadEvents {
@@ -189,7 +200,7 @@ export class TurnTree {
     }
     // Later records may name the last preserved one as their parent, which must not bring the old history back.
     const tail = compaction.tail ?? compaction.uuids.at(-1);
-    if (tail !== undefined && end !== link) this.links.set(tail, end);
+    if (tail !== undefined && end !== link) this.place(tail, end);
     return end;
   }
 

@@ -24,7 +24,7 @@ export function imagePart(image: Image, block: Path): Part {
 }
 
 export function callPart(id: unknown, name: unknown, input: unknown, block: Path): Part {
-  return { kind: 'call', text: textOf(input), id: idOf(id), name: asText(name), block };
+  return { kind: 'call', text: textOf(input), id: idOf(id), name: asText(name), block, slot: undefined };
 }
 
 /** `output` is the decoded blocks of the result, or its text. `slot` is where a shorter text would go. */
