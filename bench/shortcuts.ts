@@ -1,58 +1,52 @@
 // What the line skimmer is worth on its own, and what the findings cost: `inspect`, built without one at a time.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
 import { markdownTable } from '../src/core/words/inert';
 import { writeSession } from './generate';
-import { inTemporaryFolder, MB, race, usualRatio } from './processes';
+import { inTemporaryFolder, MB, nodeProgram, race, usualRatio } from './processes';
 
-const ROUNDS = Number(process.argv[2] ?? 21);
+const ROUNDS = Number(process.argv[2] ?? 61);
+const ROOT = join(__dirname, '..');
+const BUILD_INPUTS = ['src', 'scripts', 'examples', 'package.json', 'tsconfig.json'];
 
 /** The module that each build replaces, and with what. */
-const BUILDS: Record<string, [module: RegExp, contents: string] | undefined> = {
+const BUILDS: Record<string, [module: string, contents: string] | undefined> = {
   'As it is': undefined,
   'Parsing every line whole': [
-    /skim\.ts$/,
+    'src/core/json/skim.ts',
     'const none = () => undefined; export { none as skim, none as omitField, none as omitText, none as omitTail };',
   ],
-  'Without findings': [/core.findings.findings\.ts$/, 'export const runFindingsOf = () => ({ failedCalls: 0, findings: [] });'],
+  'Without findings': ['src/core/findings/findings.ts', 'export const runFindingsOf = () => ({ failedCalls: 0, findings: [] });'],
 };
 
-async function bundle(outfile: string, replaced: (typeof BUILDS)[string]): Promise<string> {
-  let used = false;
-  await build({
-    entryPoints: [join(__dirname, '../src/cli/main.ts')],
-    outfile,
-    bundle: true,
-    minify: true,
-    platform: 'node',
-    mainFields: ['module', 'main'],
-    external: ['@pydantic/genai-prices', '*/o200k'],
-    plugins: [
-      {
-        name: 'replace',
-        setup({ onLoad }) {
-          if (replaced) onLoad({ filter: replaced[0] }, () => ((used = true), { contents: replaced[1] }));
-        },
-      },
-    ],
-  });
-  assert.ok(used || !replaced, `no module matches ${replaced?.[0]}`);
-  return outfile;
+/** The project's own build of a changed copy, so that what is timed starts as the released command does. */
+function buildCopy(copy: string, replaced: (typeof BUILDS)[string]): string {
+  for (const input of BUILD_INPUTS) cpSync(join(ROOT, input), join(copy, input), { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'), 'junction');
+  if (replaced) {
+    const [module, contents] = replaced;
+    assert.ok(existsSync(join(copy, module)), `there is no ${module}`);
+    writeFileSync(join(copy, module), contents);
+  }
+  execFileSync(process.execPath, ['scripts/build.mjs', '--no-types'], { cwd: copy });
+  return join(copy, 'dist/node/cli.cjs');
 }
 
-void inTemporaryFolder(async (folder) => {
+void inTemporaryFolder((folder) => {
   const path = join(folder, 'session.jsonl');
   const { requests } = writeSession(path, { bytes: 100 * MB, compactions: true });
-  const programs = await Promise.all(Object.values(BUILDS).map((replaced, at) => bundle(join(folder, `${at}.cjs`), replaced)));
+  const programs = Object.values(BUILDS).map((replaced, at) => buildCopy(join(folder, `${at}`), replaced));
   const timings = race(
-    programs.map((program) => ({ file: process.execPath, args: [program, 'inspect', path, '--json'] })),
+    programs.map((program) => nodeProgram(program, 'inspect', path, '--json')),
     ROUNDS,
   );
   const rows = Object.keys(BUILDS).map((name, at) => {
-    const { output } = timings[at]!;
-    assert.equal(JSON.parse(output).requests, requests);
-    return [name, `${usualRatio(timings[at]!, timings[0]!).toFixed(2)}×`];
+    const timing = timings[at]!;
+    assert.equal(JSON.parse(timing.output).requests, requests);
+    const ratios = [timing.milliseconds / timings[0]!.milliseconds, usualRatio(timing, timings[0]!)];
+    return [name, ...ratios.map((ratio) => `${ratio.toFixed(2)}×`)];
   });
-  console.log(markdownTable(['100 MB', 'Time of inspect, median round'], rows, [1]));
+  console.log(markdownTable(['`inspect` on 100 MB', 'Best times', 'Median round'], rows, [1, 2]));
 });
