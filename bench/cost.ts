@@ -8,7 +8,7 @@ import { markdownTable } from '../src/core/words/inert';
 import { cacheFolderOf } from '../src/io/spending/summary-cache';
 import { ccusageIn } from './ccusage';
 import { writeSession } from './generate';
-import { inTemporaryFolder, MB, nodeProgram, race, type Timing, usualRatio } from './processes';
+import { bestRatio, inTemporaryFolder, MB, nodeProgram, race, type Timing, usualRatio } from './processes';
 
 const CORPUS = process.env.TRANSCRIPT_LENS_CORPUS;
 
@@ -51,10 +51,7 @@ function timeFolder(fill: (folder: string) => void, rounds: number): Promise<Tim
 function row(name: string, [first, cached, theirs]: Timing[]): string[] {
   const cell = (timing?: Timing): string => {
     if (!timing) return 'not installed';
-    const ratio =
-      theirs && timing !== theirs
-        ? `, ${(timing.milliseconds / theirs.milliseconds).toFixed(2)}× (${usualRatio(timing, theirs).toFixed(2)}×)`
-        : '';
+    const ratio = theirs && timing !== theirs ? `, ${bestRatio(timing, theirs)} (${usualRatio(timing, theirs)})` : '';
     return `${formatCount(timing.milliseconds)} ms${ratio}${timing.peakBytes ? `, ${formatCount(timing.peakBytes / MB)} MB` : ''}`;
   };
   return [name, cell(first), cell(cached), cell(theirs)];

@@ -6,14 +6,11 @@ import { markdownTable } from '../src/core/words/inert';
 import { formatCount } from '../src/core/text/format';
 import { ccusageIn } from './ccusage';
 import { writeSession } from './generate';
-import { baselineOn, inTemporaryFolder, MB, nodeProgram, race, type Timing, usualRatio } from './processes';
+import { baselineOn, bestRatio, inTemporaryFolder, MB, nodeProgram, race, type Timing, usualRatio } from './processes';
 
 /** The `cli.cjs` of another build, such as the last release. */
 const OTHER = process.env.TRANSCRIPT_LENS_OTHER_BUILD;
 const NAMES = ['`inspect`', 'Baseline', 'ccusage'];
-
-const ratio = (a?: Timing, b?: Timing): string => (a && b ? `${(a.milliseconds / b.milliseconds).toFixed(2)}×` : '');
-const usual = (a?: Timing, b?: Timing): string => (a && b ? `${usualRatio(a, b).toFixed(2)}×` : '');
 
 function againstOther(other: string): Promise<string> {
   return inTemporaryFolder((folder) => {
@@ -24,7 +21,7 @@ function againstOther(other: string): Promise<string> {
     const rows = Object.entries({ '2 MB': small, '100 MB': path }).map(([size, file]) => {
       const programs = ['../dist/node/cli.cjs', resolve(other)].map((cli) => nodeProgram(cli, 'inspect', file, '--json'));
       const [ours, theirs] = race(programs, 101);
-      return [size, ratio(ours, theirs), usual(ours, theirs)];
+      return [size, bestRatio(ours, theirs), usualRatio(ours, theirs)];
     });
     return markdownTable(['`inspect` against the other build', 'Best times', 'Median round'], rows, [1, 2]);
   });
@@ -53,12 +50,12 @@ async function main(): Promise<void> {
   const row = (work: string, cell: (index: number) => string): string[] => [work, ...NAMES.map((_name, index) => cell(index))];
   const rows = [
     row('100 MB: time', (index) => time(small[index])),
-    row('100 MB: against the baseline, best times', (index) => ratio(small[index], small[1])),
-    row('100 MB: against the baseline, median round', (index) => usual(small[index], small[1])),
+    row('100 MB: against the baseline, best times', (index) => bestRatio(small[index], small[1])),
+    row('100 MB: against the baseline, median round', (index) => usualRatio(small[index], small[1])),
     row('100 MB: peak memory', (index) => peak(small[index])),
     row('1,000 MB: time', (index) => time(large[index])),
-    row('1,000 MB: against the baseline, best times', (index) => ratio(large[index], large[1])),
-    row('1,000 MB: against 100 MB', (index) => ratio(large[index], small[index])),
+    row('1,000 MB: against the baseline, best times', (index) => bestRatio(large[index], large[1])),
+    row('1,000 MB: against 100 MB', (index) => bestRatio(large[index], small[index])),
     row('1,000 MB: peak memory', (index) => peak(large[index])),
   ];
   console.log(markdownTable(['Whole process', ...NAMES], rows, [1, 2, 3]));

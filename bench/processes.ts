@@ -26,9 +26,14 @@ export interface Timing {
   output: string;
 }
 
-/** On a shared machine, one lucky round of either program moves the ratio of the best times by a tenth. */
-export function usualRatio(a: Timing, b: Timing): number {
-  return median(a.rounds.map((time, round) => time / b.rounds[round]!));
+/** A table's cell, which is empty if either program did not run. */
+export function bestRatio(a?: Timing, b?: Timing): string {
+  return a && b ? `${(a.milliseconds / b.milliseconds).toFixed(2)}×` : '';
+}
+
+/** The same for the median round: on a shared machine, one lucky round moves the ratio of the best times by a tenth. */
+export function usualRatio(a?: Timing, b?: Timing): string {
+  return a && b ? `${median(a.rounds.map((time, round) => time / b.rounds[round]!)).toFixed(2)}×` : '';
 }
 
 export function nodeProgram(script: string, ...args: string[]): Program {

@@ -5,7 +5,7 @@ import { cpSync, existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { markdownTable } from '../src/core/words/inert';
 import { writeSession } from './generate';
-import { inTemporaryFolder, MB, nodeProgram, race, usualRatio } from './processes';
+import { bestRatio, inTemporaryFolder, MB, nodeProgram, race, usualRatio } from './processes';
 
 const ROUNDS = Number(process.argv[2] ?? 61);
 const ROOT = join(__dirname, '..');
@@ -45,8 +45,7 @@ void inTemporaryFolder((folder) => {
   const rows = Object.keys(BUILDS).map((name, at) => {
     const timing = timings[at]!;
     assert.equal(JSON.parse(timing.output).requests, requests);
-    const ratios = [timing.milliseconds / timings[0]!.milliseconds, usualRatio(timing, timings[0]!)];
-    return [name, ...ratios.map((ratio) => `${ratio.toFixed(2)}×`)];
+    return [name, bestRatio(timing, timings[0]), usualRatio(timing, timings[0])];
   });
   console.log(markdownTable(['`inspect` on 100 MB', 'Best times', 'Median round'], rows, [1, 2]));
 });
