@@ -1,7 +1,7 @@
 // What the line skimmer is worth on its own, and what the findings cost: `inspect`, built without one at a time.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { markdownTable } from '../src/core/words/inert';
 import { writeSession } from './generate';
@@ -25,11 +25,7 @@ const BUILDS: Record<string, [module: string, contents: string] | undefined> = {
 function buildCopy(copy: string, replaced: (typeof BUILDS)[string]): string {
   for (const input of BUILD_INPUTS) cpSync(join(ROOT, input), join(copy, input), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'), 'junction');
-  if (replaced) {
-    const [module, contents] = replaced;
-    assert.ok(existsSync(join(copy, module)), `there is no ${module}`);
-    writeFileSync(join(copy, module), contents);
-  }
+  if (replaced) writeFileSync(join(copy, replaced[0]), replaced[1]);
   execFileSync(process.execPath, ['scripts/build.mjs', '--no-types'], { cwd: copy });
   return join(copy, 'dist/node/cli.cjs');
 }
@@ -38,6 +34,8 @@ void inTemporaryFolder((folder) => {
   const path = join(folder, 'session.jsonl');
   const { requests } = writeSession(path, { bytes: 100 * MB, compactions: true });
   const programs = Object.values(BUILDS).map((replaced, at) => buildCopy(join(folder, `${at}`), replaced));
+  const bundles = new Set(programs.map((program) => readFileSync(join(program, '../commands.cjs'), 'utf8')));
+  assert.equal(bundles.size, programs.length, 'a replaced module is not part of the command');
   const timings = race(
     programs.map((program) => nodeProgram(program, 'inspect', path, '--json')),
     ROUNDS,
