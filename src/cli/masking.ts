@@ -1,16 +1,16 @@
 import { findSecrets, type Quoted } from '../core/model/secrets/find';
 import type { Secrets } from '../core/model/secrets/secrets';
-import type { Transcript } from '../core/model/transcript/transcript';
 import type { Option, Outcome } from './command';
+import type { OpenFile } from './open-transcript';
 import type { Options } from './options';
 
 export const SHOW_SECRETS: Record<string, Option> = {
   'show-secrets': { help: 'show keys, tokens and passwords, which are otherwise masked' },
 };
 
-/** A copy of data that quotes the given messages, without the transcript's secrets unless they are asked for. */
-export async function masked<T>(data: T, options: Options, transcript: Transcript, quoted: Iterable<Quoted>): Promise<T> {
-  return options['show-secrets'] ? data : (await findSecrets(transcript, quoted)).maskAll(data);
+/** A copy of data that quotes the given messages, or else any, without the run's secrets unless they are asked for. */
+export async function masked<T>(data: T, options: Options, file: OpenFile, quoted?: Iterable<Quoted>): Promise<T> {
+  return options['show-secrets'] ? data : (await findSecrets((await file.readRun()).joined, quoted)).maskAll(data);
 }
 
 /** Masks whichever of the result and the text will be printed. */

@@ -31,11 +31,12 @@ export async function withThread(
   const chosen = { ...historyOptions(options), prices: await userPrices(options) };
   return withTranscript(
     path,
-    async (transcript) => {
+    async (transcript, file) => {
       const { quotes = [], warnings = [], ...rest } = work(await openAnalysis(transcript, chosen));
       const outcome = { ...rest, warnings: [...listWarnings(transcript, chosen.thread), ...warnings] };
       if (!isMasked || quotes.length + transcript.warnings.length === 0) return outcome;
-      return maskOutcome(outcome, options, await findSecrets(transcript, quotes === 'excerpts' ? undefined : quotes));
+      const { joined } = await file.readRun();
+      return maskOutcome(outcome, options, await findSecrets(joined, quotes === 'excerpts' ? undefined : quotes));
     },
     { skipsHints: !isMasked },
   );

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { nameFile, type Warning } from '../core/base/common/errors';
 import { openIndexer } from '../io/open-indexer';
 import { formatBytes } from '../core/base/text/format';
@@ -10,18 +11,27 @@ import { progressLine } from './progress-line';
 import { tuneForFile } from './v8-flags';
 import type { ByteSource } from '../core/base/bytes/bytes';
 import { listSessions } from '../core/model/transcript/sessions';
+import type { Run } from '../core/model/conversations/run';
+import { SubagentFiles } from '../io/subagent-files';
 import type { Host } from '../core/read/reader/reader';
 
 /** To ask for the heap's size is slow, and this much of a file cannot fill what `checkHeap` leaves free. */
 const PROGRESS_BYTES = 1 << 19;
 
+export interface OpenFile {
+  source: ByteSource;
+  /** Reads the files of its subagents too. */
+  readRun(): Promise<Run>;
+}
+
 /** Indexes a file and works on it. Errors that name no file get this one's name. */
 export async function withTranscript<T>(
   path: string,
-  work: (transcript: Transcript, source: ByteSource) => T | Promise<T>,
+  work: (transcript: Transcript, file: OpenFile) => T | Promise<T>,
   options?: Pick<Host, 'skipsHints'>,
 ): Promise<T> {
   const input = await openInput(path);
+  const subagents = new SubagentFiles(path);
   const progress = progressLine();
   const { size } = input.source;
   tuneForFile(size);
@@ -36,13 +46,23 @@ export async function withTranscript<T>(
     const indexer = await openIndexer(input.source, neighboursOf(path), options);
     const transcript = indexer.read({ onProgress });
     progress.clear();
-    return await work(transcript, input.source);
+    let run: Promise<Run> | undefined;
+    return await work(transcript, { source: input.source, readRun: () => (run ??= subagents.readRun(transcript)) });
   } catch (error) {
     progress.clear();
     throw nameFile(error, displayName(path));
   } finally {
     input.close();
+    subagents.close();
   }
+}
+
+/** What could not be read of the subagents' files. A warning's `line` is one of the session's own file, so theirs are in the text. */
+export function listUnread({ subagents, unread }: Run): Warning[] {
+  const partly = subagents.flatMap(({ path, transcript }) =>
+    transcript.warnings.map(({ message, line }) => `${basename(path)}${line ? `, line ${line}` : ''}: ${message}`),
+  );
+  return [...unread, ...partly].map((message) => ({ code: 'unread-subagent', message }));
 }
 
 /** The file's own warnings, and that a command which takes one history was not told which of several sessions. */

@@ -5,9 +5,24 @@ import { formatCount } from '../core/base/text/format';
 import type { LaterUse } from '../core/plan/steps/later-use';
 import type { Preview } from '../core/plan/steps/preview';
 import type { Outcome } from './command';
+import { findSecrets } from '../core/model/secrets/find';
+import type { OpenFile } from './open-transcript';
+import type { Options } from './options';
 import { lines, paragraphs, table } from './terminal';
 
 const LISTED_CALLS = 5;
+
+/** Masks what a preview quotes. Its plan holds no text, and so stays exact. */
+export async function maskPreview<T extends Preview>(preview: T, options: Options, file: OpenFile): Promise<T> {
+  const { laterUse, summary } = preview;
+  // Only the JSON has the summary.
+  const isQuoting = (laterUse?.stranded.length ?? 0) > 0 || (options.json === true && summary !== null);
+  if (!isQuoting || options['show-secrets']) return preview;
+  const secrets = await findSecrets((await file.readRun()).joined);
+  // A quoted name may be a piece of a longer secret, as if it had been cut at both ends.
+  const stranded = laterUse?.stranded.map((call) => ({ ...call, quote: secrets.mask(`…${call.quote}…`).slice(1, -1) })) ?? [];
+  return { ...preview, ...secrets.maskAll({ laterUse: laterUse && { ...laterUse, stranded }, summary }) };
+}
 
 /** `closing` is what the command has to add, and `more` its own fields. */
 export function previewOutcome(preview: Preview, closing: string[] = [], more: object = {}): Outcome {

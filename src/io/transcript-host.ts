@@ -10,7 +10,7 @@ import type { Progress } from '../service/transcript/protocol';
 import type { Settings } from '../service/transcript/selection';
 import { TranscriptService } from '../service/transcript/worker/service';
 import { type Input, inputFromBytes, openInput } from './input';
-import { subagentReviewer } from './subagent-reviews';
+import { SubagentFiles } from './subagent-files';
 import { neighboursOf } from './neighbours';
 import { writeAtomically } from './write-file';
 import { copierFor } from './write-copy';
@@ -81,7 +81,7 @@ class OpenTranscript {
         settings,
         new Jobs(setImmediate),
         copier,
-        'path' in file ? subagentReviewer(file.path) : undefined,
+        'path' in file ? new SubagentFiles(file.path) : undefined,
       );
     } catch (error) {
       throw nameFile(error, file.name);

@@ -4,6 +4,7 @@ import { oneLine } from '../core/base/text/format';
 import { literalPattern } from '../core/base/text/pattern';
 import { resolvePath, shortPath } from '../core/base/text/paths';
 import { withoutEscapes } from '../core/base/text/escapes';
+import { joinRun } from '../core/model/conversations/run';
 import { findSecrets } from '../core/model/secrets/find';
 import { loadParts, refOfPart } from '../core/model/transcript/body';
 import { type History, buildHistory } from '../core/model/transcript/history';
@@ -135,7 +136,7 @@ function editFinder(transcript: Transcript, { file, root }: Exclude<SessionQuery
   const [full, base] = [resolvePath(file), root && resolvePath(root)];
   const inProject = base && full.startsWith(`${base}/`) ? full.slice(base.length + 1) : undefined;
   const isCheckout = folder !== undefined && base !== undefined && shortPath(resolvePath(folder), 1) === shortPath(base, 1);
-  const files = findChangedFiles(transcript).filter(
+  const files = findChangedFiles(joinRun(transcript)).filter(
     ({ path }) => resolvePath(path, folder) === full || (isCheckout && path === inProject),
   );
   const quotes = new Map<Message, Quote[]>();

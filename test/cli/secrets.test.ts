@@ -188,3 +188,32 @@ describe('masking in other formats', () => {
       await assertMasks(/Wv7Q/, 'search', 'five files', file);
     });
 });
+
+describe('a preview', () => {
+  home.forEachTest();
+  const KEY = 'Hq4+Wv7Qk2plumTree9x+77zz';
+  const AT = ['--at', '3', '--tokenizer', 'chars4'];
+  const rows = (name: string): string => Array.from({ length: 200 }, (_none, at) => `${name} row number ${at}`).join('\n');
+  const session = (): string =>
+    save(
+      scriptedRun(
+        runs('cat notes', `${rows('first')}\nexport DB_PASSWORD=${KEY}\n${rows('second')}`),
+        says(`I log in with the token ${TOKEN}.`),
+        asks('Go on.'),
+        runs('ls'),
+        runs(`login ${KEY}`),
+      ),
+    );
+
+  it('masks what a stranded call quotes, also where that is only a part of a secret', async () => {
+    await assertMasks(/plumTree/, 'preview', session(), ...AT, '--plan', '[{"Excerpt":{"msg_idx":[2]}}]');
+    await assertMasks(/plumTree/, 'plan', session(), ...AT, '--budget', '1', '--keep-recent', '0');
+  });
+
+  it('masks the summary that it prints, and not the one that it writes', async () => {
+    const out = join(home.path, 'out.json');
+    const printed = await print('apply', session(), '--plan', '[{"DropOldest":{"count":6}}]', '--out', out, '--json');
+    assert.match(JSON.parse(printed).summary, /token \[masked\]/);
+    assert.ok(readFileSync(out, 'utf8').includes(TOKEN));
+  });
+});

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { joinRun } from '../../src/core/model/conversations/run';
 import { describeChanges, findChangedFiles } from '../../src/core/run/changes/changes';
 import { type Json, transcriptOf } from '../support/histories';
 import { edits, scriptedRun, uses } from '../support/scripted-run';
 
-const changesIn = (...steps: Json[][]) => findChangedFiles(transcriptOf(scriptedRun(...steps))).map(describeChanges);
+const changesIn = (...steps: Json[][]) => findChangedFiles(joinRun(transcriptOf(scriptedRun(...steps)))).map(describeChanges);
 
 describe('the files that a run changed', () => {
   it('are listed once however they are named, without the edits that failed', () => {

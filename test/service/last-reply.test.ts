@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { buildOverview, inspectRun } from '../../src/core/analysis/overview';
+import { joinRun } from '../../src/core/model/conversations/run';
 import { findSecrets } from '../../src/core/model/secrets/find';
 import { listEntries } from '../../src/core/share/entries';
 import { loadPrices } from '../../src/core/model/providers/prices';
@@ -37,7 +38,7 @@ describe('the last reply of a request log', () => {
   it('is in a shared copy and in the list of a request, and its secrets are known', async () => {
     const token = `ghp_${'Ab3'.repeat(12)}`;
     const log = loop(`Use ${token}`);
-    const { overview, quoted } = await inspectRun(read(log), {});
+    const { overview, quoted } = await inspectRun(joinRun(read(log)), {});
     assert.doesNotMatch((await findSecrets(read(log))).maskAll(overview).reply ?? token, /Ab3Ab3/);
     assert.ok([...quoted].some(({ id }) => id === 'reply 1'));
     assert.deepEqual(

@@ -5,7 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { createHost } from '../../src/io/transcript-host';
 import { describeCorpus } from '../support/corpus';
 import { home } from '../support/home';
-import { fails, runs, scriptedRun, uses } from '../support/scripted-run';
+import { edits, fails, runs, scriptedRun, uses } from '../support/scripted-run';
 import { troubledRun } from '../support/troubled-run';
 import { selectionWith, SETTINGS, shown } from './support';
 
@@ -27,16 +27,28 @@ describe('the review of a run', () => {
       [3, 2].map((index) => [undefined, { file: 0, startedAt: 1, index }]),
     );
     assert.match(unread.join(), /^agent-b\.jsonl: /);
+
+    const subagent = join(home.path, 's', 'subagents', 'agent-a.jsonl');
+    writeFileSync(subagent, scriptedRun(runs('ls'), edits('tries = 1', 'tries = 3')));
+    const { files, unseen } = await host.changedFiles();
+    assert.deepEqual(
+      files.map(({ path, edits: [edit] }) => [path, edit?.file, edit?.line]),
+      [['a.ts', subagent, 4]],
+    );
+    assert.match(unseen, /1 subagent could not be read/);
+    assert.deepEqual(await host.locateEdit({ path: 'a.ts', edit: 0 }), { file: 0, index: 3 });
+    assert.equal(await host.subagentPath(0), subagent);
+    assert.match((await host.share({ name: 's', format: 'md' })).text, /## Subagent in agent-a[^]*\+tries = 3/);
   });
 
   it('leads from a changed file to its call and its combined diff', async () => {
     const { service } = await shown(troubledRun());
     assert.deepEqual(
-      service.changedFiles().files.map(({ path }) => path),
+      (await service.changedFiles()).files.map(({ path }) => path),
       ['src/send.ts'],
     );
     assert.equal((await service.locateEdit({ path: 'src/send.ts', edit: 0 }))?.index, 5);
-    assert.match(service.compareChanges('src/send.ts').after, /tries = 3/);
+    assert.match((await service.compareChanges('src/send.ts')).after, /tries = 3/);
   });
 });
 

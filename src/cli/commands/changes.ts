@@ -1,12 +1,13 @@
 import { InputError } from '../../core/base/common/errors';
 import { plural } from '../../core/base/text/format';
 import { resolvePath } from '../../core/base/text/paths';
+import { describeLine } from '../../core/model/conversations/run';
 import { describeChanges, type FileChanges, findChangedFiles } from '../../core/run/changes/changes';
 import { describeUnseenChanges, NO_EDITS } from '../../core/run/changes/words';
 import { formatChange, formatDiff, NO_NET_CHANGE } from '../../core/share/words';
 import type { Command } from '../command';
 import { masked, SHOW_SECRETS } from '../masking';
-import { withTranscript } from '../open-transcript';
+import { listUnread, withTranscript } from '../open-transcript';
 import { lines, paragraphs, table } from '../terminal';
 
 export const changes: Command = {
@@ -14,18 +15,19 @@ export const changes: Command = {
   operands: ['FILE', '[PATH]'],
   options: { diff: { help: "print each file's edits and combined diff" }, ...SHOW_SECRETS },
   run: ({ operands: [path = '-', wanted], options }) =>
-    withTranscript(path, async (transcript) => {
+    withTranscript(path, async (transcript, opened) => {
+      const run = await opened.readRun();
       const { folder } = transcript;
       const isWanted = (file: string): boolean =>
         wanted === undefined || `/${resolvePath(file, folder)}`.endsWith(`/${resolvePath(wanted)}`);
-      const found = findChangedFiles(transcript).filter((file) => isWanted(file.path));
+      const found = findChangedFiles(run).filter((file) => isWanted(file.path));
       if (wanted !== undefined && found.length === 0)
         throw new InputError(`the run did not edit "${wanted}"; leave it out to list the files`);
       const quoted = found.flatMap(({ edits }) => edits.map(({ at }) => at.message));
       const { files, warnings } = await masked(
-        { files: found.map(describeChanges), warnings: transcript.warnings },
+        { files: found.map(describeChanges), warnings: [...transcript.warnings, ...listUnread(run)] },
         options,
-        transcript,
+        opened,
         quoted,
       );
       const rows = files.map((file) => [formatChange(file), plural(file.edits.length, 'edit'), file.path]);
@@ -35,7 +37,7 @@ export const changes: Command = {
         text: () =>
           paragraphs([
             ...(files.length === 0 ? [NO_EDITS] : inFull ? files.map(print) : [table(rows, [0, 1])]),
-            describeUnseenChanges(transcript.subagentFiles?.().length ?? 0),
+            describeUnseenChanges(run),
           ]),
         warnings,
       };
@@ -45,7 +47,7 @@ export const changes: Command = {
 function print({ path, edits, combined }: FileChanges): string {
   const describe = (edit: FileChanges['edits'][number]): string =>
     lines([
-      `  line ${edit.line}${edit.thread > 0 ? `, thread ${edit.thread}` : ''}: ${edit.tool} ${edit.action === 'delete' ? 'deletes it' : formatChange(edit)}`,
+      `  ${describeLine(edit)}${edit.thread > 0 ? `, thread ${edit.thread}` : ''}: ${edit.tool} ${edit.action === 'delete' ? 'deletes it' : formatChange(edit)}`,
     ]);
   const body = combined.lines
     ? [...edits.map(describe), formatDiff(combined.lines) || NO_NET_CHANGE]

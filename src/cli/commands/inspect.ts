@@ -1,17 +1,16 @@
 import { inspectRun, type Overview } from '../../core/analysis/overview';
-import type { RunFinding } from '../../core/run/findings/model';
 import { loadPrices } from '../../core/model/providers/prices';
 import { countFindings, describeFindingCost, FINDING_CODES, ONLY_COUNTED } from '../../core/run/findings/words';
-import type { Moment } from '../../core/run/moments/model';
+import type { RunMoment } from '../../core/analysis/run-moments';
+import { countToolCalls, describeLine } from '../../core/model/conversations/run';
 import { countMoments } from '../../core/run/moments/words';
 import { listLacks } from '../../core/words/lacks';
 import { describeTotal } from '../../core/words/verdict';
-import { formatCount, listSome, formatDollars, oneLine, plural } from '../../core/base/text/format';
+import { formatCount, formatDollars, oneLine, plural } from '../../core/base/text/format';
 import { shrinkWarnings } from '../../core/analysis/unsent';
-import type { Transcript } from '../../core/model/transcript/transcript';
 import type { Command } from '../command';
 import { masked, SHOW_SECRETS } from '../masking';
-import { withTranscript } from '../open-transcript';
+import { listUnread, withTranscript } from '../open-transcript';
 import { HISTORY, historyOptions } from '../options';
 import { PRICES, userPrices } from '../prices';
 import { lines, paragraphs, table } from '../terminal';
@@ -35,30 +34,32 @@ export const inspect: Command = {
     const all = options.findings === true;
     // Prices take longer to load than a usual session takes to read.
     const prices = all || options.prices ? await loadPrices(await userPrices(options)) : undefined;
-    return withTranscript(path, async (transcript) => {
-      const { overview: whole, quoted } = await inspectRun(transcript, selected, prices);
-      const found = { overview: whole, warnings: transcript.warnings };
+    return withTranscript(path, async (transcript, file) => {
+      const run = await file.readRun();
+      const toolCalls = countToolCalls(run);
+      const { overview: whole, quoted } = await inspectRun(run, selected, prices);
+      const found = { overview: whole, warnings: [...transcript.warnings, ...listUnread(run)] };
       // Subagents and sessions are named after a prompt.
       const isQuoting =
         quoted.length + whole.moments.length + found.warnings.length > 0 ||
         whole.threads.some(({ label }) => label !== 'Main') ||
         whole.sessions !== undefined;
-      const { overview, warnings } = isQuoting ? await masked(found, options, transcript, quoted) : found;
+      const { overview, warnings } = isQuoting ? await masked(found, options, file, quoted) : found;
       const text = (): string =>
         paragraphs([
-          overview.toolCalls + overview.moments.length > 0 && momentList(overview.moments, all),
-          [conclusion(overview), findingList(overview.findings, all)].filter(Boolean).join('\n'),
+          toolCalls + overview.moments.length > 0 && momentList(overview.moments, all),
+          [conclusion(overview, toolCalls), findingList(overview.findings, all)].filter(Boolean).join('\n'),
           facts(overview, transcript.formatLabel),
           toolList(overview),
           threadList(overview),
-          mentionSubagentFiles(transcript),
+          subagentList(overview),
         ]);
       return { result: overview, text, warnings: [...warnings, ...shrinkWarnings(overview.shrinks ?? [])] };
     });
   },
 };
 
-function momentList(moments: readonly Moment[], all: boolean): string {
+function momentList(moments: readonly RunMoment[], all: boolean): string {
   const listed = all ? moments : moments.slice(0, LISTED_MOMENTS);
   const more = moments.length - listed.length;
   return [
@@ -66,18 +67,19 @@ function momentList(moments: readonly Moment[], all: boolean): string {
     table(listed.map((moment) => [describePlace(moment), moment.message])),
     lines([
       more > 0 && `  and ${formatCount(more)} more; --findings lists all`,
-      listed[0] && `To read the messages around one: transcript-lens show FILE --line ${listed[0].line}`,
+      listed[0] &&
+        `To read the messages around one: transcript-lens show ${listed[0].file === undefined ? 'FILE' : listed[0].file} --line ${listed[0].line}`,
     ]),
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-function describePlace({ line, thread }: Pick<Moment, 'line' | 'thread'>): string {
-  return `  line ${line}${thread > 0 ? `, thread ${thread}` : ''}`;
+function describePlace(place: Pick<RunMoment, 'file' | 'line' | 'thread'>): string {
+  return `  ${describeLine(place)}${place.thread > 0 ? `, thread ${place.thread}` : ''}`;
 }
 
-function conclusion({ findings, toolCalls }: Overview): string {
+function conclusion({ findings }: Overview, toolCalls: number): string {
   if (findings.length > 0) return `Found in ${plural(toolCalls, 'tool call')}: ${countFindings(findings)}.`;
   return toolCalls === 0
     ? ''
@@ -85,7 +87,7 @@ function conclusion({ findings, toolCalls }: Overview): string {
 }
 
 /** All in the order of the file, or a few: the largest of each kind, then the second largest. Single events are only counted. */
-function findingList(findings: readonly RunFinding[], all: boolean): string {
+function findingList(findings: Overview['findings'], all: boolean): string {
   const ranked = FINDING_CODES.filter((code) => !ONLY_COUNTED.includes(code))
     .flatMap((code) =>
       findings
@@ -159,10 +161,14 @@ function toolList({ tools = [] }: Overview): string {
   return table([['Tool', 'Tokens', 'Called'], ...rows], [1, 2]) + more;
 }
 
-function mentionSubagentFiles({ subagentFiles }: Transcript): string {
-  const files = subagentFiles?.() ?? [];
-  const count = plural(files.length, 'subagent has a file of its own', 'subagents have files of their own');
-  return lines([files.length > 0 && `${count}, not included here: ${listSome(files, 2, ({ path }) => path)}`]);
+function subagentList({ subagents = [] }: Overview): string {
+  if (subagents.length === 0) return '';
+  const rows = subagents
+    .slice(0, LISTED_THREADS)
+    .map(({ file, requests, toolCalls }) => [formatCount(requests), formatCount(toolCalls), file]);
+  const more =
+    subagents.length > LISTED_THREADS ? `\nand ${formatCount(subagents.length - LISTED_THREADS)} more; --json lists all` : '';
+  return table([['Requests', 'Tool calls', "A subagent's own file, which the usage above leaves out"], ...rows], [0, 1]) + more;
 }
 
 function threadList({ threads }: Overview): string {

@@ -9,9 +9,10 @@ import { describeBudget } from '../../core/words/budget';
 import { compactText } from '../../core/words/compact-text';
 import { buildProposal } from '../../core/analysis/proposal';
 import type { Command, Invocation, Option, Outcome } from '../command';
+import { masked } from '../masking';
 import { PREVIEW, withAnalysis } from '../open-analysis';
 import { choice, count, required } from '../options';
-import { previewOutcome } from '../print-preview';
+import { maskPreview, previewOutcome } from '../print-preview';
 import { lines } from '../terminal';
 import { compactHintOf } from '../../core/read/formats/list';
 import { BY_BUDGET, PIN, readBudget, readLimits } from '../budget-options';
@@ -53,19 +54,20 @@ function planForBudget(planner: Planner, invocation: Invocation): Promise<Outcom
   const { options } = invocation;
   const budgetFor = readBudget(options);
   const limits = readLimits(options);
-  return withAnalysis(invocation, (analysis, how) => {
+  return withAnalysis(invocation, async (analysis, how, file) => {
     const budget = budgetFor(analysis.sized.tokens);
     const context = analysis.planning(limits, how);
     const proposal = buildProposal(analysis, planner, planner.plan(context, budget), how);
     const { plan, meetsBudget, reasons } = proposal;
     const hint = planner.weighsHarm && plan.length > 0 ? compactHintOf(analysis.transcript.format) : undefined;
-    const instruction = hint && compactText(analysis.sized, analysis.execute(plan), limits.pinned);
+    const exact = hint && compactText(analysis.sized, analysis.execute(plan), limits.pinned);
+    const instruction = exact && (await masked(exact, options, file, [exact]));
     const closing = [
       printReasons(reasons ?? [], options.all === true),
       hint ? lines([hint, `  ${instruction}`]) : '',
       `${describeBudget(budget, meetsBudget, splitRemainder(context, analysis.execute(plan, how)))} ${printPlan(plan)}`,
     ];
-    const outcome = previewOutcome(proposal, closing, { budget, compactText: instruction });
+    const outcome = previewOutcome(await maskPreview(proposal, options, file), closing, { budget, compactText: instruction });
     return { ...outcome, no: outcome.no === true || !meetsBudget };
   });
 }
@@ -73,9 +75,9 @@ function planForBudget(planner: Planner, invocation: Invocation): Promise<Outcom
 function planForWindow(rule: WindowRule, invocation: Invocation): Promise<Outcome> {
   const window = required(count(invocation.options, 'window', 1), 'window');
   const limits = readLimits(invocation.options);
-  return withAnalysis(invocation, (analysis, how) => {
+  return withAnalysis(invocation, async (analysis, how, file) => {
     const { plan } = rule.plan(analysis.planning(limits, how), window);
-    const preview = analysis.preview(plan, how);
+    const preview = await maskPreview(analysis.preview(plan, how), invocation.options, file);
     return previewOutcome(preview, [printPlan(plan)], { window });
   });
 }

@@ -1,7 +1,7 @@
 import type { Command } from '../command';
 import { PREVIEW, withAnalysis } from '../open-analysis';
 import { required, text } from '../options';
-import { previewOutcome } from '../print-preview';
+import { maskPreview, previewOutcome } from '../print-preview';
 import { PLAN, readPlan } from '../read-plan';
 
 export const preview: Command = {
@@ -10,6 +10,8 @@ export const preview: Command = {
   options: { ...PLAN, ...PREVIEW },
   async run(invocation) {
     const planFor = await readPlan(required(text(invocation.options, 'plan'), 'plan'));
-    return withAnalysis(invocation, (analysis, options) => previewOutcome(analysis.preview(planFor(analysis), options)));
+    return withAnalysis(invocation, async (analysis, how, file) =>
+      previewOutcome(await maskPreview(analysis.preview(planFor(analysis), how), invocation.options, file)),
+    );
   },
 };

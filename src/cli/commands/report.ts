@@ -2,7 +2,6 @@ import { basename } from 'node:path';
 import { markdownReport, maskReport } from '../../core/words/markdown';
 import { displayName } from '../../io/file-errors';
 import type { Command } from '../command';
-import { SHOW_SECRETS } from '../masking';
 import { PREVIEW, withAnalysis } from '../open-analysis';
 import { text } from '../options';
 import { PLAN, readPlan } from '../read-plan';
@@ -14,7 +13,6 @@ export const report: Command = {
   options: {
     ...PLAN,
     'include-text': { help: 'quote message text, which is otherwise left out' },
-    ...SHOW_SECRETS,
     out: { value: 'NEW', help: 'write to this file, not to standard output' },
     ...FORCE,
     ...PREVIEW,
@@ -23,22 +21,18 @@ export const report: Command = {
     const { operands, options } = invocation;
     const [plan, out = '-'] = [text(options, 'plan'), text(options, 'out')];
     const planFor = plan === undefined ? undefined : await readPlan(plan);
-    return withAnalysis(
-      invocation,
-      async (analysis, how) => {
-        const preview = planFor && analysis.preview(planFor(analysis), how);
-        const name = basename(displayName(operands[0] ?? '-'));
-        const whole = markdownReport({ name, analysis, preview, includeText: options['include-text'] === true });
-        const markdown = options['show-secrets'] ? whole : await maskReport(whole, analysis.transcript);
-        if (out !== '-') await writeOutput(invocation, out, markdown);
-        return {
-          result: { markdown },
-          text: () => (out === '-' ? markdown.trimEnd() : `Wrote ${out}.`),
-          warnings: preview?.warnings ?? [],
-          no: preview?.valid === false,
-        };
-      },
-      { masks: true },
-    );
+    return withAnalysis(invocation, async (analysis, how, file) => {
+      const preview = planFor && analysis.preview(planFor(analysis), how);
+      const name = basename(displayName(operands[0] ?? '-'));
+      const whole = markdownReport({ name, analysis, preview, includeText: options['include-text'] === true });
+      const markdown = options['show-secrets'] ? whole : await maskReport(whole, (await file.readRun()).joined);
+      if (out !== '-') await writeOutput(invocation, out, markdown);
+      return {
+        result: { markdown },
+        text: () => (out === '-' ? markdown.trimEnd() : `Wrote ${out}.`),
+        warnings: preview?.warnings ?? [],
+        no: preview?.valid === false,
+      };
+    });
   },
 };

@@ -10,9 +10,10 @@ import { describeBudget } from '../../core/words/budget';
 import { copierFor } from '../../io/write-copy';
 import type { Command } from '../command';
 import { BY_BUDGET, PIN, readBudget, readLimits } from '../budget-options';
+import { masked } from '../masking';
 import { PREVIEW, withAnalysis } from '../open-analysis';
 import { choice, type Options, text } from '../options';
-import { previewOutcome } from '../print-preview';
+import { maskPreview, previewOutcome } from '../print-preview';
 import { PLAN, readPlan } from '../read-plan';
 import { lines } from '../terminal';
 import { uninterrupted } from '../write-output';
@@ -42,8 +43,8 @@ export const resume: Command = {
     } = invocation;
     if (path === '-') throw new InputError("FILE must be the session's own file, as the copy is written beside it");
     const planning = await readPlanning(options);
-    return withAnalysis(invocation, async (original, given, source) => {
-      const { transcript } = original;
+    return withAnalysis(invocation, async (original, given, file) => {
+      const [{ transcript }, { source }] = [original, file];
       const copier = copierFor(path, source);
       const target = copier.chooseTarget(transcript.format);
       if (!target)
@@ -60,7 +61,8 @@ export const resume: Command = {
       const copy = makeCopy(analysis, planned.plan, how, target, source);
       await uninterrupted(() => copier.write(copy, transcript));
 
-      const { warnings, ...resumed } = copy.resumed;
+      const { warnings, ...exact } = copy.resumed;
+      const resumed = { ...exact, title: await masked(exact.title, options, file, []) };
       const closing = lines([
         outcome,
         `Wrote ${resumed.file}`,
@@ -70,7 +72,10 @@ export const resume: Command = {
       ]);
       // Where a marker stands is the client's choice.
       const preview = { ...planned, marker: null, warnings: [...planned.warnings, ...warnings] };
-      return { ...previewOutcome(preview, [closing], resumed), no: planned.meetsBudget === false };
+      return {
+        ...previewOutcome(await maskPreview(preview, options, file), [closing], resumed),
+        no: planned.meetsBudget === false,
+      };
     });
   },
 };

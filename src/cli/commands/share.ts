@@ -3,8 +3,8 @@ import { InputError } from '../../core/base/common/errors';
 import { displayName } from '../../io/file-errors';
 import { chooseShareFormat, shareRun } from '../../service/share';
 import type { Command } from '../command';
-import { SHOW_SECRETS } from '../masking';
 import { PREVIEW, withAnalysis } from '../open-analysis';
+import { listUnread } from '../open-transcript';
 import { required, text } from '../options';
 import { PLAN, readPlan } from '../read-plan';
 import { lines } from '../terminal';
@@ -16,7 +16,6 @@ export const share: Command = {
   options: {
     out: { value: 'NEW', help: 'the file to write, ending in .html or .md' },
     ...FORCE,
-    ...SHOW_SECRETS,
     ...PLAN,
     ...PREVIEW,
   },
@@ -26,20 +25,17 @@ export const share: Command = {
     const format = chooseShareFormat(out);
     if (!format) throw new InputError(`--out must end in .html or .md, but is "${out}"`);
     const planFor = plan === undefined ? undefined : await readPlan(plan);
-    return withAnalysis(
-      invocation,
-      async (analysis, how) => {
-        const preview = planFor && analysis.preview(planFor(analysis), how);
-        const name = basename(displayName(operands[0] ?? '-'));
-        const shared = await shareRun({ name, analysis, preview, showSecrets: options['show-secrets'] === true }, format);
-        await writeOutput(invocation, out, shared.text);
-        return {
-          result: { file: out, masked: shared.masked, note: shared.masking },
-          text: () => lines([`Wrote ${out}.`, shared.masking]),
-          warnings: preview?.warnings ?? [],
-        };
-      },
-      { masks: true },
-    );
+    return withAnalysis(invocation, async (analysis, how, file) => {
+      const preview = planFor && analysis.preview(planFor(analysis), how);
+      const name = basename(displayName(operands[0] ?? '-'));
+      const run = await file.readRun();
+      const shared = await shareRun({ name, run, analysis, preview, showSecrets: options['show-secrets'] === true }, format);
+      await writeOutput(invocation, out, shared.text);
+      return {
+        result: { file: out, masked: shared.masked, note: shared.masking },
+        text: () => lines([`Wrote ${out}.`, shared.masking]),
+        warnings: [...(preview?.warnings ?? []), ...listUnread(run)],
+      };
+    });
   },
 };

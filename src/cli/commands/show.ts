@@ -29,13 +29,13 @@ export const show: Command = {
   },
   async run({ operands: [path = '-'], options }) {
     const wanted = readWanted(options);
-    return withTranscript(path, async (transcript) => {
+    return withTranscript(path, async (transcript, file) => {
       const { places, focus, note } = select(transcript, wanted);
       const loaded = { entries: places.map((place) => loadEntry(place, transcript.folder)), warnings: transcript.warnings };
       const { entries, warnings } = await masked(
         loaded,
         options,
-        transcript,
+        file,
         places.map(({ message }) => message),
       );
       const isWhole = (entry: Entry): boolean =>

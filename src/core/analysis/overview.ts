@@ -5,8 +5,8 @@ import { sumBy } from '../base/common/numbers';
 import { messageCosts } from '../run/cost/costliest';
 import { findRunFindings } from '../run/findings/findings';
 import type { RunFinding } from '../run/findings/model';
-import type { Moment } from '../run/moments/model';
-import { findMoments } from '../run/moments/moments';
+import { findRunMoments, type RunMoment } from './run-moments';
+import { joinRun, type Run } from '../model/conversations/run';
 import type { Message, PartInfo } from '../model/transcript/message';
 import type { PriceList } from '../model/providers/prices';
 import { conversationThread, promptOf, type Selection, threadOf } from '../model/conversations/select';
@@ -42,8 +42,9 @@ export interface Overview {
   /** Refused by the user, or cancelled by the client. */
   stoppedCalls: number;
   /** The few places where the run went wrong, most serious first. */
-  moments: Moment[];
-  findings: RunFinding[];
+  moments: RunMoment[];
+  /** With a `file`, it is in a subagent's own. */
+  findings: (RunFinding & { file?: string })[];
   requests: number;
   usage: UsageTotals;
   /** Where the log lacks final counts, so that `usage.output` is a lower bound: an estimate of the rest. */
@@ -57,6 +58,8 @@ export interface Overview {
   /** What the file's format does not record. */
   lacks: readonly Lack[];
   threads: { label: string; requests: number }[];
+  /** Those with files of their own, which add only to `moments` and `findings`. */
+  subagents?: { file: string; requests: number; toolCalls: number }[];
   /** Of a file that holds several. */
   sessions?: FileSession[];
 }
@@ -67,15 +70,16 @@ export async function buildOverview(
   options: MeasureOptions & Selection = {},
   prices?: PriceList,
 ): Promise<Overview> {
-  return (await inspectRun(transcript, options, prices)).overview;
+  return (await inspectRun(joinRun(transcript), options, prices)).overview;
 }
 
 /** The overview, and the parts that it quotes. */
 export async function inspectRun(
-  transcript: Transcript,
+  run: Run,
   options: MeasureOptions & Selection,
   prices?: PriceList,
 ): Promise<{ overview: Overview; quoted: (Message | PartInfo)[] }> {
+  const { transcript, subagents } = run;
   const thread = threadOf(transcript, options.thread);
   const prompt = promptOf(conversationThread(thread, options.conversation), options.at);
   const measured = await measureInThread(thread, prompt, options);
@@ -92,7 +96,13 @@ export async function inspectRun(
       costs: prices && messageCosts(each, prices, options.model),
     }),
   );
-  const moments = findMoments(transcript);
+  const listed = run.threads.flatMap(({ file, transcript: own, number, copiedUpTo }) => {
+    if (file === undefined) return found[number] ?? [];
+    const costs = prices && messageCosts(threadOf(own, number), prices, options.model);
+    const { findings, quoted } = findRunFindings(own, number, { costs });
+    return { quoted, findings: findings.filter(({ line }) => line > copiedUpTo).map((finding) => ({ ...finding, file })) };
+  });
+  const moments = findRunMoments(run);
   const overview = {
     format: transcript.format,
     model: options.model ?? prompt.model ?? null,
@@ -109,7 +119,7 @@ export async function inspectRun(
     failedCalls: sumBy(found, ({ failedCalls }) => failedCalls),
     stoppedCalls: sumBy(found, ({ stoppedCalls }) => stoppedCalls),
     moments: moments.map(({ moment }) => moment),
-    findings: found.flatMap(({ findings }) => findings),
+    findings: listed.flatMap(({ findings }) => findings),
     requests: calls.length + sumBy(summedCalls, ({ count }) => count),
     usage: totalUsage([...calls, ...summedCalls]),
     unloggedOutput: totalUnloggedOutput(calls),
@@ -118,10 +128,17 @@ export async function inspectRun(
     clientCost: transcript.clientTotal?.cost,
     lacks: transcript.lacks,
     threads: transcript.threads.map(({ label, requests }) => ({ label, requests: requests.length })),
+    ...(subagents.length > 0 && {
+      subagents: subagents.map(({ path, transcript: { threads, toolCalls } }) => ({
+        file: path,
+        requests: sumBy(threads, ({ requests }) => requests.length),
+        toolCalls,
+      })),
+    }),
     sessions: transcript.threads[0].session && listSessions(transcript),
   };
   const evidence = moments.flatMap(({ match }) => match.evidence.flatMap(({ at, source = at }) => [at, source]));
-  const quoted = [...found.flatMap((each) => each.quoted), ...evidence].map(({ info }) => info);
+  const quoted = [...listed.flatMap((each) => each.quoted), ...evidence].map(({ info }) => info);
   return { overview, quoted: [...quoted, ...(prompt.reply ?? [])] };
 }
 

@@ -1,6 +1,7 @@
 // One page that loads nothing and runs nothing. Text gets into it only through `element`, which escapes it.
 import { formatCompact, oneLine, plural } from '../base/text/format';
 import { CONTENT_NAMES } from '../words/contents';
+import { describeLine } from '../model/conversations/run';
 import type { FileChanges } from '../run/changes/changes';
 import { MOMENT_NAMES, NO_MOMENTS } from '../run/moments/words';
 import { type MarkdownNode, parseMarkdown } from '../words/markdown-tree';
@@ -83,20 +84,20 @@ function drawBar({ bar: { caption, tokens, spans, plan } }: SharedRun): Markup {
   );
 }
 
-function drawMoment({ id, kind, line, message, evidence }: SharedRun['moments'][number]): Markup {
+function drawMoment({ id, kind, message, evidence, ...place }: SharedRun['moments'][number]): Markup {
   return element(
     'li',
     {},
     element('span', { class: 'tag' }, MOMENT_NAMES[kind]),
     ` ${message} `,
-    id !== undefined && element('a', { href: `#e${id}` }, `line ${line}`),
+    id !== undefined && element('a', { href: `#e${id}` }, describeLine(place)),
     evidence.length > 0 &&
       element(
         'details',
         {},
         element('summary', { class: 'muted' }, 'Evidence'),
-        evidence.map(({ label, quote, line: at }) =>
-          element('p', {}, element('span', { class: 'muted' }, `${label}, line ${at}: `), quote),
+        evidence.map(({ label, quote, ...at }) =>
+          element('p', {}, element('span', { class: 'muted' }, `${label}, ${describeLine(at)}: `), quote),
         ),
       ),
   );

@@ -1,5 +1,6 @@
 // A shared copy as Markdown. Text stands in a fence that it cannot close, or passes through `inertMarkdown`.
 import { formatCompact, plural } from '../base/text/format';
+import { describeLine } from '../model/conversations/run';
 import type { FileChanges } from '../run/changes/changes';
 import { MOMENT_NAMES, NO_MOMENTS } from '../run/moments/words';
 import { bullets, inertMarkdown } from '../words/inert';
@@ -40,9 +41,11 @@ function drawBar({ bar: { caption, tokens, plan } }: SharedRun): string[] {
   ];
 }
 
-function listMoment({ kind, line, message, evidence }: SharedRun['moments'][number], at: number): string {
-  const quotes = evidence.map(({ label, line: own, quote }) => `\n    - ${inertMarkdown(`${label}, line ${own}: ${quote}`)}`);
-  return `${at + 1}. **Line ${line}, ${MOMENT_NAMES[kind]}.** ${inertMarkdown(message)}${quotes.join('')}`;
+function listMoment({ kind, message, evidence, ...place }: SharedRun['moments'][number], at: number): string {
+  const quotes = evidence.map(
+    ({ label, quote, ...own }) => `\n    - ${inertMarkdown(`${label}, ${describeLine(own)}: ${quote}`)}`,
+  );
+  return `${at + 1}. **${inertMarkdown(describeLine(place).replace('l', 'L'))}, ${MOMENT_NAMES[kind]}.** ${inertMarkdown(message)}${quotes.join('')}`;
 }
 
 function showFile({ path, edits, combined, ...size }: FileChanges): string[] {

@@ -1,8 +1,12 @@
 // All that a shared copy of a run holds, as plain data and without secrets.
 import type { HistoryAnalysis } from '../analysis/history-analysis';
+import { findRunMoments, type RunMoment } from '../analysis/run-moments';
 import { sumBy } from '../base/common/numbers';
 import { withoutEscapes } from '../base/text/escapes';
 import { plural } from '../base/text/format';
+import { shortPath } from '../base/text/paths';
+import { countToolCalls, joinRun, type Run } from '../model/conversations/run';
+import { threadOf } from '../model/conversations/select';
 import { findSecrets } from '../model/secrets/find';
 import { hasHomeFolder, homeMasker } from '../model/secrets/home-folders';
 import type { SecretKind } from '../model/secrets/rules';
@@ -10,8 +14,6 @@ import { mapTexts } from '../model/secrets/secrets';
 import type { PartInfo } from '../model/transcript/message';
 import type { Preview } from '../plan/steps/preview';
 import { describeChanges, type FileChanges, findChangedFiles } from '../run/changes/changes';
-import type { Moment } from '../run/moments/model';
-import { findMoments } from '../run/moments/moments';
 import { describeTotal, writeVerdict } from '../words/verdict';
 import { type Entry, type EntryPlace, listEntries, loadEntry } from './entries';
 import { describeMasking } from './words';
@@ -19,6 +21,7 @@ import { describeMasking } from './words';
 export interface ShareOptions {
   /** The file's name. */
   name: string;
+  run: Run;
   analysis: HistoryAnalysis;
   /** The history's content in its order, by kind. */
   spans: [content: string, tokens: number][];
@@ -40,7 +43,7 @@ interface Content {
     spans: ShareOptions['spans'];
     plan?: { breakTokens: number; breakLabel: string; sentences: string[] };
   };
-  moments: (Moment & { id: number | undefined })[];
+  moments: (RunMoment & { id: number | undefined })[];
   files: FileChanges[];
   threads: { label: string; entries: SharedEntry[] }[];
   /** What the copy leaves out. */
@@ -55,10 +58,10 @@ export interface SharedRun extends Content {
 }
 
 export async function buildSharedRun(options: ShareOptions): Promise<SharedRun> {
-  const { transcript } = options.analysis;
+  const { transcript, joined } = options.run;
   const content = mapTexts(collect(options), withoutEscapes) as Content;
   if (options.showSecrets) return { ...content, masked: null, masking: describeMasking(null, false) };
-  const secrets = await findSecrets(transcript);
+  const secrets = await findSecrets(joined);
   const safe = secrets.maskAll(content);
   let withHome = hasHomeFolder(transcript.folder ?? '') ? transcript.folder : undefined;
   mapTexts(safe, (text) => ((withHome ??= hasHomeFolder(text) ? text : undefined), text));
@@ -70,22 +73,27 @@ export async function buildSharedRun(options: ShareOptions): Promise<SharedRun> 
   };
 }
 
-function collect({ name, analysis, spans, preview, indices }: ShareOptions): Content {
-  const { transcript, measured } = analysis;
-  const { folder, threads } = transcript;
+function collect({ name, run: whole, analysis, spans, preview, indices }: ShareOptions): Content {
+  // Selected messages are all in the session's own file.
+  const run = indices ? joinRun(whole.transcript) : whole;
+  const { measured } = analysis;
+  const { transcript, joined, unread } = run;
   const chosen = indices && new Set(indices.flatMap((index) => measured.items[index]?.message.refs ?? []));
   // The client's text is long, the same in every run, and holds the user's own notes and settings.
   const isShared = ({ kind, message, info }: EntryPlace): boolean =>
     (chosen ? message.refs.some((ref) => chosen.has(ref)) : kind !== 'system') &&
     (kind !== 'client' || info.interrupts === true || info.injected === 'report' || info.injected === 'command');
   const ids = new Map<PartInfo, number>();
-  const shared = threads.map(({ label }, number) => ({
-    label,
-    entries: listEntries(transcript, number)
-      .filter(isShared)
-      .map((place) => ({ ...loadEntry(place, folder), id: ids.set(place.info, ids.size).size - 1 })),
+  const threads = run.threads.map(({ file, transcript: own, number, copiedUpTo }) => ({
+    label:
+      file === undefined
+        ? threadOf(own, number).label
+        : `Subagent in ${shortPath(file, 1)}${number > 0 ? `, thread ${number}` : ''}`,
+    entries: listEntries(own, number)
+      .filter((place) => place.line > copiedUpTo && isShared(place))
+      .map((place) => ({ ...loadEntry(place, transcript.folder), id: ids.set(place.info, ids.size).size - 1 })),
   }));
-  const subagentFiles = chosen ? 0 : (transcript.subagentFiles?.().length ?? 0);
+  const requests = sumBy(joined.threads, (thread) => thread.requests.length);
   return {
     title: (chosen ? undefined : transcript.title) ?? name,
     facts: [
@@ -93,10 +101,7 @@ function collect({ name, analysis, spans, preview, indices }: ShareOptions): Con
       ...(analysis.model ? [analysis.model] : []),
       indices
         ? `${plural(indices.length, 'selected message')} of a longer run`
-        : `${plural(
-            sumBy(threads, ({ requests }) => requests.length),
-            'request',
-          )}, ${plural(transcript.toolCalls, 'tool call')}`,
+        : `${plural(requests, 'request')}, ${plural(countToolCalls(run), 'tool call')}`,
     ],
     bar: {
       caption: `${plural(measured.items.length, 'message')} in the context, ${plural(measured.tokens, 'token')} (${describeTotal(measured)})`,
@@ -104,16 +109,16 @@ function collect({ name, analysis, spans, preview, indices }: ShareOptions): Con
       spans,
       plan: preview && describePlan(preview, analysis),
     },
-    moments: findMoments(transcript)
+    moments: findRunMoments(run)
       .filter(({ match }) => !chosen || ids.has(match.at.info))
       .map(({ moment, match }) => ({
         ...moment,
         id: ids.get(match.at.info),
         evidence: moment.evidence.filter((_evidence, at) => !chosen || ids.has(match.evidence[at]?.at.info as PartInfo)),
       })),
-    files: findChangedFiles(transcript, ({ at }) => !chosen || ids.has(at.info)).map(describeChanges),
-    threads: shared.filter(({ entries }) => entries.length > 0),
-    omissions: `Left out: images, the middle of long results, the system prompt and the client's own notes${subagentFiles > 0 ? `, and the files of ${plural(subagentFiles, 'subagent')}` : ''}.`,
+    files: findChangedFiles(run, ({ at }) => !chosen || ids.has(at.info)).map(describeChanges),
+    threads: threads.filter(({ entries }) => entries.length > 0),
+    omissions: `Left out: images, the middle of long results, the system prompt and the client's own notes${unread.length > 0 ? `, and the files of ${plural(unread.length, 'subagent')}, which could not be read` : ''}.`,
   };
 }
 

@@ -83,10 +83,6 @@ export async function chooseHistory(document: TranscriptDocument): Promise<void>
 }
 
 /** `path` is from the transcript's folder. */
-export async function openSubagentFile(
-  { uri }: TranscriptDocument,
-  path: string | undefined,
-  place?: TranscriptPlace,
-): Promise<void> {
-  if (path !== undefined) await openTranscriptAt(vscode.Uri.joinPath(uri, '..', path), place);
+export async function openSubagentFile({ uri }: TranscriptDocument, path: string | undefined): Promise<void> {
+  if (path !== undefined) await openTranscriptAt(vscode.Uri.joinPath(uri, '..', path));
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { contextManagementSetting } from '../../core/backtest/clearing';
 import { oneLine } from '../../core/base/text/format';
 import type { Handlers } from '../../service/checked-answer';
@@ -9,6 +9,7 @@ import { serve } from '../webview/serve';
 import type { Actions } from './actions';
 import { openSubagentFile } from './choices';
 import type { TranscriptDocument } from './document';
+import { openTranscriptAt } from './open-at';
 import type { Scratch } from './scratch';
 import { shareRun } from './share';
 import { openAsText, openChanges, openEdit, openMessageSource } from './source';
@@ -52,7 +53,10 @@ export function servePanel(panel: vscode.WebviewPanel, document: TranscriptDocum
     arrived: () => document.arrived(),
     fold: (folded) => document.rememberFolded(folded),
     openSubagentFile: order(async (position) => openSubagentFile(document, (await call('subagentFiles'))[position])),
-    openSubagentAt: order(async ({ file, index }) => openSubagentFile(document, (await call('subagentFiles'))[file], { index })),
+    openSubagentAt: order(async ({ file, index }) => {
+      const path = await call('subagentPath', file);
+      if (path) await openTranscriptAt(vscode.Uri.file(path), { index });
+    }),
     openChanges: order((path) => openChanges(document, path, scratch)),
     shareMessages: order((indices) => shareRun(document, undefined, indices)),
     dismissRefusal: () => document.dismissRefusal(),

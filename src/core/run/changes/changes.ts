@@ -1,10 +1,11 @@
 // The files that a run edited. What a shell command does to a file is not in the log, and so not here.
 import { sumBy } from '../../base/common/numbers';
 import { resolvePath, withoutFolder } from '../../base/text/paths';
+import type { Run } from '../../model/conversations/run';
+import { listMessages } from '../../model/transcript/transcript';
 import { parseEdits } from '../../model/tools/edits';
 import { countSigned, type FileEdit } from '../../model/tools/file-edit';
 import { changesFiles } from '../../model/transcript/call-file';
-import type { Transcript } from '../../model/transcript/transcript';
 import { findBranches } from '../findings/branches';
 import { findLine, textAt } from '../findings/call-facts';
 import type { PartAt, ToolUse } from '../findings/model';
@@ -12,6 +13,8 @@ import { type Combined, combineEdits } from './combine';
 
 export interface LoggedEdit extends FileEdit {
   at: PartAt;
+  /** Of a subagent's own file, whose line and thread these are. */
+  file?: string;
   line: number;
   thread: number;
   tool: string;
@@ -32,32 +35,17 @@ export interface ChangedFile {
 }
 
 /** In the order of their first edit. */
-export function findChangedFiles(
-  { threads, folder }: Transcript,
-  counts: (edit: LoggedEdit) => boolean = () => true,
-): ChangedFile[] {
-  const edits: LoggedEdit[] = [];
-  threads.forEach((thread, number) => {
-    for (const { uses } of findBranches(thread))
-      for (const use of uses) {
-        const { call } = use;
-        const { kind, name: tool = '' } = call.info;
-        if (use.failed || use.stopped || kind !== 'call' || !(changesFiles(tool) || isPatchCommand(use))) continue;
-        const input = textAt(call);
-        const everywhere = /"replace_?all": ?true/i.test(input);
-        for (const edit of parseEdits(tool, input)) {
-          const size = { added: countSigned(edit, '+'), removed: countSigned(edit, '-') };
-          edits.push({ ...edit, ...size, at: call, line: findLine(call), thread: number, tool, everywhere });
-        }
-      }
-  });
+export function findChangedFiles(run: Run, counts: (edit: LoggedEdit) => boolean = () => true): ChangedFile[] {
+  const { folder } = run.transcript;
   const byPath = new Map<string, LoggedEdit[]>();
-  for (const edit of edits.filter(counts).sort((a, b) => a.line - b.line)) {
-    const path = resolvePath(edit.path, folder);
+  const folders = new Map(run.threads.map(({ file, transcript }) => [file, transcript.folder ?? folder]));
+  for (const edit of listEdits(run).filter(counts)) {
+    const from = folders.get(edit.file);
+    const path = resolvePath(edit.path, from);
     const earlier = byPath.get(path) ?? [];
     earlier.push(edit);
     if (edit.movedTo !== undefined) byPath.delete(path);
-    byPath.set(resolvePath(edit.movedTo ?? edit.path, folder), earlier);
+    byPath.set(resolvePath(edit.movedTo ?? edit.path, from), earlier);
   }
   return [...byPath].map(([path, own]) => ({
     path: withoutFolder(path, folder && resolvePath(folder)),
@@ -67,6 +55,46 @@ export function findChangedFiles(
   }));
 }
 
+/** In their order: within a file by line, and between files by time, or else by the line of the call that started the subagent. */
+function listEdits({ transcript, subagents, joined, threads }: Run): LoggedEdit[] {
+  const byFile = new Map<string | undefined, LoggedEdit[]>();
+  joined.threads.forEach((own, at) => {
+    const { file, number: thread = at, copiedUpTo = 0 } = threads[at] ?? {};
+    const edits = byFile.get(file) ?? [];
+    byFile.set(file, edits);
+    for (const { uses } of findBranches(own))
+      for (const use of uses) {
+        const { call } = use;
+        const { kind, name: tool = '' } = call.info;
+        if (use.failed || use.stopped || kind !== 'call' || !(changesFiles(tool) || isPatchCommand(use))) continue;
+        const [input, line] = [textAt(call), findLine(call)];
+        const everywhere = /"replace_?all": ?true/i.test(input);
+        for (const edit of line > copiedUpTo ? parseEdits(tool, input) : []) {
+          const size = { added: countSigned(edit, '+'), removed: countSigned(edit, '-') };
+          edits.push({ ...edit, ...size, at: call, file, line, thread, tool, everywhere });
+        }
+      }
+  });
+  const lists = [...byFile.values()].map((edits) => edits.sort((a, b) => a.line - b.line));
+  if (subagents.length === 0) return lists.flat();
+
+  const getTime = ({ at }: LoggedEdit): number => at.info.time ?? at.message.time ?? NaN;
+  const callLines = new Map<string | undefined, number>();
+  for (const message of listMessages(transcript.threads[0]))
+    message.parts.forEach(
+      (info, position) => info.kind === 'call' && callLines.set(info.id, findLine({ message, position, info })),
+    );
+  const starts = new Map(subagents.map(({ path, callId }) => [path, (callId && callLines.get(callId)) || Number.MAX_VALUE]));
+  const getLine = ({ file, line }: LoggedEdit): number => starts.get(file ?? '') ?? line;
+  const getKey = lists.flat().every((edit) => getTime(edit) >= 0) ? getTime : getLine;
+  const keyed = lists.flatMap((edits) => {
+    // A clock that ran backwards must not reorder one file's edits.
+    let key = 0;
+    return edits.map((edit) => ({ edit, key: (key = Math.max(key, getKey(edit))) }));
+  });
+  return keyed.sort((a, b) => a.key - b.key).map(({ edit }) => edit);
+}
+
 /** A patch may be piped into a shell. The index then names its first file. */
 function isPatchCommand({ call }: ToolUse): boolean {
   return call.info.file !== undefined && /shell|exec|bash/i.test(call.info.name ?? '');
@@ -74,14 +102,15 @@ function isPatchCommand({ call }: ToolUse): boolean {
 
 /** A changed file as plain data, with its edits as one diff. */
 export interface FileChanges extends Omit<ChangedFile, 'edits'> {
-  edits: Pick<LoggedEdit, 'line' | 'thread' | 'tool' | 'action' | 'added' | 'removed' | 'lines'>[];
+  edits: Pick<LoggedEdit, 'file' | 'line' | 'thread' | 'tool' | 'action' | 'added' | 'removed' | 'lines'>[];
   combined: Combined;
 }
 
-export function describeChanges(file: ChangedFile): FileChanges {
+export function describeChanges(changed: ChangedFile): FileChanges {
   return {
-    ...file,
-    edits: file.edits.map(({ line, thread, tool, action, added, removed, lines }) => ({
+    ...changed,
+    edits: changed.edits.map(({ file, line, thread, tool, action, added, removed, lines }) => ({
+      ...(file && { file }),
       line,
       thread,
       tool,
@@ -90,6 +119,6 @@ export function describeChanges(file: ChangedFile): FileChanges {
       removed,
       lines,
     })),
-    combined: combineEdits(file.edits),
+    combined: combineEdits(changed.edits),
   };
 }

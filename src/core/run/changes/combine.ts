@@ -1,11 +1,12 @@
 // Makes one diff of a file's edits. The log holds only the places that were edited, so those are followed from edit to edit.
+import { describeLine } from '../../model/conversations/run';
 import { compareLines } from '../../model/tools/edits';
 import { type FileEdit, nearChanges } from '../../model/tools/file-edit';
 
 /** Signed lines, as an edit has them, or why the log does not settle them. */
 export type Combined = { lines: string[]; reason?: undefined } | { lines: null; reason: string };
 
-type Edit = FileEdit & { line: number; everywhere: boolean };
+type Edit = FileEdit & { file?: string; line: number; everywhere: boolean };
 
 /** A stretch of the file, as it was before the run and as it is now. */
 interface Stretch {
@@ -24,7 +25,7 @@ export function combineEdits(edits: readonly Edit[]): Combined {
       if (stretches.length > 0 && !isWhole)
         return {
           lines: null,
-          reason: `The call on line ${edit.line} ${edit.action === 'write' ? 'replaces' : 'deletes'} the file, and the log does not hold all that was in it.`,
+          reason: `The call on ${describeLine(edit)} ${edit.action === 'write' ? 'replaces' : 'deletes'} the file, and the log does not hold all that was in it.`,
         };
       [stretches, isWhole] = [[{ before: '', after: joinWithout(edit.lines, '-') ?? '' }], true];
       continue;
@@ -34,7 +35,7 @@ export function combineEdits(edits: readonly Edit[]): Combined {
       if (!next)
         return {
           lines: null,
-          reason: `The edit on line ${edit.line} does not fit the earlier ones in just one way. Something else may have changed the file.`,
+          reason: `The edit on ${describeLine(edit)} does not fit the earlier ones in just one way. Something else may have changed the file.`,
         };
       stretches = next;
     }

@@ -1,4 +1,5 @@
 import type { HistoryAnalysis } from '../../../core/analysis/history-analysis';
+import type { Run } from '../../../core/model/conversations/run';
 import { markdownReport, maskReport } from '../../../core/words/markdown';
 import type { EvaluatedPlan } from './evaluated-plan';
 import { assessHarm } from './plan/harm';
@@ -11,7 +12,13 @@ export interface ReportQuery {
 }
 
 /** It has the backtest if the user has run one, or has chosen its settings. */
-export async function writeReport(planned: EvaluatedPlan, live: HistoryAnalysis, query: ReportQuery, job: Job): Promise<string> {
+export async function writeReport(
+  planned: EvaluatedPlan,
+  live: HistoryAnalysis,
+  run: Run,
+  query: ReportQuery,
+  job: Job,
+): Promise<string> {
   const { analysis, preview, selection } = planned;
   const { conversation } = selection.history;
   const hasBacktest = live.thread.requests.length > 0 && (selection.backtest !== undefined || wasReplayed(live));
@@ -22,5 +29,5 @@ export async function writeReport(planned: EvaluatedPlan, live: HistoryAnalysis,
     preview: preview.plan.length > 0 ? { ...preview, laterUse: (await assessHarm(planned, job)).laterUse } : undefined,
     backtest: hasBacktest ? await runReplays(live, { ...selection.backtest, conversation }, job) : undefined,
   });
-  return maskReport(report, analysis.transcript);
+  return maskReport(report, run.joined);
 }

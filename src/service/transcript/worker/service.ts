@@ -3,7 +3,15 @@ import type { CostlyMessage } from '../../../core/run/cost/costliest';
 import type { Moment } from '../../../core/run/moments/model';
 import { type SharedCopy, type ShareFormat, shareRun } from '../../share';
 import { compareChanges, getEdits, listChangedFiles, type ListedFiles } from './messages/changed-files';
-import { locateMoment, locatePart, type Review, reviewRun, type ReviewSubagent, type Spot } from './messages/review';
+import {
+  type InSubagent,
+  locateInSubagent,
+  locateMoment,
+  locatePart,
+  type Review,
+  reviewRun,
+  type Spot,
+} from './messages/review';
 import type { CompactionLoss } from '../../../core/run/compactions/loss';
 import { type DraftStep, toDraft } from '../../../core/plan/steps/draft';
 import { DEFAULT_SNIP_LIMIT } from '../../../core/plan/steps/step';
@@ -13,6 +21,7 @@ import { inFile, InputError } from '../../../core/base/common/errors';
 import { applyPlan } from '../../../core/analysis/apply';
 import { partitionPoint } from '../../../core/base/common/numbers';
 import { pricedModels } from '../../../core/model/providers/prices';
+import { joinRun, type Run } from '../../../core/model/conversations/run';
 import type { SourcePlace } from '../../../core/base/store/store';
 import type { Message } from '../../../core/model/transcript/message';
 import type { Transcript } from '../../../core/model/transcript/transcript';
@@ -63,6 +72,7 @@ type Cancellable<Query> = Query & { job: string };
 
 export class TranscriptService {
   private analyses: Analyses;
+  private alone?: Run;
   private target: CopyTarget | undefined;
   private readonly headlines = new Map<Message, string>();
   private shown?: Promise<{ evaluated: EvaluatedPlan; rows: RowList }>;
@@ -73,7 +83,7 @@ export class TranscriptService {
     private settings: Settings,
     private readonly jobs: Jobs,
     private readonly copier?: Copier,
-    private readonly reviewSubagent?: ReviewSubagent,
+    private readonly subagents?: { readRun(transcript: Transcript): Promise<Run> },
   ) {
     this.target = copier?.chooseTarget(transcript.format);
     this.analyses = new Analyses(transcript, settings, this.target);
@@ -81,7 +91,7 @@ export class TranscriptService {
 
   /** For a file that has grown, or new settings. */
   update({ transcript = this.transcript, settings = this.settings }: { transcript?: Transcript; settings?: Settings }): void {
-    [this.transcript, this.settings, this.shown] = [transcript, settings, undefined];
+    [this.transcript, this.settings, this.shown, this.alone] = [transcript, settings, undefined, undefined];
     this.analyses = new Analyses(transcript, settings, this.target);
     this.headlines.clear();
   }
@@ -219,31 +229,36 @@ export class TranscriptService {
   }
 
   async review(): Promise<Review> {
-    return reviewRun((await this.evaluated()).analysis, this.reviewSubagent);
+    return reviewRun((await this.evaluated()).analysis, await this.run());
   }
 
   async locateMoment(moment: Pick<Moment, 'thread' | 'line' | 'message'>): Promise<Spot | undefined> {
     const { analysis, selection } = await this.evaluated();
-    return locateMoment(analysis, selection.history, moment);
+    return locateMoment(analysis, await this.run(), selection.history, moment);
   }
 
-  changedFiles(): ListedFiles {
-    return listChangedFiles(this.transcript);
+  async changedFiles(): Promise<ListedFiles> {
+    return listChangedFiles(await this.run());
   }
 
-  async locateEdit({ path, edit }: { path: string; edit: number }): Promise<Spot | undefined> {
-    const { analysis, selection } = await this.evaluated();
-    const at = getEdits(this.transcript, path)[edit]?.at;
-    return at && locatePart(analysis, selection.history, at);
+  async locateEdit({ path, edit }: { path: string; edit: number }): Promise<Spot | InSubagent | undefined> {
+    const [{ analysis, selection }, run] = [await this.evaluated(), await this.run()];
+    const { at, file } = getEdits(run, path)[edit] ?? {};
+    return at && (file === undefined ? locatePart(analysis, selection.history, at) : locateInSubagent(run, file, at));
   }
 
-  compareChanges(path: string): TextComparison {
-    return compareChanges(this.transcript, path);
+  async compareChanges(path: string): Promise<TextComparison> {
+    return compareChanges(await this.run(), path);
   }
 
   async share({ format, ...query }: { name: string; indices?: number[]; format: ShareFormat }): Promise<SharedCopy> {
     const { analysis, preview } = await this.planned();
-    return shareRun({ ...query, analysis, preview }, format);
+    return shareRun({ ...query, run: await this.run(), analysis, preview }, format);
+  }
+
+  /** Of a place among the run's subagent files, which include those that a subagent started. */
+  async subagentPath(file: number): Promise<string | undefined> {
+    return (await this.run()).subagents[file]?.path;
   }
 
   histories(): HistoryChoice[] {
@@ -315,7 +330,11 @@ export class TranscriptService {
   }
 
   async report(query: ReportQuery): Promise<string> {
-    return writeReport(await this.planned(), await this.live(), query, this.jobs.start('report'));
+    return writeReport(await this.planned(), await this.live(), await this.run(), query, this.jobs.start('report'));
+  }
+
+  private async run(): Promise<Run> {
+    return this.subagents?.readRun(this.transcript) ?? (this.alone ??= joinRun(this.transcript));
   }
 
   private current(): Promise<{ evaluated: EvaluatedPlan; rows: RowList }> {

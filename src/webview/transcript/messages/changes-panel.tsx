@@ -28,6 +28,7 @@ export function ChangesPanel({
   const go = async ({ path, edits }: ListedFile, edit: number): Promise<void> => {
     const spot = await call('locateEdit', { path, edit });
     if (!spot) return call('openSource', { line: edits[edit]?.line ?? 1 });
+    if (!('history' in spot)) return call('openSubagentAt', { file: spot.file ?? 0, index: spot.index });
     if (JSON.stringify(spot.history) !== JSON.stringify(view.history)) await call('showHistory', spot.history);
     onVisit(spot.index);
     reveal({ index: spot.index, part: spot.part });
@@ -96,13 +97,18 @@ function FileDetail({
       ) : (
         <p class="muted">There is no combined diff. {reason}</p>
       )}
-      {edits.slice(0, MOST_LISTED).map(({ line, thread, tool, action, ...size }, at) => (
+      {edits.slice(0, MOST_LISTED).map(({ file, line, thread, tool, action, ...size }, at) => (
         <p key={at}>
           <button class="link" onClick={() => onEdit(at)}>
             {tool}, line {line}
           </button>{' '}
           {action === 'delete' ? 'deletes it' : <Size {...size} />}
-          {thread > 0 && <span class="muted"> by a subagent</span>}
+          {(thread > 0 || file !== undefined) && (
+            <span class="muted" title={file}>
+              {' '}
+              by a subagent
+            </span>
+          )}
         </p>
       ))}
     </div>

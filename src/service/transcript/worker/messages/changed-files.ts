@@ -1,15 +1,14 @@
 // The files that a run edited, for the list beside its messages.
 import { InputError } from '../../../../core/base/common/errors';
 import { textWithout } from '../../../../core/model/tools/file-edit';
-import type { Transcript } from '../../../../core/model/transcript/transcript';
+import type { Run } from '../../../../core/model/conversations/run';
 import { type ChangedFile, findChangedFiles, type LoggedEdit } from '../../../../core/run/changes/changes';
 import { combineEdits } from '../../../../core/run/changes/combine';
 import { describeUnseenChanges } from '../../../../core/run/changes/words';
-import { subagentFilesOf } from '../requests/subagents';
 import { checkSize, compareTexts, type TextComparison } from '../texts';
 
 export interface ListedFile extends Omit<ChangedFile, 'edits'> {
-  edits: Pick<LoggedEdit, 'line' | 'thread' | 'tool' | 'action' | 'added' | 'removed'>[];
+  edits: Pick<LoggedEdit, 'file' | 'line' | 'thread' | 'tool' | 'action' | 'added' | 'removed'>[];
   /** Why there is no combined diff. */
   reason?: string;
 }
@@ -20,30 +19,38 @@ export interface ListedFiles {
   unseen: string;
 }
 
-const known = new WeakMap<Transcript, ChangedFile[]>();
+const known = new WeakMap<Run, ChangedFile[]>();
 
-function getFiles(transcript: Transcript): ChangedFile[] {
-  if (!known.has(transcript)) known.set(transcript, findChangedFiles(transcript));
-  return known.get(transcript) ?? [];
+function getFiles(run: Run): ChangedFile[] {
+  if (!known.has(run)) known.set(run, findChangedFiles(run));
+  return known.get(run) ?? [];
 }
 
-export function listChangedFiles(transcript: Transcript): ListedFiles {
-  const files = getFiles(transcript).map((file) => ({
-    ...file,
-    edits: file.edits.map(({ line, thread, tool, action, added, removed }) => ({ line, thread, tool, action, added, removed })),
-    reason: combineEdits(file.edits).reason,
+export function listChangedFiles(run: Run): ListedFiles {
+  const files = getFiles(run).map((changed) => ({
+    ...changed,
+    edits: changed.edits.map(({ file, line, thread, tool, action, added, removed }) => ({
+      file,
+      line,
+      thread,
+      tool,
+      action,
+      added,
+      removed,
+    })),
+    reason: combineEdits(changed.edits).reason,
   }));
-  return { files, unseen: describeUnseenChanges(subagentFilesOf(transcript).length) };
+  return { files, unseen: describeUnseenChanges(run) };
 }
 
-export function getEdits(transcript: Transcript, path: string): LoggedEdit[] {
-  const file = getFiles(transcript).find((each) => each.path === path);
+export function getEdits(run: Run, path: string): LoggedEdit[] {
+  const file = getFiles(run).find((each) => each.path === path);
   if (!file) throw new InputError('the run did not edit that file');
   return file.edits;
 }
 
-export function compareChanges(transcript: Transcript, path: string): TextComparison {
-  const { lines, reason } = combineEdits(getEdits(transcript, path));
+export function compareChanges(run: Run, path: string): TextComparison {
+  const { lines, reason } = combineEdits(getEdits(run, path));
   if (!lines) throw new InputError(reason);
   const [before, after] = [textWithout({ lines }, '+'), textWithout({ lines }, '-')];
   checkSize(before.length + after.length);

@@ -1,23 +1,20 @@
 // What went wrong in a run and in its subagents, and where the editor can show each such place.
 import type { HistoryAnalysis } from '../../../../core/analysis/history-analysis';
-import { messageOf } from '../../../../core/base/common/errors';
-import { shortPath } from '../../../../core/base/text/paths';
+import { findRunMoments, type FoundInRun, type RunMoment } from '../../../../core/analysis/run-moments';
+import type { Run, RunThread } from '../../../../core/model/conversations/run';
+import { threadOf } from '../../../../core/model/conversations/select';
 import { buildHistory } from '../../../../core/model/transcript/history';
 import type { Message, MessageRef } from '../../../../core/model/transcript/message';
-import type { Transcript } from '../../../../core/model/transcript/transcript';
 import { findRunFindings } from '../../../../core/run/findings/findings';
 import type { PartAt, RunFinding } from '../../../../core/run/findings/model';
-import { type Moment, SEVERITIES } from '../../../../core/run/moments/model';
-import { findMoments, type FoundMoment } from '../../../../core/run/moments/moments';
 import type { HistoryRef } from '../../selection';
 import { listHistories } from '../histories';
-import { subagentFilesOf } from '../requests/subagents';
 import { unseenTurns } from './matcher';
 import { findingsOf } from './outline';
 
 /** The subagent in which something happened. */
 export interface InSubagent {
-  /** Its place among the transcript's subagent files, if it has a file of its own. */
+  /** Its place among the run's subagent files, if it has a file of its own. */
   file?: number;
   /** The message in its live history. */
   index?: number;
@@ -27,23 +24,14 @@ export interface InSubagent {
 
 /** `index` is always one of the history that is shown. */
 export type ShownFinding = RunFinding & { subagent?: InSubagent };
-export type ShownMoment = Moment & { index?: number; subagent?: InSubagent };
+export type ShownMoment = RunMoment & { index?: number; subagent?: InSubagent };
 
 export interface Review {
   moments: ShownMoment[];
   findings: ShownFinding[];
   /** Why each subagent's file that is not included could not be read. */
-  unread: string[];
+  unread: readonly string[];
 }
-
-/** Of a subagent's own file. Its indices are those of that file's live history. */
-export interface FileReview {
-  moments: (Moment & { index?: number; rank: number })[];
-  findings: RunFinding[];
-}
-
-/** By its path from the transcript's folder. */
-export type ReviewSubagent = (path: string) => Promise<FileReview>;
 
 /** A history that holds a part, and its place there. */
 export interface Spot {
@@ -54,27 +42,22 @@ export interface Spot {
   from: number;
 }
 
-const knownMoments = new WeakMap<Transcript, FoundMoment[]>();
-const knownFindings = new WeakMap<Transcript, RunFinding[][]>();
+const knownMoments = new WeakMap<Run, FoundInRun[]>();
+const knownFindings = new WeakMap<object, RunFinding[]>();
 
-function getMoments(transcript: Transcript): FoundMoment[] {
-  if (!knownMoments.has(transcript)) knownMoments.set(transcript, findMoments(transcript));
-  return knownMoments.get(transcript) ?? [];
+function getMoments(run: Run): FoundInRun[] {
+  if (!knownMoments.has(run)) knownMoments.set(run, findRunMoments(run));
+  return knownMoments.get(run) ?? [];
 }
 
-/** Of each thread after the first. */
-function getSubagentFindings(transcript: Transcript): RunFinding[][] {
-  if (!knownFindings.has(transcript))
-    knownFindings.set(
-      transcript,
-      transcript.threads.slice(1).map((_thread, at) => findInLiveHistory(transcript, at + 1)),
-    );
-  return knownFindings.get(transcript) ?? [];
-}
-
-function findInLiveHistory(transcript: Transcript, thread: number): RunFinding[] {
-  const { head } = transcript.threads[thread] ?? transcript.threads[0];
-  return findRunFindings(transcript, thread, { messages: buildHistory(head).messages }).findings;
+/** A subagent's own file is read anew when it changes, but a thread of a growing session stays the same object. */
+function getFindings(place: RunThread): RunFinding[] {
+  const { file, transcript, number, copiedUpTo } = place;
+  const thread = threadOf(transcript, number);
+  const key = file === undefined ? place : thread;
+  if (!knownFindings.has(key))
+    knownFindings.set(key, findRunFindings(transcript, number, { messages: buildHistory(thread.head).messages }).findings);
+  return knownFindings.get(key)?.filter(({ line }) => line > copiedUpTo) ?? [];
 }
 
 /** A history joins and copies messages, but keeps their references. */
@@ -84,67 +67,57 @@ function indexByRef(messages: readonly Message[]): (at: PartAt) => number | unde
   return ({ message }) => indices.get(message.refs[0]);
 }
 
-export function reviewFile(transcript: Transcript): FileReview {
-  const findIndex = indexByRef(buildHistory(transcript.threads[0].head).messages);
-  return {
-    moments: findMoments(transcript).map(({ moment, match }) => ({
-      ...moment,
-      index: findIndex(match.at),
-      rank: SEVERITIES.indexOf(match.severity),
-    })),
-    findings: findInLiveHistory(transcript, 0),
-  };
+/** Where a part stands in the live history of a subagent's own file. It opens at its first thread. */
+export function locateInSubagent({ subagents }: Run, path: string | undefined, at?: PartAt): Pick<InSubagent, 'file' | 'index'> {
+  const file = subagents.findIndex((subagent) => subagent.path === path);
+  const head = subagents[file]?.transcript.threads[0].head;
+  return head ? { file, index: at && indexByRef(buildHistory(head).messages)(at) } : {};
 }
 
-/** It is of the whole file, whichever thread is shown, so that the lists stay the same while the reader follows them. */
-export async function reviewRun(analysis: HistoryAnalysis, reviewSubagent?: ReviewSubagent): Promise<Review> {
-  const { transcript, measured } = analysis;
-  const { threads } = transcript;
-  const shown = threads.indexOf(analysis.thread.whole ?? analysis.thread);
-  const findIndex = indexByRef(measured.history.messages);
+/** It is of the whole run, whichever thread is shown, so that the lists stay the same while the reader follows them. */
+export function reviewRun(analysis: HistoryAnalysis, run: Run): Review {
+  const { messages } = analysis.measured.history;
+  const shown = analysis.transcript.threads.indexOf(analysis.thread.whole ?? analysis.thread);
+  const findIndex = indexByRef(messages);
   const starts = new Map<string | undefined, number>();
-  measured.history.messages.forEach(({ parts }, index) =>
-    parts.forEach(({ kind, id }) => kind === 'call' && id && starts.set(id, index)),
-  );
+  messages.forEach(({ parts }, index) => parts.forEach(({ kind, id }) => kind === 'call' && id && starts.set(id, index)));
+  const toSubagent = (place: RunThread, at?: PartAt): InSubagent | undefined =>
+    place === run.threads[0]
+      ? undefined
+      : {
+          startedAt: starts.get(run.joined.threads[run.threads.indexOf(place)]?.startedBy),
+          ...locateInSubagent(run, place.file, at),
+        };
 
-  const review: Review = { moments: [], findings: [...findingsOf(analysis)], unread: [] };
-  const ranked: { moment: ShownMoment; rank: number }[] = [];
-  const inOwnFile = new Set<string | undefined>();
-  const addFindings = (findings: readonly RunFinding[], subagent: InSubagent): void => {
-    for (const { index, indices, ...finding } of findings) review.findings.push({ ...finding, subagent: { ...subagent, index } });
-  };
-  for (const [file, { path, callId }] of (reviewSubagent ? subagentFilesOf(transcript) : []).entries()) {
-    try {
-      const { moments = [], findings = [] } = (await reviewSubagent?.(path)) ?? {};
-      const subagent = { file, startedAt: starts.get(callId) };
-      addFindings(findings, subagent);
-      for (const { index, rank, ...moment } of moments)
-        ranked.push({ rank, moment: { ...moment, subagent: { ...subagent, index } } });
-      if (callId !== undefined) inOwnFile.add(callId);
-    } catch (error) {
-      review.unread.push(`${shortPath(path, 1)}: ${messageOf(error)}`);
-    }
-  }
-  // A parent's log may repeat a part of what a subagent's own file holds.
-  const isListed = (thread: number): boolean => thread === shown || !inOwnFile.has(threads[thread]?.startedBy);
-  const toSubagent = (thread: number): InSubagent => ({ startedAt: starts.get(threads[thread]?.startedBy) });
-  getSubagentFindings(transcript).forEach((findings, at) => {
-    if (at + 1 !== shown && isListed(at + 1)) addFindings(findings, toSubagent(at + 1));
+  const others = run.threads.slice(1).filter(({ file, number }) => file !== undefined || number !== shown);
+  const findings = others.flatMap((place) => {
+    const subagent = toSubagent(place);
+    const isShownThere = place.file === undefined || place.number === 0;
+    return getFindings(place).map(({ index, indices, ...finding }) => ({
+      ...finding,
+      subagent: { ...subagent, index: isShownThere ? index : undefined },
+    }));
   });
-  for (const { moment, match } of getMoments(transcript).filter((found) => isListed(found.moment.thread))) {
-    const subagent = moment.thread > 0 ? toSubagent(moment.thread) : undefined;
-    ranked.push({ rank: SEVERITIES.indexOf(match.severity), moment: { ...moment, index: findIndex(match.at), subagent } });
-  }
-  return { ...review, moments: ranked.sort((a, b) => a.rank - b.rank).map(({ moment }) => moment) };
+  return {
+    moments: getMoments(run).map(({ moment, match, place }) => ({
+      ...moment,
+      index: findIndex(match.at),
+      subagent: toSubagent(place, match.at),
+    })),
+    findings: [...findingsOf(analysis), ...findings],
+    unread: run.unread,
+  };
 }
 
 export function locateMoment(
   analysis: HistoryAnalysis,
+  run: Run,
   shown: HistoryRef,
-  sought: Pick<Moment, 'thread' | 'line' | 'message'>,
+  sought: Pick<RunMoment, 'thread' | 'line' | 'message'>,
 ): Spot | undefined {
-  const found = getMoments(analysis.transcript).find(
-    ({ moment }) => moment.thread === sought.thread && moment.line === sought.line && moment.message === sought.message,
+  const found = getMoments(run).find(
+    ({ moment }) =>
+      !moment.file && moment.thread === sought.thread && moment.line === sought.line && moment.message === sought.message,
   );
   return found && locatePart(analysis, shown, found.match.at, found.match.from);
 }

@@ -1,0 +1,59 @@
+// Reads the files of a session's subagents, and those of theirs.
+import { statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { InputError, messageOf } from '../core/base/common/errors';
+import { shortPath } from '../core/base/text/paths';
+import { joinRun, type Run, type SubagentLog } from '../core/model/conversations/run';
+import type { Transcript } from '../core/model/transcript/transcript';
+import { fileError } from './file-errors';
+import type { Input } from './input';
+import { readNamedFile } from './read-file';
+
+/** A growing session asks again and again, so a file is read again only when it has changed. */
+export class SubagentFiles {
+  private readonly known = new Map<string, { state: string; input: Input; transcript: Transcript }>();
+  private last?: Run;
+
+  constructor(private readonly path: string) {}
+
+  /** The same object for as long as no file changes. */
+  async readRun(transcript: Transcript): Promise<Run> {
+    const [subagents, unread]: [SubagentLog[], string[]] = [[], []];
+    const parents = [{ path: this.path, transcript }];
+    const seen = new Set([resolve(this.path)]);
+    for (const parent of parents)
+      for (const { path: name, callId } of parent.transcript.subagentFiles?.() ?? []) {
+        const path = join(dirname(parent.path), name);
+        if (seen.size === seen.add(resolve(path)).size) continue;
+        try {
+          const subagent = { path, callId, transcript: await this.read(path) };
+          subagents.push(subagent);
+          parents.push(subagent);
+        } catch (error) {
+          const cause = fileError(error, path);
+          unread.push(`${shortPath(path, 1)}: ${cause instanceof InputError ? cause.reason : messageOf(cause)}`);
+        }
+      }
+    const { last } = this;
+    const isSame =
+      last?.transcript === transcript &&
+      last.unread.join() === unread.join() &&
+      last.subagents.length === subagents.length &&
+      last.subagents.every((known, at) => known.transcript === subagents[at]?.transcript);
+    return isSame ? last : (this.last = joinRun(transcript, subagents, unread));
+  }
+
+  close(): void {
+    for (const { input } of this.known.values()) input.close();
+  }
+
+  private async read(path: string): Promise<Transcript> {
+    const { size, mtimeMs } = statSync(path);
+    const [state, known] = [`${size} ${mtimeMs}`, this.known.get(path)];
+    if (known?.state === state) return known.transcript;
+    const read = await readNamedFile({ name: path, path });
+    known?.input.close();
+    this.known.set(path, { state, ...read });
+    return read.transcript;
+  }
+}
