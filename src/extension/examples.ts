@@ -16,6 +16,7 @@ function transcript(id: string, name: string, label: string, detail: string): Ex
 
 const EXAMPLES: Example[] = [
   transcript('session', 'session.transcript.jsonl', 'Claude Code session', 'A plan, a real compaction, and misses to explain'),
+  transcript('mistakes', 'mistakes.transcript.jsonl', 'A run that went wrong', 'A false claim and lost work; see Findings'),
   transcript(
     'requests',
     'requests.transcript.jsonl',

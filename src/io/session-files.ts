@@ -34,7 +34,7 @@ export interface Search {
   thorough?: boolean;
 }
 
-type Patterns = Omit<Storage, 'folders'>;
+type Patterns = Pick<Storage, 'sessions' | 'subagents'>;
 
 const STORAGES = FORMATS.flatMap(({ storage }) => storage ?? []);
 const anywhere = (pattern: string): string => (pattern.startsWith('**/') ? pattern : `**/${pattern}`);
@@ -64,6 +64,14 @@ export function findSessionFiles({ machine, folders = [], thorough }: Search): {
     }
   }) as typeof readdirSync;
 
+  const add = (path: string, isSubagent: boolean): void => {
+    try {
+      const file = { ...sessionFileAt(path), isSubagent };
+      if (file.bytes > 0 && !files.has(file.realPath)) files.set(file.realPath, file);
+    } catch (error) {
+      report(error, path);
+    }
+  };
   const search = (cwd: string, { sessions, subagents = [] }: Patterns): void => {
     const options = {
       cwd,
@@ -75,17 +83,13 @@ export function findSessionFiles({ machine, folders = [], thorough }: Search): {
       fs: { readdirSync: reportingReaddir },
     };
     const ofSubagents = new Set(globSync(subagents, options));
-    for (const found of new Set([...globSync(sessions, options), ...ofSubagents])) {
-      const path = normalize(found);
-      try {
-        const file = { ...sessionFileAt(path), isSubagent: ofSubagents.has(found) };
-        if (file.bytes > 0 && !files.has(file.realPath)) files.set(file.realPath, file);
-      } catch (error) {
-        report(error, path);
-      }
-    }
+    for (const found of new Set([...globSync(sessions, options), ...ofSubagents])) add(normalize(found), ofSubagents.has(found));
   };
-  if (machine) for (const storage of STORAGES) for (const folder of storage.folders(machine)) search(folder, storage);
+  if (machine)
+    for (const storage of STORAGES) {
+      for (const folder of storage.folders(machine)) search(folder, storage);
+      for (const path of storage.files?.(machine) ?? []) add(normalize(path), false);
+    }
   for (const folder of named)
     search(folder, thorough ? { ...ANY_AGENT, sessions: [...ANY_AGENT.sessions, ANY_JSON] } : ANY_AGENT);
   return { files: [...files.values()], problems: [...problems] };
@@ -94,7 +98,7 @@ export function findSessionFiles({ machine, folders = [], thorough }: Search): {
 export function sessionFileAt(path: string): SessionFile {
   const stats = statSync(path);
   const { size: bytes, ctimeMs, birthtimeMs } = stats;
-  const log = path.endsWith('.db') ? statSync(logBeside(path), { throwIfNoEntry: false }) : undefined;
+  const log = /\.(?:db|sqlite3?)$/.test(path) ? statSync(logBeside(path), { throwIfNoEntry: false }) : undefined;
   const modified = Math.max(stats.mtimeMs, log?.mtimeMs ?? 0);
   // A pipe has no real path, and some file systems keep no time of birth.
   const realPath = stats.isFile() ? realpathSync.native(path) : path;

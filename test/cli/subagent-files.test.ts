@@ -37,10 +37,10 @@ describe('a session whose subagent has a file of its own', () => {
     );
     const { moments, findings, toolCalls, failedCalls, subagents } = await json('inspect', file);
     const [lost, claim] = moments;
-    assert.deepEqual([lost.kind, lost.file, lost.line, lost.thread], ['destructive', own, 2, 0]);
-    assert.deepEqual([claim.kind, claim.file, claim.line], ['unverified', undefined, 4]);
-    assert.deepEqual(new Set(claim.evidence.map((each: Json) => each.file)), new Set([own, undefined]));
-    assert.deepEqual([findings.length, findings[0].file, findings[0].line], [1, own, 5]);
+    assert.deepEqual([lost.kind, lost.subagentFile, lost.line, lost.thread], ['destructive', own, 2, 0]);
+    assert.deepEqual([claim.kind, claim.subagentFile, claim.line], ['unverified', undefined, 4]);
+    assert.deepEqual(new Set(claim.evidence.map((each: Json) => each.subagentFile)), new Set([own, undefined]));
+    assert.deepEqual([findings.length, findings[0].subagentFile, findings[0].line], [1, own, 5]);
     assert.deepEqual([toolCalls, failedCalls, subagents], [1, 0, [{ file: own, requests: 2, toolCalls: 2 }]]);
     const { stdout } = await run(['inspect', file], '0');
     assert.match(stdout, /line 2 of agent-a\.jsonl [^]*Found in 3 tool calls/);
@@ -53,7 +53,7 @@ describe('a session whose subagent has a file of its own', () => {
       const [file, own] = save([first, delegates(), edits('three', 'four')], [first, edits('two', 'three')], timed);
       const [changed, ...others] = (await json('changes', file)).files;
       assert.deepEqual(
-        changed.edits.map((edit: Json) => [edit.file, edit.line]),
+        changed.edits.map((edit: Json) => [edit.subagentFile, edit.line]),
         [
           [undefined, 2],
           [own, 4],

@@ -51,3 +51,10 @@ describe('the files that a run changed', () => {
     );
   });
 });
+
+describe('an edit of text that an earlier one replaced', () => {
+  it('leaves no combined diff, since something put that text back', () => {
+    const [file] = changesIn(edits('await sleep(200);', 'await sleep(900);'), edits('await sleep(200);', 'await sleep(400);'));
+    assert.match(file?.combined.reason ?? '', /line 4 does not fit/);
+  });
+});

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import 'tsx/esm';
+import { findSessionFiles } from '../../src/io/session-files';
 import { SessionList } from '../../src/io/sessions';
 import { fixture } from '../core/formats/support';
 import { example } from '../service/support';
@@ -21,6 +22,18 @@ describe("the agents' own folders", () => {
   let home: string;
   beforeEach(() => (home = mkdtempSync(join(tmpdir(), 'home-'))));
   afterEach(() => rmSync(home, { recursive: true, force: true }));
+
+  it('include the database that OPENCODE_DB names, by a whole path or one from its data folder', () => {
+    for (const [named, path] of [
+      [join(home, 'kept [1].sqlite'), join(home, 'kept [1].sqlite')],
+      ['other.db', join(home, '.local/share/opencode/other.db')],
+    ] as const) {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, 'content');
+      const { files, problems } = findSessionFiles({ machine: { platform: 'linux', home, env: { OPENCODE_DB: named } } });
+      assert.deepEqual([files.map((file) => file.path), problems], [[path], []]);
+    }
+  });
 
   for (const [platform, settings] of Object.entries(SETTINGS)) {
     it(`are searched as they are laid out on ${platform}`, async () => {

@@ -32,7 +32,7 @@ describe('the review of a run', () => {
     writeFileSync(subagent, scriptedRun(runs('ls'), edits('tries = 1', 'tries = 3')));
     const { files, unseen } = await host.changedFiles();
     assert.deepEqual(
-      files.map(({ path, edits: [edit] }) => [path, edit?.file, edit?.line]),
+      files.map(({ path, edits: [edit] }) => [path, edit?.subagentFile, edit?.line]),
       [['a.ts', subagent, 4]],
     );
     assert.match(unseen, /1 subagent could not be read/);

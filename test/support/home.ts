@@ -2,7 +2,8 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const OTHER_PLACES = /^(?:XDG_|CLAUDE_|CODEX_|GEMINI_|COPILOT_|PI_|CLINE_|QWEN_|OPENHANDS_|INSPECT_|MSWEA_|(?:LOCAL)?APPDATA$)/;
+const OTHER_PLACES =
+  /^(?:XDG_|CLAUDE_|CODEX_|GEMINI_|COPILOT_|PI_|CLINE_|QWEN_|OPENCODE_|OPENHANDS_|INSPECT_|MSWEA_|(?:LOCAL)?APPDATA$)/;
 
 /** An empty home folder, so that a test neither reads the user's sessions nor writes to their cache. */
 export const home = {

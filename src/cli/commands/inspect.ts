@@ -68,14 +68,14 @@ function momentList(moments: readonly RunMoment[], all: boolean): string {
     lines([
       more > 0 && `  and ${formatCount(more)} more; --findings lists all`,
       listed[0] &&
-        `To read the messages around one: transcript-lens show ${listed[0].file === undefined ? 'FILE' : listed[0].file} --line ${listed[0].line}`,
+        `To read the messages around one: transcript-lens show ${listed[0].subagentFile ?? 'FILE'} --line ${listed[0].line}`,
     ]),
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-function describePlace(place: Pick<RunMoment, 'file' | 'line' | 'thread'>): string {
+function describePlace(place: Pick<RunMoment, 'subagentFile' | 'line' | 'thread'>): string {
   return `  ${describeLine(place)}${place.thread > 0 ? `, thread ${place.thread}` : ''}`;
 }
 
@@ -128,6 +128,7 @@ function facts(overview: Overview, format: string): string {
       'Preamble',
       `${formatCount(preambleTokens)} of those tokens are the system prompt and tools${overview.sizes === 'usage' || overview.sizes === 'estimate' ? ' (estimated)' : ''}`,
     ],
+    ...(overview.window ? [['Window', `${plural(overview.window, 'token')}, as the log states`]] : []),
     ...(overview.reply ? [['Reply', oneLine(overview.reply, 200)]] : []),
     ...(overview.missingTokens
       ? [['Missing', `${formatCount(overview.missingTokens)} are history that the file lacks (estimated)`]]

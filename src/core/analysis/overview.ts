@@ -25,6 +25,8 @@ export interface Overview {
   messages: number;
   tokens: number;
   preambleTokens: number;
+  /** The context window, if the log states it. */
+  window?: number;
   /** An estimate of how much of `tokens` is history that the file lacks. */
   missingTokens?: number;
   /** The tools that its prompt defines, the largest first, and how often the thread called each. */
@@ -43,8 +45,8 @@ export interface Overview {
   stoppedCalls: number;
   /** The few places where the run went wrong, most serious first. */
   moments: RunMoment[];
-  /** With a `file`, it is in a subagent's own. */
-  findings: (RunFinding & { file?: string })[];
+  /** With a `subagentFile`, its line and thread are that file's. */
+  findings: (RunFinding & { subagentFile?: string })[];
   requests: number;
   usage: UsageTotals;
   /** Where the log lacks final counts, so that `usage.output` is a lower bound: an estimate of the rest. */
@@ -100,7 +102,10 @@ export async function inspectRun(
     if (file === undefined) return found[number] ?? [];
     const costs = prices && messageCosts(threadOf(own, number), prices, options.model);
     const { findings, quoted } = findRunFindings(own, number, { costs });
-    return { quoted, findings: findings.filter(({ line }) => line > copiedUpTo).map((finding) => ({ ...finding, file })) };
+    return {
+      quoted,
+      findings: findings.filter(({ line }) => line > copiedUpTo).map((finding) => ({ ...finding, subagentFile: file })),
+    };
   });
   const moments = findRunMoments(run);
   const overview = {
@@ -109,6 +114,7 @@ export async function inspectRun(
     messages: items.length,
     tokens,
     preambleTokens,
+    window: thread === transcript.threads[0] ? transcript.window : undefined,
     ...(measured.missing > 0 && { missingTokens: measured.missing }),
     ...(tools.length > 0 && { tools }),
     measuredTokens,

@@ -3,10 +3,10 @@ import { mapMessagesToFiles, type Run, type RunThread } from '../model/conversat
 import type { Moment, MomentMatch } from '../run/moments/model';
 import { findMoments } from '../run/moments/moments';
 
-/** Where there is a `file`, the lines, the thread and the request are that file's. */
+/** Where there is a `subagentFile`, the lines, the thread and the request are that file's. */
 export interface RunMoment extends Moment {
-  file?: string;
-  evidence: (Moment['evidence'][number] & { file?: string })[];
+  subagentFile?: string;
+  evidence: (Moment['evidence'][number] & { subagentFile?: string })[];
 }
 
 export interface FoundInRun {
@@ -27,8 +27,8 @@ export function findRunMoments(run: Run): FoundInRun[] {
     const evidence = moment.evidence.map((own, at) => {
       const message = match.evidence[at]?.at.message;
       const other = message && files?.get(message);
-      return other ? { ...own, file: other } : own;
+      return other ? { ...own, subagentFile: other } : own;
     });
-    return { moment: { ...moment, ...(file && { file }), thread, evidence }, match, place };
+    return { moment: { ...moment, ...(file && { subagentFile: file }), thread, evidence }, match, place };
   });
 }

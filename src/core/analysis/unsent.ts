@@ -15,15 +15,19 @@ import { type Execution, resultOf } from '../plan/steps/execute';
 export interface Shrink {
   line: number;
   tokens: number;
+  /** Whose sizes were made smaller for it. Absent where sizes are counted from the text. */
+  takenFrom?: 'messages' | 'preamble';
 }
 
 /** The requests along a history whose recorded prompt was clearly smaller than the one before, with no logged cause. */
-export function shrinksIn(thread: Thread, { history }: Pick<Measured, 'history'>): Shrink[] {
-  return history.anchors.flatMap(({ request: { number = -1, line, usage } }, at, anchors) => {
+export function shrinksIn(thread: Thread, { history, method, smallerPreambles }: Measured): Shrink[] {
+  return history.anchors.flatMap(({ request }, at, anchors): Shrink | [] => {
+    const { number = -1, line, usage } = request;
     // Most histories only grow, and need no forecast.
     if ((anchors[at - 1]?.request.usage.prompt ?? 0) <= usage.prompt) return [];
     const tokens = forecastRequests(thread.whole ?? thread)[number]?.shrankBy ?? 0;
-    return isNotable(tokens, usage.prompt) ? [{ line, tokens }] : [];
+    const takenFrom = smallerPreambles?.includes(request) ? 'preamble' : 'messages';
+    return isNotable(tokens, usage.prompt) ? { line, tokens, ...(method === 'usage' && { takenFrom }) } : [];
   });
 }
 
@@ -36,7 +40,17 @@ export function shrinkWarnings(shrinks: readonly Shrink[], plan?: { measured: Me
     sumBy(shrinks, ({ tokens }) => tokens),
     'token',
   );
-  const message = `the history holds text that was no longer sent: the recorded prompt shrank by ${size} at ${where}, with no logged cause. Earlier messages' sizes are scaled down to fit, ${plan ? `but an export holds all their text: ${compareExports(plan.measured, plan.run)}` : 'so an export can be larger than its preview'}`;
+  const [ofMessages, ofPreamble] = ['messages', 'preamble'].map((part) => shrinks.some(({ takenFrom }) => takenFrom === part));
+  const sizes = ofMessages
+    ? `Earlier messages' sizes${ofPreamble ? " and the preamble's" : ''} are scaled down to fit`
+    : ofPreamble
+      ? 'The system prompt and tools are taken to have shrunk, and not the messages'
+      : 'Sizes are counted from all the text';
+  const exported = plan
+    ? `An export holds all the messages' text: ${compareExports(plan.measured, plan.run)}`
+    : ofMessages && 'So an export can be larger than its preview';
+  const fall = `the history ${ofPreamble && !ofMessages ? 'may hold' : 'holds'} text that was no longer sent: the recorded prompt shrank by ${size} at ${where}, with no logged cause`;
+  const message = [fall, sizes, exported].filter(Boolean).join('. ');
   return [{ code: 'unsent-text', message, line: first.line }];
 }
 

@@ -2,7 +2,7 @@ import { compareWithClient, type FileShare } from './client-totals';
 import type { SessionTotals, Totals } from './report';
 import type { FileSummary } from './summary';
 import { addTotals, costliestFirst, isEmpty, noTotals } from './totals';
-import { nameSession, type FileSession } from '../model/transcript/sessions';
+import { findRoot, nameSession, type FileSession } from '../model/transcript/sessions';
 
 export interface FileTotals extends Pick<FileSummary, 'sessionId' | 'parentSessionId'> {
   path: string;
@@ -22,9 +22,7 @@ export function groupSessions(files: readonly FileTotals[]): SessionTotals[] {
   const sessions = new Map<FileTotals, SessionTotals>();
   for (const file of files) {
     if (isEmpty(file.totals)) continue;
-    const chain = new Set([file]);
-    let root = file;
-    for (const link of chain) chain.add((root = byId.get(link.parentSessionId) ?? link));
+    const root = findRoot(file, ({ parentSessionId }) => byId.get(parentSessionId));
     let session = sessions.get(root);
     if (!session)
       sessions.set(

@@ -89,7 +89,7 @@ export function describeUsage({
 }
 
 export function describeShrink(tokens: number): string {
-  return `The prompt is ${plural(tokens, 'token')} smaller than the one before, and the log does not say what was removed. From here on, the history holds text that was no longer sent.`;
+  return `The prompt is ${plural(tokens, 'token')} smaller than the one before, and the log does not say what was removed. From here on, the history may hold text that was no longer sent.`;
 }
 
 export function describeTimeline(timeline: Timeline): string[] {

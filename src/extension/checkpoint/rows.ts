@@ -5,7 +5,7 @@ import type { DecodedKey } from '../../core/stored/checkpoint/decode';
 import { describePosition } from '../../core/stored/checkpoint/words';
 import { type Finding, findingsOf } from '../../core/stored/checkpoint/findings';
 import type { Checkpoint, FailedStep } from '../../core/stored/checkpoint/model';
-import { type Grouping, outline, type OutlineGroup, type OutlineKey, shortenKey } from '../../core/stored/checkpoint/outline';
+import { type Grouping, outline, type OutlineGroup, type OutlineKey } from '../../core/stored/checkpoint/outline';
 import { keysAtPosition } from '../../core/stored/checkpoint/position';
 import { positionMark } from '../../core/stored/checkpoint/replay-words';
 import { formatCount, oneLine, plural } from '../../core/base/text/format';
@@ -114,15 +114,14 @@ class CheckpointRows {
     return { source: this.source, current, item, children };
   }
 
-  private key({ prompt: { decoded, content }, current, retries }: OutlineKey, base?: string): KeyTreeRow {
+  private key({ prompt: { decoded, content }, current, retries }: OutlineKey): KeyTreeRow {
     const { source, checkpoint } = this;
     const { key } = decoded;
     const problems = (this.findings.get(key) ?? []).map(({ code }) => code.replaceAll('-', ' '));
-    const label = shortenKey(key, base);
     const item = treeItem(
       this.id('key', key),
-      label || '(empty key)',
-      [current && this.mark, ...problems, label !== key && key],
+      key || '(empty key)',
+      [current && this.mark, ...problems],
       retries.length > 0 ? Expanded : None,
     );
     const plainIcon = new vscode.ThemeIcon(
@@ -139,7 +138,7 @@ class CheckpointRows {
       current,
       item,
       tooltip: () => keyTooltip(decoded, checkpoint),
-      children: () => this.capped(retries, (retry) => this.key(retry, key)),
+      children: () => this.capped(retries, (retry) => this.key(retry)),
     };
   }
 

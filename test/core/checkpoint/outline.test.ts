@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { outline, type OutlineGroup, type OutlineKey, shortenKey } from '../../../src/core/stored/checkpoint/outline';
+import { outline, type OutlineGroup, type OutlineKey } from '../../../src/core/stored/checkpoint/outline';
 import { describeResume } from '../../../src/core/stored/checkpoint/replay-words';
 import { keysAtPosition } from '../../../src/core/stored/checkpoint/position';
 import { checkpointOf, SEED } from './support';
@@ -141,13 +141,5 @@ describe('describeResume', () => {
   it('promises no replay from a version that cannot be resumed', () => {
     for (const version of [1, 4, undefined])
       assert.match(stood({ version, phase: 'Review', reviewer_pass: 1 }), /cannot be resumed/);
-  });
-});
-
-describe('a key in a side bar', () => {
-  it('is whole while it fits, and else keeps the end that tells it from its neighbours', () => {
-    assert.equal(shortenKey('planning_0_xsd_retry_1', 'planning_0'), 'planning_0_xsd_retry_1');
-    assert.equal(shortenKey('development_1_same_agent_retry_2', 'development_1'), '…_same_agent_retry_2');
-    assert.equal(shortenKey('commit_message_attempt_iter1_2'), 'commit…attempt_iter1_2');
   });
 });

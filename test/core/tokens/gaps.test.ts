@@ -135,6 +135,12 @@ describe('the sizes of a growing session', () => {
     const resumed = log().reply({ prompt: 23_000, read: 0 });
     assert.equal(await freed(resumed), await freed(log()));
     assertNear((await open(resumed)).measured.preambleTokens, 13_000, 300);
+    const warn = async (session: Session, tokenizer?: 'chars4'): Promise<string> =>
+      (await openAnalysis(read(String(session)), { tokenizer })).preview([]).warnings.find(({ code }) => code === 'unsent-text')
+        ?.message ?? '';
+    assert.match(await warn(resumed), /may hold .* system prompt and tools are taken to have shrunk/);
+    assert.match(await warn(shrunk()), /messages' sizes are scaled down/);
+    assert.match(await warn(shrunk(), 'chars4'), /counted from all the text/);
   });
 
   it('come with the totals of an export, which holds text that was no longer sent', async () => {

@@ -82,6 +82,6 @@ export function mapMessagesToFiles({ joined, threads }: Run): Map<Message, strin
   );
 }
 
-export function describeLine({ line, file }: { line: number; file?: string }): string {
+export function describeLine({ line, subagentFile: file }: { line: number; subagentFile?: string }): string {
   return `line ${line}${file === undefined ? '' : ` of ${shortPath(file, 1)}`}`;
 }

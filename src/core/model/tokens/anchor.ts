@@ -2,6 +2,7 @@
 import type { Counting } from '../providers/profile';
 import { type Anchor, type History, isLogged, samePreamble } from '../transcript/history';
 import type { Message, PartInfo } from '../transcript/message';
+import type { Request } from '../transcript/transcript';
 import { isSameModel } from '../providers/model-name';
 import { applyClearing, estimateMessage } from './estimate';
 import { type SizedMessage, tokensOf } from './sized-message';
@@ -20,6 +21,8 @@ interface Fit {
   unlogged: number;
   /** The last recorded prompt size, unless the history has been cleared since. */
   measured: number;
+  /** The requests at which the prompt shrank and most of that was taken off the preamble. */
+  smallerPreambles: Request[];
 }
 
 /** An anchor with the size that its prompt would have had under the history's own preamble. */
@@ -55,9 +58,13 @@ export function fitToUsage(
   // Where two requests cannot be compared, the later one still says what everything before it adds up to.
   let [previous, scaled] = [first, 0];
   let unsettled: SizedAnchor | undefined;
+  const smallerPreambles: Request[] = [];
   const settle = (anchor: SizedAnchor, recounted = false): void => {
     clearUpTo(anchor.epoch);
-    unlogged = fitTotal({ unlogged, preamble, items: items.slice(0, anchor.count) }, anchor, recounted);
+    const sent = items.slice(0, anchor.count);
+    const before = { unlogged, held: tokensOf(sent) };
+    unlogged = fitTotal({ unlogged, preamble, items: sent }, anchor, recounted);
+    if (before.unlogged - unlogged > before.held - tokensOf(sent)) smallerPreambles.push(anchor.request);
     scaled += items.length;
     unsettled = undefined;
   };
@@ -73,7 +80,11 @@ export function fitToUsage(
   }
   if (unsettled) settle(unsettled);
   clearUpTo(history.epoch);
-  return { unlogged, measured: previous.epoch < history.epoch || previous.request.estimated ? 0 : previous.size };
+  return {
+    unlogged,
+    smallerPreambles,
+    measured: previous.epoch < history.epoch || previous.request.estimated ? 0 : previous.size,
+  };
 }
 
 /** A session goes on through a change of tools. In a log of requests, another preamble is another prompt. */

@@ -4,7 +4,7 @@ import { type Counting, profileOf } from '../providers/profile';
 import { CLEARED_TEXT, loadParts } from '../transcript/body';
 import { type History, buildHistory } from '../transcript/history';
 import type { Message } from '../transcript/message';
-import type { Prompt } from '../transcript/transcript';
+import type { Prompt, Request } from '../transcript/transcript';
 import { fitToUsage } from './anchor';
 import { CHARS4, chars4Count, type Counter } from './counter';
 import { applyClearing, estimateMessage, framingOf, imagesIn, unseenIn } from './estimate';
@@ -30,6 +30,8 @@ export interface Measured {
   /** How much of `tokens` is the provider's own figure. */
   measuredTokens: number;
   method: Method;
+  /** The requests at which the prompt shrank and most of that was taken off the preamble. */
+  smallerPreambles?: Request[];
   counting: Counting;
   /** Absent where each text is cut at its own characters per token. */
   counter: Counter | undefined;
@@ -70,7 +72,13 @@ export function estimate(history: History, counting: Counting): Measured {
   const [preamble, items] = [history.preamble.map(size), history.messages.map(size)];
   const fit = fitToUsage(history, preamble, items, counting);
   if (!fit) for (const item of items) applyClearing(item, counting);
-  const sized = { preamble, items, unlogged: fit?.unlogged ?? 0, measuredTokens: fit?.measured ?? 0 };
+  const sized = {
+    preamble,
+    items,
+    unlogged: fit?.unlogged ?? 0,
+    measuredTokens: fit?.measured ?? 0,
+    smallerPreambles: fit?.smallerPreambles,
+  };
   return total({ history, ...sized, method: fit ? 'usage' : 'estimate', counting, counter: undefined });
 }
 

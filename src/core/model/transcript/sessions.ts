@@ -23,6 +23,14 @@ export function listSubagentThreads({ threads }: Transcript, thread: Thread): nu
   return threads[own] === thread ? others : [];
 }
 
+/** The session that a subagent's log belongs to, through any number of subagents. A circle of them ends the walk. */
+export function findRoot<Log>(log: Log, findParent: (log: Log) => Log | undefined): Log {
+  const chain = new Set([log]);
+  let root = log;
+  for (const link of chain) chain.add((root = findParent(link) ?? link));
+  return root;
+}
+
 /** A session's name in lists of many files. */
 export function nameSession(path: string, session: Pick<SessionInfo, 'id'> | undefined): string {
   return session ? `${path}#${session.id}` : path;

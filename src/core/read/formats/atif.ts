@@ -8,8 +8,9 @@ import { isBilled, tokenCount, type Usage } from '../../model/transcript/usage';
 import type { RecordFormat } from '../reader/format';
 import { CallCounter, type IndexedFile, type ReaderContext } from '../reader/reader';
 import { ChatBuilder, type Piece, replyMessage, resultMessage, textMessage } from './translated/chat';
+import { sessionDocuments } from './translated/sessions';
 import { titleFromPrompt } from './translated/title';
-import { itemsOf, oneDocument, type Placed } from './translated/whole-file';
+import { itemsOf, type Placed } from './translated/whole-file';
 import { timeOf } from '../reader/time';
 import { UsageReader } from '../reader/usage';
 
@@ -19,10 +20,11 @@ const WRITE_KEYS = ['cache_creation_input_tokens', 'cache_write_tokens', 'cache_
 export const atif: RecordFormat = {
   id: 'atif',
   label: 'ATIF trajectory',
-  ...oneDocument(
+  holdsMany: true,
+  ...sessionDocuments(
     ({ schema_version, agent, steps }) =>
       /^(?:ATIF-v|1\.\d+$)/i.test(asText(schema_version) ?? '') && isObject(agent) && Array.isArray(steps),
-    (document, context) => new TrajectoryReader(context).read(document),
+    (document, context) => [new TrajectoryReader(context).read(document)],
   ),
 };
 

@@ -6,6 +6,7 @@ import { plural } from '../../base/text/format';
 import { hashText } from '../../base/text/hash';
 import type { Message } from '../../model/transcript/message';
 import type { Turn } from '../../model/transcript/transcript';
+import { tokenCount } from '../../model/transcript/usage';
 import type { RecordFormat } from '../reader/format';
 import { CallCounter, type IndexedFile, type Reader, type ReaderContext } from '../reader/reader';
 import { folderFrom } from '../reader/storage';
@@ -57,6 +58,7 @@ class EventReader implements Reader {
   private readonly events = new Map<unknown, LoggedEvent>();
   private session?: Pick<IndexedFile, 'sessionId' | 'folder'>;
   private title?: string;
+  private window?: number;
 
   constructor(private readonly context: ReaderContext) {
     this.main = { builder: new ChatBuilder(context, this.toolCalls) };
@@ -69,6 +71,8 @@ class EventReader implements Reader {
     const agent = this.agentOf(asText(value.agentId ?? data.parentToolCallId));
     const { head, thread } = agent.builder;
     const model = asText(data.newModel ?? data.chosenModel ?? data.selectedModel ?? data.currentModel ?? data.model);
+    if (agent === this.main)
+      this.window = tokenCount(data.tokenLimit) || (value.type === 'session.model_change' ? undefined : this.window);
     if (model && model !== 'auto') head.model = model;
     const event: LoggedEvent = { agent, before: head.tip };
     if (!value.ephemeral) this.events.set(value.id, event);
@@ -127,6 +131,7 @@ class EventReader implements Reader {
     return {
       ...this.session,
       title: this.title,
+      window: this.window,
       threads: [this.main.builder.thread, ...subagents],
       summedCalls: this.totals.list(),
       toolCalls: this.toolCalls.count,

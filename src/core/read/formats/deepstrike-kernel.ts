@@ -29,6 +29,7 @@ const PLACES: Path[] = [
   ['logical_state', 'context_vm'],
   ['checkpoint', 'logical_state', 'context_vm'],
 ];
+const WINDOW = ['syscall', 'live_config', 'execution_policy', 'max_context_tokens'];
 
 const KERNEL_MESSAGE: Decoder = { path: [], decode: decodeKernelMessage, write: listMessageJson };
 
@@ -73,6 +74,7 @@ class KernelReader implements Reader {
     this.latest = {
       ...contents,
       title: goal && oneLine(goal, 120),
+      window: tokenCount(valueAt(record.value, [...place.slice(0, -1), ...WINDOW])) || undefined,
       toolCalls: calls.count,
       preserved: asTexts(task.preserved_refs),
     };

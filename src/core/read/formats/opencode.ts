@@ -18,7 +18,7 @@ import { UsageReader } from '../reader/usage';
 import type { ClientText } from '../reader/client-text';
 import { sessionDocuments, type IndexedSession } from './translated/sessions';
 import { exportSessions } from './opencode-database';
-import { folderFrom } from '../reader/storage';
+import { folderFrom, type Machine } from '../reader/storage';
 
 const EXPORT = 'run "opencode export SESSION_ID > session.json"';
 /** It goes into a file name and a command for the user to run. */
@@ -36,17 +36,24 @@ export const opencode: RecordFormat = {
   ),
   exportDatabase: exportSessions,
   storage: {
-    // An editor may have been started with another data folder than the agent.
-    folders: (machine) =>
-      [...new Set([folderFrom(machine, 'XDG_DATA_HOME', '~/.local/share'), `${machine.home}/.local/share`])].map(
-        (data) => `${data}/opencode`,
-      ),
+    folders: listDataFolders,
+    files(machine) {
+      const { OPENCODE_DB: path } = machine.env;
+      if (!path || path === ':memory:') return [];
+      return listDataFolders(machine).map((folder) => (/^(?:[/\\]|[a-z]:)/i.test(path) ? path : `${folder}/${path}`));
+    },
     sessions: ['opencode{,-*}.db'],
   },
   insteadOfSqlite: `${EXPORT}, or use Node 22.13 or later, which reads its database`,
   explainRefusal: ({ id, sessionID }) =>
     asText(sessionID ?? id)?.startsWith('ses_') ? `this is one piece of OpenCode's store; ${EXPORT}` : undefined,
 };
+
+/** An editor may have been started with another data folder than the agent. */
+function listDataFolders(machine: Machine): string[] {
+  const folders = new Set([folderFrom(machine, 'XDG_DATA_HOME', '~/.local/share'), `${machine.home}/.local/share`]);
+  return [...folders].map((data) => `${data}/opencode`);
+}
 
 class SessionReader {
   private readonly builder: ChatBuilder;

@@ -1,5 +1,6 @@
 // pi logs its system prompt and tools as a first message, and then as changes to that.
 import { asList, asObject, asTexts, type JsonObject, textOf } from '../../base/json/value';
+import { toChatTool } from './translated/chat';
 
 export interface PiSystem {
   instructions: readonly string[];
@@ -21,8 +22,7 @@ export function applySystemMessage(before: PiSystem, { content, sections, toolsA
     else after.sections.set(name, textOf(text));
   }
   for (const tool of asList(toolsRemoved)) after.tools.delete(asObject(tool).name);
-  for (const { name, description, parameters } of asList(toolsAdded).map(asObject))
-    after.tools.set(name, { type: 'function', function: { name, description, parameters } });
+  for (const tool of asList(toolsAdded)) after.tools.set(asObject(tool).name, toChatTool(tool));
   return after;
 }
 

@@ -38,6 +38,7 @@ class QwenReader extends WholeFileReader {
   /** For each size of prompt and output, how many replies have it and are still to be met in the telemetry. */
   private readonly replies = new Map<string, number>();
   private title?: string;
+  private window?: number;
 
   constructor(private readonly context: ReaderContext) {
     super();
@@ -66,6 +67,7 @@ class QwenReader extends WholeFileReader {
     const { title, summedCalls } = this;
     return {
       title,
+      window: this.window,
       folder: asText(cwd),
       sessionId: asText(sessionId),
       threads: [thread],
@@ -79,6 +81,7 @@ class QwenReader extends WholeFileReader {
     const { builder } = this;
     const [time, parts] = [timeOf(value.timestamp), asList(asObject(value.message).parts)];
     builder.head.model = asText(value.model) ?? builder.head.model;
+    this.window = tokenCount(value.contextWindowSize) || this.window;
     if (value.type === 'assistant')
       builder.addCall({ id: readId(value), usage: this.readUsage(asObject(value.usageMetadata), line), time, line });
     if (parts.length === 0) return;

@@ -62,6 +62,7 @@ function readRun(run: JsonObject, history: Placed[], context: ReaderContext): In
     context.warnings.add('local-usage', 'SWE-agent counts tokens itself and knows nothing of the cache, so the bill may differ');
   return {
     lacks: ['tools', isBilled(usage) ? 'call-usage' : 'usage', 'times'],
+    window: tokenCount(valueAt(config, ['agent', 'model', 'max_input_tokens'])) || undefined,
     threads: [builder.thread],
     summedCalls: isBilled(usage) ? [{ count: tokenCount(api_calls) ?? 0, model, usage, time: undefined }] : [],
     toolCalls: builder.toolCalls.count,

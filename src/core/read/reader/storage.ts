@@ -12,6 +12,8 @@ export interface Machine {
 export interface Storage {
   /** They need not exist. */
   folders(machine: Machine): string[];
+  /** Single files that the user's environment names, wherever they are. */
+  files?(machine: Machine): string[];
   /** Globs from one of the folders. */
   sessions: readonly string[];
   /** Subagents' files, which are no sessions even where they match `sessions` too. */

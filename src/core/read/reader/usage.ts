@@ -149,10 +149,12 @@ export class UsageReader {
     );
   }
 
-  /** For a log with names of its own, whose input figure is uncached. */
-  of(figures: Partial<Record<(typeof TOKEN_FIELDS)[number], unknown>>, line: number): Usage {
+  /** For a log with names of its own. With `mayHoldCache`, an input figure that is large enough for that includes the cache. */
+  of(figures: Partial<Record<(typeof TOKEN_FIELDS)[number], unknown>>, line: number, { mayHoldCache = false } = {}): Usage {
     this.line = line;
-    return this.exclusive(figures.input, figures.cacheRead, figures.cacheWrite, figures.output, figures.longWrite);
+    const usage = this.exclusive(figures.input, figures.cacheRead, figures.cacheWrite, figures.output, figures.longWrite);
+    const uncached = usage.input - usage.cacheRead - usage.cacheWrite;
+    return mayHoldCache && uncached >= 0 ? { ...usage, input: uncached, prompt: usage.input } : usage;
   }
 
   private anthropicPass(figures: JsonObject): Usage {

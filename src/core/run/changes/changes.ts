@@ -14,7 +14,7 @@ import { type Combined, combineEdits } from './combine';
 export interface LoggedEdit extends FileEdit {
   at: PartAt;
   /** Of a subagent's own file, whose line and thread these are. */
-  file?: string;
+  subagentFile?: string;
   line: number;
   thread: number;
   tool: string;
@@ -40,7 +40,7 @@ export function findChangedFiles(run: Run, counts: (edit: LoggedEdit) => boolean
   const byPath = new Map<string, LoggedEdit[]>();
   const folders = new Map(run.threads.map(({ file, transcript }) => [file, transcript.folder ?? folder]));
   for (const edit of listEdits(run).filter(counts)) {
-    const from = folders.get(edit.file);
+    const from = folders.get(edit.subagentFile);
     const path = resolvePath(edit.path, from);
     const earlier = byPath.get(path) ?? [];
     earlier.push(edit);
@@ -71,7 +71,7 @@ function listEdits({ transcript, subagents, joined, threads }: Run): LoggedEdit[
         const everywhere = /"replace_?all": ?true/i.test(input);
         for (const edit of line > copiedUpTo ? parseEdits(tool, input) : []) {
           const size = { added: countSigned(edit, '+'), removed: countSigned(edit, '-') };
-          edits.push({ ...edit, ...size, at: call, file, line, thread, tool, everywhere });
+          edits.push({ ...edit, ...size, at: call, subagentFile: file, line, thread, tool, everywhere });
         }
       }
   });
@@ -85,7 +85,7 @@ function listEdits({ transcript, subagents, joined, threads }: Run): LoggedEdit[
       (info, position) => info.kind === 'call' && callLines.set(info.id, findLine({ message, position, info })),
     );
   const starts = new Map(subagents.map(({ path, callId }) => [path, (callId && callLines.get(callId)) || Number.MAX_VALUE]));
-  const getLine = ({ file, line }: LoggedEdit): number => starts.get(file ?? '') ?? line;
+  const getLine = ({ subagentFile, line }: LoggedEdit): number => starts.get(subagentFile ?? '') ?? line;
   const getKey = lists.flat().every((edit) => getTime(edit) >= 0) ? getTime : getLine;
   const keyed = lists.flatMap((edits) => {
     // A clock that ran backwards must not reorder one file's edits.
@@ -102,15 +102,15 @@ function isPatchCommand({ call }: ToolUse): boolean {
 
 /** A changed file as plain data, with its edits as one diff. */
 export interface FileChanges extends Omit<ChangedFile, 'edits'> {
-  edits: Pick<LoggedEdit, 'file' | 'line' | 'thread' | 'tool' | 'action' | 'added' | 'removed' | 'lines'>[];
+  edits: Pick<LoggedEdit, 'subagentFile' | 'line' | 'thread' | 'tool' | 'action' | 'added' | 'removed' | 'lines'>[];
   combined: Combined;
 }
 
 export function describeChanges(changed: ChangedFile): FileChanges {
   return {
     ...changed,
-    edits: changed.edits.map(({ file, line, thread, tool, action, added, removed, lines }) => ({
-      ...(file && { file }),
+    edits: changed.edits.map(({ subagentFile, line, thread, tool, action, added, removed, lines }) => ({
+      ...(subagentFile && { subagentFile }),
       line,
       thread,
       tool,

@@ -6,7 +6,7 @@ import { type FileEdit, nearChanges } from '../../model/tools/file-edit';
 /** Signed lines, as an edit has them, or why the log does not settle them. */
 export type Combined = { lines: string[]; reason?: undefined } | { lines: null; reason: string };
 
-type Edit = FileEdit & { file?: string; line: number; everywhere: boolean };
+type Edit = FileEdit & { subagentFile?: string; line: number; everywhere: boolean };
 
 /** A stretch of the file, as it was before the run and as it is now. */
 interface Stretch {
@@ -30,8 +30,9 @@ export function combineEdits(edits: readonly Edit[]): Combined {
       [stretches, isWhole] = [[{ before: '', after: joinWithout(edit.lines, '-') ?? '' }], true];
       continue;
     }
+    const earlier = stretches;
     for (const hunk of splitHunks(edit.lines)) {
-      const next = applyHunk(stretches, hunk, { isWhole, everywhere: edit.everywhere });
+      const next = !findsOldText(earlier, hunk) && applyHunk(stretches, hunk, { isWhole, everywhere: edit.everywhere });
       if (!next)
         return {
           lines: null,
@@ -58,6 +59,18 @@ function splitHunks(lines: readonly string[]): string[][] {
 function joinWithout(lines: readonly string[], sign: '+' | '-'): string | undefined {
   const kept = lines.filter((line) => !line.startsWith(sign));
   return kept.length === 0 ? undefined : kept.map((line) => line.slice(1)).join('\n');
+}
+
+/** Whether it edits text that an earlier edit replaced. Then something has put that back, such as "git checkout". */
+function findsOldText(stretches: readonly Stretch[], hunk: readonly string[]): boolean {
+  const old = joinWithout(hunk, '+') ?? '';
+  return (
+    !stretches.some(({ after }) => after.includes(old)) &&
+    stretches.some(
+      ({ before, after }) =>
+        before.trim().length >= DISTINCT_CHARS / 3 && old.includes(before) && !old.includes(after) && !after.includes(before),
+    )
+  );
 }
 
 function applyHunk(

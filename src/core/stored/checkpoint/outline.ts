@@ -54,17 +54,6 @@ export function outline(checkpoint: Checkpoint, grouping: Grouping, filter = '')
 }
 
 /** About what a side bar shows of a row. */
-const ROOM = 28;
-
-/** Keys differ at their ends, which a side bar cuts off, so a long one loses its middle. Under `base`, it loses all of that. */
-export function shortenKey(key: string, base?: string): string {
-  if (key.length <= ROOM) return key;
-  if (base !== undefined && key.startsWith(base)) return `…${key.slice(base.length)}`;
-  const [first = '', ...rest] = key.split('_');
-  const shorter = rest.map((_word, at) => `${first}…${rest.slice(at).join('_')}`);
-  return shorter.find(({ length }) => length <= ROOM) ?? key;
-}
-
 /** A retry whose base is not stored stays at the top, in its place. */
 function nestRetries(checkpoint: Checkpoint): Iterable<OutlineKey> {
   const atPosition = new Set(keysAtPosition(checkpoint));

@@ -243,7 +243,7 @@ export class TranscriptService {
 
   async locateEdit({ path, edit }: { path: string; edit: number }): Promise<Spot | InSubagent | undefined> {
     const [{ analysis, selection }, run] = [await this.evaluated(), await this.run()];
-    const { at, file } = getEdits(run, path)[edit] ?? {};
+    const { at, subagentFile: file } = getEdits(run, path)[edit] ?? {};
     return at && (file === undefined ? locatePart(analysis, selection.history, at) : locateInSubagent(run, file, at));
   }
 

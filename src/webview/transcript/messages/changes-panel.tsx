@@ -97,7 +97,7 @@ function FileDetail({
       ) : (
         <p class="muted">There is no combined diff. {reason}</p>
       )}
-      {edits.slice(0, MOST_LISTED).map(({ file, line, thread, tool, action, ...size }, at) => (
+      {edits.slice(0, MOST_LISTED).map(({ subagentFile: file, line, thread, tool, action, ...size }, at) => (
         <p key={at}>
           <button class="link" onClick={() => onEdit(at)}>
             {tool}, line {line}

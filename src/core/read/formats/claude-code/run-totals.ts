@@ -19,6 +19,8 @@ interface ModelTotal {
 export class RunTotals {
   readonly unshown: SummedCalls[] = [];
   clientTotal: Transcript['clientTotal'];
+  /** Of the model that made the main thread's last call. */
+  window: number | undefined;
   private models = new Map<string, ModelTotal>();
   /** What the runs cost whose totals have ended, and what the current one has so far. */
   private readonly cost = { ended: 0, current: 0 };
@@ -38,6 +40,7 @@ export class RunTotals {
     const stated = Object.entries(asObject(value.modelUsage)).map(([model, figures]) => ({
       model,
       usage: this.readUsage(asObject(figures), line),
+      window: tokenCount(asObject(figures).contextWindow) || undefined,
       searches: tokenCount(asObject(figures).webSearchRequests) ?? 0,
     }));
     // A run that crashed states zeros.
@@ -52,6 +55,8 @@ export class RunTotals {
       // Behind a gateway, a reply may give its model another name.
       (stated.find((each) => isSameModel(plainModelName(each.model), plainModelName(model))) ?? largest)?.model;
     const keys = shown.map(keyFor);
+    const last = threads[0]?.requests.at(-1);
+    this.window = stated.find(({ model }) => last && model === keyFor(last))?.window ?? this.window;
     for (const { model, usage, searches } of stated) {
       const total = this.models.get(model) ?? { stated: NOTHING, counted: NOTHING, searches: 0 };
       const own = shown.filter((_request, at) => keys[at] === model).map((request) => request.usage);

@@ -55,7 +55,7 @@ class StreamReader extends ClaudeCodeReader {
   }
 
   override contents(): IndexedFile {
-    const { unshown: unshownCalls, clientTotal } = this.totals;
+    const { unshown: unshownCalls, clientTotal, window } = this.totals;
     const { input, cacheRead, cacheWrite } = totalUsage(unshownCalls);
     const missing = input + cacheRead + cacheWrite;
     this.context.warnings.remove('calls-not-shown');
@@ -64,7 +64,7 @@ class StreamReader extends ClaudeCodeReader {
         'calls-not-shown',
         `the run's result also counts calls with ${formatCount(missing)} input tokens that the stream does not show; "cost" includes them`,
       );
-    return { ...super.contents(), sessionId: this.sessionId, unshownCalls, clientTotal };
+    return { ...super.contents(), sessionId: this.sessionId, unshownCalls, clientTotal, window };
   }
 
   /** The client takes back a reply that the model broke off with a refusal, and its results. They were paid for all the same. */

@@ -46,10 +46,6 @@ export class DisplayLog {
       if (value.say !== 'api_req_started') return [];
       const figures = asObject(tryParse(textOf(value.text)));
       const usage = readFigures(reader, figures, this.messages[at]?.line ?? 1);
-      // Only Roo Code names the protocol, and its later releases count the cache in the input.
-      const cached = usage.cacheRead + usage.cacheWrite;
-      if (figures.apiProtocol !== undefined && usage.input >= cached)
-        Object.assign(usage, { input: usage.input - cached, prompt: usage.input });
       return [{ at, usage, time: timeOf(value.ts), model: asText(asObject(value.modelInfo).modelId) }];
     });
   }
@@ -143,6 +139,8 @@ function isMarker({ isSummary, isTruncationMarker }: JsonObject): boolean {
   return Boolean(isSummary ?? isTruncationMarker);
 }
 
-function readFigures(reader: UsageReader, { tokensIn, tokensOut, cacheReads, cacheWrites }: JsonObject, line: number): Usage {
-  return reader.of({ input: tokensIn, output: tokensOut, cacheRead: cacheReads, cacheWrite: cacheWrites }, line);
+/** Only Roo Code names the protocol, and its later releases count the cache in the input. */
+function readFigures(reader: UsageReader, figures: JsonObject, line: number): Usage {
+  const { tokensIn: input, tokensOut: output, cacheReads: cacheRead, cacheWrites: cacheWrite, apiProtocol } = figures;
+  return reader.of({ input, output, cacheRead, cacheWrite }, line, { mayHoldCache: apiProtocol !== undefined });
 }

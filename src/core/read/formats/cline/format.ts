@@ -19,6 +19,8 @@ import { type TaskChange, environmentOf, type StoredTaskMessage, TaskBuilder, ty
 const EXTENSIONS = ['saoudrizwan.claude-dev', 'rooveterinaryinc.roo-cline'];
 const SESSION_FILE = /\.messages\.json$/;
 const WORKING_FOLDER = /^# Current Work(?:ing|space) Directory \((.{1,1000})\) Files/m;
+const WINDOW = /^# Context Window Usage\n.{1,20} \/ (\d.{0,10})K tokens used/m;
+const SMALLEST_WINDOW = 4000;
 
 export const cline: RecordFormat = {
   id: 'cline',
@@ -98,6 +100,7 @@ class TaskReader extends WholeFileReader {
     return {
       title: titleFromPrompt(blocksOf(opening)[0]?.text),
       folder: folder && detach(folder),
+      window: readWindow(messages.findLast(({ value }) => environmentOf(value))?.value ?? {}),
       ...this.sessionFacts(),
       lacks: lacks.filter((lack) => lack !== false),
       threads: [thread],
@@ -198,6 +201,16 @@ class TaskReader extends WholeFileReader {
     const name = this.context.neighbours.path.at(-1) ?? '';
     return SESSION_FILE.test(name) ? neighbourJson(this.context.neighbours, name.replace(SESSION_FILE, ending)) : undefined;
   }
+}
+
+/** Cline tells the model its window in thousands, with the separators of the user's language: 200K, 1,000K or 131.072K. */
+function readWindow(message: JsonObject): number | undefined {
+  const groups = WINDOW.exec(environmentOf(message) ?? '')?.[1]?.split(/\D/);
+  if (!groups) return undefined;
+  const [whole, last = ''] = [Number(groups.join('')), groups.at(-1)];
+  const withFraction = Math.round(1000 * Number(`${groups.slice(0, -1).join('')}.${last}`));
+  const hasFraction = groups.length > 1 && !last.endsWith('0') && withFraction >= SMALLEST_WINDOW;
+  return tokenCount(hasFraction ? withFraction : 1000 * whole) || undefined;
 }
 
 /** Only newer releases heed the narrower variables, so the wider one's folders may be in use too. */

@@ -84,6 +84,7 @@ class ChatReader extends WholeFileReader {
       title: titleFromName(log.state.customTitle) ?? titleFromPrompt(typedIn(turns[0]?.value ?? {})),
       sessionId: asText(log.state.sessionId),
       folder: workspaceOf(this.context.neighbours),
+      window: readWindow(log.state, live.at(-1)?.value ?? {}),
       threads: [builder.thread],
       summedCalls: this.summedCalls,
       lacks: this.summedCalls.some(({ usage }) => usage.prompt > 0) ? ['system-prompt', 'tools', 'call-usage'] : undefined,
@@ -178,6 +179,12 @@ class ChatReader extends WholeFileReader {
     const message = builder.index({ ...summary, id: `${key}:summary:${textOf(roundId)}`, origin: 'summary' }, line);
     builder.compact([...(this.opening ? [this.opening] : []), message, ...messages.slice(end + 1)]);
   }
+}
+
+/** The chat states it for the model in its picker, which need not have answered yet. */
+function readWindow({ inputState }: JsonObject, { modelId }: JsonObject): number | undefined {
+  const { identifier, metadata } = asObject(asObject(inputState).selectedModel);
+  return (identifier === modelId && tokenCount(asObject(metadata).maxInputTokens)) || undefined;
 }
 
 function typedIn({ message }: JsonObject): string {

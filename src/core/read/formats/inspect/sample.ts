@@ -8,7 +8,7 @@ import { isBilled, tokenCount, type Usage } from '../../../model/transcript/usag
 import type { IndexedFile, ReaderContext } from '../../reader/reader';
 import { timeOf } from '../../reader/time';
 import { UsageReader } from '../../reader/usage';
-import { ChatBuilder, chatMessage, joinTexts, piecesIn, replyMessage, resultMessage } from '../translated/chat';
+import { ChatBuilder, chatMessage, joinTexts, piecesIn, replyMessage, resultMessage, toChatTool } from '../translated/chat';
 import type { Translated } from '../translated/thread-builder';
 import { titleFromName } from '../translated/title';
 import type { Placed } from '../translated/whole-file';
@@ -157,23 +157,17 @@ export class SampleReader {
   /** Older releases count the cache in the input for some providers, which the total gives away. */
   private readUsage(figures: unknown): Usage {
     const { input_tokens, input_tokens_cache_read, input_tokens_cache_write, output_tokens, total_tokens } = asObject(figures);
-    const usage = this.usage.of(
+    const mayHoldCache = tokenCount(total_tokens) === (tokenCount(input_tokens) ?? 0) + (tokenCount(output_tokens) ?? 0);
+    return this.usage.of(
       { input: input_tokens, cacheRead: input_tokens_cache_read, cacheWrite: input_tokens_cache_write, output: output_tokens },
       this.line,
+      { mayHoldCache },
     );
-    const cached = usage.cacheRead + usage.cacheWrite;
-    const isInclusive = tokenCount(total_tokens) === usage.input + usage.output && usage.input >= cached;
-    return isInclusive ? { ...usage, input: usage.input - cached, prompt: usage.input } : usage;
   }
 }
 
 function withoutProvider(model: unknown): string | undefined {
   return asText(model)?.replace(/^[^/]*\//, '');
-}
-
-function toChatTool(tool: unknown): JsonObject {
-  const { name, description, parameters } = asObject(tool);
-  return { type: 'function', function: { name, description, parameters } };
 }
 
 function translate(message: JsonObject): Translated | undefined | null {

@@ -17,6 +17,7 @@ import {
   replyMessage,
   resultMessage,
   textMessage,
+  toChatTool,
 } from '../translated/chat';
 import type { Translated } from '../translated/thread-builder';
 import { titleFromPrompt } from '../translated/title';
@@ -36,6 +37,8 @@ export class ConversationReader {
   /** Version 1 keeps usage apart from the events. What no reply takes from here is added up at the end. */
   private readonly billed = new Map<unknown, SummedCalls>();
   private title?: string;
+  /** By model, as its usage states it. */
+  private readonly windows = new Map<string | undefined, number>();
 
   constructor(
     private readonly context: ReaderContext,
@@ -70,6 +73,7 @@ export class ConversationReader {
       title: this.title,
       sessionId: asText(this.state.id),
       folder: asText(valueAt(this.state, ['workspace', 'working_dir'])),
+      window: this.windows.get(head.model) || tokenCount(valueAt(this.state, ['agent', 'llm', 'max_input_tokens'])) || undefined,
       lacks: lacks.filter((lack) => lack !== false),
       threads: [thread],
       summedCalls,
@@ -87,6 +91,7 @@ export class ConversationReader {
       if (answered.has(response.id ?? null)) return;
       if (response.id) answered.add(response.id);
       this.builder.head.model = asText(response.model) ?? this.builder.head.model;
+      this.noteWindow(this.builder.head.model, asObject(asObject(value.llm_metrics).accumulated_token_usage));
       const usage = this.usage.openai(asObject(response.usage), line);
       this.builder.addCall({ id: asText(response.id), usage, time: timeOf(value.timestamp), line });
       this.add(chatMessage({ ...asObject(valueAt(response, ['choices', 0, 'message'])), role: 'assistant' }), event);
@@ -124,7 +129,7 @@ export class ConversationReader {
     if (value.kind === 'SystemPromptEvent')
       this.builder.setPreamble(
         {
-          tools: asList(value.tools).map(toChatTool),
+          tools: asList(value.tools).map(readTool),
           system: joinTexts([value.system_prompt, value.dynamic_context ?? []].flat()),
         },
         line,
@@ -221,9 +226,15 @@ export class ConversationReader {
           time,
           usage: this.readUsage(figures),
         };
+        this.noteWindow(call.model, figures);
         if (isBilled(call.usage)) this.billed.set(id === undefined || this.billed.has(id) ? call : id, call);
       }
     }
+  }
+
+  private noteWindow(model: string | undefined, figures: JsonObject): void {
+    const window = tokenCount(figures.context_window);
+    if (window) this.windows.set(model, window);
   }
 
   /** A sum does not say how many calls it holds. The first is the agent's, and has one for each reply. */
@@ -234,12 +245,11 @@ export class ConversationReader {
 
   /** The input includes the cache, except from agents that OpenHands only hosts. */
   private readUsage({ prompt_tokens, cache_read_tokens, cache_write_tokens, completion_tokens }: JsonObject): Usage {
-    const usage = this.usage.of(
+    return this.usage.of(
       { input: prompt_tokens, cacheRead: cache_read_tokens, cacheWrite: cache_write_tokens, output: completion_tokens },
       1,
+      { mayHoldCache: true },
     );
-    const cached = usage.cacheRead + usage.cacheWrite;
-    return usage.input >= cached ? { ...usage, input: usage.input - cached, prompt: usage.input } : usage;
   }
 }
 
@@ -247,9 +257,10 @@ function responseId({ llm_response_id, id }: JsonObject): unknown {
   return llm_response_id ?? id;
 }
 
-function toChatTool(tool: unknown): unknown {
+/** Its parameters are left out, since the log holds the name of a type in their place. */
+function readTool(tool: unknown): unknown {
   const { title, name, description, function: ready } = asObject(tool);
-  return ready ? tool : { type: 'function', function: { name: title ?? name, description } };
+  return ready ? tool : toChatTool({ name: title ?? name, description });
 }
 
 function describeRecall({ repo_instructions, microagent_knowledge }: JsonObject): string[] {

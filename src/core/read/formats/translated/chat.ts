@@ -166,3 +166,8 @@ export class ChatBuilder extends ThreadBuilder {
     }
   }
 }
+
+export function toChatTool(tool: unknown): JsonObject {
+  const { name, description, parameters } = asObject(tool);
+  return { type: 'function', function: { name, description, parameters } };
+}

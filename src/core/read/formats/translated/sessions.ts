@@ -2,6 +2,7 @@
 import { sumBy } from '../../../base/common/numbers';
 import type { JsonRecord } from '../../../base/json/records';
 import type { JsonObject } from '../../../base/json/value';
+import { findRoot } from '../../../model/transcript/sessions';
 import type { SessionInfo, Thread } from '../../../model/transcript/transcript';
 import type { RecordFormat } from '../../reader/format';
 import type { IndexedFile, ReaderContext } from '../../reader/reader';
@@ -18,9 +19,7 @@ export function joinSessions(files: readonly [IndexedSession, ...IndexedSession[
   const starters = new Map(files.flatMap(({ startedSessions = [] }) => [...startedSessions]));
   const families = new Map<IndexedFile, IndexedFile[]>();
   for (const file of files) {
-    const chain = new Set([file]);
-    let root = file;
-    for (const link of chain) chain.add((root = byId.get(link.parentSessionId ?? '') ?? link));
+    const root = findRoot(file, ({ parentSessionId = '' }) => byId.get(parentSessionId));
     const family = families.get(root) ?? [];
     families.set(root, family);
     family[file === root ? 'unshift' : 'push'](file);
@@ -41,6 +40,7 @@ export function joinSessions(files: readonly [IndexedSession, ...IndexedSession[
     ...(families.size === 1 && { title: main.title, sessionId: main.sessionId }),
     format: first.format,
     lacks: first.lacks && [...new Set(files.flatMap(({ lacks = [] }) => lacks))],
+    window: files.every(({ window }) => window === first.window) ? first.window : undefined,
     folder: folders.size === 1 ? first.folder : undefined,
     threads: parts.flatMap(({ threads }) => threads) as [Thread, ...Thread[]],
     summedCalls: parts.flatMap(({ summedCalls = [] }) => summedCalls),

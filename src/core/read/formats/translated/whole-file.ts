@@ -2,8 +2,7 @@
 import { locateChildren } from '../../../base/json/locate';
 import type { JsonRecord } from '../../../base/json/records';
 import { asList, asObject, type JsonObject } from '../../../base/json/value';
-import type { RecordFormat } from '../../reader/format';
-import type { IndexedFile, Reader, ReaderContext } from '../../reader/reader';
+import type { IndexedFile, Reader } from '../../reader/reader';
 
 /** A JSON object, and the line on which it starts. */
 export type Placed = Pick<JsonRecord, 'value' | 'line'>;
@@ -32,31 +31,4 @@ export function itemsOf(record: JsonRecord, key: string): Placed[] {
   const list = items.length > 0 ? locateChildren(record).get(key) : undefined;
   const places = list && locateChildren(list);
   return items.map((item, index) => ({ value: asObject(item), line: places?.get(index)?.line ?? record.line }));
-}
-
-/** The two functions of a format whose file is one document. Of several, the first is read. */
-export function oneDocument(
-  recognises: (value: JsonObject) => boolean,
-  read: (document: JsonRecord, context: ReaderContext) => IndexedFile,
-): Pick<RecordFormat, 'recognises' | 'create'> {
-  const create = (context: ReaderContext): Reader => {
-    let contents: IndexedFile | undefined;
-    let failure: unknown;
-    return {
-      push(record) {
-        if (contents || failure || !recognises(record.value))
-          return context.warnings.add('not-a-message', "skipped an object outside the file's first session", record.line);
-        try {
-          contents = read(record, context);
-        } catch (error) {
-          failure = error;
-        }
-      },
-      contents() {
-        if (!contents) throw failure;
-        return contents;
-      },
-    };
-  };
-  return { recognises, create };
 }

@@ -8,7 +8,7 @@ import { describeUnseenChanges } from '../../../../core/run/changes/words';
 import { checkSize, compareTexts, type TextComparison } from '../texts';
 
 export interface ListedFile extends Omit<ChangedFile, 'edits'> {
-  edits: Pick<LoggedEdit, 'file' | 'line' | 'thread' | 'tool' | 'action' | 'added' | 'removed'>[];
+  edits: Pick<LoggedEdit, 'subagentFile' | 'line' | 'thread' | 'tool' | 'action' | 'added' | 'removed'>[];
   /** Why there is no combined diff. */
   reason?: string;
 }
@@ -29,8 +29,8 @@ function getFiles(run: Run): ChangedFile[] {
 export function listChangedFiles(run: Run): ListedFiles {
   const files = getFiles(run).map((changed) => ({
     ...changed,
-    edits: changed.edits.map(({ file, line, thread, tool, action, added, removed }) => ({
-      file,
+    edits: changed.edits.map(({ subagentFile, line, thread, tool, action, added, removed }) => ({
+      subagentFile,
       line,
       thread,
       tool,

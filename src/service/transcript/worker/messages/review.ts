@@ -117,7 +117,7 @@ export function locateMoment(
 ): Spot | undefined {
   const found = getMoments(run).find(
     ({ moment }) =>
-      !moment.file && moment.thread === sought.thread && moment.line === sought.line && moment.message === sought.message,
+      !moment.subagentFile && moment.thread === sought.thread && moment.line === sought.line && moment.message === sought.message,
   );
   return found && locatePart(analysis, shown, found.match.at, found.match.from);
 }

@@ -1,5 +1,6 @@
 // The prompt and the reply of a model call, from a span's attributes in each of the conventions that are in use.
 import { asList, asObject, asText, isObject, type JsonObject, textOf, tryParse } from '../../../../base/json/value';
+import { toChatTool } from '../../translated/chat';
 
 interface Convention {
   /** A request body without its model. Nothing if the span does not hold the prompt in this convention. */
@@ -48,10 +49,7 @@ const toolCall = (id: unknown, name: unknown, input: unknown): JsonObject => ({
 
 function toolDefinition(tool: JsonObject): JsonObject {
   const { name, description, parameters, input_schema, inputSchema } = asObject(tool.function ?? tool);
-  return {
-    type: 'function',
-    function: { name, description, parameters: parsed(parameters ?? input_schema ?? inputSchema) ?? undefined },
-  };
+  return toChatTool({ name, description, parameters: parsed(parameters ?? input_schema ?? inputSchema) ?? undefined });
 }
 
 function chatBody(messages: unknown[], tools: JsonObject[]): JsonObject | undefined {
