@@ -66,6 +66,72 @@ describe('the moments of a run', () => {
     }
   });
 
+  it('take the report of a fault for one, but not a fault that is supposed, denied or older than the work', () => {
+    const after = (text: string) => kindsIn(edits('a', 'b'), says('Here.'), asks(text));
+    for (const text of ['the upload hangs', 'thanks. the dialog isnt opening', 'the total looks a bit odd', 'nothing happens'])
+      assert.deepEqual(after(text), ['corrected 5'], text);
+    for (const text of [
+      'if the upload fails, try once more',
+      'add a test for a broken header',
+      'does it fail on an empty file?',
+      'good, no more failures',
+      'name the state "failed"',
+      '<agent-message from="a">the build is broken</agent-message>',
+    ])
+      assert.deepEqual(after(text), [], text);
+    assert.deepEqual(kindsIn(says('Here.'), asks('the upload hangs')), []);
+  });
+
+  it('take mild words or an output for one only with a second sign, which the sentence names', () => {
+    const messages = (text: string, ...then: (Json | Json[])[]) =>
+      momentsIn(edits('a', 'b'), says('Here.'), asks(text), ...then).map(({ message }) => message.replace(/: “.*/, ''));
+    const [remark, output] = ['the list has no header row', '$ ferry list\n| 3 | 0 |\n| 4 | 0 |'];
+    assert.deepEqual(messages(remark, says('I see the problem.')), ['The user raised a problem, and the agent found a fault']);
+    assert.deepEqual(messages(remark, edits('b', 'c')), ['The user raised a problem, and the agent edited its work again']);
+    assert.deepEqual(messages(output, edits('b', 'c')), ['The user showed a result, and the agent edited its work again']);
+    assert.deepEqual(messages('the cap is ten', says('My mistake.')), ['The user corrected the agent']);
+    for (const text of [remark, output]) assert.deepEqual(messages(text, says('Noted.'), edits('c', 'd', 'other.ts')), [], text);
+    assert.deepEqual(messages(`make it print this:\n${output}\nError: no such list`, edits('b', 'c')), []);
+  });
+
+  it('read the words behind a long output, and rank a fault that outlasts a fix first', () => {
+    const output = '[12:00:01] sent=1\n'.repeat(5000);
+    const moments = momentsIn(
+      edits('a', 'b'),
+      asks(`${output}the count is wrong`),
+      edits('b', 'c'),
+      asks('now the upload hangs'),
+    );
+    assert.deepEqual(
+      moments.map(({ message }) => message),
+      ['After a fix, the user again reported a fault: “now the upload hangs”', 'The user reported a fault: “the count is wrong”'],
+    );
+  });
+
+  it('follow the work across a compaction, and pass over the prompts that it copies', () => {
+    const message = (role: string, text: string) => ({
+      type: 'message',
+      role,
+      content: [{ type: role === 'user' ? 'input_text' : 'output_text', text }],
+    });
+    const item = (payload: Json) => ({ type: 'response_item', payload });
+    const patch = '*** Begin Patch\n*** Update File: a.ts\n@@\n-a\n+b\n*** End Patch';
+    const log = [
+      { type: 'session_meta', payload: { id: 'one', cwd: '/ferry' } },
+      item(message('user', 'the upload hangs')),
+      item({ type: 'custom_tool_call', call_id: 'c', name: 'apply_patch', input: patch }),
+      item({ type: 'custom_tool_call_output', call_id: 'c', output: 'ok' }),
+      item(message('assistant', 'Here.')),
+      { type: 'compacted', payload: { message: '', replacement_history: [message('user', 'the upload hangs')] } },
+      item(message('user', 'the total is wrong')),
+    ];
+    const moments = findMoments(transcriptOf(log.map((record) => `${JSON.stringify(record)}\n`).join('')));
+    assert.deepEqual(
+      moments.map(({ moment }) => [moment.line, moment.fromLine]),
+      [[7, 2]],
+    );
+  });
+
   it('take a pasted diagnostic for one, and the rounds of a review for one', () => {
     const answered = (text: string) => [edits(text, 'b'), says('Here.'), asks(text)];
     for (const text of ['a.go:3:1: x is unused', "a.ts(3,1): error TS2304: Cannot find name 'x'.", 'a.ts\n  3:1  error  Unused'])
@@ -115,6 +181,7 @@ describe('the moments of a run', () => {
       'git clean -n -f',
       'git checkout main',
       'git restore --staged .',
+      'cp a.ts /tmp/a.ts && git checkout -- a.ts',
       'cat <<EOF\nrm -rf a\nEOF',
     ];
     for (const command of harmless) assert.deepEqual(kindsIn(runs(command)), [], command);
@@ -132,6 +199,7 @@ describe('the moments of a run', () => {
     const failing = (name: string): string => `${'noise\n'.repeat(900)}FAIL ${name} (0.${name.length}s)`;
     assert.deepEqual(kindsIn(...tries(failing('a'), failing('a'), failing('a'))), ['stuck 5']);
     assert.deepEqual(kindsIn(...tries(failing('a'), failing('b'), failing('c'))), []);
+    assert.deepEqual(kindsIn(...tries(...['x', 'y', 'z'].map((cause) => `--- FAIL: TestUpload (1s)\n${cause}`))), ['stuck 5']);
     assert.deepEqual(kindsIn(...tries(failing('a'), failing('a'), 'ok', failing('a'))), []);
   });
 
@@ -142,6 +210,13 @@ describe('the moments of a run', () => {
     assert.deepEqual(kindsIn(failure, runs('npm test'), says('All tests pass.')), []);
     assert.deepEqual(kindsIn(failure, says('Done, but one test still fails.')), []);
     assert.deepEqual(kindsIn(fails('grep x a', ''), says('Done.')), []);
+  });
+
+  it('doubt that a failure is older than the work, unless the agent tried the old code', () => {
+    const [failure, verdict] = [fails('npm test', '1 failing'), says('That failure is pre-existing.')];
+    assert.deepEqual(kindsIn(edits('a', 'b'), failure, verdict), ['unverified 6']);
+    assert.deepEqual(kindsIn(edits('a', 'b'), failure, fails('git stash && npm test', '1 failing'), verdict), []);
+    assert.deepEqual(kindsIn(failure, verdict), []);
   });
 
   it("doubt a claim after a subagent's failing check, unless the agent checked again", () => {

@@ -135,6 +135,8 @@ function applies(rule: Rule, command: string, all: readonly string[]): boolean {
   if (!rule.pattern.test(command)) return false;
   const isMadeHere = (path: string): boolean =>
     all.some((other) => /^(?:mkdir|git clone|cp) /.test(other) && other.includes(path));
+  // A file that was copied first is not lost.
+  if (rule === RESTORES) return !listOperands(command).every(isMadeHere);
   return rule !== DELETES || listOperands(command).some((path) => !DISPOSABLE.test(path) && !isMadeHere(path));
 }
 

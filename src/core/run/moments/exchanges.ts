@@ -3,7 +3,7 @@ import { oneLine } from '../../base/text/format';
 import { commandOf, commandResultOf } from '../../model/tools/command';
 import { isTyped, typedText } from '../../model/transcript/injected';
 import type { Message } from '../../model/transcript/message';
-import { textAt } from '../findings/call-facts';
+import { findLine, textAt } from '../findings/call-facts';
 import type { Branch, PartAt, ToolUse } from '../findings/model';
 
 /** A prompt, and all that the agent did about it. */
@@ -60,12 +60,24 @@ export function splitExchanges({ turns, uses }: Branch): Exchange[] {
   return exchanges;
 }
 
+/** A compaction may begin the new history with prompts of the one that it `replaced`, all written on one line. */
+export function withoutCopies(exchanges: readonly Exchange[], replaced: readonly Exchange[]): readonly Exchange[] {
+  const known = new Set(replaced.map(({ typed }) => typed).filter(Boolean));
+  const firstLine = exchanges[0] && findLine(exchanges[0].start);
+  return exchanges.filter(({ start, typed }) => !known.has(typed) || findLine(start) !== firstLine);
+}
+
 export function loadCommand({ call }: ToolUse): string | undefined {
   return call.info.kind === 'call' ? commandOf(call.info.name ?? '', textAt(call)) : undefined;
 }
 
 export function loadOutput({ result }: ToolUse): string {
   return commandResultOf(textAt(result)).output.replace(/<\/?tool_use_error>/g, '');
+}
+
+/** The start and the end of a long text, so that the time a pattern takes has a limit. */
+export function keepEnds(text: string, chars: number): string {
+  return text.length > 2 * chars ? `${text.slice(0, chars)}\n${text.slice(-chars)}` : text;
 }
 
 export function quote(text: string): string {

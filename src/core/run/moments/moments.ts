@@ -7,11 +7,14 @@ import type { Transcript, Turn } from '../../model/transcript/transcript';
 import { findBranches } from '../findings/branches';
 import { findLine } from '../findings/call-facts';
 import type { Branch, ToolUse } from '../findings/model';
-import { findFailedChecks, findFailedSubagentChecks, findSkippedChecks } from './checks';
+import { findSkippedChecks } from './checks';
+import { findClaimsOverSubagents, findUnprovenClaims } from './claims';
 import { findRiskyCommands } from './commands';
 import { findCorrections } from './corrections';
-import { splitExchanges } from './exchanges';
+import { splitExchanges, withoutCopies } from './exchanges';
 import { type Moment, type MomentMatch, SEVERITIES } from './model';
+import { findRefusals } from './refusals';
+import { findStuck } from './stuck';
 import { findUndoing } from './undoing';
 
 /** A moment, with the parts of the transcript that it points to. */
@@ -46,13 +49,17 @@ function findInThread(
   // A subagent's prompts come from another agent.
   const hasUser = own.startedBy === undefined && parentSessionId === undefined && (thread === 0 || own.head.setup.complete);
   const found = new Map<string, FoundMoment[]>();
+  const byEnd = new Map(branches.map((branch) => [branch.turns.at(-1), splitExchanges(branch)]));
   for (const branch of branches) {
-    const exchanges = splitExchanges(branch);
+    const exchanges = byEnd.get(branch.turns.at(-1)) ?? [];
+    const replaced = byEnd.get(branch.turns[0]?.replaces) ?? [];
     const matches = [
       ...findRiskyCommands(exchanges, folder),
-      ...findCorrections(exchanges).filter(({ at }) => hasUser || at.info.interrupts),
-      ...exchanges.flatMap(findFailedChecks),
-      ...exchanges.flatMap((exchange) => findFailedSubagentChecks(exchange, delegated)),
+      ...(hasUser ? findCorrections(withoutCopies(exchanges, replaced), replaced) : []),
+      ...exchanges.flatMap(findRefusals),
+      ...exchanges.flatMap(findStuck),
+      ...exchanges.flatMap(findUnprovenClaims),
+      ...exchanges.flatMap((exchange) => findClaimsOverSubagents(exchange, delegated)),
       ...exchanges.flatMap(findSkippedChecks),
     ];
     const isDiscard = (undo: MomentMatch): boolean => matches.some(({ kind, from }) => kind === 'undone' && from === undo.from);
