@@ -207,6 +207,8 @@ describe('the moments of a run', () => {
     const failure = fails('npm test', '1 failing');
     assert.deepEqual(kindsIn(failure, edits('a', 'b'), says('Done. All tests pass.')), ['unverified 6']);
     assert.deepEqual(kindsIn(failure, says('I successfully implemented it.')), ['unverified 4']);
+    assert.deepEqual(kindsIn(failure, says('It now waits after each failure. All tests pass.')), ['unverified 4']);
+    assert.deepEqual(kindsIn(failure, says('Done. One test fails on Windows.')), []);
     assert.deepEqual(kindsIn(failure, runs('npm test'), says('All tests pass.')), []);
     assert.deepEqual(kindsIn(failure, says('Done, but one test still fails.')), []);
     assert.deepEqual(kindsIn(fails('grep x a', ''), says('Done.')), []);

@@ -9,7 +9,10 @@ import { describeFailure, isPoll, mayHaveFailed, readTries, type Try } from './t
 const CLAIMS_SUCCESS =
   /\b(?:tests?|checks?|build|lint|suite|everything|ci)(?: (?:are|is|now|all|still))* (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)|work(?:s|ing))\b|\ball green\b|\bfully (?:functional|working)\b|\bsuccessfully (?:implemented|created|completed|fixed)\b|\b(?:is|are) (?:now )?(?:fixed|working|resolved)\b|\b(?:now works|works now)\b|^\W{0,8}(?:all )?(?:done|fixed)\b/im;
 const ADMITS_FAILURE =
-  /(?<!\b(?:no|0|zero|without) )\b(?:fail(?:s|ed|ing|ures?)?|pre-?existing|unrelated|flaky|remaining|except|blocked|sandbox|warnings?|unable|could(?: not|n['’]t)|can(?:not|['’]t)|(?:not|n['’]t) (?:yet |been )?(?:pass|run|work))\b/i;
+  /\b(?:pre-?existing|unrelated|flaky|blocked|sandbox|unable|still fail\w*|could(?: not|n['’]t)|I can(?:not|['’]t)|(?:not|n['’]t) (?:yet |been )?(?:pass|run|work))\b/i;
+/** Code that is described also "fails" and "warns", so these admit something only where a check is spoken of. */
+const RESERVATION = /(?<!\b(?:no|0|zero|without) )\b(?:fail(?:s|ed|ing|ures?)?|remain(?:s|ing)?|except|warnings?)\b/i;
+const NAMES_CHECK = /test|\b(?:specs?|checks?|build|lint\w*|suite|ci|errors?|issues?|\d+)\b/i;
 const DISMISSES = /\bpre-?existing\b|\b(?:unrelated|not related) to (?:my|our|th\w+) (?:change|work|edit|fix)/i;
 /** How one sees whether a check failed before. */
 const RUNS_OLD_CODE = /\bgit (?:-C \S+ )?(?:stash|worktree add|checkout|switch)\b/;
@@ -73,7 +76,9 @@ function findClaim({ replies, endsInReply }: Exchange): Evidence | undefined {
   const claimed = text.search(CLAIMS_SUCCESS);
   if (!at || claimed < 0) return undefined;
   // "The failing test is fixed" admits nothing.
-  const admits = ADMITS_FAILURE.test(text.replace(/\b(?:the|previously|was|were) failing\b/gi, ''));
+  const rest = text.replace(/\b(?:the|previously|was|were) failing\b/gi, '');
+  const admits =
+    ADMITS_FAILURE.test(rest) || rest.split(/[.!?]\s|\n/).some((each) => RESERVATION.test(each) && NAMES_CHECK.test(each));
   return admits
     ? undefined
     : { at, label: 'The claim', text: /\w/.test(text.charAt(claimed)) ? sentenceAt(text, claimed) : text.slice(claimed) };
