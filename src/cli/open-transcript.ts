@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
-import { nameFile, type Warning } from '../core/base/common/errors';
+import { getHeapStatistics } from 'node:v8';
+import { InputError, nameFile, type Warning } from '../core/base/common/errors';
 import { openIndexer } from '../io/open-indexer';
 import { formatBytes } from '../core/base/text/format';
 import type { Transcript } from '../core/model/transcript/transcript';
 import { displayName } from '../io/file-errors';
 import { openInput } from '../io/input';
 import { neighboursOf } from '../io/neighbours';
-import { checkHeap } from './heap';
 import { progressLine } from './progress-line';
 import { tuneForFile } from './v8-flags';
 import type { ByteSource } from '../core/base/bytes/bytes';
@@ -17,6 +17,10 @@ import type { Host } from '../core/read/reader/reader';
 
 /** To ask for the heap's size is slow, and this much of a file cannot fill what `checkHeap` leaves free. */
 const PROGRESS_BYTES = 1 << 19;
+/** V8's limit includes this much for new objects, where an index cannot stay. */
+const YOUNG_BYTES = 48 << 20;
+/** The commands need room to work on the index. */
+const MOST_SHARE = 0.75;
 
 export interface OpenFile {
   source: ByteSource;
@@ -55,6 +59,15 @@ export async function withTranscript<T>(
     input.close();
     subagents.close();
   }
+}
+
+/** At the limit itself, Node aborts with a dump that names no file. */
+function checkHeap(): void {
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  if (used <= MOST_SHARE * (limit - YOUNG_BYTES)) return;
+  throw new InputError(
+    `its index needs more than Node's heap of ${formatBytes(limit - YOUNG_BYTES)}; raise that with NODE_OPTIONS=--max-old-space-size=<megabytes>`,
+  );
 }
 
 /** What could not be read of the subagents' files. A warning's `line` is one of the session's own file, so theirs are in the text. */

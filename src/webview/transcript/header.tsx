@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
 import { formatCount, formatDuration, plural } from '../../core/base/text/format';
 import type { Expiry } from '../../core/run/cost/expiry';
 import { type Ready, tell } from './connection';
-import { useSecondsUntil } from './parts/use-seconds-until';
 
 export function Header({ state: { name, view, status } }: { state: Ready }): JSX.Element {
   return (
@@ -43,4 +43,15 @@ function Warmth({ expiry }: { expiry: Expiry }): JSX.Element | null {
       </span>
     </>
   );
+}
+
+/** Counts down to 0. */
+function useSecondsUntil(time: number): number {
+  const [, setTick] = useState(0);
+  const left = Math.max(0, (time - Date.now()) / 1000);
+  useEffect(() => {
+    const timer = left > 0 ? setTimeout(() => setTick(Date.now()), 1000) : undefined;
+    return () => clearTimeout(timer);
+  });
+  return left;
 }

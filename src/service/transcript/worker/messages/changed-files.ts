@@ -2,13 +2,19 @@
 import { InputError } from '../../../../core/base/common/errors';
 import { textWithout } from '../../../../core/model/tools/file-edit';
 import type { Run } from '../../../../core/model/conversations/run';
-import { type ChangedFile, findChangedFiles, type LoggedEdit } from '../../../../core/run/changes/changes';
+import {
+  type ChangedFile,
+  describeChanges,
+  type FileChanges,
+  findChangedFiles,
+  type LoggedEdit,
+} from '../../../../core/run/changes/changes';
 import { combineEdits } from '../../../../core/run/changes/combine';
 import { describeUnseenChanges } from '../../../../core/run/changes/words';
 import { checkSize, compareTexts, type TextComparison } from '../texts';
 
 export interface ListedFile extends Omit<ChangedFile, 'edits'> {
-  edits: Pick<LoggedEdit, 'subagentFile' | 'line' | 'thread' | 'tool' | 'action' | 'added' | 'removed'>[];
+  edits: Omit<FileChanges['edits'][number], 'lines'>[];
   /** Why there is no combined diff. */
   reason?: string;
 }
@@ -27,19 +33,13 @@ function getFiles(run: Run): ChangedFile[] {
 }
 
 export function listChangedFiles(run: Run): ListedFiles {
-  const files = getFiles(run).map((changed) => ({
-    ...changed,
-    edits: changed.edits.map(({ subagentFile, line, thread, tool, action, added, removed }) => ({
-      subagentFile,
-      line,
-      thread,
-      tool,
-      action,
-      added,
-      removed,
-    })),
-    reason: combineEdits(changed.edits).reason,
-  }));
+  const files = getFiles(run)
+    .map(describeChanges)
+    .map(({ edits, combined, ...file }) => ({
+      ...file,
+      edits: edits.map(({ lines, ...edit }) => edit),
+      reason: combined.reason,
+    }));
   return { files, unseen: describeUnseenChanges(run) };
 }
 
