@@ -1,5 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
+import { writeDeclarations } from './lib/declarations.mjs';
 import { installDependencies } from './lib/dependencies.mjs';
 import { licenceNotices } from './lib/notices.mjs';
 import { ROOT } from './lib/paths.mjs';
@@ -99,8 +100,5 @@ const bundles = await Promise.all([
 ]);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundles.map(({ metafile }) => metafile)));
 
-// The compiler takes most of a build's time, and only the library's users need what it writes.
-if (!values['no-types']) {
-  const { writeDeclarations } = await import('./lib/declarations.mjs');
-  writeDeclarations(Object.values(LIBRARY), 'dist/types');
-}
+// Only the library's users need these.
+if (!values['no-types']) await writeDeclarations(Object.values(LIBRARY), 'dist/types');

@@ -2,15 +2,18 @@ import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { parseArgs } from 'node:util';
+import { findCodeServer } from './lib/code-server-install.mjs';
 import { installDependencies } from './lib/dependencies.mjs';
 import { pathFromEnvironment, ROOT } from './lib/paths.mjs';
-import { prepareFor, runJob } from './lib/test-jobs.mjs';
+import { buildFor, runJob } from './lib/test-jobs.mjs';
 
 /** Slowest first, so that no core waits at the end. */
-const USUAL = ['browser', 'lint', 'package', 'unit', 'editor', 'types'];
+const USUAL = ['browser', 'editor', 'lint', 'package', 'unit', 'types'];
 /** `clients` installs and runs real agents, so it has to be asked for. */
 const SUITES = [...USUAL, 'clients'];
 const OWN_FOLDER = ['editor', 'browser', 'package', 'clients'];
+/** These mostly wait for an editor, and take longest. So they need no lane, and the other jobs give way to them. */
+const IN_EDITOR = ['browser', 'editor'];
 const LANES = Math.min(4, availableParallelism());
 const USAGE = `Usage: npm test -- [SUITE | FILE | FOLDER]... [--grep PATTERN] [--skip SUITE]\nSuites: ${SUITES.join(', ')}`;
 
@@ -20,14 +23,7 @@ try {
   // Absolute, since the editor's tests run in another folder.
   const corpus = pathFromEnvironment('TRANSCRIPT_LENS_CORPUS');
   if (corpus) process.env.TRANSCRIPT_LENS_CORPUS = corpus;
-  await installDependencies();
-  await prepareFor(suites.map(({ name }) => name));
-  const jobs = suites.flatMap((suite) => (suite.name === 'unit' && !grep ? split(suite) : [suite]));
-  const waiting = jobs.values();
-  const lane = async () => {
-    for (const job of waiting) results.push(await runJob(job, { grep, alone: jobs.length === 1 }));
-  };
-  await Promise.all(Array.from({ length: LANES }, lane));
+  await runAll(suites, grep);
 } catch (error) {
   results.push({ failed: 1, problem: `setup: ${error.message}` });
 }
@@ -36,6 +32,32 @@ console.log(['', ...results.flatMap(({ problem }) => problem ?? [])].join('\n'))
 if (total('skipped')) console.log(`${total('skipped')} skipped`);
 console.log(`${total('passed')} passed, ${total('failed')} failed`);
 process.exitCode = total('failed') ? 1 : 0;
+
+/** Each job starts as soon as what it needs is there. */
+async function runAll(suites, grep) {
+  const names = suites.map(({ name }) => name);
+  const isReady = (work) =>
+    work.then(
+      () => true,
+      (error) => void results.push({ failed: 1, problem: `setup: ${error.message}` }),
+    );
+  const codeServer = !names.includes('browser') || isReady(findCodeServer());
+  if (!(await isReady(installDependencies()))) return codeServer;
+  const built = isReady(buildFor(names));
+
+  const jobs = suites.flatMap((suite) => (suite.name === 'unit' && !grep ? split(suite) : [suite]));
+  const inEditor = jobs.filter(({ name }) => IN_EDITOR.includes(name));
+  const lane = async (waiting) => {
+    for (const job of waiting) {
+      const needsEditor = inEditor.includes(job);
+      if (needsEditor && !(await codeServer)) continue;
+      if ((needsEditor || job.name === 'package') && !(await built)) continue;
+      results.push(await runJob(job, { grep, alone: jobs.length === 1, yields: !needsEditor && inEditor.length > 0 }));
+    }
+  };
+  const others = jobs.filter((job) => !inEditor.includes(job)).values();
+  await Promise.all([lane(inEditor), ...Array.from({ length: LANES }, () => lane(others))]);
+}
 
 function select(args) {
   const options = { grep: { type: 'string' }, skip: { type: 'string', multiple: true, default: [] } };
@@ -60,8 +82,8 @@ function select(args) {
   return { suites: suites.filter(wanted), grep: values.grep };
 }
 
-/** Twice as many parts as lanes, since they differ in length. A few files are not worth a second process. */
+/** One part for each lane, since each process loads and warms up the same code. A few files are not worth a second one. */
 function split({ name, files }) {
-  const count = Math.min(2 * LANES, Math.ceil(files.length / 10) || 1);
+  const count = Math.min(LANES, Math.ceil(files.length / 10) || 1);
   return Array.from({ length: count }, (_none, part) => ({ name, files: files.filter((_file, at) => at % count === part) }));
 }

@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import ts from 'typescript';
 import manifest from '../package.json';
 import * as library from '../src';
-import 'tsx/esm';
 import { COMMANDS } from '../src/cli/commands';
 import { run } from '../src/cli/run';
 import { SelectionStore } from '../src/service/transcript/host/selection-store';

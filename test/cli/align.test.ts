@@ -3,8 +3,6 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-// The commands are loaded with import(), which needs the ES module hooks too.
-import 'tsx/esm';
 import { run } from '../../src/cli/run';
 import { letters, say } from '../core/alignment/support';
 

@@ -1,7 +1,6 @@
 // Small invented inputs, each of a kind of fault from a public bug report or a provider's docs. The answers are model-labelled.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import 'tsx/esm';
 import { run } from '../../src/cli/run';
 import cases from '../fixtures/cases/CASES.json';
 import { home } from '../support/home';

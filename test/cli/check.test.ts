@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import 'tsx/esm';
 import { type Printed, run } from '../../src/cli/run';
 import { body, type Json, MARK, toolLoop } from '../support/histories';
 import { jsonLines, logged } from '../support/sessions';

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import 'tsx/esm';
 import { run } from '../../src/cli/run';
 import type { SpendingReport } from '../../src/core/spending/report';
 import { SessionList } from '../../src/io/sessions';

@@ -3,10 +3,10 @@ import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { buildSync } from 'esbuild';
 import { run } from '../../src/cli/run';
 import { workerHeapMb } from '../../src/io/worker-client';
 import { scratchFolder } from '../io/support';
+import { bundleCommand } from '../support/command';
 import { example } from '../support/histories';
 import { Session } from '../support/sessions';
 
@@ -16,15 +16,11 @@ const HELLO = '{"role":"user","content":"Hello"}\n';
 
 describe('the command line under faults', () => {
   const at = scratchFolder();
-  // A bundle, so that no loader shares the process's limits.
-  const bundle = join(__dirname, '../../.cache/faults-cli.cjs');
-  const entryPoints = [join(__dirname, '../../src/cli/main.ts')];
-  before(() => void buildSync({ entryPoints, outfile: bundle, bundle: true, platform: 'node', mainFields: ['module', 'main'] }));
   const inShell = (script: string): SpawnSyncReturns<string> =>
     spawnSync('sh', ['-c', script], {
       cwd: at(),
       encoding: 'utf8',
-      env: { ...process.env, NODE: process.execPath, CLI: bundle, SESSION, PLAN },
+      env: { ...process.env, NODE: process.execPath, CLI: bundleCommand(), SESSION, PLAN },
     });
   const onLinux = process.platform === 'linux' && existsSync('/dev/full') ? it : it.skip;
 
@@ -35,8 +31,8 @@ describe('the command line under faults', () => {
     const { status, stderr } = await run(['apply', log, '--plan', '[]', '--out', out], '', async (text) => {
       if (!existsSync(out)) early += text;
     });
-    assert.match(early, /^warning: .*an export holds all their text: about [\d,]+ tokens/);
-    assert.deepEqual([status, existsSync(out), stderr.includes('an export')], [0, true, false]);
+    assert.match(early, /^warning: .*An export holds all the messages' text: about [\d,]+ tokens/);
+    assert.deepEqual([status, existsSync(out), stderr.includes('An export')], [0, true, false]);
   });
 
   onLinux('fails when standard output takes nothing, or only a part', () => {

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import 'tsx/esm';
 import { run } from '../../src/cli/run';
 import { FIXTURE_FOLDER } from '../core/formats/support';
 

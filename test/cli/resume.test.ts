@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import 'tsx/esm';
 import { run } from '../../src/cli/run';
 import { example } from '../support/histories';
 import { home } from '../support/home';

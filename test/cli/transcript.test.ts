@@ -14,6 +14,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { run } from '../../src/cli/run';
+import { bundleCommand } from '../support/command';
 import { describeCorpus } from '../support/corpus';
 import {
   assertNear,
@@ -380,8 +381,7 @@ describe('the commands on a transcript', () => {
     const piped = (path: string, ...args: string[]) => {
       const input = openSync(path, 'r');
       try {
-        const main = join(__dirname, '..', '..', 'src', 'cli', 'main.ts');
-        return spawnSync(process.execPath, ['--import', 'tsx', main, ...args], {
+        return spawnSync(process.execPath, [bundleCommand(), ...args], {
           stdio: [input, 'pipe', 'pipe'],
           encoding: 'utf8',
         });

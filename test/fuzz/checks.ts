@@ -2,8 +2,6 @@
 import { PLANNERS, planWith } from '../../src/core/plan/planners/list';
 import assert from 'node:assert/strict';
 import { isUtf8 } from 'node:buffer';
-// The tokenizer is loaded with import(), which needs the ES module hooks too.
-import 'tsx/esm';
 import type { Random } from '../../bench/random';
 import { type ByteSource, countLines, memorySource, toText } from '../../src/core/base/bytes/bytes';
 import { buildTimeline } from '../../src/core/run/cost/timeline';
@@ -81,13 +79,16 @@ function outcomeOf(result: Transcript | InputError): unknown {
   return { meaning: meaningOf(result), warnings: result.warnings.map(({ message }) => message).sort() };
 }
 
-/** Following a file through these sizes ends where reading it whole does. */
-export function checkGrowth(bytes: Uint8Array, sizes: readonly number[]): void {
-  const source: ByteSource & { size: number } = { ...memorySource(bytes) };
-  const indexer = new TranscriptIndexer(source);
-  for (source.size of sizes) attempt(() => indexer.read());
-  source.size = bytes.length;
-  assert.deepEqual(outcomeOf(attempt(() => indexer.read())), outcomeOf(attempt(() => read(bytes))), `grown through ${sizes}`);
+/** Following a file through each of these rows of sizes ends where reading it whole does. */
+export function checkGrowth(bytes: Uint8Array, ...growths: (readonly number[])[]): void {
+  const whole = outcomeOf(attempt(() => read(bytes)));
+  for (const sizes of growths) {
+    const source: ByteSource & { size: number } = { ...memorySource(bytes) };
+    const indexer = new TranscriptIndexer(source);
+    for (source.size of sizes) attempt(() => indexer.read());
+    source.size = bytes.length;
+    assert.deepEqual(outcomeOf(attempt(() => indexer.read())), whole, `grown through ${sizes}`);
+  }
 }
 
 /** All that the product does with a file. False if the file was refused. */

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import 'tsx/esm';
 import { findSessionFiles } from '../../src/io/session-files';
 import { SessionList } from '../../src/io/sessions';
 import { fixture } from '../core/formats/support';

@@ -141,6 +141,7 @@ for (const [title, makeSource] of Object.entries(SOURCES)) {
         const options = [
           '--noEmit',
           '--strict',
+          '--skipDefaultLibCheck',
           '--target',
           'es2023',
           '--module',

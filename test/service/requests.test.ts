@@ -1,4 +1,3 @@
-import 'tsx/esm';
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

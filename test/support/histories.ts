@@ -2,8 +2,6 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-// The tokenizer and the commands are loaded with import(), which needs the ES module hooks too.
-import 'tsx/esm';
 import { memorySource, toBytes } from '../../src/core/base/bytes/bytes';
 import { resultOf } from '../../src/core/plan/steps/execute';
 import type { Plan } from '../../src/core/plan/steps/step';

@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import 'tsx/esm';
 import { openAnalysis } from '../../../src/core/analysis/history-analysis';
 import { buildOverview } from '../../../src/core/analysis/overview';
 import { WarningLog } from '../../../src/core/base/common/warnings';

@@ -7,7 +7,7 @@ import { fixture, FIXTURES, jsonLines, meaningOf, read } from './support';
 
 function everySplit(text: string, step = 1): void {
   const bytes = Buffer.from(text);
-  for (let size = 0; size < bytes.length; size += step) checkGrowth(bytes, [size]);
+  checkGrowth(bytes, ...[...bytes.keys()].filter((size) => size % step === 0).map((size) => [size]));
 }
 
 describe('a growing file', () => {

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
-import 'tsx/esm';
 import { run } from '../../../src/cli/run';
 import { openAnalysis } from '../../../src/core/analysis/history-analysis';
 import { LIMITS } from '../../../src/core/base/common/limits';

@@ -1,9 +1,8 @@
 // Exports are compiled as literals of the providers' own request types.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import ts from 'typescript';
-import 'tsx/esm';
 import { type HistoryAnalysis, openAnalysis } from '../../../src/core/analysis/history-analysis';
 import { asList, isObject, type JsonObject, valueAt } from '../../../src/core/base/json/value';
 import { memorySource } from '../../../src/core/base/bytes/bytes';
@@ -50,30 +49,20 @@ function declarations(analysis: HistoryAnalysis, documents: unknown[]): string[]
   );
 }
 
-const PROBE = join(__dirname, 'probe.ts');
-const OPTIONS: ts.CompilerOptions = {
-  strict: true,
-  skipLibCheck: true,
-  types: [],
-  lib: ['lib.es2022.d.ts'],
-  module: ts.ModuleKind.Preserve,
-};
+const ROOT = join(__dirname, '../../..');
+const COMPILER = join(ROOT, 'node_modules/typescript-native/bin/tsc');
+const OPTIONS = ['--ignoreConfig', '--noEmit', '--strict', '--skipLibCheck', '--lib', 'es2022', '--module', 'preserve'];
 
 /** The declarations that do not compile, each with the compiler's reason. */
 function typeErrors(lines: readonly string[]): Map<string, string> {
-  const host = ts.createCompilerHost(OPTIONS);
-  const { readFile } = host;
-  host.readFile = (name) => (name.endsWith('/probe.ts') ? lines.map((line) => `(${line});`).join('\n') : readFile(name));
-  const program = ts.createProgram([PROBE], OPTIONS, host);
-  const probe = program.getSourceFile(PROBE) as ts.SourceFile;
-  return new Map(
-    program
-      .getSemanticDiagnostics(probe)
-      .map(({ start = 0, messageText }) => [
-        lines[probe.getLineAndCharacterOfPosition(start).line] ?? '',
-        ts.flattenDiagnosticMessageText(messageText, '\n'),
-      ]),
-  );
+  // Inside the project, where the SDKs are found.
+  mkdirSync(join(ROOT, '.cache'), { recursive: true });
+  const cwd = mkdtempSync(join(ROOT, '.cache', 'sdk-types-'));
+  writeFileSync(join(cwd, 'probe.ts'), lines.map((line) => `(${line});`).join('\n'));
+  const { stdout } = spawnSync(process.execPath, [COMPILER, ...OPTIONS, 'probe.ts'], { cwd, encoding: 'utf8' });
+  rmSync(cwd, { recursive: true });
+  const errors = stdout.trim().split(/\n(?=\S)/);
+  return new Map(errors.map((error) => [lines[Number(/^probe\.ts\((\d+)/.exec(error)?.[1]) - 1] ?? '', error]));
 }
 
 async function assertFit(paths: string[], withMarkers: boolean): Promise<void> {
@@ -86,8 +75,9 @@ async function assertFit(paths: string[], withMarkers: boolean): Promise<void> {
   // What an Excerpt once made of a shell's output shows that the compiler does look.
   const wrong = `{"type":"shell_call_output","call_id":"x","output":"x"} satisfies ${TYPES.responses?.type}`;
   const errors = typeErrors([...lines, wrong]);
-  assert.ok(errors.delete(wrong) && lines.size > 30);
+  const isLooking = errors.delete(wrong);
   assert.deepEqual([...errors], []);
+  assert.ok(isLooking && lines.size > 30);
 }
 
 describe("exports fit the providers' SDK types", () => {

@@ -1,7 +1,5 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-// The tokenizer is loaded with import(), which needs the ES module hooks too.
-import 'tsx/esm';
 import { LIMITS } from '../../../src/core/base/common/limits';
 import { measure, type Measured, type MeasureOptions } from '../../../src/core/model/tokens/measure';
 import type { Transcript } from '../../../src/core/model/transcript/transcript';
