@@ -1,4 +1,5 @@
-import { findSecrets, type Quoted } from '../core/model/secrets/find';
+import type { Quoted } from '../core/model/secrets/find';
+import { findRunSecrets } from '../core/model/secrets/run-secrets';
 import type { Secrets } from '../core/model/secrets/secrets';
 import type { Option, Outcome } from './command';
 import type { OpenFile } from './open-transcript';
@@ -10,7 +11,7 @@ export const SHOW_SECRETS: Record<string, Option> = {
 
 /** A copy of data that quotes the given messages, or else any, without the run's secrets unless they are asked for. */
 export async function masked<T>(data: T, options: Options, file: OpenFile, quoted?: Iterable<Quoted>): Promise<T> {
-  return options['show-secrets'] ? data : (await findSecrets((await file.readRun()).joined, quoted)).maskAll(data);
+  return options['show-secrets'] ? data : (await findRunSecrets(await file.readRun(), quoted)).maskAll(data);
 }
 
 /** Masks whichever of the result and the text will be printed. */

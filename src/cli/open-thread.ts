@@ -1,7 +1,7 @@
 import { type HistoryAnalysis, openAnalysis } from '../core/analysis/history-analysis';
 import { InputError } from '../core/base/common/errors';
 import { whyNoRequests } from '../core/words/lacks';
-import { findSecrets } from '../core/model/secrets/find';
+import { findRunSecrets } from '../core/model/secrets/run-secrets';
 import type { Invocation, Option, Outcome } from './command';
 import { maskOutcome } from './masking';
 import { withTranscript, listWarnings } from './open-transcript';
@@ -35,8 +35,11 @@ export async function withThread(
       const { quotes = [], warnings = [], ...rest } = work(await openAnalysis(transcript, chosen));
       const outcome = { ...rest, warnings: [...listWarnings(transcript, chosen.thread), ...warnings] };
       if (!isMasked || quotes.length + transcript.warnings.length === 0) return outcome;
-      const { joined } = await file.readRun();
-      return maskOutcome(outcome, options, await findSecrets(joined, quotes === 'excerpts' ? undefined : quotes));
+      return maskOutcome(
+        outcome,
+        options,
+        await findRunSecrets(await file.readRun(), quotes === 'excerpts' ? undefined : quotes),
+      );
     },
     { skipsHints: !isMasked },
   );

@@ -5,7 +5,7 @@ import { formatCount } from '../core/base/text/format';
 import type { LaterUse } from '../core/plan/steps/later-use';
 import type { Preview } from '../core/plan/steps/preview';
 import type { Outcome } from './command';
-import { findSecrets } from '../core/model/secrets/find';
+import { findRunSecrets } from '../core/model/secrets/run-secrets';
 import type { OpenFile } from './open-transcript';
 import type { Options } from './options';
 import { lines, paragraphs, table } from './terminal';
@@ -18,7 +18,7 @@ export async function maskPreview<T extends Preview>(preview: T, options: Option
   // Only the JSON has the summary.
   const isQuoting = (laterUse?.stranded.length ?? 0) > 0 || (options.json === true && summary !== null);
   if (!isQuoting || options['show-secrets']) return preview;
-  const secrets = await findSecrets((await file.readRun()).joined);
+  const secrets = await findRunSecrets(await file.readRun());
   // A quoted name may be a piece of a longer secret, as if it had been cut at both ends.
   const stranded = laterUse?.stranded.map((call) => ({ ...call, quote: secrets.mask(`…${call.quote}…`).slice(1, -1) })) ?? [];
   return { ...preview, ...secrets.maskAll({ laterUse: laterUse && { ...laterUse, stranded }, summary }) };

@@ -1,12 +1,14 @@
 // What a list shows of a session. The format's own reader tells it, from as little of the file as will do.
-import { InputError } from '../core/base/common/errors';
+import { InputError, nameFile } from '../core/base/common/errors';
 import { openIndexer } from './open-indexer';
 import { type ByteSource, LF, memorySource } from '../core/base/bytes/bytes';
 import type { Neighbours } from '../core/read/reader/neighbours';
 import { commonAncestor, type Transcript } from '../core/model/transcript/transcript';
 import { findSecrets } from '../core/model/secrets/find';
+import { displayName } from './file-errors';
 import { openInput } from './input';
 import { neighboursOf } from './neighbours';
+import { refuseArchive } from '../core/read/formats/refusal';
 import { resumerFor, holdsMany } from '../core/read/formats/list';
 import { findExpiry } from '../core/run/cost/expiry';
 import { isLarge } from '../core/run/cost/smaller';
@@ -34,6 +36,7 @@ export async function outlineOf(path: string, { titled = false, masked = false }
   const input = await openInput(path);
   const [{ source }, neighbours] = [input, neighboursOf(path)];
   try {
+    refuseArchive(source);
     for (const length of START_BYTES.filter((bytes) => !titled || bytes > END_BYTES)) {
       let whole = length >= source.size;
       const start = whole ? source.read(0, source.size) : wholeLines(source.read(0, length));
@@ -60,6 +63,8 @@ export async function outlineOf(path: string, { titled = false, masked = false }
       };
     }
     return { isSession: true };
+  } catch (error) {
+    throw nameFile(error, displayName(path));
   } finally {
     input.close();
   }

@@ -1,4 +1,4 @@
-// Reads the files of a session's subagents, and those of theirs.
+// Reads the files that belong to a transcript's: those of its subagents and of theirs, and its parent's.
 import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { InputError, messageOf } from '../core/base/common/errors';
@@ -11,10 +11,12 @@ import { readNamedFile } from './read-file';
 
 /** A growing session asks again and again, so a file is read again only when it has changed. */
 export class SubagentFiles {
-  private readonly known = new Map<string, { state: string; input: Input; transcript: Transcript }>();
   private last?: Run;
 
-  constructor(private readonly path: string) {}
+  constructor(
+    private readonly path: string,
+    private readonly known = new Map<string, { state: string; input: Input; transcript: Transcript }>(),
+  ) {}
 
   /** The same object for as long as no file changes. */
   async readRun(transcript: Transcript): Promise<Run> {
@@ -40,11 +42,25 @@ export class SubagentFiles {
       last.unread.join() === unread.join() &&
       last.subagents.length === subagents.length &&
       last.subagents.every((known, at) => known.transcript === subagents[at]?.transcript);
-    return isSame ? last : (this.last = joinRun(transcript, subagents, unread));
+    if (isSame) return last;
+    return (this.last = { ...joinRun(transcript, subagents, unread), readSession: () => this.readSession(transcript) });
   }
 
   close(): void {
     for (const { input } of this.known.values()) input.close();
+  }
+
+  /** A parent that cannot be read counts as absent. */
+  private async readSession(own: Transcript): Promise<Run | undefined> {
+    let root = { path: this.path, transcript: own };
+    const seen = new Set([resolve(this.path)]);
+    for (let name; (name = root.transcript.parentFile?.());) {
+      const path = join(dirname(root.path), name);
+      const transcript = seen.size < seen.add(resolve(path)).size && (await this.read(path).catch(() => undefined));
+      if (!transcript) break;
+      root = { path, transcript };
+    }
+    return root.transcript === own ? undefined : new SubagentFiles(root.path, this.known).readRun(root.transcript);
   }
 
   private async read(path: string): Promise<Transcript> {

@@ -5,7 +5,8 @@ import { literalPattern } from '../core/base/text/pattern';
 import { resolvePath, shortPath } from '../core/base/text/paths';
 import { withoutEscapes } from '../core/base/text/escapes';
 import { joinRun } from '../core/model/conversations/run';
-import { findSecrets } from '../core/model/secrets/find';
+import type { Quoted } from '../core/model/secrets/find';
+import type { Secrets } from '../core/model/secrets/secrets';
 import { loadParts, refOfPart } from '../core/model/transcript/body';
 import { type History, buildHistory } from '../core/model/transcript/history';
 import { type Message, speakerOf } from '../core/model/transcript/message';
@@ -29,7 +30,8 @@ export interface SearchOptions {
   listed?: number;
   /** How many characters of a quote stand before the match. */
   lead?: number;
-  masked?: boolean;
+  /** Without it, nothing is masked. */
+  findSecrets?: (quoted: Iterable<Quoted>) => Promise<Secrets>;
 }
 
 interface SessionMatch {
@@ -56,7 +58,7 @@ interface Finder {
 export async function searchSession(
   transcript: Transcript,
   query: SessionQuery,
-  { listed = LISTED, lead = LEAD, masked = false }: SearchOptions = {},
+  { listed = LISTED, lead = LEAD, findSecrets }: SearchOptions = {},
 ): Promise<SessionMatches> {
   const found: SessionMatches = { title: transcript.title, count: 0, matches: [] };
   const finder = typeof query === 'string' ? textFinder(query, lead) : editFinder(transcript, query);
@@ -97,7 +99,7 @@ export async function searchSession(
     }));
   }
   found.matches.sort((a, b) => a.line - b.line);
-  return masked && found.count > 0 ? (await findSecrets(transcript, quoted)).maskAll(found) : found;
+  return findSecrets && found.count > 0 ? (await findSecrets(quoted)).maskAll(found) : found;
 }
 
 /** A message that has left the live history is shown as the last request on its branch sent it, if one did. */
@@ -136,7 +138,7 @@ function editFinder(transcript: Transcript, { file, root }: Exclude<SessionQuery
   const [full, base] = [resolvePath(file), root && resolvePath(root)];
   const inProject = base && full.startsWith(`${base}/`) ? full.slice(base.length + 1) : undefined;
   const isCheckout = folder !== undefined && base !== undefined && shortPath(resolvePath(folder), 1) === shortPath(base, 1);
-  const files = findChangedFiles(joinRun(transcript)).filter(
+  const files = findChangedFiles(joinRun(transcript)).files.filter(
     ({ path }) => resolvePath(path, folder) === full || (isCheckout && path === inProject),
   );
   const quotes = new Map<Message, Quote[]>();

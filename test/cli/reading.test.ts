@@ -141,7 +141,7 @@ describe('a shared copy', () => {
     save(
       says(MARKUP),
       asks(`no, ${MARKUP}`),
-      runs(MARKUP, MARKUP),
+      runs(`git reset --hard # ${MARKUP}`, MARKUP),
       edits('a', MARKUP, '<i id="f">'),
       says(`| a |\n| - |\n| \`<img src=g>\` |`),
     );
@@ -154,7 +154,7 @@ describe('a shared copy', () => {
       [],
     );
     assert.match(page, /&lt;script&gt;alert\(1\)/);
-    assert.match(page, /href="#e2">line 3<[^]*id="e2"/);
+    assert.match(page, /href="#e3">line 4<[^]*id="e3"/);
   });
 
   it('keeps it as text in Markdown', async () => {

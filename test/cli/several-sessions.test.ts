@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { run } from '../../src/cli/run';
 import { fixture, jsonLines, recordsOf } from '../core/formats/support';
@@ -49,6 +49,41 @@ describe('a folder of logs', () => {
     );
     const codes = async (...more: string[]) => (await json('cache', path, ...more)).warnings.map(({ code }) => code);
     assert.deepEqual([await codes(), await codes('--thread', '2')], [['several-sessions'], []]);
+  });
+
+  it('shares one session of a file and no other, and lists its changes alone', async () => {
+    const session = (id: string, file: string) => ({
+      info: { id: `ses_${id}`, title: `About ${id}`, directory: `/work/${id}` },
+      messages: [
+        { info: { id: `${id}1`, role: 'user' }, parts: [{ type: 'text', text: `Mend the ${id}.` }] },
+        {
+          info: { id: `${id}2`, role: 'assistant' },
+          parts: [
+            {
+              type: 'tool',
+              callID: id,
+              tool: 'write',
+              state: { status: 'completed', input: { filePath: `/work/${id}/${file}`, content: 'x' }, output: 'ok' },
+            },
+          ],
+        },
+      ],
+    });
+    const [path, out] = [
+      write('two.jsonl', jsonLines([session('ferry', 'a.ts'), session('payroll', 'b.ts')])),
+      join(home.path, 'run.md'),
+    ];
+    await run(['share', path, '--out', out], '0');
+    assert.match(readFileSync(out, 'utf8'), /^# About ferry\n[^]*1 tool call[^]*Mend the ferry/);
+    assert.doesNotMatch(readFileSync(out, 'utf8'), /payroll|b\.ts/);
+    const paths = async (...more: string[]) => (await json('changes', path, ...more)).files.map((file) => file.path);
+    assert.deepEqual([await paths(), await paths('--thread', '1')], [['/work/ferry/a.ts', '/work/payroll/b.ts'], ['b.ts']]);
+  });
+
+  it('says of a database that it cannot read why it lists no session of it', async () => {
+    const path = write('opencode.db', 'SQLite format 3\0 and nothing more');
+    const { sessions, warnings } = await json('sessions', home.path);
+    assert.deepEqual([sessions, warnings.map(({ message }) => message.startsWith(path))], [[], [true]]);
   });
 
   it('names the logs that it could not read, and no other file', async () => {

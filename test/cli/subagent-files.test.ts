@@ -16,7 +16,8 @@ function save(main: (Json | Json[])[], own: (Json | Json[])[], timed = true): [s
     let line = 0;
     const stamp = (): string => (timed ? `"timestamp":"${new Date(1e12 + at(line++)).toISOString()}",` : '');
     const text = scriptedRun(...steps).replace(/"timestamp":"[^"]+",/g, stamp);
-    writeFileSync(path, text.replaceAll('toolu_', 'toolu_0123456789'));
+    const marks = path === paths[1] ? '"isSidechain":true,"agentId":"a",' : '';
+    writeFileSync(path, text.replaceAll('toolu_', 'toolu_0123456789').replaceAll('"sessionId"', `${marks}$&`));
   };
   mkdirSync(folder, { recursive: true });
   write(paths[0], main, (line) => 1000 * line);
@@ -74,6 +75,12 @@ describe('a session whose subagent has a file of its own', () => {
     assert.match(page, /Subagent in agent-a\.jsonl[^]*The needle/);
     for (const text of [page, (await run(['show', file], '0')).stdout, (await run(['changes', file, '--diff'], '0')).stdout])
       assert.deepEqual([text.includes(PASSWORD), text.includes('[masked]')], [false, true]);
+  });
+
+  it("masks its parent's secrets in a subagent's file, which a search of the parent includes", async () => {
+    const [file, own] = save([runs('cat .env', `DB_PASSWORD=${PASSWORD}`), delegates()], [says(`The needle is ${PASSWORD}.`)]);
+    assert.equal((await run(['search', 'needle', file], '0')).stdout, `${own}:2: assistant: The needle is [masked].\n`);
+    assert.match((await run(['show', own, '--line', '2'], '0')).stdout, /The needle is \[masked\]/);
   });
 
   it('says which file it could not read', async () => {

@@ -5,7 +5,8 @@ import { describeChanges, findChangedFiles } from '../../src/core/run/changes/ch
 import { type Json, transcriptOf } from '../support/histories';
 import { edits, scriptedRun, uses } from '../support/scripted-run';
 
-const changesIn = (...steps: Json[][]) => findChangedFiles(joinRun(transcriptOf(scriptedRun(...steps)))).map(describeChanges);
+const changesIn = (...steps: Json[][]) =>
+  findChangedFiles(joinRun(transcriptOf(scriptedRun(...steps)))).files.map(describeChanges);
 
 describe('the files that a run changed', () => {
   it('are listed once however they are named, without the edits that failed', () => {
@@ -56,5 +57,16 @@ describe('an edit of text that an earlier one replaced', () => {
   it('leaves no combined diff, since something put that text back', () => {
     const [file] = changesIn(edits('await sleep(200);', 'await sleep(900);'), edits('await sleep(200);', 'await sleep(400);'));
     assert.match(file?.combined.reason ?? '', /line 4 does not fit/);
+  });
+});
+
+describe('an edit in an unknown form', () => {
+  it('is counted, and a look at a file or a to-do list is not', () => {
+    const log = scriptedRun(
+      uses('edit', { search: 'a', replace: 'b' }),
+      uses('str_replace_editor', { command: 'view', path: 'a.ts' }),
+      uses('TodoWrite', { todos: [] }),
+    );
+    assert.deepEqual(findChangedFiles(joinRun(transcriptOf(log))), { files: [], unknownCalls: 1 });
   });
 });

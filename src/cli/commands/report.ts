@@ -25,7 +25,7 @@ export const report: Command = {
       const preview = planFor && analysis.preview(planFor(analysis), how);
       const name = basename(displayName(operands[0] ?? '-'));
       const whole = markdownReport({ name, analysis, preview, includeText: options['include-text'] === true });
-      const markdown = options['show-secrets'] ? whole : await maskReport(whole, (await file.readRun()).joined);
+      const markdown = options['show-secrets'] ? whole : await maskReport(whole, await file.readRun());
       if (out !== '-') await writeOutput(invocation, out, markdown);
       return {
         result: { markdown },

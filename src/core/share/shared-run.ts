@@ -5,9 +5,9 @@ import { sumBy } from '../base/common/numbers';
 import { withoutEscapes } from '../base/text/escapes';
 import { plural } from '../base/text/format';
 import { shortPath } from '../base/text/paths';
-import { countToolCalls, joinRun, type Run } from '../model/conversations/run';
+import { countToolCalls, joinRun, type Run, selectSession } from '../model/conversations/run';
 import { threadOf } from '../model/conversations/select';
-import { findSecrets } from '../model/secrets/find';
+import { findRunSecrets } from '../model/secrets/run-secrets';
 import { hasHomeFolder, homeMasker } from '../model/secrets/home-folders';
 import type { SecretKind } from '../model/secrets/rules';
 import { mapTexts } from '../model/secrets/secrets';
@@ -58,10 +58,10 @@ export interface SharedRun extends Content {
 }
 
 export async function buildSharedRun(options: ShareOptions): Promise<SharedRun> {
-  const { transcript, joined } = options.run;
+  const { transcript } = options.run;
   const content = mapTexts(collect(options), withoutEscapes) as Content;
   if (options.showSecrets) return { ...content, masked: null, masking: describeMasking(null, false) };
-  const secrets = await findSecrets(joined);
+  const secrets = await findRunSecrets(options.run);
   const safe = secrets.maskAll(content);
   let withHome = hasHomeFolder(transcript.folder ?? '') ? transcript.folder : undefined;
   mapTexts(safe, (text) => ((withHome ??= hasHomeFolder(text) ? text : undefined), text));
@@ -75,7 +75,7 @@ export async function buildSharedRun(options: ShareOptions): Promise<SharedRun> 
 
 function collect({ name, run: whole, analysis, spans, preview, indices }: ShareOptions): Content {
   // Selected messages are all in the session's own file.
-  const run = indices ? joinRun(whole.transcript) : whole;
+  const run = selectSession(indices ? joinRun(whole.transcript) : whole, analysis.thread);
   const { measured } = analysis;
   const { transcript, joined, unread } = run;
   const chosen = indices && new Set(indices.flatMap((index) => measured.items[index]?.message.refs ?? []));
@@ -91,11 +91,11 @@ function collect({ name, run: whole, analysis, spans, preview, indices }: ShareO
         : `Subagent in ${shortPath(file, 1)}${number > 0 ? `, thread ${number}` : ''}`,
     entries: listEntries(own, number)
       .filter((place) => place.line > copiedUpTo && isShared(place))
-      .map((place) => ({ ...loadEntry(place, transcript.folder), id: ids.set(place.info, ids.size).size - 1 })),
+      .map((place) => ({ ...loadEntry(place, joined.folder), id: ids.set(place.info, ids.size).size - 1 })),
   }));
   const requests = sumBy(joined.threads, (thread) => thread.requests.length);
   return {
-    title: (chosen ? undefined : transcript.title) ?? name,
+    title: (chosen ? undefined : joined.title) ?? name,
     facts: [
       transcript.formatLabel,
       ...(analysis.model ? [analysis.model] : []),
@@ -116,7 +116,7 @@ function collect({ name, run: whole, analysis, spans, preview, indices }: ShareO
         id: ids.get(match.at.info),
         evidence: moment.evidence.filter((_evidence, at) => !chosen || ids.has(match.evidence[at]?.at.info as PartInfo)),
       })),
-    files: findChangedFiles(run, ({ at }) => !chosen || ids.has(at.info)).map(describeChanges),
+    files: findChangedFiles(run, ({ at }) => !chosen || ids.has(at.info)).files.map(describeChanges),
     threads: threads.filter(({ entries }) => entries.length > 0),
     omissions: `Left out: images, the middle of long results, the system prompt and the client's own notes${unread.length > 0 ? `, and the files of ${plural(unread.length, 'subagent')}, which could not be read` : ''}.`,
   };

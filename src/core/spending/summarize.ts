@@ -45,6 +45,7 @@ function gapsOf({ threads, warnings, summedCalls = [] }: Transcript, prices: Pri
         ({ unmetered = [], unmeteredReplies = 0 }) => unmeteredReplies > 0 || unmetered.some(({ reason }) => reason !== 'failed'),
       ),
     'no-input': summedCalls.some(({ count, usage, cachedUnsplit }) => count > 0 && usage.prompt === 0 && !cachedUnsplit),
+    'cache-unsplit': summedCalls.some(({ cachedUnsplit }) => cachedUnsplit),
     'partly-priced': unpricedIn(prices, requests).length > 0,
   };
   return (Object.keys(gaps) as Gap[]).filter((gap) => gaps[gap]);

@@ -65,7 +65,7 @@ export interface ThreadSummary {
 }
 
 /** Why a file's figures may be too low. */
-export type Gap = 'damaged' | 'no-usage' | 'no-input' | 'partly-priced';
+export type Gap = 'damaged' | 'no-usage' | 'no-input' | 'cache-unsplit' | 'partly-priced';
 
 /** What a file shows of its agent, for advice that has to hold for all sessions. */
 export interface Habits {

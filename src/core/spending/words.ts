@@ -31,6 +31,7 @@ const GAPS: Record<Gap, string> = {
   damaged: 'lines that could not be read, so calls may be missing',
   'no-usage': 'calls with no recorded usage, which are not counted',
   'no-input': 'calls of which only the output is recorded, so their input is not counted',
+  'cache-unsplit': 'cache reads and writes as one figure, so those calls cannot be priced',
   'partly-priced': 'calls that used something with no known price, which is left out of their cost',
 };
 
@@ -93,10 +94,11 @@ export function describeClientTotals({ bySession, unshownCost, sessions }: Spend
 /** What the totals leave out. `unread` says of each file that could not be read why not. */
 export function spendingWarnings({ byModel, gaps, undatedRequests }: SpendingReport, unread: readonly string[]): Warning[] {
   const unpriced = byModel.filter(({ unpricedRequests }) => unpricedRequests > 0);
+  const why = gaps.some(({ gap }) => gap === 'cache-unsplit') ? 'whose cost is unknown' : 'for which no price is known';
   const warnings = [
     ...unpriced.map(({ name, unpricedRequests }) => ({
       code: 'no-price',
-      message: `the cost leaves out ${plural(unpricedRequests, 'request')} to ${oneLine(name, 100)}, for which no price is known`,
+      message: `the cost leaves out ${plural(unpricedRequests, 'request')} to ${oneLine(name, 100)}, ${why}`,
     })),
     ...gaps.map(({ gap, files }) => ({
       code: gap,

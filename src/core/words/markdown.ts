@@ -10,9 +10,9 @@ import type { HistoryAnalysis } from '../analysis/history-analysis';
 import { causeLabel } from '../run/misses/cause-words';
 import { describeCostLimits } from './cost-limits';
 import { describeLaterUse, STRANDED_MEANING } from '../analysis/harm-words';
-import { findSecrets } from '../model/secrets/find';
+import { findRunSecrets } from '../model/secrets/run-secrets';
+import type { Run } from '../model/conversations/run';
 import { MASK } from '../model/secrets/secrets';
-import type { Transcript } from '../model/transcript/transcript';
 import { bullets, inertMarkdown, type Line, markdownTable } from './inert';
 import {
   COSTLIEST_COLUMNS,
@@ -61,8 +61,8 @@ export function markdownReport({ name, analysis, preview, backtest, conversation
   return `${blocks.join('\n\n')}\n`;
 }
 
-export async function maskReport(report: string, transcript: Transcript): Promise<string> {
-  const secrets = await findSecrets(transcript);
+export async function maskReport(report: string, run: Run): Promise<string> {
+  const secrets = await findRunSecrets(run);
   secrets.addSpelling(inertMarkdown);
   return secrets.mask(report, inertMarkdown(MASK));
 }

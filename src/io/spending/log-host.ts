@@ -4,6 +4,10 @@ import { nameFile } from '../../core/base/common/errors';
 import { openIndexer } from '../open-indexer';
 import { isNoTranscript } from '../../core/read/formats/refusal';
 import { loadPrices, type PriceList, type UserPrices } from '../../core/model/providers/prices';
+import { findSecrets, type Quoted } from '../../core/model/secrets/find';
+import { findRunSecrets } from '../../core/model/secrets/run-secrets';
+import type { Secrets } from '../../core/model/secrets/secrets';
+import { SubagentFiles } from '../subagent-files';
 import type { Neighbours } from '../../core/read/reader/neighbours';
 import { pack, type PackedSummary } from '../../core/spending/packed-summary';
 import { replayChanges } from '../../core/spending/replay-changes';
@@ -20,12 +24,20 @@ import type { Host } from '../../core/read/reader/reader';
 
 const NO_HINTS = { skipsHints: true };
 
+interface SearchJob extends Omit<SearchOptions, 'findSecrets'> {
+  path: string;
+  query: SessionQuery;
+  isNamed?: boolean;
+  masked?: boolean;
+}
+
 export interface LogApi {
   /** It also stores the summary. A search of a folder finds subagents' files anyway, so only a named file looks for its own. */
   summarize(job: { path: string; prices: UserPrices; cache: CacheSettings; isNamed: boolean }): Promise<PackedSummary | null>;
   /** It stores its result too. */
   replay(job: { path: string; prices: UserPrices; cache: CacheSettings; sessions: readonly number[] }): Promise<ReplayedFile>;
-  search(job: { path: string; query: SessionQuery; isNamed?: boolean } & SearchOptions): Promise<SessionMatches | null>;
+  /** Of a named file it also gives the paths of its subagents' files. */
+  search(job: SearchJob): Promise<(SessionMatches & { subagents?: string[] }) | null>;
 }
 
 export function createHost(): LogApi {
@@ -35,13 +47,28 @@ export function createHost(): LogApi {
     if (loaded?.key !== key) loaded = { key, list: loadPrices(user) };
     return loaded.list;
   };
+  /** By a subagent's parent: the secrets of its whole session, so that its many subagents do not each read that again. */
+  const sessionSecrets = new Map<string, Secrets>();
+  const findInSession = async (path: string, transcript: Transcript, quoted: Iterable<Quoted>): Promise<Secrets> => {
+    const parent = transcript.parentFile?.();
+    const key = parent && resolve(dirname(path), parent);
+    const known = key ? sessionSecrets.get(key) : undefined;
+    if (known) return findSecrets(transcript, quoted, known);
+    const files = new SubagentFiles(path);
+    try {
+      const secrets = await findRunSecrets(await files.readRun(transcript), quoted);
+      if (key) sessionSecrets.set(key, secrets);
+      return secrets;
+    } finally {
+      files.close();
+    }
+  };
   return {
     async summarize({ path, prices, cache, isNamed }) {
       const witness = new FileWitness(path);
       const list = await pricesFor(prices);
       const summary = await withLog(path, witness.neighbours, NO_HINTS, (transcript) => {
-        const subagents = isNamed ? (transcript.subagentFiles?.() ?? []) : undefined;
-        return { ...pack(summarize(transcript, list)), subagents: subagents?.map((file) => resolve(dirname(path), file.path)) };
+        return { ...pack(summarize(transcript, list)), subagents: isNamed ? listSubagentPaths(path, transcript) : undefined };
       }).catch((error: unknown) => {
         // A file that was asked for by name is meant to be one.
         if (isNamed) throw error;
@@ -58,11 +85,17 @@ export function createHost(): LogApi {
       if (witness.isReliable && path !== '-') new SummaryCache(cache).set('replay', path, { states: witness.states, value });
       return value;
     },
-    search: ({ path, query, isNamed, ...options }) =>
-      withLog(path, neighboursOf(path), {}, (transcript) => searchSession(transcript, query, options)).catch(
-        isNamed ? undefined : nullIfNoTranscript,
-      ),
+    search: ({ path, query, isNamed, masked, ...options }) =>
+      withLog(path, neighboursOf(path), {}, async (transcript) => {
+        const find = masked ? (quoted: Iterable<Quoted>) => findInSession(path, transcript, quoted) : undefined;
+        const found = await searchSession(transcript, query, { ...options, findSecrets: find });
+        return isNamed ? { ...found, subagents: listSubagentPaths(path, transcript) } : found;
+      }).catch(isNamed ? undefined : nullIfNoTranscript),
   };
+}
+
+function listSubagentPaths(path: string, { subagentFiles }: Transcript): string[] {
+  return (subagentFiles?.() ?? []).map((file) => resolve(dirname(path), file.path));
 }
 
 function nullIfNoTranscript(error: unknown): null {

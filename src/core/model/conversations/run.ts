@@ -30,6 +30,8 @@ export interface Run {
   /** The session with the threads of all files. `threads` says where each of them stands. */
   joined: Transcript;
   threads: RunThread[];
+  /** If the transcript is itself a subagent's: reads the whole session that it belongs to. */
+  readSession?: () => Promise<Run | undefined>;
 }
 
 /** Some producers number the calls of each agent from 0, so a shorter id does not tell one call from another. */
@@ -52,6 +54,16 @@ export function joinRun(transcript: Transcript, subagents: readonly SubagentLog[
   return { transcript, subagents, unread, joined, threads: places };
 }
 
+/** In a file of several sessions: only the one that holds the thread, with its subagents. */
+export function selectSession(run: Run, { session, whole }: Thread): Run {
+  const own = session ?? whole?.session;
+  if (!own) return run;
+  const isOwn = (_each: unknown, at: number): boolean => run.joined.threads[at]?.session === own;
+  const { title = run.joined.title, folder = run.joined.folder } = own;
+  const threads = run.joined.threads.filter(isOwn) as Transcript['threads'];
+  return { ...run, joined: { ...run.joined, title, folder, threads }, threads: run.threads.filter(isOwn) };
+}
+
 /** Adds the thread's calls to those that are known, and returns the last line with a known call or its result. */
 function noteCalls(thread: Thread, known: Set<string>): number {
   const own = new Set<string>();
@@ -66,8 +78,8 @@ function noteCalls(thread: Thread, known: Set<string>): number {
 }
 
 /** Each once, whichever files repeat it. */
-export function countToolCalls({ transcript, subagents, joined }: Run): number {
-  if (subagents.length === 0) return transcript.toolCalls;
+export function countToolCalls({ transcript, joined }: Run): number {
+  if (joined === transcript) return transcript.toolCalls;
   const calls = joined.threads.flatMap(listMessages).flatMap(({ parts }) => parts.filter(({ kind }) => kind === 'call'));
   return new Set(calls.map((call) => (call.id && call.id.length >= UNIQUE_ID_CHARS ? call.id : call))).size;
 }

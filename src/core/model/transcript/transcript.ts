@@ -176,6 +176,8 @@ export interface Transcript {
   sessionId?: string;
   /** In a subagent's own file: the session that started it. */
   parentSessionId?: string;
+  /** Looks for that session's file, and gives its path from this one's folder. */
+  parentFile?: () => string | undefined;
   /** Looks for the files of its subagents, on each call. */
   subagentFiles?: () => SubagentFile[];
   /** By the id of the call that started a subagent: the command that writes its file into this one's folder. */

@@ -87,6 +87,8 @@ class SessionReader {
       folder: asText(info.directory),
       sessionId: asText(info.id),
       parentSessionId: asText(info.parentID),
+      parentFile: () =>
+        info.parentID ? this.context.neighbours.list('.').find((name) => name === `${textOf(info.parentID)}.json`) : undefined,
       ...subagentsIn(this.context.neighbours, this.children),
       startedSessions: new Map([...this.children].map(([callId, id]) => [id, callId])),
       threads: [builder.thread],

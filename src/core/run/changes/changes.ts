@@ -34,12 +34,19 @@ export interface ChangedFile {
   removed: number;
 }
 
-/** In the order of their first edit. */
-export function findChangedFiles(run: Run, counts: (edit: LoggedEdit) => boolean = () => true): ChangedFile[] {
-  const { folder } = run.transcript;
+export interface Changes {
+  /** In the order of their first edit. */
+  files: ChangedFile[];
+  /** Calls that seem to change a file, in a form that is not known. */
+  unknownCalls: number;
+}
+
+export function findChangedFiles(run: Run, counts: (edit: LoggedEdit) => boolean = () => true): Changes {
+  const { folder } = run.joined;
+  const { edits, unknownCalls } = listEdits(run);
   const byPath = new Map<string, LoggedEdit[]>();
-  const folders = new Map(run.threads.map(({ file, transcript }) => [file, transcript.folder ?? folder]));
-  for (const edit of listEdits(run).filter(counts)) {
+  const folders = new Map(run.threads.map(({ file, transcript }) => [file, (file && transcript.folder) ?? folder]));
+  for (const edit of edits.filter(counts)) {
     const from = folders.get(edit.subagentFile);
     const path = resolvePath(edit.path, from);
     const earlier = byPath.get(path) ?? [];
@@ -47,16 +54,18 @@ export function findChangedFiles(run: Run, counts: (edit: LoggedEdit) => boolean
     if (edit.movedTo !== undefined) byPath.delete(path);
     byPath.set(resolvePath(edit.movedTo ?? edit.path, from), earlier);
   }
-  return [...byPath].map(([path, own]) => ({
+  const files = [...byPath].map(([path, own]) => ({
     path: withoutFolder(path, folder && resolvePath(folder)),
     edits: own,
     added: sumBy(own, ({ added }) => added),
     removed: sumBy(own, ({ removed }) => removed),
   }));
+  return { files, unknownCalls };
 }
 
 /** In their order: within a file by line, and between files by time, or else by the line of the call that started the subagent. */
-function listEdits({ transcript, subagents, joined, threads }: Run): LoggedEdit[] {
+function listEdits({ transcript, subagents, joined, threads }: Run): { edits: LoggedEdit[]; unknownCalls: number } {
+  let unknownCalls = 0;
   const byFile = new Map<string | undefined, LoggedEdit[]>();
   joined.threads.forEach((own, at) => {
     const { file, number: thread = at, copiedUpTo = 0 } = threads[at] ?? {};
@@ -69,14 +78,17 @@ function listEdits({ transcript, subagents, joined, threads }: Run): LoggedEdit[
         if (use.failed || use.stopped || kind !== 'call' || !(changesFiles(tool) || isPatchCommand(use))) continue;
         const [input, line] = [textAt(call), findLine(call)];
         const everywhere = /"replace_?all": ?true/i.test(input);
-        for (const edit of line > copiedUpTo ? parseEdits(tool, input) : []) {
+        if (line <= copiedUpTo) continue;
+        const parsed = parseEdits(tool, input);
+        if (parsed.length === 0 && seemsToEdit(use, input)) unknownCalls++;
+        for (const edit of parsed) {
           const size = { added: countSigned(edit, '+'), removed: countSigned(edit, '-') };
           edits.push({ ...edit, ...size, at: call, subagentFile: file, line, thread, tool, everywhere });
         }
       }
   });
   const lists = [...byFile.values()].map((edits) => edits.sort((a, b) => a.line - b.line));
-  if (subagents.length === 0) return lists.flat();
+  if (subagents.length === 0) return { edits: lists.flat(), unknownCalls };
 
   const getTime = ({ at }: LoggedEdit): number => at.info.time ?? at.message.time ?? NaN;
   const callLines = new Map<string | undefined, number>();
@@ -92,7 +104,15 @@ function listEdits({ transcript, subagents, joined, threads }: Run): LoggedEdit[
     let key = 0;
     return edits.map((edit) => ({ edit, key: (key = Math.max(key, getKey(edit))) }));
   });
-  return keyed.sort((a, b) => a.key - b.key).map(({ edit }) => edit);
+  return { edits: keyed.sort((a, b) => a.key - b.key).map(({ edit }) => edit), unknownCalls };
+}
+
+/** Some editing tools also show a file, and others edit whichever file the agent has open. */
+function seemsToEdit({ call: { info } }: ToolUse, input: string): boolean {
+  const { file, name = '' } = info;
+  return file === undefined
+    ? /^(?:edit|insert)$/.test(name)
+    : changesFiles(name) && !/"command": ?"view"/.test(input) && !/dir/i.test(name);
 }
 
 /** A patch may be piped into a shell. The index then names its first file. */

@@ -2,7 +2,7 @@
 import type { HistoryAnalysis } from '../../../core/analysis/history-analysis';
 import type { CopyTarget } from '../../../core/analysis/session-copy';
 import { InputError } from '../../../core/base/common/errors';
-import { joinRun, type Run } from '../../../core/model/conversations/run';
+import { joinRun, type Run, selectSession } from '../../../core/model/conversations/run';
 import type { Message } from '../../../core/model/transcript/message';
 import type { Transcript } from '../../../core/model/transcript/transcript';
 import { type HistoryRef, LIVE, type Settings, type ViewSelection } from '../selection';
@@ -38,6 +38,11 @@ export class OpenSession {
 
   async run(): Promise<Run> {
     return this.subagents?.readRun(this.transcript) ?? (this.alone ??= joinRun(this.transcript));
+  }
+
+  /** In a file of several sessions, only the one that is shown. */
+  async shownRun(): Promise<Run> {
+    return selectSession(await this.run(), (await this.evaluated()).analysis.thread);
   }
 
   current(): Promise<{ evaluated: EvaluatedPlan; rows: RowList }> {

@@ -29,5 +29,5 @@ export async function writeReport(
     preview: preview.plan.length > 0 ? { ...preview, laterUse: (await assessHarm(planned, job)).laterUse } : undefined,
     backtest: hasBacktest ? await runReplays(live, { ...selection.backtest, conversation }, job) : undefined,
   });
-  return maskReport(report, run.joined);
+  return maskReport(report, run);
 }

@@ -230,17 +230,17 @@ export class TranscriptService {
   }
 
   async changedFiles(): Promise<ListedFiles> {
-    return listChangedFiles(await this.session.run());
+    return listChangedFiles(await this.session.shownRun());
   }
 
   async locateEdit({ path, edit }: { path: string; edit: number }): Promise<Spot | InSubagent | undefined> {
-    const [{ analysis, selection }, run] = [await this.session.evaluated(), await this.session.run()];
+    const [{ analysis, selection }, run] = [await this.session.evaluated(), await this.session.shownRun()];
     const { at, subagentFile: file } = getEdits(run, path)[edit] ?? {};
     return at && (file === undefined ? locatePart(analysis, selection.history, at) : locateInSubagent(run, file, at));
   }
 
   async compareChanges(path: string): Promise<TextComparison> {
-    return compareChanges(await this.session.run(), path);
+    return compareChanges(await this.session.shownRun(), path);
   }
 
   async share({ format, ...query }: { name: string; indices?: number[]; format: ShareFormat }): Promise<SharedCopy> {

@@ -20,7 +20,7 @@ export function ChangesPanel({
   onVisit: (index: number) => void;
 }): JSX.Element {
   const { reveal } = useContext(Navigation);
-  const { value: listed, error } = useAnswer(() => call('changedFiles'), [contentRevision]);
+  const { value: listed, error } = useAnswer(() => call('changedFiles'), [contentRevision, view.history.thread]);
   const value = listed?.files;
   const [chosen, setChosen] = useSavedState<string | undefined>('changed file', undefined);
   const files = value?.slice(0, MOST_LISTED) ?? [];

@@ -122,7 +122,7 @@ export class ClaudeCodeReader implements Reader {
     };
     if (threads[0] === this.tree.main) return { ...contents, sessionId, subagentFiles: () => this.subagents.files(sessionId) };
     threads[0].startedBy ??= this.subagents.ownStarter();
-    return { ...contents, parentSessionId: sessionId };
+    return { ...contents, parentSessionId: sessionId, parentFile: () => this.subagents.findParentFile(sessionId) };
   }
 
   private readSentMessage(blob: JsonObject): void {

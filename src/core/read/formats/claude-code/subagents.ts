@@ -40,6 +40,17 @@ export class SubagentCalls {
     return this.starterInMeta(this.neighbours.path.at(-1) ?? '');
   }
 
+  /** For a transcript that is itself a subagent's file. */
+  findParentFile(sessionId: string | undefined): string | undefined {
+    const above = this.neighbours.path
+      .slice(-2 - DEEPEST, -1)
+      .reverse()
+      .indexOf('subagents');
+    const folder = above < 0 ? './' : '../'.repeat(above + 2);
+    const name = above < 0 ? sessionId : this.neighbours.path.at(-3 - above);
+    return this.neighbours.list(folder).includes(`${name}.jsonl`) ? `${folder}${name}.jsonl` : undefined;
+  }
+
   files(sessionId: string | undefined): SubagentFile[] {
     const folder = `${this.neighbours.path.at(-1)?.replace(/\.jsonl.*$/, '')}/subagents`;
     const claimed = new Set<string>();

@@ -187,9 +187,10 @@ class TaskReader extends WholeFileReader {
     if (!this.session) return {};
     const { neighbours } = this.context;
     const [sessionId, folderName] = [asText(this.session.value.sessionId), neighbours.path.at(-2)];
-    if (this.session.value.agent !== 'lead') return { sessionId, parentSessionId: folderName };
     const others = (): string[] =>
       neighbours.list('.').filter((name) => SESSION_FILE.test(name) && name !== neighbours.path.at(-1));
+    const parentFile = (): string | undefined => others().find((name) => name === `${folderName}.messages.json`);
+    if (this.session.value.agent !== 'lead') return { sessionId, parentSessionId: folderName, parentFile };
     return {
       sessionId,
       folder: asText(asObject(this.beside('.json')).cwd),

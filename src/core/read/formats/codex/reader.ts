@@ -17,7 +17,7 @@ import { termsOf, UsageReader } from '../../reader/usage';
 import { tokenCount } from '../../../model/transcript/usage';
 import { CodexCallLog, type CodexCall } from './calls';
 import { HistoryBases } from './history-base';
-import { nameOfThread, rolloutsOfChildren } from './home';
+import { isRolloutOf, nameOfThread, otherRollouts, rolloutsOfChildren } from './home';
 import { addSessionRequest, openStart } from '../../../model/transcript/gaps';
 import { typedText } from '../../../model/transcript/injected';
 import { markClientText } from '../../reader/client-text';
@@ -108,6 +108,7 @@ export class CodexReader implements Reader {
       folder,
       release: this.version,
       window: this.window,
+      parentFile: () => parentSessionId && otherRollouts(neighbours).find((path) => isRolloutOf(parentSessionId, path)),
       subagentFiles: () => rolloutsOfChildren(neighbours, this.children),
       threads: [this.thread],
       toolCalls: this.toolCalls.count,

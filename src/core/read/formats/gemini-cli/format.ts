@@ -5,6 +5,7 @@ import { gemini } from '../../../model/shapes/gemini';
 import { toText } from '../../../base/bytes/bytes';
 import { hashText } from '../../../base/text/hash';
 import type { Message } from '../../../model/transcript/message';
+import type { Neighbours } from '../../reader/neighbours';
 import type { RecordFormat } from '../../reader/format';
 import type { IndexedFile, ReaderContext } from '../../reader/reader';
 import { folderFrom } from '../../reader/storage';
@@ -34,6 +35,13 @@ export const geminiCli: RecordFormat = {
     subagents: ['*/chats/*/*.{json,jsonl}'],
   },
 };
+
+/** Of the subagent whose neighbours these are. A session's name ends in the start of its id. */
+function findSessionFile(neighbours: Neighbours): string | undefined {
+  const id = neighbours.path.at(-2)?.slice(0, 8);
+  const name = neighbours.list('..').findLast((each) => each.endsWith(`-${id}.json`) || each.endsWith(`-${id}.jsonl`));
+  return name && `../${name}`;
+}
 
 interface Entry extends Placed {
   id: string;
@@ -88,6 +96,7 @@ class SessionReader extends WholeFileReader {
       title: titleFromName(this.metadata.summary) ?? this.firstPrompt,
       sessionId,
       parentSessionId: isInFolder ? neighbours.path.at(-2) : undefined,
+      parentFile: () => (isInFolder ? findSessionFile(neighbours) : undefined),
       folder: root && asText(toText(root).trim()),
       subagentFiles: () => files().map((name) => ({ path: `${sessionId}/${name}`, callId: undefined })),
       threads: [this.builder.thread],

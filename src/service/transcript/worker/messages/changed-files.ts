@@ -4,6 +4,7 @@ import { textWithout } from '../../../../core/model/tools/file-edit';
 import type { Run } from '../../../../core/model/conversations/run';
 import {
   type ChangedFile,
+  type Changes,
   describeChanges,
   type FileChanges,
   findChangedFiles,
@@ -25,26 +26,27 @@ export interface ListedFiles {
   unseen: string;
 }
 
-const known = new WeakMap<Run, ChangedFile[]>();
+const known = new WeakMap<Run, Changes>();
 
-function getFiles(run: Run): ChangedFile[] {
-  if (!known.has(run)) known.set(run, findChangedFiles(run));
-  return known.get(run) ?? [];
+function getChanges(run: Run): Changes {
+  const changes = known.get(run) ?? findChangedFiles(run);
+  known.set(run, changes);
+  return changes;
 }
 
 export function listChangedFiles(run: Run): ListedFiles {
-  const files = getFiles(run)
-    .map(describeChanges)
+  const files = getChanges(run)
+    .files.map(describeChanges)
     .map(({ edits, combined, ...file }) => ({
       ...file,
       edits: edits.map(({ lines, ...edit }) => edit),
       reason: combined.reason,
     }));
-  return { files, unseen: describeUnseenChanges(run) };
+  return { files, unseen: describeUnseenChanges(run, getChanges(run)) };
 }
 
 export function getEdits(run: Run, path: string): LoggedEdit[] {
-  const file = getFiles(run).find((each) => each.path === path);
+  const file = getChanges(run).files.find((each) => each.path === path);
   if (!file) throw new InputError('the run did not edit that file');
   return file.edits;
 }
