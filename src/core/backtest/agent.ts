@@ -18,9 +18,13 @@ export interface Agent {
 
 export function identifyAgent({ format, release, window, threads, parentSessionId }: Transcript, thread: Thread): Agent {
   const isSubagent = parentSessionId !== undefined || (thread.whole ?? thread) !== threads[0];
+  // The log states the window of the main thread's last model.
+  const { model } = threads[0].head;
+  const isInWindow =
+    (!isSubagent || thread.head.model === model) && thread.requests.every(({ usage }) => usage.prompt <= (window ?? 0));
   return {
     release,
-    window,
+    window: isInWindow ? window : undefined,
     settings: settingsFor(format),
     resumes: isSubagent ? undefined : resumerFor(format),
     isSubagent,

@@ -10,7 +10,7 @@ import { newSizedMessage, type SizedMessage, repliesIn } from '../model/tokens/s
 import { type Clearing, contextManagementSetting, DEFAULT_CLEARING, ResultClearer } from './clearing';
 import type { PolicyInfo } from './result';
 import { isPrompt } from '../model/transcript/injected';
-import { indexPart, type Message } from '../model/transcript/message';
+import { indexPart, newMessage } from '../model/transcript/message';
 import type { Plan } from '../plan/steps/step';
 import { smallerBudget } from '../run/cost/smaller';
 import type { Agent } from './agent';
@@ -70,6 +70,7 @@ interface PolicyParameters {
 /** For one replay, as a policy may remember what it has done. */
 export function policiesFor({ window, clearing, compactAt, agent, provider }: PolicyParameters): Policy[] {
   const kind = 'harness';
+  const latestCuts: LatestCuts = new Map();
   const left = agent.settings ? TOKENS_AFTER_COMPACTION : ASSUMED_SUMMARY_TOKENS;
   const compactor = { file: 'your agent loop', text: `const compactor = createCompactor({ window: ${window} });` };
   const batched = { ...clearing, clearAtLeast: clearing.clearAtLeast || Math.round(clearing.trigger * CLEARED_SHARE) };
@@ -85,7 +86,7 @@ export function policiesFor({ window, clearing, compactAt, agent, provider }: Po
       ...rule,
       kind,
       setting: rule.name === DEFAULT_PLANNER ? compactor : undefined,
-      compact: planned(rule, window),
+      compact: planned(rule, window, latestCuts),
     })),
     serverClearing('clear-tool-uses', 'Tool-result clearing', clearing, provider),
     serverClearing('clear-at-least', 'Tool-result clearing, in batches', batched, provider),
@@ -147,11 +148,22 @@ function describe({ trigger, keep, clearAtLeast }: Clearing): string {
   return `Anthropic's clear_tool_uses: above ${formatCount(trigger)} tokens, it empties all tool results but the newest ${keep}${batch}.`;
 }
 
-function planned(rule: StandingRule, window: number): Policy['compact'] {
+/** The latest cut of each rule's `plan` that did not depend on the cache, and the history that it was made in. */
+type LatestCuts = Map<StandingRule['plan'], Pick<PendingRequest, 'items' | 'fresh' | 'tokens'> & { cut: PolicyCut | undefined }>;
+
+/** Rules that differ only in their marker come to the same cut, which is then planned once. */
+function planned(rule: StandingRule, window: number, latest: LatestCuts): Policy['compact'] {
   return (pending) => {
-    const { items, tokens, cold } = pending;
-    const isDue = rule.isDue({ tokens, window, cold, replies: () => repliesIn(items) });
-    return isDue ? carryOut(pending, (context) => rule.plan(context, window)) : undefined;
+    const { items, fresh, tokens, cold, costs } = pending;
+    if (!rule.isDue({ tokens, window, cold, replies: () => repliesIn(items) })) return undefined;
+    const known = latest.get(rule.plan);
+    const isAlike = known?.fresh === fresh && known.tokens === tokens && known.items.length === items.length;
+    if (isAlike && known.items.every((item, at) => item === items[at])) return known.cut;
+    let asksCache = false;
+    const cachedTokens: PromptCosts['cachedTokens'] = (...args) => ((asksCache = true), costs.cachedTokens(...args));
+    const cut = carryOut({ ...pending, costs: { ...costs, cachedTokens } }, (context) => rule.plan(context, window));
+    if (!asksCache) latest.set(rule.plan, { items: items.slice(), fresh, tokens, cut });
+    return cut;
   };
 }
 
@@ -193,14 +205,8 @@ function summarise(size: number, least: number): Policy['compact'] {
       if (isPrompt(item.message)) for (const { kind, text } of rewriter.partsOf(item)) if (kind === 'text') kept.add(text);
     }
     const text = [...kept].join('\n');
-    const message: Message = {
-      id: 'summary',
-      role: 'user',
-      parts: [indexPart({ kind: 'text', text: '', block: [] })],
-      refs: [],
-      origin: 'summary',
-    };
-    const summary = { ...newSizedMessage(message, -1, [left], 0), texts: [text] };
+    const message = newMessage('summary', 'user', [indexPart({ kind: 'text', text: '', block: [] })], [], 'summary');
+    const summary = newSizedMessage(message, -1, [left], 0, [text]);
     return { firstChange: 0, rest: [summary], summaryTokens: ASSUMED_SUMMARY_TOKENS };
   };
 }

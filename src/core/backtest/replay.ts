@@ -1,7 +1,7 @@
 // Follows the recorded history from request to request, and passes on what happens to it to the policies that have left it.
 import { profileFor } from '../model/providers/profile';
 import { estimateMessage } from '../model/tokens/estimate';
-import { type SizedMessage, tokensOf } from '../model/tokens/sized-message';
+import { newSizedMessage, type SizedMessage, tokensOf } from '../model/tokens/sized-message';
 import { buildHistory } from '../model/transcript/history';
 import type { Message } from '../model/transcript/message';
 import { arrivalsOf } from '../run/cache/forecast';
@@ -9,6 +9,7 @@ import type { SizedRequest } from '../run/cache/sized-requests';
 import { arrivalsAfterCut, clientCompaction } from '../run/compactions/detect';
 import type { QuoteIndex } from './quote-index';
 import { ReplayedHistory } from './replayed-history';
+import { QuotingReply } from './rereads';
 import type { Simulation } from './simulation';
 import type { Request } from '../model/transcript/transcript';
 
@@ -84,7 +85,7 @@ export class Replay {
     for (let position = unchanged; position < shared; position++) {
       const [before, item] = [recorded.items[position], items[position]];
       if (!before || !item || item.message === before.message) continue;
-      const after = { ...item, index: before.index };
+      const after = renumber(item, before.index);
       for (const history of [recorded, ...following]) history.replace(before, after);
       quotes?.update(after);
     }
@@ -113,10 +114,15 @@ export class Replay {
 
   /** What arrives begins with the reply to the request before. */
   private checkReply(arrivals: readonly Message[]): void {
+    if (!this.quotes) return;
     const end = arrivals.findIndex(({ role }) => role !== 'assistant');
-    const reply = end < 0 ? arrivals : arrivals.slice(0, end);
-    for (const simulation of this.simulations) simulation.checkReply(reply, this.arrived);
+    const reply = new QuotingReply(this.quotes, end < 0 ? arrivals : arrivals.slice(0, end), this.arrived);
+    for (const simulation of this.simulations) simulation.checkReply(reply);
   }
 
-  private readonly number = (item: SizedMessage): SizedMessage => ({ ...item, index: this.arrived++ });
+  private readonly number = (item: SizedMessage): SizedMessage => renumber(item, this.arrived++);
+}
+
+function renumber({ message, sizes, extra }: SizedMessage, index: number): SizedMessage {
+  return newSizedMessage(message, index, sizes, extra);
 }

@@ -68,13 +68,13 @@ export class ReplayedHistory {
   /** Stores what a request that was billed like this leaves cached. */
   send(forecast: Forecast, split: Split): void {
     if (split.read <= this.preambleTokens) this.cache = new HistoryCache();
-    const next = { ...this.nextRequest(forecast, this.unchanged), tokens: tokensIn(split) };
+    const next = this.nextRequest(forecast, this.unchanged, tokensIn(split));
     this.cache.send(next, leftBy(forecast.request, split), this.cache.read(next));
     this.unchanged = this.items.length;
   }
 
-  private nextRequest({ request, before }: Forecast, unchanged: number): NextRequest {
-    const { items, tokens } = this;
+  private nextRequest({ request, before }: Forecast, unchanged: number, tokens = this.tokens): NextRequest {
+    const { items } = this;
     const next = { rule: profileFor(request).cache, items, unchanged, tokens, marks: [{ end: items.length }] };
     entriesLeft(next.rule, {
       atMarkers: () => this.cache.holdSystem(next, Math.min(before.system.tokens, this.preambleTokens)),

@@ -3,7 +3,7 @@ import { hasExpired } from '../model/providers/lifetime';
 import type { Split } from '../model/providers/prices';
 import { profileFor } from '../model/providers/profile';
 import { type SizedMessage, tokensOf } from '../model/tokens/sized-message';
-import type { Message, MessageId } from '../model/transcript/message';
+import type { MessageId } from '../model/transcript/message';
 import type { PromptCosts } from '../plan/planners/common/planner';
 import type { Rewriter } from '../plan/steps/rewrite';
 import { SizedHistory } from '../plan/steps/sized-history';
@@ -15,7 +15,7 @@ import { type Step, type SummaryCall, tokensIn } from './ledger';
 import type { Policy, PolicyCut } from './policies';
 import type { QuoteIndex } from './quote-index';
 import type { ReplayedHistory } from './replayed-history';
-import { Rereads } from './rereads';
+import { type QuotingReply, Rereads } from './rereads';
 
 /** The client would not have compacted a prompt below this share of the one that it did. */
 const SPARING_SHARE = 0.9;
@@ -67,10 +67,10 @@ export class Simulation {
   }
 
   /** Before the reply to the last request is appended: if it quotes text that was cut, the agent first reads that again. */
-  checkReply(reply: readonly Message[], number: number): void {
+  checkReply(reply: QuotingReply): void {
     if (!this.own || !this.rereads) return;
-    const { results, ...stranded } = this.rereads.check(reply, this.own, number);
-    if (stranded.strandedCalls > 0) this.pending.reread = { split: this.repeat, ...stranded };
+    const { results, strandedCalls, strandedEdits } = this.rereads.check(reply, this.own);
+    if (strandedCalls > 0) this.pending.reread = { split: this.repeat, strandedCalls, strandedEdits };
     for (const item of results) this.own.append(item);
     this.rereadTokens = tokensOf(results);
   }
@@ -163,8 +163,11 @@ export class Simulation {
   }
 
   private noteChanges(replaced: readonly SizedMessage[], rest: readonly SizedMessage[]): void {
-    const gone = new Set(replaced);
-    const rewritten = rest.filter((item) => !gone.delete(item));
+    // Most cuts leave a long end as it was.
+    let same = 0;
+    while (same < rest.length && rest[rest.length - 1 - same] === replaced[replaced.length - 1 - same]) same++;
+    const gone = new Set(replaced.slice(0, replaced.length - same));
+    const rewritten = rest.slice(0, rest.length - same).filter((item) => !gone.delete(item));
     for (const { message } of gone) this.changed.set(message.id, null);
     for (const item of rewritten) this.changed.set(item.message.id, item);
   }

@@ -103,9 +103,9 @@ function findEntries(thread: Thread, { settings }: Agent): Entry[] {
   for (const { message, sizes } of settings ? new Set([...sized.preamble, ...sized.items]) : [])
     message.parts.forEach(({ kind, injected, chars }, at) => {
       if (injected !== 'tools' && !(kind === 'text' && message.role === 'developer')) return;
-      for (const { sign, chars: own, ...offer } of settings?.readListing(loadText(message, at)) ?? []) {
+      for (const { kind, name, title, sign, chars: own } of settings?.readListing(loadText(message, at)) ?? []) {
         const tokens = Math.round(((sizes[at] ?? 0) * own) / chars);
-        entries.push({ ...offer, message, tokens, isUsed: sign !== undefined && isNamedInCall(sign) });
+        entries.push({ kind, name, title, message, tokens, isUsed: sign !== undefined && isNamedInCall(sign) });
       }
     });
   return entries;

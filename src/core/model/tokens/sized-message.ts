@@ -1,4 +1,4 @@
-import { sum, sumBy } from '../../base/common/numbers';
+import { sum } from '../../base/common/numbers';
 import type { Message } from '../transcript/message';
 
 /** A message with its size, and with whatever a plan has done to it. */
@@ -15,12 +15,21 @@ export interface SizedMessage {
   texts?: (string | null | undefined)[];
 }
 
-export function newSizedMessage(message: Message, index: number, sizes: number[], extra: number): SizedMessage {
-  return { message, index, sizes, extra, tokens: sum(sizes) + extra };
+/** Planners pass over these millions of times, which is quick only if all have the same fields. So make none by spreading another. */
+export function newSizedMessage(
+  message: Message,
+  index: number,
+  sizes: number[],
+  extra: number,
+  texts?: SizedMessage['texts'],
+): SizedMessage {
+  return { message, index, sizes, extra, tokens: sum(sizes) + extra, texts };
 }
 
 export function tokensOf(items: readonly SizedMessage[]): number {
-  return sumBy(items, (item) => item.tokens);
+  let total = 0;
+  for (const { tokens } of items) total += tokens;
+  return total;
 }
 
 /** `starts[i]` is the number of tokens in front of item `i`; one more entry holds the total. */

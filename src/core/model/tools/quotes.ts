@@ -12,9 +12,11 @@ export interface Quote {
   kind: 'line' | 'name';
 }
 
-const NAME = new RegExp(`[\\w./-]{${SHORTEST_NAME},}`, 'g');
+/** A count in braces would take three times as long to match. */
+const runOf = (sign: string): RegExp => new RegExp(`${sign.repeat(SHORTEST_NAME)}+`, 'g');
+const NAME = runOf('[\\w./-]');
 /** Also with backslashes and the letters of other scripts. Ranges are much quicker to match than Unicode's classes. */
-const WIDE_NAME = new RegExp(`[\\w./\\\\\\u00c0-\\u1fff\\u3040-\\ud7ff-]{${SHORTEST_NAME},}`, 'g');
+const WIDE_NAME = runOf('[\\w./\\\\\\u00c0-\\u1fff\\u3040-\\ud7ff-]');
 const BEYOND_NAME = /[^\w./-]/;
 /** A file's ending, or two separators that are no escapes such as `\n`. */
 const WINDOWS_PATH = /[^\\]\.\w{1,8}$|\\[^\\nrt.][^\\]*\\[^\\nrt.]/;
@@ -25,15 +27,17 @@ const REPLACED_TEXT = /^(?:old_?(?:string|str|text|content)|search(?:_?(?:string
 const LINE_NUMBER = /^(?:(?: {0,8}\d{1,7}[\u2192\t])? {0,8}\d{1,7}[\u2192\t:|-]|[+-])/;
 const HUNK_START = /^(?:@@|\*\*\* Update File: )/;
 const SEARCH_START = /^[<-]{5,} SEARCH/;
+const MAY_MATCH_LINES = /@@|Update File: | SEARCH/;
 
 /** Lines first, since an edit fails without them. Each text comes once. */
 export function findQuotes({ text }: Pick<Part, 'text'>): Quote[] {
   const values = stringsIn(text);
-  const lines = values
-    .flatMap(([key, value]) => (REPLACED_TEXT.test(key) ? value.split('\n') : matchedLines(value)))
-    .map((line) => line.trim())
-    .filter((line) => line.length >= SHORTEST_LINE);
-  const quotes = new Map(lines.map((line): [string, Quote] => [line, { text: line, kind: 'line' }]));
+  const quotes = new Map<string, Quote>();
+  for (const [key, value] of values)
+    for (const whole of REPLACED_TEXT.test(key) ? value.split('\n') : matchedLines(value)) {
+      const line = whole.trim();
+      if (line.length >= SHORTEST_LINE) quotes.set(line, { text: line, kind: 'line' });
+    }
   for (const [, value] of values)
     for (const name of namesIn(value)) if (!quotes.has(name)) quotes.set(name, { text: name, kind: 'name' });
   return [...quotes.values()];
@@ -45,10 +49,12 @@ export function lineHashes(part: Pick<Part, 'kind' | 'text'>): number[] {
 }
 
 export function linesIn(text: string): string[] {
-  return text
-    .split('\n')
-    .map((line) => line.replace(LINE_NUMBER, '').trim())
-    .filter((line) => line.length >= SHORTEST_LINE);
+  const lines: string[] = [];
+  for (const whole of text.split('\n')) {
+    const line = whole.length < SHORTEST_LINE ? '' : whole.replace(LINE_NUMBER, '').trim();
+    if (line.length >= SHORTEST_LINE) lines.push(line);
+  }
+  return lines;
 }
 
 /** Small enough for the engine to keep as an integer. */
@@ -57,13 +63,17 @@ export function shortHash(text: string): number {
 }
 
 export function namesIn(text: string): string[] {
-  const words: string[] = [];
+  const names: string[] = [];
+  const add = (word: string): void => {
+    const name = withoutFullStop(word);
+    if (name.length >= SHORTEST_NAME && isName(name)) names.push(name);
+  };
   for (const word of text.match(WIDE_NAME) ?? []) {
-    words.push(word);
+    add(word);
     // An escape, or prose in a script without spaces, may adjoin a plain name.
-    if (BEYOND_NAME.test(word)) for (const plain of word.match(NAME) ?? []) words.push(plain);
+    if (BEYOND_NAME.test(word)) for (const plain of word.match(NAME) ?? []) add(plain);
   }
-  return words.map(withoutFullStop).filter((name) => name.length >= SHORTEST_NAME && isName(name));
+  return names;
 }
 
 function withoutFullStop(name: string): string {
@@ -100,6 +110,7 @@ export function stringsIn(text: string): [key: string, value: string][] {
 /** The context and removed lines of a patch, and the search half of a search-and-replace block. */
 function matchedLines(text: string): string[] {
   const matched: string[] = [];
+  if (!MAY_MATCH_LINES.test(text)) return matched;
   let inside: 'hunk' | 'search' | undefined;
   const lines = text.split('\n');
   for (const [at, line] of lines.entries()) {

@@ -15,7 +15,17 @@ export function decodeRef(ref: MessageRef, json = jsonOf(ref)): Part[] {
 
 /** A message's content as the model saw it. It is checked against the index, so a stale reference never shows another text. */
 export function loadParts(message: Message): Part[] {
-  const parts = message.refs.flatMap((ref) => decodeRef(ref));
+  return checkedParts(message, false);
+}
+
+/** The same for a pass in the order of the file, which then reads it in large pieces. */
+export function loadPartsInOrder(message: Message): Part[] {
+  return checkedParts(message, true);
+}
+
+function checkedParts(message: Message, readAhead: boolean): Part[] {
+  const parts: Part[] = [];
+  for (const ref of message.refs) for (const part of decodeRef(ref, ref.store.json(ref, readAhead))) parts.push(part);
   const intact = parts.length === message.parts.length && message.parts.every((info, index) => isIntact(parts[index], info));
   if (!intact) throw new InputError('the file has changed since it was read', { line: message.refs[0]?.line }, 'file-changed');
   return parts.map((part, index) => (message.parts[index]?.cleared ? { ...part, text: CLEARED_TEXT, images: undefined } : part));

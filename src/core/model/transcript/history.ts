@@ -1,5 +1,5 @@
 import { isContext } from './injected';
-import { isClientResult, isInstruction, type Message } from './message';
+import { isClientResult, isInstruction, type Message, newMessage } from './message';
 import { type Prompt, type Request, type Setup, type Turn, turnsTo } from './transcript';
 
 /** A request that sent the first `count` messages of a history. */
@@ -126,7 +126,7 @@ class JoinedMessage {
   private isOnlyContext = true;
 
   constructor(first: Message) {
-    this.message = { ...first, parts: [], refs: [] };
+    this.message = Object.assign(newMessage(first.id, first.role, [], []), first, { parts: [], refs: [] });
     this.add(first);
   }
 

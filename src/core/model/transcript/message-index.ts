@@ -9,6 +9,7 @@ import {
   type Message,
   type MessageId,
   type MessageRef,
+  newMessage,
   type Part,
   type PartInfo,
 } from './message';
@@ -36,7 +37,7 @@ export class MessageIndex {
 
   /** A reader that makes a message again, as after a patch, names it by an `id` of its own. */
   add({ role, parts, declaredTokens, messageId, odd }: Decoded, ref: MessageRef, id: MessageId = this.count++): Message {
-    const message: Message = { id, role, parts: parts.map(this.indexPart), refs: [ref], time: undefined };
+    const message: Message = newMessage(id, role, parts.map(this.indexPart), [ref]);
     if (declaredTokens !== undefined) message.declaredTokens = declaredTokens;
     if (messageId !== undefined) message.messageId = messageId;
     if (odd !== undefined) {

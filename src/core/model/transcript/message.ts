@@ -203,11 +203,15 @@ export interface Message {
   messageId?: string;
 }
 
+export function newMessage(id: MessageId, role: Role, parts: PartInfo[], refs: MessageRef[], origin?: Origin): Message {
+  return { id, role, parts, refs, origin, time: undefined };
+}
+
 export function indexPart(part: Part): PartInfo {
   const { kind, text, id, name } = part;
   const wide = countWide(text);
   const chars = wide > 0 ? countCodePoints(text) : text.length;
-  // A field that is added later costs a second allocation, so the usual ones have their place from the start.
+  // A field that is added later costs a second allocation, and slows every pass over all parts, so the usual ones have their place from the start.
   const info: PartInfo = {
     kind,
     chars,
@@ -216,8 +220,11 @@ export function indexPart(part: Part): PartInfo {
     file: kind === 'call' ? fileOfCall(text) : undefined,
     time: undefined,
     hints: undefined,
+    wide: wide || undefined,
+    isError: undefined,
+    opaque: undefined,
+    injected: undefined,
   };
-  if (wide > 0) info.wide = wide;
   if (part.isError || (kind === 'result' && statesFailure(text))) info.isError = true;
   if (part.server) info.server = true;
   if (part.opaque) info.opaque = part.opaque;

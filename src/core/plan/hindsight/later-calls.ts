@@ -45,8 +45,9 @@ export function quotesHeld(finder: QuoteFinder, parts: readonly Pick<Part, 'kind
 
 export function callsOf(message: Message, request: number): LaterCall[] {
   if (!message.parts.some(isClientCall)) return [];
-  return message.refs.flatMap((ref) =>
-    decodeRef(ref)
+  return message.refs.flatMap((ref, at) =>
+    // Where each part has a record of its own, the others are not read.
+    (message.refs.length === message.parts.length && message.parts[at]?.kind !== 'call' ? [] : decodeRef(ref))
       .filter(isClientCall)
       .map((part) => ({
         line: ref.line,

@@ -28,7 +28,7 @@ export function fileUses({ items, pairing }: SizedHistory): (FileUse | undefined
       if (use && use.touched > (latest?.touched ?? -1)) latest = use;
       if (use && changesFiles(call?.name ?? '')) changes = true;
     }
-    return latest && { ...latest, changes };
+    return latest && { path: latest.path, touched: latest.touched, edited: latest.edited, changes };
   });
 }
 

@@ -50,7 +50,7 @@ export function estimateRisks(sized: SizedHistory): readonly Risk[] {
   items.forEach((item, index) => {
     for (const hash of quotableIn(shortest(sized, item), rewriter).hashes) lasting.add(hash);
     const { hashes, lines } = whole[index] as Quotable;
-    if (item.message.role === 'assistant') for (const hash of hashes.subarray(lines)) written.add(hash);
+    if (item.message.role === 'assistant') for (const hash of hashes.slice(lines)) written.add(hash);
   });
   const files = fileUses(sized);
   const ages = countAfter(items, (index) => opensReply(items, index));
@@ -152,7 +152,7 @@ function countAfter(items: readonly SizedMessage[], counts: (index: number) => b
 
 /** The hashes of a message's lines, and then those of its names. */
 interface Quotable {
-  hashes: Int32Array;
+  hashes: readonly number[];
   lines: number;
 }
 
@@ -163,10 +163,11 @@ function quotableIn(item: SizedMessage, rewriter: Rewriter): Quotable {
   let quotable = quotables.get(key);
   if (!quotable) {
     const texts = rewriter.partsOf(item).map(readableText);
-    const hashes = new Set(texts.flatMap(linesIn).map(shortHash));
+    const hashes = new Set<number>();
+    for (const text of texts) for (const line of linesIn(text)) hashes.add(shortHash(line));
     const lines = hashes.size;
-    for (const name of texts.flatMap(namesIn)) hashes.add(shortHash(name));
-    quotables.set(key, (quotable = { hashes: Int32Array.from(hashes), lines }));
+    for (const text of texts) for (const name of namesIn(text)) hashes.add(shortHash(name));
+    quotables.set(key, (quotable = { hashes: [...hashes], lines }));
   }
   return quotable;
 }

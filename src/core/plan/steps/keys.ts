@@ -14,7 +14,10 @@ export interface EarlierSummary {
   tokens: number;
 }
 
-export function findSummary(items: readonly SizedMessage[], load: (item: SizedMessage) => Part[]): EarlierSummary | undefined {
+export function findSummary(
+  items: readonly SizedMessage[],
+  load: (item: SizedMessage) => readonly Part[],
+): EarlierSummary | undefined {
   for (const [index, item] of items.entries()) {
     const { role, parts } = item.message;
     if (role !== 'user' || !parts.some(({ kind }) => kind === 'text')) continue;

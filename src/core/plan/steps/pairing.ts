@@ -44,9 +44,9 @@ export class Pairing {
     // The calls of the latest reply that have no result yet.
     const open = new Set<Partner>();
     items.forEach(({ message }, index) => {
-      if (message.role === 'assistant' && items[index - 1]?.message.role !== 'assistant') open.clear();
+      if (message.role === 'assistant' && items[index - 1]?.message.role !== 'assistant' && open.size > 0) open.clear();
       for (const part of message.parts) {
-        const origin = byId.get(part.dependsOn);
+        const origin = part.dependsOn === undefined ? undefined : byId.get(part.dependsOn);
         if (origin) this.origins.set(part, origin);
         const call = part.kind === 'result' ? callOf(part, byId.get(part.id), open) : undefined;
         if (call) {
@@ -68,7 +68,7 @@ export class Pairing {
 
   /** Notes a result of a long call. True if it may come turns later, so that a drop between the two carries the call over. */
   private goesOn(call: Partner, { index, part }: Partner): boolean {
-    const long = this.long.get(call.part);
+    const long = this.long.size > 0 ? this.long.get(call.part) : undefined;
     if (!long && part.running) this.long.set(call.part, { messages: [call.index, index], running: true });
     if (!long?.running) return false;
     long.messages.push(index);

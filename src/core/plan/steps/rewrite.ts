@@ -3,7 +3,7 @@ import { countCodePoints, detach } from '../../base/text/code-points';
 import { plural } from '../../base/text/format';
 import { chars4Count, type Counter, ratioCounter } from '../../model/tokens/counter';
 import { imagesIn } from '../../model/tokens/estimate';
-import type { SizedMessage } from '../../model/tokens/sized-message';
+import { newSizedMessage, type SizedMessage } from '../../model/tokens/sized-message';
 import type { Measured } from '../../model/tokens/measure';
 import { loadParts } from '../../model/transcript/body';
 import { isClientResult, type Part, type PartInfo } from '../../model/transcript/message';
@@ -60,7 +60,7 @@ export function withChanges(item: SizedMessage, changes: readonly Change[]): Siz
   if (changes.length === 0) return item;
   const [texts, sizes] = [[...(item.texts ?? [])], [...item.sizes]];
   for (const [part, text, tokens] of changes) [texts[part], sizes[part]] = [text, tokens];
-  return { message: item.message, index: item.index, sizes, extra: item.extra, tokens: sum(sizes) + item.extra, texts };
+  return newSizedMessage(item.message, item.index, sizes, item.extra, texts);
 }
 
 /** Rewrites single messages. Each result is remembered, so planners can ask for real sizes as often as they like. */
@@ -76,12 +76,10 @@ export class Rewriter {
   ) {}
 
   /** By part, as in the message's index. A removed part is there with empty text. */
-  partsOf({ message, texts }: SizedMessage): Part[] {
+  partsOf({ message, texts }: SizedMessage): readonly Part[] {
     const parts =
       message.refs.length === 0 ? message.parts.map(({ kind }): Part => ({ kind, text: '', block: [] })) : this.load(message);
-    return parts.map((part, index) =>
-      texts?.[index] === undefined ? part : { ...part, text: texts[index] ?? '', images: undefined, files: undefined },
-    );
+    return texts ? parts.map((part, index) => (texts[index] === undefined ? part : withText(part, texts[index] ?? ''))) : parts;
   }
 
   /** Whether a planner may excerpt it. */
@@ -201,6 +199,10 @@ export class Rewriter {
     const sizes = new Map(kept.map((at, order) => [at, shares[order] ?? 0]));
     return parts.map(({ index }, at) => [index, sizes.has(at) ? detach(texts[at] ?? '') : null, sizes.get(at) ?? 0]);
   }
+}
+
+function withText(part: Part, text: string): Part {
+  return (part.images ?? part.files) ? { ...part, text, images: undefined, files: undefined } : { ...part, text };
 }
 
 /** Lays a cut of the joined texts back over them, so that what is kept stays beside the parts that it stood by. */

@@ -1,6 +1,6 @@
 import { estimateMessage, framingOf } from '../../model/tokens/estimate';
-import { type SizedMessage, newSizedMessage, startsOf } from '../../model/tokens/sized-message';
-import { indexPart, type Message, type Role } from '../../model/transcript/message';
+import { type SizedMessage, newSizedMessage, opensReply, startsOf } from '../../model/tokens/sized-message';
+import { indexPart, newMessage, type PartInfo, type Role } from '../../model/transcript/message';
 import type { MessageShape } from '../../model/transcript/shape';
 import { FILLER } from '../../model/transcript/stand-in';
 import { Drops } from './drops';
@@ -45,10 +45,17 @@ export class SizedHistory {
 
   /** With a `limit`, each result keeps that many tokens. */
   excerpt(item: SizedMessage, limit?: number): SizedMessage {
-    return this.rewriter.excerpt(item, this.toolOf, this.shape.ownCounting === true, limit);
+    return this.rewriter.excerpt(item, (result) => this.findTool(item, result), this.shape.ownCounting === true, limit);
   }
 
-  private readonly toolOf: Pairing['toolOf'] = (part) => this.pairing.toolOf(part);
+  /** A result nearly always answers the reply before it, so the rest of the history need not be paired. */
+  private findTool(item: SizedMessage, result: PartInfo): string | undefined {
+    const at = this.paired ? -1 : this.items.lastIndexOf(item);
+    let start = at;
+    while (start > 0 && !opensReply(this.items, start)) start--;
+    const near = at < 0 ? undefined : new Pairing(this.items.slice(start, at + 1));
+    return (near?.partnerOf(result) ? near : this.pairing).toolOf(result);
+  }
 
   drops(kept: Iterable<number> = [], givenUp: Iterable<number> = []): Drops {
     const sets = [new Set(kept), new Set(givenUp)] as const;
@@ -82,20 +89,15 @@ export class SizedHistory {
 
   /** A message that a drop writes. It has the index -1, and no tokens if the model does not see it. */
   written(role: Role, text: string, isUnseen = false): SizedMessage {
-    const message: Message = {
-      id: text.split('\n', 1).join(),
-      role,
-      parts: [indexPart({ kind: 'text', text, block: [] })],
-      refs: [],
-      origin: text === FILLER ? 'client' : 'summary',
-    };
+    const parts = [indexPart({ kind: 'text', text, block: [] })];
+    const message = newMessage(text.split('\n', 1).join(), role, parts, [], text === FILLER ? 'client' : 'summary');
     const { counter, counting, method } = this.rewriter.sizing;
     const item = isUnseen
       ? newSizedMessage(message, -1, [0], 0)
       : counter
         ? newSizedMessage(message, -1, [counter.count(text)], method === 'chars4' ? 0 : framingOf(message, counting))
         : estimateMessage(message, -1, counting);
-    return { ...item, texts: [text] };
+    return newSizedMessage(message, -1, item.sizes, item.extra, [text]);
   }
 
   /** Whether the first `count` messages stand before the provider's own summary, where the model sees nothing. */

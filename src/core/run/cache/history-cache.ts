@@ -44,8 +44,8 @@ export class HistoryCache {
     const { rule, items, unchanged } = request;
     this.keys.splice(unchanged + 1);
     while (this.keys.length <= items.length) this.keys.push({});
-    const stored = writes.map((write) => ({ ...write, tokens: storable(rule, write.tokens) }));
-    this.cache.write(this.promptOf({ ...request, unchanged: items.length }), stored, read);
+    const stored = writes.map(({ end, tokens, lifetime }) => ({ end, tokens: storable(rule, tokens), lifetime }));
+    this.cache.write(this.promptOf(request, items.length), stored, read);
   }
 
   /** Takes the entry of the tools and the system prompt to be there, with this size. */
@@ -63,7 +63,8 @@ export class HistoryCache {
     this.write(request, writes.reverse(), read);
   }
 
-  private promptOf({ rule, items, unchanged, marks, time }: NextRequest): CachePrompt {
+  private promptOf(request: NextRequest, unchanged = request.unchanged): CachePrompt {
+    const { rule, items, marks, time } = request;
     return {
       rule,
       time,
@@ -75,7 +76,7 @@ export class HistoryCache {
         const item = items[end - 1];
         if (!item) return 0;
         const sent =
-          parts === Infinity && !item.texts
+          parts === Infinity && !item.texts?.includes(null)
             ? item.message.parts
             : item.message.parts.filter((_part, at) => at < parts && item.texts?.[at] !== null);
         return positionsIn(rule, item.message, items[end]?.message, sent);

@@ -1,6 +1,6 @@
 // The positions that a marker searches.
 import type { CacheRule } from '../../model/providers/provider';
-import type { Message, PartInfo } from '../../model/transcript/message';
+import type { Message, PartInfo, PartKind } from '../../model/transcript/message';
 import { takesPosition } from './provider-cache';
 
 /** How many positions the blocks of a message take. Without `parts`, all of them. */
@@ -12,9 +12,16 @@ export function positionsIn(
 ): number {
   const ends = endsInput(message, next);
   // A client puts most of what it attaches inside a result.
-  const blocks = parts.filter(({ kind }) => kind !== 'context');
-  return blocks.filter(({ kind }, at) => takesPosition(rule, kind, blocks[at - 1]?.kind, ends && at === blocks.length - 1))
-    .length;
+  let last = parts.length - 1;
+  while (last >= 0 && parts[last]?.kind === 'context') last--;
+  let positions = 0;
+  for (let at = 0, before: PartKind | undefined; at <= last; at++) {
+    const { kind } = parts[at] as PartInfo;
+    if (kind === 'context') continue;
+    if (takesPosition(rule, kind, before, ends && at === last)) positions++;
+    before = kind;
+  }
+  return positions;
 }
 
 /** Whether a request would end here, which is where clients and providers put their markers. */

@@ -97,7 +97,7 @@ export class ProviderCache {
     let inner = read.tokens > 0 ? prompt.keyAt(read.end) : undefined;
     if (inner !== this.newest) this.renewInner();
     const found = inner === undefined ? undefined : this.entries.get(inner);
-    if (inner !== undefined && found) this.entries.set(inner, { ...found, used: time });
+    if (inner !== undefined && found) this.entries.set(inner, usedAt(found, time));
     for (const { end, tokens, lifetime } of writes) {
       const key = prompt.keyAt(end);
       if (key === undefined || tokens === 0) continue;
@@ -116,7 +116,7 @@ export class ProviderCache {
   renewNewest(time: number): void {
     const entry = this.newest === undefined ? undefined : this.entries.get(this.newest);
     if (this.newest !== undefined && entry?.used !== undefined && entry.used < time)
-      this.entries.set(this.newest, { ...entry, used: time });
+      this.entries.set(this.newest, usedAt(entry, time));
   }
 
   /** Takes an entry to be there and to stay, as another client keeps it alive. */
@@ -166,9 +166,13 @@ export class ProviderCache {
       key = entry.inner
     ) {
       renewed.add(key);
-      this.entries.set(key, { ...entry, used: newest.used });
+      this.entries.set(key, usedAt(entry, newest.used));
     }
   }
+}
+
+function usedAt({ tokens, lifetime, inner }: Entry, used: number | undefined): Entry {
+  return { tokens, lifetime, used, inner };
 }
 
 /** What is stored of a prefix of this size. */

@@ -38,7 +38,7 @@ function ranking(context: PlanningContext): Candidate[] {
   if (known?.snipLimit === snipLimit) return known.ranked;
   const risks = estimateRisks(sized);
   const all = new Rewrites({ ...context, keepRecent: 0, pinned: new Set(), preserved: new Set() }, true).all();
-  const ranked = all.map((rewrite): Candidate => ({ ...rewrite, risk: risks[rewrite.index]?.shortened ?? 0 }));
+  const ranked = all.map(({ index, kind, saving }): Candidate => ({ index, kind, saving, risk: risks[index]?.shortened ?? 0 }));
   ranked.sort((a, b) => a.risk / a.saving - b.risk / b.saving || a.index - b.index);
   rankings.set(sized, { snipLimit, ranked });
   return ranked;

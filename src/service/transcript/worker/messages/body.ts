@@ -143,7 +143,7 @@ export function bodyOf(
 }
 
 /** The part that holds a message's match of this number, and the number of the match within it. */
-function findMatch(parts: Part[], query: string, match: number): { position: number; match: number } | undefined {
+function findMatch(parts: readonly Part[], query: string, match: number): { position: number; match: number } | undefined {
   if (query === '') return undefined;
   const pattern = literalPattern(query, 'g');
   for (const [position, part] of parts.entries()) {
