@@ -6,7 +6,6 @@ import { askChoice } from '../ask';
 import { inert } from '../command';
 import { nameOf } from '../start-worker';
 import type { TranscriptDocument } from './document';
-import type { TranscriptPlace } from '../../service/transcript/protocol';
 import { openTranscriptAt } from './open-at';
 import { readPlanFile } from './plan-file';
 import { shortPath } from '../../core/base/text/paths';

@@ -1,7 +1,7 @@
 // For formats in which what comes late in the file changes what came before.
 import { locateChildren } from '../../../base/json/locate';
 import type { JsonRecord } from '../../../base/json/records';
-import { asList, asObject, type JsonObject } from '../../../base/json/value';
+import { asList, asObject } from '../../../base/json/value';
 import type { IndexedFile, Reader } from '../../reader/reader';
 
 /** A JSON object, and the line on which it starts. */
