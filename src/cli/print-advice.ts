@@ -1,5 +1,5 @@
 import type { PolicyInfo } from '../core/backtest/result';
-import { describeOffer, describePlace } from '../core/backtest/words';
+import { describeOffer, describePlace, describeSettingNote } from '../core/backtest/words';
 import { formatCount } from '../core/base/text/format';
 import { formatPrice } from '../core/words/session';
 import { lines, table } from './terminal';
@@ -7,7 +7,8 @@ import { lines, table } from './terminal';
 const LISTED_OFFERS = 10;
 
 /** How to apply a policy. `all` lists every unused offer. */
-export function printAdvice({ kind, description, setting, unused = [] }: PolicyInfo, title: string, all: boolean): string {
+export function printAdvice(policy: PolicyInfo, title: string, all: boolean): string {
+  const { kind, description, setting, unused = [] } = policy;
   if (kind === 'recorded') return '';
   const listed = all ? unused : unused.slice(0, LISTED_OFFERS);
   const rows = listed.map((offer) => [
@@ -21,7 +22,7 @@ export function printAdvice({ kind, description, setting, unused = [] }: PolicyI
     table([...rows, ...(more > 0 ? [['', '', `and ${formatCount(more)} more; --json lists all`]] : [])], [0, 1]),
     setting?.text && lines([describePlace(setting)]),
     setting?.text.replace(/^(?=.)/gm, '  '),
-    lines([setting?.note]),
+    lines([describeSettingNote(policy)]),
   ]
     .filter(Boolean)
     .join('\n');

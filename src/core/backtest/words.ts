@@ -1,5 +1,5 @@
 // A backtest's conclusion in plain sentences.
-import type { Backtest, PolicyResult, UnusedOffer } from './result';
+import type { Backtest, PolicyInfo, PolicyResult, UnusedOffer } from './result';
 import type { Setting } from '../read/reader/settings';
 import { formatCount, formatDollars, formatPercent, oneLine, plural } from '../base/text/format';
 
@@ -27,7 +27,7 @@ export function describeBacktest({ best, bestSetting, window, policies }: Summar
   const first = !policy
     ? `No policy keeps this session within ${formatCount(window)} tokens.`
     : policy === happened
-      ? `No compaction policy would have beaten what happened (${formatDollars(total)}).`
+      ? `No policy for a harness of your own would have beaten what happened (${formatDollars(total)}).`
       : `Best compaction policy for this session: "${policy.label}". It would have ${outcome(policy)}.`;
   return setting ? [first, `Best setting: "${setting.label}". It would have ${outcome(setting)}.`] : [first];
 }
@@ -42,12 +42,20 @@ export function describePlace({ file }: Setting): string {
   return `Add to ${file}:`;
 }
 
+/** What follows a setting's text, or stands in its place. Resuming needs no setting. */
+export function describeSettingNote({ kind, name, setting }: PolicyInfo): string | undefined {
+  const isMissing = kind === 'setting' && !setting && name !== 'resume-smaller';
+  return isMissing ? 'No line to copy is known for this agent; see its own documentation.' : setting?.note;
+}
+
 export function describeOffer({ kind, name, title = name }: UnusedOffer): string {
   return `${{ tool: 'Tool', server: 'Server', skill: 'Skill' }[kind]} ${oneLine(title, 80)}`;
 }
 
-export function describeSaving({ kind, saving }: Pick<PolicyResult, 'kind' | 'saving'>): string {
-  return kind === 'recorded' || saving === null ? '' : formatDollars(Math.abs(saving) < 5e-4 ? 0 : saving);
+export function describeSaving({ kind, saving, total }: Pick<PolicyResult, 'kind' | 'saving' | 'total'>): string {
+  // Only what is nothing beside the total, too, is rounded away.
+  const least = Math.min(5e-4, (total ?? Infinity) / 1000);
+  return kind === 'recorded' || saving === null ? '' : formatDollars(Math.abs(saving) < least ? 0 : saving);
 }
 
 export function describeOtherPrices(model: string): string {

@@ -2,14 +2,16 @@ import './advice.css';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PolicyInfo } from '../../core/backtest/result';
-import { describeOffer, describePlace } from '../../core/backtest/words';
+import { describeOffer, describePlace, describeSettingNote } from '../../core/backtest/words';
 import { formatCount } from '../../core/base/text/format';
 import { formatPrice } from '../../core/words/session';
 
 const FIRST_OFFERS = 5;
 
 /** How to apply a policy: what it leaves out, and the text to copy. */
-export function Advice({ policy: { setting, unused = [] } }: { policy: PolicyInfo }): JSX.Element {
+export function Advice({ policy }: { policy: PolicyInfo }): JSX.Element {
+  const { setting, unused = [] } = policy;
+  const note = describeSettingNote(policy);
   const [all, setAll] = useState(false);
   const [copied, setCopied] = useState<string>();
   return (
@@ -41,7 +43,7 @@ export function Advice({ policy: { setting, unused = [] } }: { policy: PolicyInf
           </div>
         </>
       )}
-      {setting?.note && <p class="muted">{setting.note}</p>}
+      {note && <p class="muted">{note}</p>}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 // What a preview takes for granted about the cache.
 import type { Assumption } from './infer-layout';
+import { describeReach } from './provider-cache';
 import type { SystemEntry } from './session-facts';
 import { lifetimeOf } from '../../model/providers/lifetime';
 import type { CacheRule } from '../../model/providers/provider';
@@ -41,12 +42,11 @@ function describeBasis(entry: SystemEntry): string {
 }
 
 function describeRule(rule: CacheRule, long: boolean): string {
-  const { provider, minimum, unverified, upperBound, markers, step } = rule;
+  const { provider, minimum, unverified, upperBound } = rule;
   if (upperBound && minimum > 0)
     return `${provider} promises no cache hit, so the unchanged prefix is an upper bound. It caches none under ${formatCount(minimum)} tokens.`;
   if (upperBound)
     return `${provider === 'unknown' ? 'This provider' : provider}'s cache is not modelled: the unchanged prefix is an upper bound.`;
-  const reach = markers ? `a cache marker looks back ${markers.reach}` : `it is read in steps of ${formatCount(step)} tokens`;
   const least = `${formatCount(minimum)} tokens${unverified ? ' (assumed for this model)' : ''}`;
-  return `${provider}: a prefix needs ${least} to be cached, and then lives ${formatDuration(lifetimeOf(rule, long) ?? 0)}; ${reach}.`;
+  return `${provider}: a prefix needs ${least} to be cached, and then lives ${formatDuration(lifetimeOf(rule, long) ?? 0)}; ${describeReach(rule)}.`;
 }

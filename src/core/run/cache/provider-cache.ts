@@ -1,4 +1,5 @@
 // The one model of a provider's cache. Request logs, sessions and edited histories differ only in how they describe a prompt.
+import { formatCount } from '../../base/text/format';
 import { hasExpired, secondsBetween } from '../../model/providers/lifetime';
 import type { CacheRule, MarkerRule, Section } from '../../model/providers/provider';
 import type { Markers } from '../../model/transcript/transcript';
@@ -188,6 +189,16 @@ export function entriesLeft<T>({ markers }: CacheRule, where: { atMarkers(): T; 
 /** The sections at whose end the provider puts a marker that the request does not show. */
 export function implicitMarks(rule: CacheRule, shown: Markers): readonly Section[] {
   return rule.markers?.implicit(shown) ?? [];
+}
+
+/** Whether a request that shows these markers leaves an entry only where it asks for one. */
+export function needsAsking({ optIn, markers }: CacheRule, shown: Markers | undefined): boolean {
+  return optIn === true || markers?.implicit(shown).length === 0;
+}
+
+/** How far back an entry is found, as a clause. */
+export function describeReach({ markers, step }: CacheRule): string {
+  return markers ? `a cache marker looks back ${markers.reach}` : `it is read in steps of ${formatCount(step)} tokens`;
 }
 
 /** Whether a block counts towards the distance that a marker searches back. */

@@ -2,7 +2,7 @@
 import type { Split } from '../../model/providers/prices';
 import { profileFor } from '../../model/providers/profile';
 import type { Prompt, Request } from '../../model/transcript/transcript';
-import { storable } from './provider-cache';
+import { needsAsking, storable } from './provider-cache';
 
 /** A read that falls short of what was cached by no more than this share has missed nothing. */
 export const NOISE_SHARE = 0.05;
@@ -16,8 +16,7 @@ export function isNotable(tokens: number, of: number): boolean {
 
 /** By the provider's rule, or because the request has switched the provider's own markers off. */
 export function cachesOnlyIfAsked(request: Request): boolean {
-  const { optIn, markers } = profileFor(request).cache;
-  return optIn === true || markers?.implicit(request.markers).length === 0;
+  return needsAsking(profileFor(request).cache, request.markers);
 }
 
 /** What a request leaves cached. A cache that need not be asked keeps the whole prompt, and may report no write. */
