@@ -27,7 +27,7 @@ export function describeBacktest({ best, bestSetting, window, policies }: Summar
   const first = !policy
     ? `No policy keeps this session within ${formatCount(window)} tokens.`
     : policy === happened
-      ? `No policy for a harness of your own would have beaten what happened (${formatDollars(total)}).`
+      ? `No compaction policy for a harness would have beaten what happened (${formatDollars(total)}).`
       : `Best compaction policy for this session: "${policy.label}". It would have ${outcome(policy)}.`;
   return setting ? [first, `Best setting: "${setting.label}". It would have ${outcome(setting)}.`] : [first];
 }

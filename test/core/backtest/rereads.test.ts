@@ -90,7 +90,7 @@ describe('an honest backtest', () => {
     assert.match(describeBacktest(found)[0] ?? '', /^Best compaction policy for this session: .* saved about \$\d/);
     assert.match(
       describeBacktest(replay(new Session().ask().repeat(5, 2000)))[0] ?? '',
-      /^No policy for a harness of your own would have beaten/,
+      /^No compaction policy for a harness would have beaten/,
     );
   });
 
