@@ -2,7 +2,7 @@
 // Names as arguments take only those pictures.
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FrameLocator } from 'playwright-core';
+import type { Frame } from 'playwright-core';
 import { Workbench } from '../test/browser/support/workbench';
 
 const FOLDER = join(__dirname, '../media/screenshots');
@@ -14,10 +14,10 @@ interface Picture {
   show(editor: Workbench): Promise<unknown>;
 }
 
-const press = (view: FrameLocator, name: string | RegExp): Promise<void> => view.getByRole('button', { name }).first().click();
-const shows = (view: FrameLocator, text: string | RegExp): Promise<void> => view.getByText(text).first().waitFor();
+const press = (view: Frame, name: string | RegExp): Promise<void> => view.getByRole('button', { name }).first().click();
+const shows = (view: Frame, text: string | RegExp): Promise<void> => view.getByText(text).first().waitFor();
 
-async function session(editor: Workbench, tab: string, text: string): Promise<FrameLocator> {
+async function session(editor: Workbench, tab: string, text: string): Promise<Frame> {
   // The packaged example, which is priced with a warm cache.
   await editor.command('Transcript Lens: Open Example');
   await editor.pick('Claude Code session');

@@ -3,7 +3,15 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { findOnPath, pathFromEnvironment } from './paths.mjs';
 
-const PROGRAMS = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser', 'microsoft-edge'];
+/** The headless shell first: it is the same engine without a browser's own windows and services. */
+const PROGRAMS = [
+  'chromium-headless-shell',
+  'chromium',
+  'google-chrome',
+  'google-chrome-stable',
+  'chromium-browser',
+  'microsoft-edge',
+];
 const APPLICATIONS = ['Google Chrome', 'Chromium', 'Microsoft Edge'];
 
 const OFFLINE = [

@@ -1,26 +1,31 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
-import type { FrameLocator, Locator } from 'playwright-core';
+import type { Frame, Locator } from 'playwright-core';
 import { letters, say } from '../core/alignment/support';
 import { words } from '../support/bodies';
-import { accessibilityProblems, checkLayout, editor, eventually, THEME_KINDS } from './support';
+import { accessibilityProblems, checkLayout, editor, eventually, itOutlivesReload, THEME_KINDS } from './support';
 
 const COMMAND = 'Align Stored History with Replay…';
 
 const lines = (messages: object[]): string => messages.map((message) => `${JSON.stringify(message)}\n`).join('');
-const shape = (view: FrameLocator, name: string): Locator => view.getByRole('radio', { name: new RegExp(`^${name}`) });
-const row = (view: FrameLocator, index: number): Locator => view.locator(`[data-index="${index}"]`);
+const shape = (view: Frame, name: string): Locator => view.getByRole('radio', { name: new RegExp(`^${name}`) });
+const row = (view: Frame, index: number): Locator => view.locator(`[data-index="${index}"]`);
 const asked = (question: string, timeout?: number): Promise<void> => editor.page.getByPlaceholder(question).waitFor({ timeout });
 
 /** The first letter of each drawn row's state. */
-function statesAre(view: FrameLocator, expected: string): Promise<void> {
+function statesAre(view: Frame, expected: string): Promise<void> {
   return eventually(async () => {
     const states = await view.locator('[data-index]').evaluateAll((rows) => rows.map((row) => row.dataset.state?.[0] ?? '-'));
     assert.equal(states.join(''), expected);
   });
 }
 
-async function alignOpenFiles(stored: string, replay: string): Promise<FrameLocator> {
+async function align(stored: string, replay: string): Promise<Frame> {
+  await editor.run('transcriptLens.alignStoredHistory', editor.uri(stored), editor.uri(replay));
+  return editor.webview();
+}
+
+async function alignOpenFiles(stored: string, replay: string): Promise<Frame> {
   await editor.open(stored);
   await editor.open(replay);
   await editor.command(`Transcript Lens: ${COMMAND}`);
@@ -31,10 +36,10 @@ async function alignOpenFiles(stored: string, replay: string): Promise<FrameLoca
   return editor.webview();
 }
 
-function alignWritten(name: string, stored: object[], replay: object[]): Promise<FrameLocator> {
+function alignWritten(name: string, stored: object[], replay: object[], how = align): Promise<Frame> {
   editor.write(`${name}-stored.jsonl`, lines(stored));
   editor.write(`${name}-replay.jsonl`, lines(replay));
-  return alignOpenFiles(`${name}-stored.jsonl`, `${name}-replay.jsonl`);
+  return how(`${name}-stored.jsonl`, `${name}-replay.jsonl`);
 }
 
 describe('the alignment view', () => {
@@ -47,7 +52,7 @@ describe('the alignment view', () => {
     editor.write('_replay.json', JSON.stringify(letters('xaBcDaBe')));
     editor.write('_stored.json', JSON.stringify(letters('aB')));
     await editor.open('_replay.json');
-    // The explorer reveals the open file a moment later, which undoes a selection.
+    // The explorer lists new files a moment later, which may undo a selection.
     await eventually(async () => {
       await editor.page.keyboard.press('Escape');
       await file('_replay.json').click();
@@ -68,8 +73,8 @@ describe('the alignment view', () => {
     assert.equal(await view.locator('[data-disputed]').count(), 4);
   });
 
-  it("marks the examples for each shape, and keeps the user's choice over a reload", async () => {
-    let view = await alignOpenFiles('stored-history.json', 'replay.json');
+  itOutlivesReload("keeps the user's choice of shape in the alignment view, which marks the examples for each", async () => {
+    const view = await alignOpenFiles('stored-history.json', 'replay.json');
     await shape(view, 'Complete').check();
     await statesAre(view, 'fssssnnnnnnnnn');
     await view.locator('[data-code="match-not-at-start"]').waitFor();
@@ -80,14 +85,15 @@ describe('the alignment view', () => {
     await editor.open('replay.json');
     await editor.tabs.filter({ hasText: 'stored-history.json in replay.json' }).click();
     await statesAre(await editor.webview(), 'fffffffffssssn');
-    await editor.reload();
-    view = await editor.webview();
-    await statesAre(view, 'fffffffffssssn');
-    await row(view, 9).filter({ hasText: 'Stored #0' }).waitFor();
+    return async () => {
+      const restored = await editor.webview();
+      await statesAre(restored, 'fffffffffssssn');
+      await row(restored, 9).filter({ hasText: 'Stored #0' }).waitFor();
+    };
   });
 
   it('works by keyboard', async () => {
-    const view = await alignOpenFiles('stored-history.json', 'replay.json');
+    const view = await align('stored-history.json', 'replay.json');
     const press = async (...keys: string[]): Promise<void> => {
       for (const key of keys) await editor.page.keyboard.press(key, { delay: 30 });
     };
@@ -129,7 +135,7 @@ describe('the alignment view', () => {
     const messages = [say('user', 'x'.repeat(20_000)), say('assistant', 'The far message.')];
     editor.write('long-stored.json', JSON.stringify({ messages }));
     editor.write('long-replay.json', JSON.stringify({ messages: [...messages, say('user', 'More.')] }));
-    const view = await alignOpenFiles('long-stored.json', 'long-replay.json');
+    const view = await align('long-stored.json', 'long-replay.json');
     await row(view, 1).click();
     await view.locator('[data-side="replay"]', { hasText: 'Replay #1' }).getByTitle('Show it in the file').click();
     await editor.tabs.filter({ hasText: 'message 1 of long-replay.jsonl' }).waitFor();
@@ -156,6 +162,7 @@ describe('the alignment view', () => {
       '[a]&lt;b&gt;',
       [call(markup), say(markup, markup, markup)],
       [call('<i>'), say('user', markup, markup)],
+      alignOpenFiles,
     );
     await view.getByText('first differ in contents[0].arguments["<b>"]').first().waitFor();
     await view.getByText('2 warnings from reading the stored history').click();
@@ -199,18 +206,20 @@ describe('the alignment view', () => {
 
   it('passes axe-core in every theme', async () => {
     const view = await alignWritten('looks', letters('aB'), letters('xaBcDaBeaB'));
-    const inEveryTheme = async (): Promise<void> => {
-      for (const theme of THEME_KINDS) {
-        await editor.setTheme(theme);
-        assert.deepEqual(await accessibilityProblems(view), [], theme);
-      }
-    };
     try {
       await shape(view, 'Window').check();
-      await inEveryTheme();
-      editor.write('looks-replay.jsonl', lines(letters('xaCd')));
-      await view.getByText('Closest match').waitFor();
-      await inEveryTheme();
+      for (const theme of THEME_KINDS) {
+        await editor.setTheme(theme);
+        for (const [replay, verdict] of [
+          ['xaCd', 'Closest match'],
+          ['xaBcDaBeaB', 'occurs 3 times'],
+        ] as const) {
+          editor.write('looks-replay.jsonl', lines(letters(replay)));
+          await view.getByText(verdict).first().waitFor();
+          if (verdict !== 'Closest match') await shape(view, 'Window').check();
+          assert.deepEqual(await accessibilityProblems(view), [], `${verdict}, ${theme}`);
+        }
+      }
     } finally {
       await editor.setTheme('dark');
     }

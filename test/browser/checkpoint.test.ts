@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { gzipSync } from 'node:zlib';
 import type { Locator } from 'playwright-core';
 import { fixture } from '../core/checkpoint/support';
-import { editor, eventually } from './support';
+import { editor, eventually, itOutlivesReload } from './support';
 
 const rows = (): Promise<Locator> => editor.treeRows('Scope Keys');
 const row = async (label: string): Promise<Locator> =>
@@ -127,7 +127,7 @@ describe('checkpoints', () => {
     await labelsAre(['live.json', 'Pass 1', 'fix_1']);
   });
 
-  it('lists every open checkpoint, gzip and background tabs too, after a reload', async () => {
+  itOutlivesReload('lists every open checkpoint, gzip and background tabs too', async () => {
     await open('one/checkpoint.json', fixture('later-release-no-keys.json'));
     await open('two/checkpoint.json', checkpoint({ fix_0: 'a' }));
     await open('packed.json.gz', gzipSync(checkpoint({ fix_1: 'b' })));
@@ -137,8 +137,7 @@ describe('checkpoints', () => {
     assert.match(await (await row('No keys')).innerText(), /later Ralph release/);
     await (await row('fix_1')).click();
     await drawnKey('fix_1').waitFor();
-    await editor.reload();
-    await labelsAre(all);
+    return () => labelsAre(all);
   });
 
   it('reveals a failed step, and says why another file is no checkpoint', async () => {

@@ -1,5 +1,11 @@
 import assert from 'node:assert/strict';
-import { editor, eventually, Workbench } from './support';
+import { editor, eventually } from './support';
+import { opened, row } from './transcript/support';
+
+it('works in Restricted Mode', async () => {
+  await editor.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
+  assert.equal(await row(await opened('session.transcript.jsonl'), 86).getAttribute('data-state'), 'rewritten');
+});
 
 describe('a first run', () => {
   beforeEach(() => editor.closeAll());
@@ -43,17 +49,5 @@ describe('a first run', () => {
     await editor.page.locator('.squiggly-warning').first().waitFor();
     for (const key of ['End', 'ArrowLeft', 'ArrowLeft', 'ArrowLeft', 'Control+Space']) await editor.page.keyboard.press(key);
     await editor.page.locator('.suggest-widget').getByText('DropOldest', { exact: true }).first().waitFor();
-  });
-
-  it('works in Restricted Mode', async function () {
-    this.timeout(180_000);
-    const restricted = await Workbench.start({ restricted: true });
-    try {
-      await restricted.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
-      await restricted.open('session.transcript.jsonl');
-      assert.equal(await (await restricted.webview()).locator('[data-index="86"]').getAttribute('data-state'), 'rewritten');
-    } finally {
-      await restricted.stop();
-    }
   });
 });

@@ -10,7 +10,7 @@ export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
       return await attempt();
     } catch (error) {
       if (Date.now() > deadline) throw error;
-      await pause(100);
+      await pause(50);
     }
   }
 }

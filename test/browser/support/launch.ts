@@ -5,6 +5,7 @@ import { launchBrowser } from '../../../scripts/lib/browser.mjs';
 import { startCodeServer } from '../../../scripts/lib/code-server.mjs';
 import { createSandbox } from '../../../scripts/lib/profile.mjs';
 import { packageExtension } from '../../../scripts/lib/vsix.mjs';
+import { Driver } from './driver';
 import { PATIENCE_MS } from './eventually';
 import { SEPARATE_WEBVIEWS, separateWebviews } from './separate-webviews';
 
@@ -26,6 +27,7 @@ export interface Session {
   home: string;
   outsideRequests: string[];
   changeSettings(changes: Record<string, unknown>): void;
+  driver: Driver;
   /** Resolves once the page that is loading has its extensions. */
   ready(): Promise<void>;
   stop(): Promise<void>;
@@ -36,7 +38,11 @@ const STEADY = {
   'files.autoSave': 'off',
   'workbench.editor.enablePreview': false,
 };
-const RESTRICTED = { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' };
+const RESTRICTED = {
+  'security.workspace.trust.enabled': true,
+  'security.workspace.trust.startupPrompt': 'never',
+  'security.workspace.trust.untrustedFiles': 'open',
+};
 
 /** Webviews address the extension's own files by this host, and a service worker answers for it. */
 const WEBVIEW_RESOURCES = '.vscode-resource.vscode-cdn.net';
@@ -51,6 +57,7 @@ export async function launch({ restricted, settings, vsix, scale, separate }: La
   };
   try {
     const changeSettings = liveSettings(profile.userData);
+    const driver = new Driver(profile.extensions);
     const browser = await launchBrowser(separate ? SEPARATE_WEBVIEWS : {});
     undo.push(() => browser.close());
     const server = await startCodeServer({ profile, env, vsix: vsix ?? (await (packaged ??= packageExtension())) });
@@ -62,6 +69,9 @@ export async function launch({ restricted, settings, vsix, scale, separate }: La
       deviceScaleFactor: scale,
       permissions,
       bypassCSP: separate,
+      reducedMotion: 'reduce',
+      // Else the server packs 16 MB of script anew for each window.
+      extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
     });
     context.setDefaultTimeout(PATIENCE_MS);
     const outsideRequests: string[] = [];
@@ -73,20 +83,32 @@ export async function launch({ restricted, settings, vsix, scale, separate }: La
     // tsx wraps named functions in a call to this helper, also in callbacks that Playwright sends to the page.
     await context.addInitScript('globalThis.__name = (value) => value');
 
+    await context.addInitScript(stopAnimations);
+
     const page = await context.newPage();
     const ready = async (): Promise<void> => {
       await page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0, null, {
         timeout: 90_000,
+        polling: 100,
       });
+      await driver.attach();
     };
     const host = separate ? await separateWebviews(page, server.host) : server.host;
     await page.goto(`http://${host}/?${new URLSearchParams({ folder: workspace })}`);
     await ready();
-    return { page, workspace, home, outsideRequests, changeSettings, ready, stop };
+    return { page, workspace, home, outsideRequests, changeSettings, driver, ready, stop };
   } catch (error) {
     await stop();
     throw error;
   }
+}
+
+/** Without a graphics card, the workbench's progress bars keep a core busy. Webviews are left as they are. */
+function stopAnimations(): void {
+  if (window !== top) return;
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('.progress-bit, .codicon, .codicon::before { animation: none !important }');
+  document.adoptedStyleSheets = [sheet];
 }
 
 /** code-server reads the user's settings only when a window loads. It watches the machine's, which take precedence. */

@@ -1,7 +1,7 @@
 // Text in the DOM is not text on the screen. This check goes by where the browser has put each text and control.
 // It stands in for comparing pictures, which would differ on every machine: the tests use the browser and fonts that they find.
 import assert from 'node:assert/strict';
-import type { FrameLocator } from 'playwright-core';
+import type { Frame } from 'playwright-core';
 import { eventually } from './eventually';
 import { findLayoutProblems } from './layout-in-page';
 import type { Workbench } from './workbench';
@@ -21,15 +21,15 @@ const LAPTOP = { width: 1366, height: 768 };
 const NARROW = 400;
 
 /** What is clipped, covered, off screen or out of line, one line each, so that comparing with `[]` shows what to mend. */
-export function layoutProblems(view: FrameLocator, columns: string[] = []): Promise<string[]> {
+export function layoutProblems(view: Frame, columns: string[] = []): Promise<string[]> {
   return view.locator('body').evaluate(findLayoutProblems, [...COLUMNS, ...columns]);
 }
 
 /** Each brings the page into a state worth checking. */
-export type Scenes = Record<string, (view: FrameLocator) => Promise<unknown>>;
+export type Scenes = Record<string, (view: Frame) => Promise<unknown>>;
 
 /** Checks each scene in a laptop's window, and then in an editor 400 pixels wide. */
-export async function checkLayout(editor: Workbench, view: FrameLocator, scenes: Scenes, columns: string[] = []): Promise<void> {
+export async function checkLayout(editor: Workbench, view: Frame, scenes: Scenes, columns: string[] = []): Promise<void> {
   const before = editor.page.viewportSize()!;
   const width = (): Promise<number> => view.locator('html').evaluate(() => innerWidth);
   const checkAll = async (): Promise<void> => {

@@ -1,16 +1,18 @@
+import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
-import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { pathToFileURL } from 'node:url';
+import type { Frame, Locator, Page } from 'playwright-core';
 import { eventually } from './eventually';
 import { launch, type LaunchOptions, type Session } from './launch';
 
-/** The themes that every supported VS Code has, and the class by which each shows on the workbench. */
+/** The themes that every supported VS Code has, by their files since their ids differ, and the class that each gives the workbench. */
 const THEMES = {
-  light: { name: 'Light Modern', marker: 'vs' },
-  dark: { name: 'Dark Modern', marker: 'vs-dark' },
-  'high-contrast': { name: 'Dark High Contrast', marker: 'hc-black' },
-  'high-contrast-light': { name: 'Light High Contrast', marker: 'hc-light' },
+  light: { file: 'light_modern.json', marker: 'vs' },
+  dark: { file: 'dark_modern.json', marker: 'vs-dark' },
+  'high-contrast': { file: 'hc_black.json', marker: 'hc-black' },
+  'high-contrast-light': { file: 'hc_light.json', marker: 'hc-light' },
 };
 type Theme = keyof typeof THEMES;
 export const THEME_KINDS = Object.keys(THEMES) as Theme[];
@@ -45,15 +47,34 @@ export class Workbench {
     return file;
   }
 
-  /** Runs a command by its whole title in the palette, such as "View: Close All Editors". */
+  /** Runs a command by its whole title in the palette, such as "Transcript Lens: Open Example". */
   async command(title: string): Promise<void> {
-    await this.quickOpen(`>${title}`, title);
+    // Tries again from the start, since a webview that is still loading takes the focus and so closes the palette.
+    await eventually(async () => {
+      // With the title in it from the start, the palette does not draw all other commands first.
+      await this.run('workbench.action.quickOpen', `>${title}`);
+      await this.quickItem(title).click({ timeout: 3000 });
+    });
+  }
+
+  /** Runs a command by its id, to its end. An argument that `uri` made arrives as the editor's `Uri`. */
+  async run(id: string, ...args: unknown[]): Promise<void> {
+    await this.session.driver.evaluate(
+      async ({ commands, Uri }, { id, args }) => {
+        await commands.executeCommand(id, ...args.map((arg) => (/^file:/.test(String(arg)) ? Uri.parse(String(arg)) : arg)));
+      },
+      { id, args },
+    );
+  }
+
+  uri(path: string): URL {
+    return pathToFileURL(resolve(this.workspace, path));
   }
 
   /** Opens a file in its default editor, by a path in the workspace or an absolute one. */
   async open(path: string): Promise<void> {
     const name = basename(path);
-    await this.quickOpen(resolve(this.workspace, path), name);
+    await this.run('vscode.open', this.uri(path));
     await this.page.locator('.editor-group-container.active .tab.active', { hasText: name }).waitFor();
   }
 
@@ -78,17 +99,42 @@ export class Workbench {
     await this.quickInput.press('Enter');
   }
 
-  /** The page of a visible webview; with split editors, `index` counts them from the left. */
-  async webview(index = 0): Promise<FrameLocator> {
-    const name = await eventually(async () => {
-      const names = await this.page.locator('iframe.webview.ready:visible').evaluateAll((frames) => {
-        const left = (frame: Element): number => frame.getBoundingClientRect().left;
-        return frames.sort((a, b) => left(a) - left(b)).map((frame) => frame.getAttribute('name'));
+  /** The page of the active editor group's webview. It ends when its tab is hidden. */
+  webview(): Promise<Frame> {
+    return eventually(async () => {
+      const name = await this.page.evaluate(() => {
+        const group = document.querySelector('.editor-group-container.active')!.getBoundingClientRect();
+        return [...document.querySelectorAll<HTMLIFrameElement>('iframe.webview.ready')].find((frame) => {
+          const { left, width } = frame.getBoundingClientRect();
+          const middle = left + width / 2;
+          return width > 0 && frame.checkVisibility({ visibilityProperty: true }) && group.left < middle && middle < group.right;
+        })?.name;
       });
-      if (!names[index]) throw new Error(`Webview ${index} was asked for, but ${names.length} are visible`);
-      return names[index];
+      // A frame, since a frame locator would look for both of the nested frames again at every step.
+      const outer = name ? this.page.frame(name) : null;
+      const isLoaded = await outer?.evaluate(() => document.querySelector('iframe')?.id === 'active-frame');
+      return (isLoaded && outer?.childFrames()[0]) || assert.fail('The active editor shows no webview');
     });
-    return this.page.frameLocator(`iframe.webview.ready[name="${name}"]`).frameLocator('#active-frame');
+  }
+
+  /** Makes an editor group the active one, by its place from the left. */
+  async focusGroup(index: number): Promise<void> {
+    await this.run('workbench.action.focusFirstEditorGroup');
+    for (let step = 0; step < index; step++) await this.run('workbench.action.focusRightGroup');
+  }
+
+  /** Leaves Restricted Mode, if the editor is in it. */
+  async trust(): Promise<void> {
+    const isTrusted = (): Promise<boolean> => this.session.driver.evaluate(({ workspace }) => workspace.isTrusted);
+    if (await isTrusted()) return;
+    await this.run('workbench.trust.manage');
+    await this.page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust(?!ed)/ })
+      .first()
+      .click();
+    await eventually(async () => assert.ok(await isTrusted()));
+    await this.closeAll();
   }
 
   /** The rows that the tree view with this title has drawn, after expanding the view if need be. */
@@ -134,15 +180,15 @@ export class Workbench {
   /** Closes every editor without saving, and clears the notifications. */
   async closeAll(): Promise<void> {
     await this.page.keyboard.press('Escape');
-    // The palette takes half a second to list its commands.
-    const isEmpty = (await this.tabs.count()) === 0 && (await this.page.locator('.editor-group-container').count()) === 1;
-    if (!isEmpty) await this.command('View: Close All Editor Groups');
-    const discard = this.dialog.getByRole('button', { name: "Don't Save" });
-    await eventually(async () => {
-      if (await discard.isVisible()) await discard.click();
-      if ((await this.tabs.count()) > 0) throw new Error('An editor did not close');
+    await this.session.driver.evaluate(async ({ commands, window, workspace }) => {
+      for (const document of workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+        await window.showTextDocument(document);
+        await commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+      }
+      await commands.executeCommand('workbench.action.closeAllGroups');
+      await commands.executeCommand('notifications.clearAll');
     });
-    if ((await this.notifications.count()) > 0) await this.command('Notifications: Clear All Notifications');
+    await this.tabs.first().waitFor({ state: 'detached' });
   }
 
   /** Changes settings; undefined resets one. A new window title, written with them, shows when they have arrived. */
@@ -152,17 +198,16 @@ export class Workbench {
     await this.page.waitForFunction((wanted) => document.title === wanted, title);
   }
 
-  /** By the picker: the themes' ids differ between versions, and the editor rewrites an old one in a race with us. */
   async setTheme(theme: Theme): Promise<void> {
-    const { name, marker } = THEMES[theme];
-    await this.command('Preferences: Color Theme');
-    await this.page.getByPlaceholder(/Select Color Theme/).fill(name);
-    await this.pick(name);
+    const { file, marker } = THEMES[theme];
+    await this.session.driver.evaluate(async ({ extensions, workspace }, file) => {
+      const { themes } = extensions.getExtension('vscode.theme-defaults')!.packageJSON.contributes;
+      const { id } = themes.find(({ path }) => path.endsWith(file));
+      await workspace.getConfiguration().update('workbench.colorTheme', id, true);
+    }, file);
     await this.page.locator(`.monaco-workbench.${marker}`).waitFor();
-    const webviews = await this.page.locator('iframe.webview.ready:visible').count();
-    for (let index = 0; index < webviews; index++) {
-      await (await this.webview(index)).locator(`body[data-vscode-theme-kind="vscode-${theme}"]`).waitFor({ state: 'attached' });
-    }
+    if ((await this.page.locator('iframe.webview.ready:visible').count()) === 0) return;
+    await (await this.webview()).locator(`body[data-vscode-theme-kind="vscode-${theme}"]`).waitFor({ state: 'attached' });
   }
 
   async reload(): Promise<void> {
@@ -197,16 +242,6 @@ export class Workbench {
     return this.page
       .locator('.quick-input-list .monaco-list-row:visible', { has: this.page.locator('.label-name', { hasText }) })
       .first();
-  }
-
-  /** Tries again from the start, since a webview that is still loading takes the focus and so closes the palette. */
-  private async quickOpen(text: string, label: string): Promise<void> {
-    const timeout = 3000;
-    await eventually(async () => {
-      await this.page.keyboard.press('F1');
-      await this.quickInput.fill(text, { timeout });
-      await this.quickItem(label).click({ timeout });
-    });
   }
 }
 

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FrameLocator } from 'playwright-core';
+import type { Frame } from 'playwright-core';
 import { accessibilityProblems, editor, THEME_KINDS } from '../support';
 import { button, lane, row, shows, tab, written } from './support';
 
 /** Each leaves the page in a state worth checking. */
-const SCENES: Record<string, (view: FrameLocator) => Promise<void>> = {
+const SCENES: Record<string, (view: Frame) => Promise<void>> = {
   async messages(view) {
     await tab(view, 'Messages');
     await button(lane(view, 0), 'breaks at #86').click();
@@ -35,7 +35,7 @@ const SCENES: Record<string, (view: FrameLocator) => Promise<void>> = {
 };
 
 describe('the transcript editor, for everyone', () => {
-  let view: FrameLocator;
+  let view: Frame;
   before(async () => {
     await editor.closeAll();
     const [session, plan] = ['jsonl', 'plan.json'].map((ending) =>

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FrameLocator } from 'playwright-core';
+import type { Frame } from 'playwright-core';
 import { words } from '../../support/bodies';
 import { describeCorpus } from '../../support/corpus';
 import { checkLayout, editor, eventually, layoutProblems } from '../support';
@@ -14,7 +14,7 @@ const THREE_STEPS = [
 ];
 
 /** The example session, with a long title and long names for its tools. */
-async function longWinded(plan: object = THREE_STEPS): Promise<FrameLocator> {
+async function longWinded(plan: object = THREE_STEPS): Promise<Frame> {
   const session = readFileSync(join(editor.workspace, 'session.transcript.jsonl'), 'utf8')
     .replaceAll('Fix corrupt parts', `Fix ${words(30)}`)
     .replaceAll('"name":"Bash"', '"name":"mcp__a_server_with_a_long_name__run_a_command_in_the_shell"');
@@ -24,7 +24,7 @@ async function longWinded(plan: object = THREE_STEPS): Promise<FrameLocator> {
 }
 
 /** Adds a rule to the page's own style sheet, since its policy allows no other. Resolves to what takes it out again. */
-async function withRule(view: FrameLocator, rule: string): Promise<() => Promise<void>> {
+async function withRule(view: Frame, rule: string): Promise<() => Promise<void>> {
   const page = view.locator('body');
   await page.evaluate((_body, text) => {
     const sheet = new CSSStyleSheet();
@@ -34,7 +34,7 @@ async function withRule(view: FrameLocator, rule: string): Promise<() => Promise
   return () => page.evaluate(() => void (document.adoptedStyleSheets = []));
 }
 
-const rowsInSight = (view: FrameLocator): Promise<number> =>
+const rowsInSight = (view: Frame): Promise<number> =>
   view.locator('.row-line').evaluateAll(
     (lines) =>
       lines.filter((line) => {

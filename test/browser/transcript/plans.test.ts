@@ -94,11 +94,17 @@ describe('a plan', () => {
   });
 
   it('is priced cold from the moment that the cache expires', async () => {
-    const timestamp = new Date(Date.now() - 285_000).toISOString();
-    const content = session(2) + sessionLine(2, words(900), { timestamp }) + sessionLine(3, 'Done.', { timestamp });
-    const view = await written('expiring', content, [{ Snip: { msg_idx: [2], per_msg_limit: 10 } }]);
-    await shows(view, /Cache warm for/);
-    assert.doesNotMatch(await view.locator('.verdict').innerText(), /cache expired/);
+    // A busy machine may not have shown the warm cache in time, and then gets longer.
+    let lead = 2000;
+    const view = await eventually(async () => {
+      const timestamp = new Date(Date.now() - 300_000 + (lead *= 2)).toISOString();
+      const content = session(2) + sessionLine(2, words(900), { timestamp }) + sessionLine(3, 'Done.', { timestamp });
+      const view = await written(`expiring-${lead}`, content, [{ Snip: { msg_idx: [2], per_msg_limit: 10 } }]);
+      await lane(view, 0).waitFor();
+      assert.doesNotMatch(await view.locator('.verdict').innerText(), /cache expired/);
+      assert.ok(await view.getByText(/Cache warm for/).isVisible());
+      return view;
+    });
     await shows(view.locator('.verdict'), 'cache expired');
     assert.notEqual(await row(view, 0).locator('.state').innerText(), 'cached');
   });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { toolLoop } from '../../support/bodies';
-import { editor, eventually } from '../support';
+import { editor, eventually, itOutlivesReload } from '../support';
 import {
   button,
   editorShows,
@@ -149,18 +149,25 @@ describe('the compaction preview', () => {
     await shows(view, '1 selected');
   });
 
-  it('keeps steps through a hidden tab and a reload, shares them in a split, and lets the plan file not undo them', async () => {
-    let view = await written('survive', toolLoop(3), [excerpt(6)]);
-    await makeStep(view, 'Excerpt', 2);
-    await statesAre(view, 'kkWrrrWr');
-    await editor.open('README.md');
-    await statesAre(await opened(made('survive.transcript.json')), 'kkWrrrWr');
-    await editor.reload();
-    await statesAre((view = await editor.webview()), 'kkWrrrWr');
-    await editor.command('View: Split Editor Right');
-    await button(await editor.webview(1), 'Remove step 2').click();
-    await lane(view, 1).waitFor({ state: 'detached' });
-  });
+  itOutlivesReload(
+    'keeps steps, as a hidden tab does, shares them in a split, and lets the plan file not undo them',
+    async () => {
+      const view = await written('survive', toolLoop(3), [excerpt(6)]);
+      await makeStep(view, 'Excerpt', 2);
+      await statesAre(view, 'kkWrrrWr');
+      await editor.open('README.md');
+      await statesAre(await opened(made('survive.transcript.json')), 'kkWrrrWr');
+      return async () => {
+        const restored = await editor.webview();
+        await statesAre(restored, 'kkWrrrWr');
+        await editor.run('workbench.action.splitEditorRight');
+        const split = await editor.webview();
+        assert.notEqual(split, restored);
+        await button(split, 'Remove step 2').click();
+        await lane(restored, 1).waitFor({ state: 'detached' });
+      };
+    },
+  );
 
   it('follows the plan file, and keeps the last good plan when it turns bad', async () => {
     const view = await written('watched', toolLoop(3));

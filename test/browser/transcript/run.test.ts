@@ -1,22 +1,22 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FrameLocator, Locator } from 'playwright-core';
+import type { Frame, Locator } from 'playwright-core';
 import { asks, runs, says, scriptedRun } from '../../support/scripted-run';
 import { OLD_SOURCE, troubledRun } from '../../support/troubled-run';
 import { accessibilityProblems, checkLayout, editor, type Scenes } from '../support';
 import { button, editorShows, indicesAre, inSight, row, shows, written } from './support';
 
-const run = (folder = editor.workspace): Promise<FrameLocator> => written('run', troubledRun(folder));
+const run = (folder = editor.workspace): Promise<Frame> => written('run', troubledRun(folder));
 const colourOf = (text: Locator): Promise<string> => text.first().evaluate((element) => getComputedStyle(element).color);
 
-async function open(view: FrameLocator, index: number): Promise<Locator> {
+async function open(view: Frame, index: number): Promise<Locator> {
   await row(view, index).locator('.head').press('ArrowRight');
   await row(view, index).locator('.body').waitFor();
   return row(view, index);
 }
 
-async function turnOn(view: FrameLocator, name: string | RegExp): Promise<void> {
+async function turnOn(view: Frame, name: string | RegExp): Promise<void> {
   if ((await button(view, name).getAttribute('aria-pressed')) === 'false') await button(view, name).click();
 }
 
@@ -162,8 +162,8 @@ describe('finding things', () => {
   before(() => editor.resize(1366, 600));
   after(() => editor.resize(1440, 900));
   beforeEach(() => editor.closeAll());
-  const search = (view: FrameLocator, text: string): Promise<void> => view.getByLabel('Search the transcript').fill(text);
-  const mark = (view: FrameLocator, index: number): Locator => row(view, index).locator('.body mark');
+  const search = (view: Frame, text: string): Promise<void> => view.getByLabel('Search the transcript').fill(text);
+  const mark = (view: Frame, index: number): Locator => row(view, index).locator('.body mark');
 
   it('shows a match far down in its message, also after the filter changes', async () => {
     const view = await run();
@@ -193,7 +193,7 @@ describe('finding things', () => {
     await inSight(mark(view, 2));
     await button(row(view, 2), 'line 7').click();
     await editor.page.locator('.statusbar-item', { hasText: 'Ln 7, Col 1' }).waitFor();
-    await editor.command('View: Close Editor');
+    await editor.run('workbench.action.closeActiveEditor');
     await inSight(mark(await editor.webview(), 2));
   });
 

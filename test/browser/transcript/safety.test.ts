@@ -79,7 +79,7 @@ describe('text from a transcript', () => {
     await editor.command('Transcript Lens: Create Markdown Report…');
     await editor.pick('With message text');
     await editor.tabs.nth(1).waitFor();
-    await editor.command('Markdown: Open Preview');
+    await editor.run('markdown.showPreview');
     await eventually(async () => {
       const report = (await editor.webview()).locator('.markdown-body');
       assert.match(await report.innerText({ timeout: 2000 }), /Tools changed[^]*<img src=/);

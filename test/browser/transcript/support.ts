@@ -1,22 +1,21 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import type { FrameLocator, Locator } from 'playwright-core';
+import type { Frame, Locator } from 'playwright-core';
 import { editor, eventually } from '../support';
 
-export const row = (view: FrameLocator, index: number): Locator => view.locator(`[data-index="${index}"]`);
-export const lane = (view: FrameLocator, step: number): Locator => view.locator(`[data-step="${step}"]`);
-export const button = (within: FrameLocator | Locator, name: string | RegExp): Locator =>
+export const row = (view: Frame, index: number): Locator => view.locator(`[data-index="${index}"]`);
+export const lane = (view: Frame, step: number): Locator => view.locator(`[data-step="${step}"]`);
+export const button = (within: Frame | Locator, name: string | RegExp): Locator =>
   within.getByRole('button', { name, exact: true });
-export const tab = (view: FrameLocator, name: string | RegExp): Promise<void> => view.getByRole('tab', { name }).click();
-export const shows = (within: FrameLocator | Locator, text: string | RegExp): Promise<void> =>
-  within.getByText(text).first().waitFor();
+export const tab = (view: Frame, name: string | RegExp): Promise<void> => view.getByRole('tab', { name }).click();
+export const shows = (within: Frame | Locator, text: string | RegExp): Promise<void> => within.getByText(text).first().waitFor();
 
-export async function opened(name: string): Promise<FrameLocator> {
+export async function opened(name: string): Promise<Frame> {
   // A new profile applies the extension's editor associations a moment after it has loaded the extension.
   await eventually(async () => {
     await editor.open(name);
     if (!(await editor.showsText())) return;
-    await editor.command('View: Close Editor');
+    await editor.run('workbench.action.closeActiveEditor');
     assert.fail(`${name} opened as text`);
   });
   const view = await editor.webview();
@@ -30,7 +29,7 @@ beforeEach('take a fresh folder', () => attempt++);
 /** A path in the test's own folder, since the editor remembers a file's plan. */
 export const made = (name: string): string => join(editor.workspace, 'made', String(attempt), name);
 
-export function written(name: string, content: string | object, plan?: object): Promise<FrameLocator> {
+export function written(name: string, content: string | object, plan?: object): Promise<Frame> {
   const lines = typeof content === 'string';
   const file = editor.write(
     made(`${name}.transcript.${lines ? 'jsonl' : 'json'}`),
@@ -41,7 +40,7 @@ export function written(name: string, content: string | object, plan?: object): 
 }
 
 /** One letter for each drawn row: kept, re-sent, reWritten or dropped. */
-export function statesAre(view: FrameLocator, expected: string): Promise<void> {
+export function statesAre(view: Frame, expected: string): Promise<void> {
   return eventually(async () => {
     const states = await view.locator('[data-index]').evaluateAll((rows) => rows.map((row) => row.dataset.state));
     assert.equal(states.map((state) => (state === 'rewritten' ? 'W' : state?.[0])).join(''), expected);
@@ -56,13 +55,13 @@ export function indicesAre(rows: Locator, expected: number[]): Promise<void> {
 
 const STEP_BUTTONS: Record<string, string> = { Excerpt: 'Shorten results', Snip: 'Shorten text' };
 
-export async function makeStep(view: FrameLocator, step: string, ...indices: number[]): Promise<void> {
+export async function makeStep(view: Frame, step: string, ...indices: number[]): Promise<void> {
   for (const index of indices) await row(view, index).getByRole('checkbox').click();
   await button(view, STEP_BUTTONS[step] ?? step).click();
 }
 
 /** Opens what stands behind the one-line verdict. */
-export async function showDetails(view: FrameLocator, open = true): Promise<void> {
+export async function showDetails(view: Frame, open = true): Promise<void> {
   const toggle = button(view, /^(Details|Hide details)$/);
   if ((await toggle.getAttribute('aria-expanded')) !== String(open)) await toggle.click();
 }
