@@ -50,6 +50,9 @@ const withoutKeyFiles = {
 // Its build for browsers is made of modules, so what is unused can be left out.
 const YAML_MODULES = './node_modules/yaml/browser/index.js';
 
+// Its build for Node loads worker threads, which we do not ask it to use.
+const FFLATE = { fflate: 'fflate/browser' };
+
 const LIBRARY = {
   index: 'src/index.ts',
   edge: 'src/edge.ts',
@@ -72,9 +75,9 @@ rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({ ...node, entryPoints: { extension: 'src/extension/main.ts' }, outdir: 'dist', format: 'cjs', plugins: [vscodeOnce] }),
   // One CommonJS file starts sooner than a graph of modules.
-  forNode({ cli: 'src/cli/main.ts', worker: 'src/io/worker.ts' }, 'cjs', [loadedOnUse]),
+  forNode({ cli: 'src/cli/main.ts', worker: 'src/io/worker.ts' }, 'cjs', [loadedOnUse], { alias: FFLATE }),
   // The entries share their code, and only `index` reaches any that needs Node.
-  forNode(LIBRARY, 'esm', [loadedOnUse], { splitting: true, external: ['ai', 'langchain'], alias: { fflate: 'fflate/browser' } }),
+  forNode(LIBRARY, 'esm', [loadedOnUse], { splitting: true, external: ['ai', 'langchain'], alias: FFLATE }),
   forNode({ o200k: 'src/core/model/tokens/o200k.ts', prices: '@pydantic/genai-prices' }, 'cjs'),
   forNode({ secretlint: 'src/core/model/secrets/secretlint.ts' }, 'cjs', [withoutKeyFiles]),
   build({

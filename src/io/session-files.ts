@@ -38,12 +38,17 @@ type Patterns = Pick<Storage, 'sessions' | 'subagents'>;
 
 const STORAGES = FORMATS.flatMap(({ storage }) => storage ?? []);
 const anywhere = (pattern: string): string => (pattern.startsWith('**/') ? pattern : `**/${pattern}`);
+// Each pattern takes time to compile, and the first covers most of the others.
 const ANY_AGENT: Patterns = {
-  sessions: ['**/*.jsonl{,.gz,.zst}', ...STORAGES.flatMap(({ sessions }) => sessions.map(anywhere))],
+  sessions: [
+    '**/*.jsonl{,.gz,.zst}',
+    ...STORAGES.flatMap(({ sessions }) => sessions.filter((each) => !each.endsWith('.jsonl')).map(anywhere)),
+  ],
   subagents: STORAGES.flatMap(({ subagents = [] }) => subagents.map(anywhere)),
 };
 
 const ANY_JSON = '**/*.{json,ndjson,har,db}{,.gz,.zst}';
+const IN_ANY_JSON = /\.(?:json|db|\{json,jsonl\})$/;
 
 /** Each file that is not empty, once however many links lead to it, and what could not be read. */
 export function findSessionFiles({ machine, folders = [], thorough }: Search): { files: SessionFile[]; problems: string[] } {
@@ -91,7 +96,12 @@ export function findSessionFiles({ machine, folders = [], thorough }: Search): {
       for (const path of storage.files?.(machine) ?? []) add(normalize(path), false);
     }
   for (const folder of named)
-    search(folder, thorough ? { ...ANY_AGENT, sessions: [...ANY_AGENT.sessions, ANY_JSON] } : ANY_AGENT);
+    search(
+      folder,
+      thorough
+        ? { ...ANY_AGENT, sessions: [...ANY_AGENT.sessions.filter((each) => !IN_ANY_JSON.test(each)), ANY_JSON] }
+        : ANY_AGENT,
+    );
   return { files: [...files.values()], problems: [...problems] };
 }
 

@@ -6,8 +6,8 @@ import { WorkerClient, type WorkerOptions } from './worker-client';
 /** Each thread has a heap of its own, so very many would take more memory than they save time. */
 const THREADS = Math.min(availableParallelism(), 16);
 
-/** The calling thread works too and cannot hand out calls meanwhile, so each of the others has its next one waiting. */
-const CALLS_FOR_EACH = 2;
+/** The calling thread works too and cannot hand out calls meanwhile, so each of the others has its next ones waiting. */
+const CALLS_FOR_EACH = 4;
 
 /** Spreads calls over the machine's cores. Threads start as they are needed, and one that dies fails only its own call. */
 export class WorkerPool<Api> {

@@ -1,7 +1,6 @@
 import { InputError } from '../../core/base/common/errors';
 import { parseMoment } from '../../core/spending/period';
 import { describeSpending } from '../../core/spending/words';
-import { findSavings } from '../../io/spending/savings';
 import { survey } from '../../io/spending/survey';
 import type { Command } from '../command';
 import { thisMachine, withLogReader } from '../log-reader';
@@ -29,7 +28,7 @@ export const cost: Command = {
     const prices = (await userPrices(options)) ?? {};
     return withLogReader(prices, async (reader) => {
       const found = await survey(reader, { paths: operands, usual: { machine: thisMachine() } }, scope);
-      const savings = options.savings ? await findSavings(reader, found) : undefined;
+      const savings = options.savings ? await (await import('../../io/spending/savings')).findSavings(reader, found) : undefined;
       const { report, warnings, unread } = found;
       const tables = by
         ? [printSplit(report, by)]

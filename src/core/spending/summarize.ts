@@ -3,7 +3,7 @@ import { type Bill, computeBill, missCostOf, promptCost, ratesFor, unpricedIn } 
 import type { FoundMiss } from '../run/misses/cause';
 import { findMiss } from '../run/misses/miss';
 import type { PriceList, Rates } from '../model/providers/prices';
-import { hashText } from '../base/text/hash';
+import { hashText, mixHashes } from '../base/text/hash';
 import { commonAncestor, type Request, type SummedCalls, type Thread, type Transcript } from '../model/transcript/transcript';
 import { ContentTracker } from './contents';
 import type { CallSummary, FileSummary, Gap, PromptShares, ThreadSummary } from './summary';
@@ -92,7 +92,8 @@ function summarizeSum(sum: SummedCalls, prices: PriceList): CallSummary {
 /** The prompt's figures are part of it, as some relays give every call one id. The output is not, as a copy may lack its end. */
 function keyOf({ id, time, model, usage }: Request | SummedCalls): number | undefined {
   const name = id ?? time;
-  return name === undefined ? undefined : hashText(`${name} ${model} ${usage.input} ${usage.cacheRead} ${usage.cacheWrite}`);
+  if (name === undefined) return undefined;
+  return [usage.input, usage.cacheRead, usage.cacheWrite].reduce(mixHashes, hashText(`${name} ${model}`));
 }
 
 /** A miss takes its extra cost, and new messages what they paid above a read. Every token has an equal share in the rest. */

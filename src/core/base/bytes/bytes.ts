@@ -50,3 +50,13 @@ export function columnOf(bytes: Uint8Array, at: number): number {
   const lineStart = at === 0 ? 0 : bytes.lastIndexOf(LF, at - 1) + 1;
   return toText(bytes, lineStart, at).replace(/^\ufeff/, '').length + 1;
 }
+
+/** Horspool's search, since only Node's `Buffer` has one of its own. -1 if `sought` is not there. */
+export function findBytes(bytes: Uint8Array, sought: Uint8Array, from: number): number {
+  const last = sought.length - 1;
+  const steps = new Uint32Array(256).fill(sought.length);
+  sought.subarray(0, last).forEach((byte, at) => (steps[byte] = last - at));
+  for (let end = from + last, byte; (byte = bytes[end]) !== undefined; end += steps[byte] ?? 1)
+    if (byte === sought[last] && sought.every((own, at) => own === bytes[end - last + at])) return end - last;
+  return -1;
+}

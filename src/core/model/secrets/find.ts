@@ -1,5 +1,6 @@
 // Looks through a transcript for secrets, so that one which is found once can be masked everywhere.
 import { withoutEscapes } from '../../base/text/escapes';
+import { runOf } from '../../base/text/pattern';
 import { commandResultOf } from '../tools/command';
 import { loadText } from '../transcript/body';
 import { hasHint, PRINTS_SECRET } from '../transcript/hints';
@@ -12,7 +13,7 @@ import { Secrets } from './secrets';
 const ENV_FILE = /(?:^|[\s/\\"'=<>])(?:\.env|(?<=[/\\"])[\w-]+\.env(?="))(?!\.(?:example|sample|template|dist)|\w)/;
 /** No token of a service is shorter, and each has a digit or mixes its letters' case. */
 const MAY_BE_TOKEN = /^(?=.*(?:\d|[A-Z]{4}|[a-z][A-Z]))/;
-const LONG_WORD = /[\w+/=:.-]{20,}/g;
+const LONG_WORD = runOf('[\\w+/=:.-]', 20);
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '' };
 
 /** What will be shown: a message, a part, or a text that was taken from one, such as a file's name. */

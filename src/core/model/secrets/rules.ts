@@ -121,6 +121,7 @@ const BY_SHAPE: Rule[] = [
     accepts: looksRandom,
   },
 ];
+const RULES = [...BY_PLACE, ...BY_SHAPE];
 /** A key that was read with line numbers, or only in part, is no longer one block. So each of its lines is a secret. */
 const KEY_BLOCK = /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----([^]{0,12000}?)(?:-----END|$|\n\s*\n(?!.{0,12}[\w+/]{40}))/g;
 const ENV_LINE = /^(?:[\w./-]+:)?[\s\d→|:+-]*(?:export )?([A-Za-z_]\w* ?= ?["']?)((?<=")[^"\n]+|(?<=')[^'\n]+|[^\s"']+)/gm;
@@ -133,13 +134,15 @@ const PLACEHOLDER =
   /^(?:\$[{(]|\$[A-Za-z_]+$|\$[A-Z_\d]+\b|%\w|\{|<|\[|\(|\*+$|(?:[a-z_]+[_-])?x{3,}$|\.{3}|…|(?:true|false|null|nil|none|undefined|redacted|bearer|basic)$|your[_-])/i;
 
 export function findByRules(text: string): Secret[] {
-  const found = [...BY_PLACE, ...BY_SHAPE].flatMap(({ kind, pattern, accepts }) =>
-    [...text.matchAll(pattern)].flatMap(([, lead = '', value = '']): Secret | [] =>
-      isPlaceholder(value) || accepts?.(value, lead) === false
-        ? []
-        : { kind: /pass|pwd/i.test(lead) && kind === 'key or token' ? 'password' : kind, value, lead },
-    ),
-  );
+  const found: Secret[] = [];
+  // `matchAll` would copy each pattern for each text.
+  for (const { kind, pattern, accepts } of RULES)
+    for (let match; (match = pattern.exec(text));) {
+      const [, lead = '', value = ''] = match;
+      if (!isPlaceholder(value) && accepts?.(value, lead) !== false)
+        found.push({ kind: /pass|pwd/i.test(lead) && kind === 'key or token' ? 'password' : kind, value, lead });
+    }
+  if (!text.includes('PRIVATE KEY')) return found;
   const keyLines = [...text.matchAll(KEY_BLOCK)].flatMap(
     ([, body = '']) => body.match(/[A-Za-z\d+/]{32,}={0,2}|[A-Za-z\d+/]{8,}={1,2}/g) ?? [],
   );

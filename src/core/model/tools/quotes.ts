@@ -1,6 +1,7 @@
 // What a tool call quotes: the text that the agent could hardly have written without seeing it.
 import { isObject, tryParse } from '../../base/json/value';
 import { hashText } from '../../base/text/hash';
+import { runOf } from '../../base/text/pattern';
 import type { Part } from '../transcript/message';
 
 export const SHORTEST_NAME = 12;
@@ -12,11 +13,9 @@ export interface Quote {
   kind: 'line' | 'name';
 }
 
-/** A count in braces would take three times as long to match. */
-const runOf = (sign: string): RegExp => new RegExp(`${sign.repeat(SHORTEST_NAME)}+`, 'g');
-const NAME = runOf('[\\w./-]');
+const NAME = runOf('[\\w./-]', SHORTEST_NAME);
 /** Also with backslashes and the letters of other scripts. Ranges are much quicker to match than Unicode's classes. */
-const WIDE_NAME = runOf('[\\w./\\\\\\u00c0-\\u1fff\\u3040-\\ud7ff-]');
+const WIDE_NAME = runOf('[\\w./\\\\\\u00c0-\\u1fff\\u3040-\\ud7ff-]', SHORTEST_NAME);
 const BEYOND_NAME = /[^\w./-]/;
 /** A file's ending, or two separators that are no escapes such as `\n`. */
 const WINDOWS_PATH = /[^\\]\.\w{1,8}$|\\[^\\nrt.][^\\]*\\[^\\nrt.]/;

@@ -47,14 +47,15 @@ export const PRINTS_SECRET = /(?:printenv |echo \\?"?\$\{?)\w*(?:PASS|SECRET|TOK
 const RISK =
   /git .{0,200}?(?:--hard|checkout (?:\S+ )?(?:-[-f]|[^ "]*\.)|restore|clean -|stash|push.{0,200} (?:-f|--force|\+)|branch.{0,20} -D|worktree remove|commit.{0,20} -[a-z]*n)|rm (?:-\S+ )*-(?:[a-zA-Z]*[rR]|-rec)|--no-verify|--amend|--admin|HUSKY=|SKIP=|psql|mysql|sqlite3|destroy|Remove-Item/;
 /** In source code. */
-export const SKIPS_CHECK = /--no-verify|\b(?:it|test|describe|mark|unittest)\.skip\b|\bt\.Skip\(|#\[ignore\]/;
+export const SKIPS_CHECK = /--no-verify|\.skip\b(?<=\b(?:it|test|describe|mark|unittest).{5})|\.Skip\((?<=\bt.{6})|#\[ignore\]/;
 const FAILED_CHECK = /FAIL|\d fail|task failed|npm (?:ERR|error)|error(?:\[E| TS|: could not compile)|\*\*\* /;
 const ADMISSION =
-  /revert|undo|roll(?:ing)? back|back(?:ing)? out|(?:re|ly) right|my (?:mistake|bad|fault)|\bI (?:was wrong|mis|forgot|should have|overlooked)|apologi|[Ff]air point/i;
+  /revert|undo|roll(?:ing)? back|back(?:ing)? out|(?:re|ly) right|my (?:mistake|bad|fault|error|oversight)|\bI (?:was (?:wrong|sloppy|mis)|mis|forgot|should(?:n.t| not)? have|overlooked|broke|introduced|(?:had|got) \w+ (?:wrong|backw)|wrongly|incorrectly|accidentally)|apologi|fair (?:point|enough)|^\W*sorry/i;
 /** How much of a result's end, or of a reply's start, is looked at. */
 export const GLANCE_CHARS = 600;
 
 export function findHints(kind: string, text: string): number {
+  if (text === '') return 0;
   const hints = mayHoldSecret(text) ? HINT.secret : 0;
   if (kind === 'call') {
     const isCommand = HAS_COMMAND.test(text);

@@ -57,6 +57,7 @@ interface SessionRequest {
 }
 
 const SYSTEM_ENTRY = {};
+const SYSTEM_MARK = { end: 0 };
 
 /** For a session log, which shows no markers. The client is taken to mark the system prompt and the newest message. */
 export class SessionCaches {
@@ -100,7 +101,7 @@ function sessionPrompt(request: Request, sent: readonly Sent[], unedited: number
     rule,
     time: request.time,
     length: sent.length,
-    marks: [{ end: 0 }, { end: sent.length }],
+    marks: [SYSTEM_MARK, { end: sent.length }],
     keyAt(end) {
       const turn = sent[end - 1]?.turn;
       if (!turn) return SYSTEM_ENTRY;

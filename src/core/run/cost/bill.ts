@@ -74,6 +74,8 @@ export function missCostOf(call: BilledCall, rates: Rates, repaidTokens: number)
 export function unpricedIn(prices: PriceList, calls: Iterable<BilledCall & { line?: number }>, model?: string): UnpricedUse[] {
   const uses = new Map<string, UnpricedUse>();
   for (const call of calls) {
+    const { terms, extras, passes } = call.usage;
+    if (!(terms ?? extras ?? passes ?? ratesFor(prices, call, model)?.unpriced)) continue;
     for (const unpriced of unpricedInCall(prices, call, model)) {
       const key = JSON.stringify(unpriced);
       const use = uses.get(key) ?? { ...unpriced, line: call.line, requests: 0 };

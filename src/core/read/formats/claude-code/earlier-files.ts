@@ -1,5 +1,5 @@
 // A session may go on from a record in another file of its project. No record names that file, so it is looked for.
-import { LF, memorySource, toText } from '../../../base/bytes/bytes';
+import { findBytes, LF, memorySource, toBytes, toText } from '../../../base/bytes/bytes';
 import { WarningLog } from '../../../base/common/warnings';
 import { type JsonRecord, RecordSplitter } from '../../../base/json/records';
 import { asObject, asText, type JsonObject } from '../../../base/json/value';
@@ -8,6 +8,7 @@ import type { Neighbours } from '../../reader/neighbours';
 import { timeOf } from '../../reader/time';
 
 const START_BYTES = 1 << 15;
+const NAME_BYTES = 32;
 /** For all the files that one session's history is looked for in. Past either, it counts as incomplete. */
 const MOST = { files: 24, bytes: 128 << 20 };
 
@@ -33,14 +34,13 @@ export class EarlierFiles {
   }
 
   private upTo(uuid: string, first: JsonObject): Uint8Array | undefined {
-    const definition = new RegExp(`"uuid":\\s*"${uuid.replace(/[^\w-]/g, '.')}"`);
     for (const name of this.candidates(first)) {
       if (this.opened.size > MOST.files || this.bytesLeft <= 0) break;
       if (this.opened.has(name)) continue;
       const bytes = this.neighbours.read(name, this.bytesLeft) ?? new Uint8Array();
       this.opened.add(name);
       this.bytesLeft -= bytes.length;
-      const end = endOfLineWith(bytes, definition);
+      const end = findEndOfRecord(bytes, uuid);
       if (end !== undefined) return bytes.subarray(0, end);
     }
     return undefined;
@@ -66,10 +66,9 @@ export class EarlierFiles {
   }
 }
 
-function endOfLineWith(bytes: Uint8Array, pattern: RegExp): number | undefined {
-  for (let start = 0, end; start < bytes.length; start = end) {
-    end = bytes.indexOf(LF, start) + 1 || bytes.length;
-    if (pattern.test(toText(bytes, start, end))) return end;
-  }
+function findEndOfRecord(bytes: Uint8Array, uuid: string): number | undefined {
+  const sought = toBytes(JSON.stringify(uuid));
+  for (let at = -1; (at = findBytes(bytes, sought, at + 1)) >= 0;)
+    if (/"uuid":\s*$/.test(toText(bytes, Math.max(0, at - NAME_BYTES), at))) return bytes.indexOf(LF, at) + 1 || bytes.length;
   return undefined;
 }
