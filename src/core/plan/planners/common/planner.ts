@@ -67,7 +67,7 @@ export interface StandingRule {
   /** Whether to ask `plan` at all. */
   isDue(moment: Moment): boolean;
   /** An empty plan if this is not the moment after all. */
-  plan(context: PlanningContext, window: number): Plan;
+  plan: (context: PlanningContext, window: number) => Plan;
 }
 
 export interface Planner<Id extends string = string> {
