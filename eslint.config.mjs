@@ -46,6 +46,9 @@ function orderedZones(parent) {
   ]);
 }
 
+/** A file belongs to the first that has it. So the core's types are worked out once, for it and for the layers that use it. */
+const PROJECTS = ['tsconfig.json', 'src/webview/tsconfig.json', 'src/core/tsconfig.json'];
+
 const VSCODE = { name: 'vscode', message: 'Only src/extension knows the editor.' };
 const SERVICE_CODE = {
   regex: '/service/(?!rpc$)',
@@ -61,7 +64,7 @@ export default tseslint.config(
   {
     files: ['src/**/*.{ts,tsx}'],
     extends: [tseslint.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { project: PROJECTS } },
     plugins: { 'import-x': importX },
     settings: {
       'import-x/extensions': ['.ts', '.tsx'],
@@ -72,7 +75,7 @@ export default tseslint.config(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       // `import { type T }` still loads the module, which would slip past the rules below.
       '@typescript-eslint/no-import-type-side-effects': 'error',
-      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+      'import-x/no-cycle': 'error',
       'import-x/no-restricted-paths': ['error', { zones }],
       'no-restricted-imports': ['error', { paths: [VSCODE] }],
     },

@@ -7,14 +7,10 @@ import { installDependencies } from './lib/dependencies.mjs';
 import { pathFromEnvironment, ROOT } from './lib/paths.mjs';
 import { buildFor, runJob } from './lib/test-jobs.mjs';
 
-/** Slowest first, so that no core waits at the end. */
 const USUAL = ['browser', 'editor', 'lint', 'package', 'unit', 'types'];
 /** `clients` installs and runs real agents, so it has to be asked for. */
 const SUITES = [...USUAL, 'clients'];
 const OWN_FOLDER = ['editor', 'browser', 'package', 'clients'];
-/** These mostly wait for an editor, and take longest. So they need no lane, and the other jobs give way to them. */
-const IN_EDITOR = ['browser', 'editor'];
-const LANES = Math.min(4, availableParallelism());
 const USAGE = `Usage: npm test -- [SUITE | FILE | FOLDER]... [--grep PATTERN] [--skip SUITE]\nSuites: ${SUITES.join(', ')}`;
 
 const results = [];
@@ -33,30 +29,25 @@ if (total('skipped')) console.log(`${total('skipped')} skipped`);
 console.log(`${total('passed')} passed, ${total('failed')} failed`);
 process.exitCode = total('failed') ? 1 : 0;
 
-/** Each job starts as soon as what it needs is there. */
+/** Each job starts as soon as what it needs is there, and the system shares out the cores. */
 async function runAll(suites, grep) {
   const names = suites.map(({ name }) => name);
-  const isReady = (work) =>
+  const succeeds = (work) =>
     work.then(
       () => true,
       (error) => void results.push({ failed: 1, problem: `setup: ${error.message}` }),
     );
-  const codeServer = !names.includes('browser') || isReady(findCodeServer());
-  if (!(await isReady(installDependencies()))) return codeServer;
-  const built = isReady(buildFor(names));
+  const codeServer = !names.includes('browser') || succeeds(findCodeServer());
+  if (!(await succeeds(installDependencies()))) return codeServer;
+  const built = succeeds(buildFor(names));
+  const needs = { browser: [built, codeServer], editor: [built, codeServer], package: [built] };
 
   const jobs = suites.flatMap((suite) => (suite.name === 'unit' && !grep ? split(suite) : [suite]));
-  const inEditor = jobs.filter(({ name }) => IN_EDITOR.includes(name));
-  const lane = async (waiting) => {
-    for (const job of waiting) {
-      const needsEditor = inEditor.includes(job);
-      if (needsEditor && !(await codeServer)) continue;
-      if ((needsEditor || job.name === 'package') && !(await built)) continue;
-      results.push(await runJob(job, { grep, alone: jobs.length === 1, yields: !needsEditor && inEditor.length > 0 }));
-    }
+  const start = async (job) => {
+    const isReady = (await Promise.all(needs[job.name] ?? [])).every(Boolean);
+    if (isReady) results.push(await runJob(job, { grep, alone: jobs.length === 1 }));
   };
-  const others = jobs.filter((job) => !inEditor.includes(job)).values();
-  await Promise.all([lane(inEditor), ...Array.from({ length: LANES }, () => lane(others))]);
+  await Promise.all(jobs.map(start));
 }
 
 function select(args) {
@@ -82,8 +73,8 @@ function select(args) {
   return { suites: suites.filter(wanted), grep: values.grep };
 }
 
-/** One part for each lane, since each process loads and warms up the same code. A few files are not worth a second one. */
+/** One part for each core, since each process loads and warms up the same code. A few files are not worth a second one. */
 function split({ name, files }) {
-  const count = Math.min(LANES, Math.ceil(files.length / 10) || 1);
+  const count = Math.min(4, availableParallelism(), Math.ceil(files.length / 10) || 1);
   return Array.from({ length: count }, (_none, part) => ({ name, files: files.filter((_file, at) => at % count === part) }));
 }

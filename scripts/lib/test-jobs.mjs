@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { constants, getPriority, setPriority } from 'node:os';
+import { getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { CACHE, ROOT } from './paths.mjs';
 import { npm, run, tool } from './programs.mjs';
@@ -10,7 +10,9 @@ import { packageExtension } from './vsix.mjs';
 
 /** A check is no test, so it counts only when it fails. */
 const CHECKS = ['lint', 'types'];
-/** Most objects of a compiler or a test die young. With room for them, far less time goes to collecting garbage. */
+/** What takes longest and cannot be split goes first. The rest fills the gaps, so that no core waits at the end. */
+const NICENESS = { lint: 3, package: 3, unit: 6, types: 6 };
+/** Most objects of a test die young. With room for them, far less time goes to collecting garbage. */
 const ROOMY_HEAP = '--max-semi-space-size=64';
 
 /** Builds and packages once for all suites, which would otherwise each do so, into the same folders. */
@@ -22,11 +24,8 @@ export async function buildFor(suites) {
   if (any('browser', 'package')) process.env.TRANSCRIPT_LENS_VSIX = await packageExtension();
 }
 
-/**
- * `alone`: nothing else prints, so its output is shown as it comes.
- * `yields`: it takes only the processor time that the other jobs leave.
- */
-export async function runJob({ name, files }, { grep, alone, yields }) {
+/** `alone`: nothing else prints, so its output is shown as it comes. */
+export async function runJob({ name, files }, { grep, alone }) {
   const failure = (message, failed = 1) => ({ failed, problem: `${name}: ${message}` });
   if (!CHECKS.includes(name) && files.length === 0) return failure('there is no test file');
   mkdirSync(CACHE, { recursive: true });
@@ -38,7 +37,7 @@ export async function runJob({ name, files }, { grep, alone, yields }) {
     const env = { ...process.env, TRANSCRIPT_LENS_TALLY: tally, TRANSCRIPT_LENS_GREP: grep };
     if (!alone) console.log(`Running ${name}`);
     const child = spawn(program, args, { cwd: ROOT, env, stdio: alone ? 'inherit' : ['ignore', 'pipe', 'pipe'] });
-    if (yields && child.pid) setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+    if (child.pid) setPriority(child.pid, Math.min(19, getPriority() + (NICENESS[name] ?? 0)));
     const output = [];
     for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => output.push(chunk));
     const [status, signal] = await once(child, 'close');

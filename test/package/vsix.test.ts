@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { strFromU8, unzipSync } from 'fflate';
 import manifest from '../../package.json';
 import { ROOT } from '../../scripts/lib/paths.mjs';
-import { run, tool } from '../../scripts/lib/programs.mjs';
 import { packageExtension } from '../../scripts/lib/vsix.mjs';
 
 const ALLOWED = [
-  /^(package\.json|CHANGELOG\.md|LICENSE)$/,
+  /^(package\.json|readme\.md|changelog\.md|LICENSE\.txt)$/,
   /^dist\/(extension\.js|THIRD-PARTY-NOTICES\.txt)$/,
   /^dist\/node\/(?!cli\.|index\.)[^/]+\.[cm]js$/,
   /^dist\/webview\/[^/]+\.(js|css)$/,
@@ -18,14 +18,14 @@ const ALLOWED = [
 describe('the .vsix', () => {
   let vsix: string;
   let files: string[];
-  const read = (file: string): string => readFileSync(join(ROOT, file), 'utf8');
+  let entries: Record<string, Uint8Array>;
+  const read = (file: string): string => strFromU8(entries[`extension/${file}`]);
   const missing = (wanted: string[]): string[] => wanted.filter((file) => !files.includes(posix.normalize(file)));
 
   before(async () => {
     vsix = await packageExtension();
-    // Unlike `package`, `ls` does not take this from the manifest.
-    const list = tool('@vscode/vsce', 'vsce', 'ls', '--no-dependencies', '--readme-path', manifest.vsce.readmePath);
-    files = (await run(list, { quiet: true })).trim().split(/\r?\n/);
+    entries = unzipSync(readFileSync(vsix));
+    files = Object.keys(entries).flatMap((name) => name.match(/(?<=^extension\/).+/) ?? []);
   });
 
   it('is under 3 MB', () => {
@@ -44,7 +44,7 @@ describe('the .vsix', () => {
     const named = JSON.stringify(manifest.contributes).match(/(?<=")(\.\/)?(media|schemas)\/[^"]+/g) ?? [];
     const inside = (folder: string): string[] => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`);
     const built = [manifest.main, 'dist/node/worker.cjs', ...inside('dist/webview')];
-    assert.deepEqual(missing([...built, ...named, ...inside('examples'), 'media/icon.png', 'LICENSE']), []);
+    assert.deepEqual(missing([...built, ...named, ...inside('examples'), 'media/icon.png', 'LICENSE.txt']), []);
   });
 
   it('holds every file that its modules import', () => {
@@ -58,7 +58,7 @@ describe('the .vsix', () => {
     assert.deepEqual(missing(['dist/THIRD-PARTY-NOTICES.txt']), []);
     const notices = read('dist/THIRD-PARTY-NOTICES.txt');
     assert.ok(notices.includes(`valibot ${manifest.devDependencies.valibot} (MIT)`));
-    assert.ok(notices.includes(read('node_modules/valibot/LICENSE.md').trim()));
+    assert.ok(notices.includes(readFileSync(join(ROOT, 'node_modules/valibot/LICENSE.md'), 'utf8').trim()));
     assert.doesNotMatch(notices, /^(esbuild|typescript|mocha) \d/m);
   });
 });

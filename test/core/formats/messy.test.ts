@@ -45,15 +45,23 @@ function shout(role: string): string {
 }
 
 describe('files as people have them', () => {
+  const clean = new Map();
+  before(() => {
+    for (const name of FIXTURES) {
+      const transcript = read(fixture(name));
+      clean.set(name, { meaning: meaningOf(transcript), codes: transcript.warnings.map(({ code }) => code) });
+    }
+  });
+
   for (const [form, rewrite, warning] of FORMS) {
     it(`read like clean ones with ${form}`, () => {
       for (const name of form === 'roles in capitals' ? FIXTURES.filter((file) => !FIXED_SPELLING.test(file)) : FIXTURES) {
-        const clean = read(fixture(name));
-        const expected = new Set([...clean.warnings.map(({ code }) => code), ...(warning ? [warning] : [])]);
+        const { meaning, codes } = clean.get(name);
+        const text = rewrite(recordsOf(name));
         for (const chunkBytes of [undefined, 1, 97]) {
-          const messy = read(rewrite(recordsOf(name)), { chunkBytes });
-          assert.deepEqual(meaningOf(messy), meaningOf(clean), name);
-          assert.deepEqual(new Set(messy.warnings.map(({ code }) => code)), expected, name);
+          const messy = read(text, { chunkBytes });
+          assert.deepEqual(meaningOf(messy), meaning, name);
+          assert.deepEqual(new Set(messy.warnings.map(({ code }) => code)), new Set(warning ? [...codes, warning] : codes), name);
         }
       }
     });

@@ -107,7 +107,7 @@ describe("exports fit the providers' SDK types", () => {
         ...examples.map(example),
       ],
       true,
-    )).timeout(60_000);
+    ));
 });
 
 describeCorpus("exports of real files fit the providers' SDK types", (corpus) => {
@@ -115,5 +115,5 @@ describeCorpus("exports of real files fit the providers' SDK types", (corpus) =>
     ...['claude-code', 'claude-stream', 'codex', 'request-log', 'anthropic', 'openai', 'gemini', 'bedrock', 'traps'],
     ...['atif', 'cline', 'copilot-chat', 'copilot-cli', 'gemini-cli', 'opencode', 'pi', 'har', 'cassette', 'otel'],
   ];
-  it('for every sample', () => assertFit(samplesIn(corpus, ...folders).map(corpus), false)).timeout(60_000);
+  it('for every sample', () => assertFit(samplesIn(corpus, ...folders).map(corpus), false));
 });
