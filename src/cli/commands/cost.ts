@@ -30,9 +30,10 @@ export const cost: Command = {
       const found = await survey(reader, { paths: operands, usual: { machine: thisMachine() } }, scope);
       const savings = options.savings ? await (await import('../../io/spending/savings')).findSavings(reader, found) : undefined;
       const { report, warnings, unread } = found;
-      const tables = by
-        ? [printSplit(report, by)]
-        : (['part', 'session', 'day', 'project', 'model'] as const).map((split) => printSplit(report, split, FIRST_ROWS));
+      const tables = (): string[] =>
+        by
+          ? [printSplit(report, by)]
+          : (['part', 'session', 'day', 'project', 'model'] as const).map((split) => printSplit(report, split, FIRST_ROWS));
       const more =
         report.requests === 0
           ? whereLooked(operands, scope.since !== undefined || scope.until !== undefined)
@@ -40,7 +41,7 @@ export const cost: Command = {
       return {
         result: { ...report, unread, savings },
         warnings,
-        text: () => paragraphs([lines(describeSpending(report)), ...tables, savings ? printSavings(savings, report) : more]),
+        text: () => paragraphs([lines(describeSpending(report)), ...tables(), savings ? printSavings(savings, report) : more]),
       };
     });
   },

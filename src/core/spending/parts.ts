@@ -34,21 +34,26 @@ export class PartTotals {
     for (const kind of ['preamble', 'unlogged', 'output', 'fees'] as const)
       this.add(kind, undefined, { ...placeOf(opening), cost: whole[kind] });
     for (const { kind, tool, file: path, tokens, first, last, index, line, live } of contents) {
-      const perToken = (before[last + 1] ?? 0) - (before[first] ?? 0) + (prices[first]?.shares.perNewToken ?? 0);
-      const place = { file, thread, request: live ? undefined : calls[last]?.request, index, line, cost: tokens * perToken };
+      const cost = tokens * ((before[last + 1] ?? 0) - (before[first] ?? 0) + (prices[first]?.shares.perNewToken ?? 0));
+      if (cost === 0) continue;
+      const place = { file, thread, request: live ? undefined : calls[last]?.request, index, line, cost };
       this.add(kind, tool, place);
       if (path !== undefined) this.add('file', path, place);
     }
   }
 
   add(kind: CostPartKind, name: string | undefined, place: SessionPlace): void {
-    if (place.cost === 0) return;
+    const { cost } = place;
+    if (cost === 0) return;
     let named = this.parts.get(kind);
     if (!named) this.parts.set(kind, (named = new Map<string | undefined, CostPart>()));
     let part = named.get(name);
     if (!part) named.set(name, (part = { kind, name, cost: 0, estimated: kind !== 'output' && kind !== 'fees', places: [] }));
-    part.cost += place.cost;
-    if (place.cost > (part.places[PLACES - 1]?.cost ?? 0)) part.places = [...part.places, place].sort(byCost).slice(0, PLACES);
+    part.cost += cost;
+    const { places } = part;
+    if (cost <= (places.length < PLACES ? 0 : (places[PLACES - 1]?.cost ?? 0))) return;
+    places.splice(places.findLastIndex((other) => other.cost >= cost) + 1, 0, place);
+    if (places.length > PLACES) places.pop();
   }
 
   lists(): { byPart: CostPart[]; byFile: CostPart[] } {
