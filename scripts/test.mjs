@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import { findCodeServer } from './lib/code-server-install.mjs';
 import { installDependencies } from './lib/dependencies.mjs';
 import { pathFromEnvironment, ROOT } from './lib/paths.mjs';
 import { buildFor, runJob } from './lib/test-jobs.mjs';
+import { shareEditor, splitSuite } from './lib/test-parts.mjs';
 
 const USUAL = ['browser', 'editor', 'lint', 'package', 'unit', 'types'];
 /** `clients` installs and runs real agents, so it has to be asked for. */
@@ -42,7 +42,7 @@ async function runAll(suites, grep) {
   const built = succeeds(buildFor(names));
   const needs = { browser: [built, codeServer], editor: [built, codeServer], package: [built] };
 
-  const jobs = suites.flatMap((suite) => (suite.name === 'unit' && !grep ? split(suite) : [suite]));
+  const jobs = grep ? suites : (await shareEditor(suites)).flatMap(splitSuite);
   const start = async (job) => {
     const isReady = (await Promise.all(needs[job.name] ?? [])).every(Boolean);
     if (isReady) results.push(await runJob(job, { grep, alone: jobs.length === 1 }));
@@ -71,10 +71,4 @@ function select(args) {
   const suites = SUITES.map((name) => ({ name, files: chosen.filter(({ suite }) => suite === name).map(({ path }) => path) }));
   const wanted = ({ name, files }) => (words.includes(name) || files.length > 0) && !values.skip.includes(name);
   return { suites: suites.filter(wanted), grep: values.grep };
-}
-
-/** One part for each core, since each process loads and warms up the same code. A few files are not worth a second one. */
-function split({ name, files }) {
-  const count = Math.min(4, availableParallelism(), Math.ceil(files.length / 10) || 1);
-  return Array.from({ length: count }, (_none, part) => ({ name, files: files.filter((_file, at) => at % count === part) }));
 }

@@ -12,8 +12,8 @@ import { packageExtension } from './vsix.mjs';
 const CHECKS = ['lint', 'types'];
 /** What takes longest and cannot be split goes first. The rest fills the gaps, so that no core waits at the end. */
 const NICENESS = { lint: 3, package: 3, unit: 6, types: 6 };
-/** Most objects of a test die young. With room for them, far less time goes to collecting garbage. */
-const ROOMY_HEAP = '--max-semi-space-size=64';
+/** Most objects of a test die young, and most of its code runs too briefly to repay the compiler's inlining. */
+const SHORT_RUNS = ['--max-semi-space-size=64', '--no-turbo-inlining'];
 
 /** Builds and packages once for all suites, which would otherwise each do so, into the same folders. */
 export async function buildFor(suites) {
@@ -25,7 +25,7 @@ export async function buildFor(suites) {
 }
 
 /** `alone`: nothing else prints, so its output is shown as it comes. */
-export async function runJob({ name, files }, { grep, alone }) {
+export async function runJob({ name, files, env: ownEnv }, { grep, alone }) {
   const failure = (message, failed = 1) => ({ failed, problem: `${name}: ${message}` });
   if (!CHECKS.includes(name) && files.length === 0) return failure('there is no test file');
   mkdirSync(CACHE, { recursive: true });
@@ -34,7 +34,7 @@ export async function runJob({ name, files }, { grep, alone }) {
     const tally = join(folder, 'tally.json');
     const started = Date.now();
     const [program, ...args] = await commandFor(name, files, grep, folder);
-    const env = { ...process.env, TRANSCRIPT_LENS_TALLY: tally, TRANSCRIPT_LENS_GREP: grep };
+    const env = { ...process.env, ...ownEnv, TRANSCRIPT_LENS_TALLY: tally, TRANSCRIPT_LENS_GREP: grep };
     if (!alone) console.log(`Running ${name}`);
     const child = spawn(program, args, { cwd: ROOT, env, stdio: alone ? 'inherit' : ['ignore', 'pipe', 'pipe'] });
     if (child.pid) setPriority(child.pid, Math.min(19, getPriority() + (NICENESS[name] ?? 0)));
@@ -60,13 +60,13 @@ async function commandFor(name, files, grep, folder) {
   if (CHECKS.includes(name)) return npm('run', '--silent', name);
   if (name === 'editor') return [process.execPath, 'scripts/lib/editor-suite.mjs', ...files];
   // Mocha adds the files of its configuration to those it is given, so only the other options are taken from there.
-  const { require, file, timeout } = JSON.parse(readFileSync(join(ROOT, '.mocharc.json'), 'utf8'));
+  const { require, timeout } = JSON.parse(readFileSync(join(ROOT, '.mocharc.json'), 'utf8'));
   const options = ['--no-config', `--timeout=${timeout}`, '--reporter=./scripts/lib/tally-reporter.cjs'];
   const [node, ...mocha] = tool('mocha', 'mocha', ...options, ...(grep ? ['--grep', grep] : []));
-  if (name !== 'unit') return [node, ...mocha, `--require=${require}`, `--file=${file}`, ...files];
+  if (name !== 'unit') return [node, ...mocha, `--require=${require}`, ...files];
 
   const { bundleTests } = await import('./test-bundle.mjs');
   const bundle = join(folder, 'tests.cjs');
   await bundleTests(files, bundle);
-  return [node, ROOMY_HEAP, '--enable-source-maps', ...mocha, bundle];
+  return [node, ...SHORT_RUNS, '--enable-source-maps', ...mocha, bundle];
 }

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { alignmentOf } from '../../../src/core/stored/alignment/align';
 import { warningsOf, describeVerdict, describeWindowAtStart } from '../../../src/core/stored/alignment/words';
 import { SHAPES, type StoredHistory } from '../../../src/core/stored/alignment/stored-history';
 import { describeCorpus } from '../../support/corpus';
-import { check, letters, say } from './support';
+import { check, compare, letters, say } from './support';
 
 const spelled = (stored: string, replay: string, shape?: StoredHistory) => check(letters(stored), letters(replay), shape);
 const codes = ({ warnings }: { warnings: { code: string }[] }): string[] => warnings.map(({ code }) => code);
@@ -123,8 +124,9 @@ describe('aligning a stored history', () => {
       const expected = { complete: counting[0] ?? null, window: counting.includes(0) ? 0 : (counting.at(-1) ?? null) };
       if (expected.complete !== expected.window) disagreements++;
       const [a, b] = [stored, replay].map((list) => list.map(({ role, text, id }) => say(role, text, id)));
+      const { findings } = compare(a, b);
       for (const shape of SHAPES) {
-        const { matchAt, newFrom, occurrences } = check(a, b, shape);
+        const { matchAt, newFrom, occurrences } = alignmentOf(findings, shape);
         const at = expected[shape];
         assert.deepEqual([matchAt, newFrom, occurrences], [at, at === null ? 0 : at + stored.length, all]);
       }

@@ -22,9 +22,10 @@ export function transcriptOf(content: unknown): Transcript {
   return readTranscript(memorySource(toBytes(text)));
 }
 
+export function compare(stored: unknown, replay: unknown): Comparison {
+  return new Comparison(sideOf(transcriptOf(stored), 'stored'), sideOf(transcriptOf(replay), 'replay'));
+}
+
 export function check(stored: unknown, replay: unknown, shape: StoredHistory = 'complete'): Alignment {
-  return alignmentOf(
-    new Comparison(sideOf(transcriptOf(stored), 'stored'), sideOf(transcriptOf(replay), 'replay')).findings,
-    shape,
-  );
+  return alignmentOf(compare(stored, replay).findings, shape);
 }

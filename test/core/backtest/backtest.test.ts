@@ -34,8 +34,8 @@ describe('the backtest', () => {
 
   it('sends the recorded prompts under "none" when the client never compacted', () => {
     const check = (input: unknown): void => {
-      const { policy } = replay(input, 1e6);
-      assert.deepEqual(policy('none').tokens, policy('recorded').tokens);
+      const [recorded, none] = runBacktest(transcriptOf(input).threads[0], prices, { window: 1e6, only: ['none'] }).policies;
+      assert.deepEqual([none.name, none.tokens], ['none', recorded.tokens]);
     };
     fc.assert(fc.property(groupSessions('talk', 'pause', 'switch', 'rewind'), check), { seed: 5, numRuns: 100 });
   });
