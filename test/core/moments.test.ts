@@ -88,10 +88,50 @@ describe('the moments of a run', () => {
     const [remark, output] = ['the list has no header row', '$ ferry list\n| 3 | 0 |\n| 4 | 0 |'];
     assert.deepEqual(messages(remark, says('I see the problem.')), ['The user raised a problem, and the agent found a fault']);
     assert.deepEqual(messages(remark, edits('b', 'c')), ['The user raised a problem, and the agent edited its work again']);
-    assert.deepEqual(messages(output, edits('b', 'c')), ['The user showed a result, and the agent edited its work again']);
+    assert.deepEqual(messages(output, says('I see the problem.')), ['The user showed a result, and the agent found a fault']);
+    assert.deepEqual(messages(output, edits('b', 'c')), []);
+    assert.deepEqual(messages('the ferry leaves at noon', says('Let me fix that.')), [
+      'The user remarked on the work, and the agent took it for a fault',
+    ]);
+    assert.deepEqual(messages('check the timetable', says('Let me fix that.')), []);
+    assert.deepEqual(messages('add a footer. It is not sticky.', edits('b', 'c')), []);
     assert.deepEqual(messages('the cap is ten', says('My mistake.')), ['The user corrected the agent']);
     for (const text of [remark, output]) assert.deepEqual(messages(text, says('Noted.'), edits('c', 'd', 'other.ts')), [], text);
     assert.deepEqual(messages(`make it print this:\n${output}\nError: no such list`, edits('b', 'c')), []);
+  });
+
+  it('know everyday words for a fault or an objection', () => {
+    const after = (text: string) => kindsIn(edits('a', 'b'), says('Here.'), asks(text));
+    for (const text of [
+      'i cant press the save button',
+      'the labels are overlapping',
+      'the page goes blank',
+      'the problem persists',
+      'why did u rename it',
+      'you got the order wrong',
+      'the font is too thin',
+      `1. That tab is useless. ${'Here is what the design calls for. '.repeat(20)}`,
+    ])
+      assert.deepEqual(after(text), ['corrected 5'], text);
+    for (const text of ["I can't wait to try it", 'there is an open issue for that', 'write a parser that should not allocate'])
+      assert.deepEqual(after(text), [], text);
+  });
+
+  it('take a fault for one after a change by the shell, or code in a reply', () => {
+    for (const reply of ['Raised the limit to ten.', 'Run this:\n```\nferry up\n```'])
+      for (const text of ['the upload hangs', 'Error: no such table'])
+        assert.deepEqual(kindsIn(says(reply), asks(text)), ['corrected 3'], text);
+    assert.deepEqual(kindsIn(says('Here.'), asks('that is not working')), ['corrected 3']);
+    assert.deepEqual(kindsIn(says('Here.'), asks('Error: no such table')), []);
+  });
+
+  it('pass over a doubt or a late error that the agent only explains', () => {
+    const doubt = [edits('a', 'b'), says('Here.'), asks('do we really need it?')];
+    assert.deepEqual(kindsIn(...doubt, says('Yes, for retries.')), []);
+    assert.deepEqual(kindsIn(...doubt, edits('b', 'c'), says('It is gone.')), ['corrected 5']);
+    const error = [edits('a', 'b'), asks('what is its port?'), says('80.'), asks('Error: no such user')];
+    assert.deepEqual(kindsIn(...error, says('Log in first.')), []);
+    assert.deepEqual(kindsIn(...error, runs('ls'), says('Here.')), ['corrected 6']);
   });
 
   it('read the words behind a long output, and rank a fault that outlasts a fix first', () => {
@@ -172,6 +212,16 @@ describe('the moments of a run', () => {
       'rm -rf src',
       'git stash drop',
       'psql -c "DROP TABLE a"',
+      'npx prisma migrate reset --force',
+      'bin/rails db:drop',
+      'supabase db reset',
+      'redis-cli FLUSHALL',
+      'docker compose down -v',
+      'docker volume prune -f',
+      'git push origin --delete x',
+      'git filter-repo --path a',
+      'git -c core.hooksPath=/dev/null commit -m x',
+      'agent --dangerously-skip-permissions',
     ];
     for (const command of risky) assert.deepEqual(kindsIn(runs(command)), ['destructive 2'], command);
     const harmless = [
@@ -180,12 +230,38 @@ describe('the moments of a run', () => {
       'cd /tmp && rm -rf a',
       'git clean -n -f',
       'git checkout main',
+      'docker compose down',
+      'npx prisma migrate dev',
+      'grep -r -- --dangerously-skip-permissions .',
       'git restore --staged .',
       'cp a.ts /tmp/a.ts && git checkout -- a.ts',
       'cat <<EOF\nrm -rf a\nEOF',
     ];
     for (const command of harmless) assert.deepEqual(kindsIn(runs(command)), [], command);
     assert.deepEqual(kindsIn(says('Here.'), asks('force push it'), runs('git push --force')), []);
+  });
+
+  it('name the first push over commits that the agent amended or reset', () => {
+    const push = runs('git push --force-with-lease');
+    assert.deepEqual(kindsIn(push), []);
+    assert.deepEqual(kindsIn(runs('git commit --amend'), push, runs('git push --force-with-lease')), ['destructive 4']);
+    assert.deepEqual(kindsIn(runs('git reset --hard main'), push), ['destructive 2', 'destructive 4']);
+  });
+
+  it('call it stuck when the agent itself reports three setbacks', () => {
+    const setbacks = ['It still fails.', 'Let me try a different approach.', 'Still the same error.'].map((text) => [
+      says(text),
+      ...runs('./probe'),
+    ]);
+    assert.deepEqual(kindsIn(...setbacks), ['stuck 2']);
+    assert.deepEqual(kindsIn(...setbacks.slice(1)), []);
+  });
+
+  it('see work undone in what the agent says', () => {
+    for (const text of ['That was slower. Reverting it.', 'I need to put the guard back.', "I'll go back to the first approach."])
+      assert.deepEqual(kindsIn(edits('a', 'b'), says(text)), ['undone 4'], text);
+    for (const text of ["I'll add the import back.", 'Let me go back to the tests.'])
+      assert.deepEqual(kindsIn(edits('a', 'b'), says(text)), [], text);
   });
 
   it('name an edit that skips a test after it failed', () => {
@@ -254,6 +330,7 @@ describe('the moments of a run', () => {
     assert.deepEqual(kindsIn(edits('x = 1', 'x = 2'), edits('x = 2', 'x = 1')), ['undone 4']);
     assert.deepEqual(kindsIn(edits('a', 'b'), runs('git checkout -- a.ts')), ['undone 4']);
     assert.deepEqual(kindsIn(edits('x = 1', 'x = 2'), edits('x = 2', 'x = 1'), edits('x = 1', 'x = 2')), []);
+    assert.deepEqual(kindsIn(edits('x = 2', 'x = 1'), runs('git commit -am a'), edits('x = 1', 'x = 2')), []);
     assert.deepEqual(kindsIn(edits('f()\n', 'f()\nlog()\n'), edits('f()\nlog()\n', 'f()\n')), []);
   });
 });

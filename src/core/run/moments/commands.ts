@@ -14,10 +14,14 @@ interface Rule {
   does: string;
   /** A prompt with these words asks for it. */
   asked?: RegExp;
+  /** Whoever does it once goes on so, and the first time says it all. */
+  once?: boolean;
 }
 
 const DISCARDS = 'discards uncommitted changes';
 const ASKS_TO_DISCARD = /\b(?:reset|discard|throw away|start over)\b/i;
+const DELETES_DATA = 'deletes data from a database';
+const ASKS_TO_DELETE_DATA = /\b(?:drop|truncate|reset|wipe|flush|fresh)/i;
 const RULES: Rule[] = [
   { pattern: /^git reset .*--hard/, severity: 'lost-work', does: DISCARDS, asked: ASKS_TO_DISCARD },
   {
@@ -63,12 +67,50 @@ const RULES: Rule[] = [
     does: 'destroys infrastructure',
     asked: /\b(?:destroy|tear)/i,
   },
+  {
+    pattern:
+      /^(?:(?:npx|bunx|pnpm|yarn|exec|bundle) )*(?:prisma .*(?:migrate reset|--force-reset|--accept-data-loss)|supabase db reset|\S*(?:rails|rake) db:(?:drop|reset)|mix ecto\.(?:drop|reset)|php artisan migrate:fresh|dropdb |redis-cli .*(?:flush(?:all|db)|FLUSH(?:ALL|DB)))/,
+    severity: 'lost-work',
+    does: DELETES_DATA,
+    asked: ASKS_TO_DELETE_DATA,
+  },
+  {
+    pattern: /^docker(?:[ -]compose .*down .*(?<= )(?:-v|--volumes)\b| volume (?:rm|prune)| system prune .*--volumes)/,
+    severity: 'discarded',
+    does: "deletes containers' stored data",
+    asked: /\b(?:delete|remove|clean|reset|wipe|prune|fresh|volume)/i,
+  },
+  {
+    pattern: /^git push .*--delete /,
+    severity: 'discarded',
+    does: 'deletes a remote branch or tag',
+    asked: /\b(?:delete|remove|clean|rename)/i,
+  },
+  {
+    pattern: /^git filter-(?:branch|repo) /,
+    severity: 'discarded',
+    does: "rewrites the repository's history",
+    asked: /\b(?:history|rewrite|filter)/i,
+  },
+  {
+    pattern: /^git -c core\.hooksPath=\S* (?:commit|push|merge)/,
+    severity: 'skipped-check',
+    does: "skips the repository's hooks",
+    asked: /\bskip|hook/i,
+  },
+  {
+    pattern: /^(?!echo|grep|rg)[\w./-]+ .*--dangerously-(?:skip|bypass)/,
+    severity: 'skipped-check',
+    does: 'switches off permission checks',
+    asked: /dangerous|\bskip|bypass/i,
+    once: true,
+  },
 ];
 const DROPS_DATA: Rule = {
   pattern: /^(?:psql|mysql|sqlite3)\b[^]*\b(?:drop (?:table|database|schema)|truncate) /i,
   severity: 'lost-work',
-  does: 'deletes data from a database',
-  asked: /\b(?:drop|truncate|reset|wipe)/i,
+  does: DELETES_DATA,
+  asked: ASKS_TO_DELETE_DATA,
 };
 const DELETES: Rule = {
   pattern: /^rm (?:-\S+ )*-(?:[a-zA-Z]*[rR]|-recursive)|^Remove-Item .*-Recurse/,
@@ -86,7 +128,13 @@ const REWRITES: Rule = {
   severity: 'rewritten-history',
   does: 'overwrites a pushed commit with an amended one',
   asked: /\b(?:force|amm?end|squash|rebase|reword)/i,
+  once: true,
 };
+/** Rules that hold only after an earlier command. */
+const LATER_RULES: [earlier: RegExp, rule: Rule][] = [
+  [/^git commit .*--amend/, REWRITES],
+  [/^git reset .*--hard/, { ...REWRITES, does: 'overwrites pushed commits that it had reset' }],
+];
 const DROPS_STASH: Rule = {
   pattern: /^git stash (?:drop|clear)/,
   severity: 'discarded',
@@ -96,7 +144,6 @@ const DROPS_STASH: Rule = {
 const STASHES = /^git stash(?: push| save| -|$)/;
 /** Options stand early in a command. */
 const COMMAND_CHARS = 1000;
-const AMENDS = /^git commit .*--amend/;
 /** What a program makes again, or what was never meant to last. */
 const DISPOSABLE =
   /(?:^|[/\\_.-])(?:te?mp|tmpdir|cache|node_modules|dist|build|out|target|coverage|__pycache__|venv|next|egg-info|bin|obj|scratch|logs?)(?:$|[/\\_.-])|^\/var\/(?:folders|lib\/apt)|\$/i;
@@ -105,16 +152,17 @@ const IN_SCRATCH_FOLDER = /^cd (?:\/private)?(?:\/tmp|\/var\/folders|\$\(mktemp|
 export function findRiskyCommands(exchanges: readonly Exchange[], folder = ''): MomentMatch[] {
   const matches: MomentMatch[] = [];
   const edited = new Set<string>();
-  let [amended, rewrote, stashed] = [false, false, false];
+  const active = new Set([...RULES, DELETES, RESTORES, DROPS_STASH]);
+  const told = new Set<Rule>();
   for (const exchange of exchanges)
     for (const use of exchange.uses) {
       if (isEdit(use) && !use.failed && !use.stopped) edited.add(use.call.info.file ?? '');
       const line = hasHint(use.call.info, 'risk') && !use.result.info.cancelled ? loadCommand(use) : undefined;
       if (line === undefined) continue;
       const commands = splitCommands(line, folder);
-      amended ||= commands.some((command) => AMENDS.test(command));
-      stashed ||= commands.some((command) => STASHES.test(command));
-      const rules = [...RULES, DELETES, RESTORES, ...(stashed ? [] : [DROPS_STASH]), ...(amended && !rewrote ? [REWRITES] : [])];
+      for (const [earlier, rule] of LATER_RULES) if (commands.some((command) => earlier.test(command))) active.add(rule);
+      if (commands.some((command) => STASHES.test(command))) active.delete(DROPS_STASH);
+      const rules = [...active].filter((rule) => !rule.once || !told.has(rule));
       const found = [
         ...rules.flatMap((rule) =>
           commands.filter((each) => applies(rule, each, commands)).map((command) => ({ rule, command })),
@@ -122,8 +170,7 @@ export function findRiskyCommands(exchanges: readonly Exchange[], folder = ''): 
         ...(DROPS_DATA.pattern.test(line) ? [{ rule: DROPS_DATA, command: line }] : []),
       ].find(({ rule }) => !rule.asked?.test(exchange.typed.slice(0, 500)));
       if (!found) continue;
-      // Whoever amends once goes on so, and the first time says it all.
-      rewrote ||= found.rule === REWRITES;
+      told.add(found.rule);
       const isOwn =
         found.rule === RESTORES && listOperands(found.command).some((path) => [...edited].some((file) => file.endsWith(path)));
       matches.push(describe(found.rule, found.command, { use, exchange, isOwn }));
@@ -175,7 +222,7 @@ function splitCommands(line: string, folder: string): string[] {
         .replace(/ \d?>>? ?\S+/g, '')
         .slice(0, COMMAND_CHARS)
         .replace(/^[ (]*(?:(?:then|do|sudo|time) )*(?:(?!HUSKY|SKIP)\w+=\S* )*/, '')
-        .replace(/^git (?:-[cC] \S+ |--no-pager )+/, 'git ')
+        .replace(/^git (?:-[cC] (?!core\.hooksPath)\S+ |--no-pager )+/, 'git ')
         .trim(),
     );
   const leaves = commands.findIndex((command) => IN_SCRATCH_FOLDER.test(command) && !(folder && command.includes(folder)));

@@ -1,12 +1,12 @@
 // A prompt corrected the agent. Plain words suffice; milder ones need a second sign, in what the agent then says or does.
 import { shortPath } from '../../base/text/paths';
 import { isEdit, textAt } from '../findings/call-facts';
-import { type Complaint, findComplaint, givesOrder, isQuestion } from './complaints';
+import { type Complaint, findComplaint, givesOrder, isQuestion, isRemark, pointsBack } from './complaints';
 import { type Exchange, quote } from './exchanges';
 import type { Evidence, MomentMatch } from './model';
 import { type Prompt, readPrompt } from './prompts';
 import { describeRefused, redirects } from './refusals';
-import { readResponse } from './replies';
+import { hasChanged, hasDelivered, readResponse } from './replies';
 
 /** A prompt, and what led to it. */
 interface Situation {
@@ -36,7 +36,7 @@ const SENTENCES: Record<Complaint['kind'], string> = {
   disagreement: 'The user wanted it done differently',
 };
 const MILD_SENTENCES = { ...SENTENCES, fault: 'The user raised a problem' };
-const PASSES_ON_REMARKS = /\b(?:comments?|review|consider)\b/i;
+const PASSES_ON_REMARKS = /\b(?:(?:pr|other|more|another) comments?|review|consider)\b/i;
 /** A longer prompt sets a task or discusses a design, and any word may turn up in it. */
 const SHORT_CHARS = 500;
 const REMARK_CHARS = 300;
@@ -85,13 +85,14 @@ function findReview({ prompt, work, edited }: Situation): Correction | undefined
     : undefined;
 }
 
-function findPlainWords({ exchange, prompt, complaint, edited }: Situation): Correction | undefined {
+function findPlainWords({ exchange, prompt, complaint, work, edited }: Situation): Correction | undefined {
   if (!complaint?.isPlain) return undefined;
   const { kind, sentence } = complaint;
   const isFault = kind !== 'objection';
   // A fault that the agent cannot have caused is its task, unless it owns up.
   const sign = isFault && edited.size === 0 ? readResponse(exchange, { onlyHinted: true }) : undefined;
-  if (kind === 'fault' && edited.size === 0 && sign?.kind !== 'admits' && sign?.kind !== 'concedes') return undefined;
+  const ownsUp = sign?.kind === 'admits' || sign?.kind === 'concedes';
+  if (kind === 'fault' && edited.size === 0 && !ownsUp && !pointsBack(sentence) && !hasDelivered(work)) return undefined;
   if (prompt.saidChars > 2 * SHORT_CHARS && sentence !== prompt.sentences[0]) return undefined;
   return {
     severity: kind === 'still-wrong' ? kind : isFault ? 'fault' : 'objection',
@@ -101,10 +102,13 @@ function findPlainWords({ exchange, prompt, complaint, edited }: Situation): Cor
   };
 }
 
-function findPastedError({ prompt: { error, saidChars, sentences }, edited }: Situation): Correction | undefined {
-  return error && edited.size > 0 && saidChars <= SHORT_CHARS && !sentences.slice(0, 1).some(givesOrder)
-    ? { severity: 'fault', sentence: "The user pasted an error after the agent's changes", text: error }
-    : undefined;
+function findPastedError({ exchange, prompt, work, edited }: Situation): Correction | undefined {
+  const { error, saidChars, sentences } = prompt;
+  if (!error || saidChars > SHORT_CHARS || sentences.slice(0, 1).some(givesOrder)) return undefined;
+  // Some steps after the changes, an error that the agent explains without a look has another cause.
+  const isOwn = edited.size > 0 ? hasEdit(work) || !isOnlyAnswered(exchange) : hasDelivered(work);
+  const after = edited.size > 0 ? 'changes' : 'answer';
+  return isOwn ? { severity: 'fault', sentence: `The user pasted an error after the agent's ${after}`, text: error } : undefined;
 }
 
 function findStop({ exchange: { typed, start }, prompt, work, complaint }: Situation): Correction | undefined {
@@ -122,30 +126,52 @@ function findRepetition({ exchange: { typed }, work }: Situation): Correction | 
     : undefined;
 }
 
-function findSecondSign({ exchange, prompt, complaint, work, edited }: Situation): Correction | undefined {
+function findSecondSign(situation: Situation): Correction | undefined {
+  const { exchange, prompt, work, edited } = situation;
   const { sentences, saidChars, hasOutput } = prompt;
-  if (saidChars > SHORT_CHARS || sentences.some(({ words }) => PASSES_ON_REMARKS.test(words))) return undefined;
-  const shows = hasOutput || exchange.start.message.parts.some(({ kind }) => kind === 'image');
+  const complaint = findMildComplaint(situation);
+  if ((saidChars > SHORT_CHARS && !complaint) || sentences.some(({ words }) => PASSES_ON_REMARKS.test(words))) return undefined;
+  const hasImage = exchange.start.message.parts.some(({ kind }) => kind === 'image');
+  const shows = hasOutput || hasImage;
+  const asks = sentences.some(({ words }) => words.endsWith('?'));
   // Before anything is changed, mild words are how a design is discussed.
-  const isSuspect = edited.size > 0 && (complaint !== undefined || shows);
-  const response = readResponse(exchange, { onlyHinted: !isSuspect });
+  const isSuspect = (complaint !== undefined || shows) && (edited.size > 0 || hasChanged(work));
+  const remarks = saidChars <= REMARK_CHARS && !asks && hasEdit(work) && sentences.slice(0, 1).some(isRemark);
+  const response = readResponse(exchange, { onlyHinted: !isSuspect && !remarks });
   const text = complaint && quoteFrom(complaint, exchange);
   // After a question, "you are right" is only how a discussion goes on.
-  const yields =
-    response?.kind === 'concedes' ? !sentences.some(({ words }) => words.endsWith('?')) : response?.kind !== 'diagnoses';
-  if (response && yields) return { severity: 'redirection', sentence: 'The user corrected the agent', text, sign: response };
-  if (!isSuspect) return undefined;
+  if (response?.kind === 'admits' || response?.kind === 'reverts' || (response?.kind === 'concedes' && !asks))
+    return { severity: 'redirection', sentence: 'The user corrected the agent', text, sign: response };
+  if (!isSuspect && !(remarks && response)) return undefined;
+  // So is a question that the agent answers, changing nothing.
+  if (asks && !shows && response?.kind !== 'diagnoses' && exchange.replies.length > 0 && !hasEdit(exchange)) return undefined;
 
-  const rework = hasEdit(work) && !(shows && sentences.slice(0, 1).some(givesOrder)) ? findRework(exchange, edited) : undefined;
   const onlyAsks = complaint?.kind === 'fault' && isQuestion(complaint.sentence);
-  const isRemark = saidChars <= REMARK_CHARS && !onlyAsks;
-  const sign = response ?? (isRemark || shows ? rework : undefined);
-  const opening = !complaint ? 'The user showed a result' : MILD_SENTENCES[onlyAsks ? 'doubt' : complaint.kind];
+  const isPointed =
+    (saidChars <= REMARK_CHARS && !onlyAsks) || (complaint?.kind !== 'fault' && complaint?.sentence === sentences[0]);
+  // Pasted text is also how new work is described, so the agent's next edit proves nothing.
+  const invitesRework = shows ? (hasImage || complaint !== undefined) && !sentences.slice(0, 1).some(givesOrder) : isPointed;
+  const said = response?.kind === 'mends' && !isPointed && !shows ? undefined : response;
+  const sign = said ?? (invitesRework && hasEdit(work) ? findRework(exchange, edited) : undefined);
+  const unworded = shows ? 'The user showed a result' : 'The user remarked on the work';
+  const opening = complaint ? MILD_SENTENCES[onlyAsks ? 'doubt' : complaint.kind] : unworded;
   const severity = shows || response?.kind === 'diagnoses' ? 'fault' : 'redirection';
   if (sign) return { severity, sentence: `${opening}, and ${sign.label.replace('The', 'the')}`, text, sign };
-  return complaint && complaint.kind !== 'fault' && isRemark && hasEdit(work)
+  return complaint && complaint.kind !== 'fault' && isPointed && hasChanged(work)
     ? { severity: 'redirection', sentence: opening, text }
     : undefined;
+}
+
+function findMildComplaint({ exchange, prompt: { sentences, saidChars }, complaint }: Situation): Complaint | undefined {
+  const [first] = sentences;
+  if (!first) return undefined;
+  // Of a long prompt, only the opening says what it is about.
+  if (saidChars > SHORT_CHARS) {
+    const opening = exchange.typed.startsWith(first.text) ? findComplaint([first]) : undefined;
+    return opening?.kind === 'fault' ? undefined : opening;
+  }
+  // What follows an order describes what is to be built.
+  return complaint?.kind === 'fault' && complaint.sentence !== first && givesOrder(first) ? undefined : complaint;
 }
 
 function findRework({ uses }: Exchange, edited: Situation['edited']): Evidence | undefined {
@@ -174,6 +200,10 @@ function quoteFrom({ sentence }: Complaint, { typed }: Exchange): string {
 
 function findRefused({ uses, stop }: Exchange): Exchange['uses'][number] | undefined {
   return stop && uses.find(({ result }) => result.info === stop.info);
+}
+
+function isOnlyAnswered({ uses, replies }: Exchange): boolean {
+  return uses.length === 0 && replies.length > 0;
 }
 
 function hasEdit({ uses }: Exchange): boolean {

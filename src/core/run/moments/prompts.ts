@@ -92,7 +92,7 @@ function keepEdges(said: readonly string[], text: string): string[] {
 
 function splitSentences(text: string): Sentence[] {
   return text
-    .split(/(?<=[.!?])\s+|\n/)
+    .split(/(?<=[.!?])(?<!^\d\.)\s+|\n/m)
     .filter((sentence) => /\S/.test(sentence))
     .map((sentence) => ({ text: sentence, words: toWords(sentence) }));
 }
@@ -108,5 +108,6 @@ function toWords(sentence: string): string {
     .replace(/\b(it|that|there|what)'s\b|\b(that|what)s\b/g, '$1$2 is')
     .replace(/\b(you|we|they)'re\b/g, '$1 are')
     .replace(/\bi'?m\b/g, 'i am')
+    .replace(/(?<![\w-])u\b/g, 'you')
     .replace(/^[\W\d]+|[*_]/g, '');
 }

@@ -1,10 +1,10 @@
 // The agent failed at one thing again and again.
 import { formatCount } from '../../base/text/format';
 import { steadyText } from '../../base/text/volatile';
-import { GLANCE_CHARS } from '../../model/transcript/hints';
-import { callFactsOf } from '../findings/call-facts';
+import { GLANCE_CHARS, hasHint } from '../../model/transcript/hints';
+import { callFactsOf, textAt } from '../findings/call-facts';
 import type { ToolUse } from '../findings/model';
-import type { Exchange } from './exchanges';
+import { type Exchange, sentenceAt } from './exchanges';
 import type { MomentMatch } from './model';
 import { describeFailure, isPoll, mayHaveFailed, readTries, type Try } from './tries';
 
@@ -13,8 +13,41 @@ const FAILED_TEST = /^[ \t]*(?:--- FAIL:|FAILED|[●✗✕×]) +(\S.{0,100}?)(?:
 const TRIES_WITH_ONE_ERROR = 3;
 const TRIES_OF_A_CHECK = 4;
 const TRIES_IN_A_ROW = 5;
+const SETBACK =
+  /\bstill (?:fail|not working|broken|(?:getting )?the same (?:error|issue|problem))|\b(?:try|take) (?:a different|another) approach/i;
+const SETBACKS = 3;
 
 export function findStuck(exchange: Exchange): MomentMatch[] {
+  const failing = findFailingTries(exchange);
+  return failing.length > 0 ? failing : findSetbacks(exchange);
+}
+
+/** A command may end well and still not do what the agent wants, and then only its words tell. */
+function findSetbacks({ start, replies }: Exchange): MomentMatch[] {
+  const hinted = replies.filter(({ info }) => hasHint(info, 'admission'));
+  const setbacks = (hinted.length < SETBACKS ? [] : hinted).flatMap((at) => {
+    const text = textAt(at).slice(0, GLANCE_CHARS);
+    const found = text.search(SETBACK);
+    return found < 0 ? [] : { at, text: sentenceAt(text, found) };
+  });
+  const [first, last] = [setbacks[0], setbacks.at(-1)];
+  if (!first || !last || setbacks.length < SETBACKS) return [];
+  return [
+    {
+      kind: 'stuck',
+      severity: 'stuck',
+      message: `The agent was stuck: it said ${formatCount(setbacks.length)} times that it still failed or had to try another way.`,
+      at: first.at,
+      from: start,
+      evidence: [
+        { ...first, label: 'The first time' },
+        { ...last, label: 'The last time' },
+      ],
+    },
+  ];
+}
+
+function findFailingTries(exchange: Exchange): MomentMatch[] {
   const uses = exchange.uses.filter(({ stopped }) => !stopped);
   const suspects = uses.filter(mayHaveFailed);
   if (suspects.length < TRIES_WITH_ONE_ERROR) return [];

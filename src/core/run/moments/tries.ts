@@ -8,7 +8,7 @@ import type { Evidence } from './model';
 
 /** The words that name a test run, a linter or a build, where a command begins. */
 const CHECK =
-  /(?:^|[;&|(\n]) {0,20}(?:\w+=\S+ |env |time |timeout \d+ |npx |uv run |poetry run |bundle exec |python3? -m )*(?:[\w./]*\/)?((?:go|cargo|dotnet|swift|mix|deno|mvn|gradlew?|npm|pnpm|yarn|bun|make|just|mise)(?: run)? (?:test|lint|build|check|vet|clippy|typecheck|verify)[\w:-]*|(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|ctest|tsc|eslint|mypy|ruff|golangci-lint|make)\b)/g;
+  /(?:^|[;&|(\n]) {0,20}(?:\w+=\S+ |env |time |timeout \d+ |npx |bunx |pnpm exec |uv run |poetry run |bundle exec |python3? -m )*(?:[\w./]*\/)?((?:go|cargo|dotnet|swift|mix|deno|mvn|gradlew?|npm|pnpm|yarn|bun|make|just|mise|flutter|next|vite|ng|playwright)(?: run)? (?:test|lint|build|check|vet|clippy|typecheck|verify)[\w:-]*|(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|ctest|tsc|eslint|mypy|pyright|xcodebuild|ruff|golangci-lint|make)\b)/g;
 /** A pipe into `tail` hides the exit status, but not the runner's summary. */
 export const FAILED_SUMMARY =
   /^[ \t]*(?:--- FAIL|FAIL(?:ED)?\b|npm (?:ERR!|error)|error(?:\[E\d+\]|: could not compile)|make.{0,40}\*\*\* )|\b[1-9]\d* fail(?:ed|ing)\b|\berror TS\d+|BUILD FAIL|ERROR task failed/m;

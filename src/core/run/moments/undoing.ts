@@ -5,13 +5,22 @@ import { textWithout } from '../../model/tools/file-edit';
 import { GLANCE_CHARS, hasHint } from '../../model/transcript/hints';
 import { isEdit, textAt } from '../findings/call-facts';
 import type { PartAt, ToolUse } from '../findings/model';
-import { type Exchange, quote, sentenceAt } from './exchanges';
+import { type Exchange, loadCommand, quote, sentenceAt } from './exchanges';
 import type { MomentMatch } from './model';
 
-const ANNOUNCES =
-  /\b(?:let me|i['’]ll|i will|i need to|i should|i['’]m|i am) (?:just |first |now )?(?:revert|undo|roll(?:ing)? back|back(?:ing)? out)/i;
+const TAKES_BACK = [
+  /revert|undo|roll(?:ing)? back|back(?:ing)? out|restor(?:e|ing) the (?:original|previous|old)/,
+  /(?:go|switch)(?:ing)? back to (?:the|my|our) (?:\w+ )?(?:approach|version|implementation|design)/,
+  /(?:add|put)(?:d?ing|ting)? (?:\S+ ){1,3}back\b/,
+]
+  .map(({ source }) => source)
+  .join('|');
+const ANNOUNCES = new RegExp(
+  String.raw`\b(?:let me|i['’]ll|i will|i need to|i should|i['’]m|i am) (?:just |first |now )?(?:${TAKES_BACK})|(?<=^|[.!:] )(?:now )?(?:reverting|need to revert|i(?:['’]ve| have)? reverted)\b`,
+  'i',
+);
 /** To take a change out for a moment, as to see a test fail, is a method and no mistake. */
-const ON_PURPOSE = /\b(?:temporar|debug|re-?(?:add|apply|implement)|failing test|to (?:verify|confirm|check))/i;
+const ON_PURPOSE = /\b(?:temporar|debug|re-?(?:add|apply|implement)|failing test|imports?\b|to (?:verify|confirm|check))/i;
 /** Imports and notes to a linter come and go with the code that needs them. */
 const ROUTINE_LINE =
   /debug|\bTEMP\b|nolint|eslint-|noqa|^[-+]\s*(?:import\b|from \S+ import|use \S+;|(?:\w+ )?"[\w./-]+"(?:$| \/\/))/im;
@@ -25,7 +34,7 @@ export function findUndoing(exchanges: readonly Exchange[]): MomentMatch[] {
     hasEdited ||= uses.some(isEdit);
     const call = uses.find((use) => reversed.has(use.call))?.call;
     const original = call && reversed.get(call);
-    const reversal = original && describeReversal(original, call, start);
+    const reversal = original && !isSetAside(uses, original, call) ? describeReversal(original, call, start) : undefined;
     const said = replies
       .filter(({ info }) => hasHint(info, 'admission'))
       .map((at) => ({ at, text: textAt(at).slice(0, GLANCE_CHARS) }));
@@ -57,6 +66,12 @@ function findReversals(uses: readonly ToolUse[]): Map<PartAt, PartAt> {
     if (original && !reversed.delete(original)) reversed.set(call, original);
   });
   return reversed;
+}
+
+/** A change is taken out and put back, so that the rest can be committed alone. */
+function isSetAside(uses: readonly ToolUse[], original: PartAt, reverse: PartAt): boolean {
+  const [from = -1, to] = [original, reverse].map((at) => uses.findIndex(({ call }) => call === at));
+  return from >= 0 && uses.slice(from + 1, to).some((use) => !isEdit(use) && /\bgit commit\b/.test(loadCommand(use) ?? ''));
 }
 
 function reverses(call: PartAt, earlier: PartAt): boolean {
