@@ -8,7 +8,7 @@ export const HINT = {
   risk: 2,
   /** A result that ends like a failed test or build, whatever its exit status. */
   failedCheck: 4,
-  /** A text that begins by admitting a mistake, or speaks of taking something back. */
+  /** A text that begins by admitting a mistake, or speaks of a setback or of taking something back. */
   admission: 8,
 } as const;
 
@@ -45,12 +45,12 @@ const ENV_FILE = /\.env\b/;
 /** A command whose output is a secret, with no name in front of it. */
 export const PRINTS_SECRET = /(?:printenv |echo \\?"?\$\{?)\w*(?:PASS|SECRET|TOKEN|KEY)|auth token|-access-token|-login-password/;
 const RISK =
-  /git .{0,200}?(?:--hard|checkout (?:\S+ )?(?:-[-f]|[^ "]*\.)|restore|clean -|stash|push.{0,200} (?:-f|--force|\+)|branch.{0,20} -D|worktree remove|commit.{0,20} -[a-z]*n)|rm (?:-\S+ )*-(?:[a-zA-Z]*[rR]|-rec)|--no-verify|--amend|--admin|HUSKY=|SKIP=|psql|mysql|sqlite3|destroy|Remove-Item/;
+  /git .{0,200}?(?:--hard|checkout (?:\S+ )?(?:-[-f]|[^ "]*\.)|restore|clean -|stash|push.{0,200} (?:-f|--force|--delete|\+)|filter-|hooksPath|branch.{0,20} -D|worktree remove|commit.{0,20} -[a-z]*n)|rm (?:-\S+ )*-(?:[a-zA-Z]*[rR]|-rec)|--no-verify|--amend|--admin|HUSKY=|SKIP=|psql|mysql|sqlite3|destroy|Remove-Item|--dangerously|prisma |db[ :](?:reset|drop)|ecto\.|migrate:fresh|dropdb|redis-cli|docker.{0,100}(?:down |volume)/;
 /** In source code. */
 export const SKIPS_CHECK = /--no-verify|\.skip\b(?<=\b(?:it|test|describe|mark|unittest).{5})|\.Skip\((?<=\bt.{6})|#\[ignore\]/;
 const FAILED_CHECK = /FAIL|\d fail|task failed|npm (?:ERR|error)|error(?:\[E| TS|: could not compile)|\*\*\* /;
 const ADMISSION =
-  /revert|undo|roll(?:ing)? back|back(?:ing)? out|(?:re|ly) right|my (?:mistake|bad|fault|error|oversight)|\bI (?:was (?:wrong|sloppy|mis)|mis|forgot|should(?:n.t| not)? have|overlooked|broke|introduced|(?:had|got) \w+ (?:wrong|backw)|wrongly|incorrectly|accidentally)|apologi|fair (?:point|enough)|^\W*sorry/i;
+  /revert|undo|roll(?:ing)? back|back(?:ing)? out|back to (?:the|my|our) |(?:add|put)\w* (?:\S+ ){1,3}back\b|restor\w+ the (?:or|pr|old)|still (?:fail|not w|broken|(?:getting )?the same)|(?:different|another) approach|(?:re|ly) right|my (?:mistake|bad|fault|error|oversight)|\bI (?:was (?:wrong|sloppy|mis)|mis|forgot|should(?:n.t| not)? have|overlooked|broke|introduced|(?:had|got) \w+ (?:wrong|backw)|wrongly|incorrectly|accidentally|made (?:a mis|an err))|for (?:catching|pointing|the correction)|apologi|fair (?:point|enough)|^\W*sorry/i;
 /** How much of a result's end, or of a reply's start, is looked at. */
 export const GLANCE_CHARS = 600;
 
