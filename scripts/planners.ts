@@ -141,6 +141,8 @@ function policyTable(sessions: readonly HistoryAnalysis[]): string {
 }
 
 void (async (): Promise<void> => {
-  const sessions = (await corpusSamples()).map(({ analysis }) => analysis);
+  const sessions = (await corpusSamples())
+    .map(({ analysis }) => analysis)
+    .filter(({ thread }) => thread.requests.some(({ tip }) => tip));
   console.log(`${planTable(await outcomes(sessions))}\n\n${policyTable(sessions)}`);
 })();
