@@ -1,11 +1,10 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { runTests } from '@vscode/test-electron';
-import { build } from 'esbuild';
 import { launchBrowser } from './browser.mjs';
 import { startCodeServer } from './code-server.mjs';
 import { desktopLaunch, findDesktop } from './desktop.mjs';
+import { bundleEditorTests } from './editor-bundles.mjs';
 import { CACHE, ROOT } from './paths.mjs';
 import { createSandbox } from './profile.mjs';
 import { run } from './programs.mjs';
@@ -22,18 +21,7 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) void runInEditor(process
 /** Runs test files inside a real extension host, with `env` added to its environment. Rejects if a test fails. */
 export async function runInEditor(files, env = {}) {
   await run([process.execPath, 'scripts/build.mjs', '--no-types']);
-  rmSync(BUNDLES, { recursive: true, force: true });
-  await build({
-    absWorkingDir: ROOT,
-    entryPoints: ['test/editor/index.ts', ...files],
-    outbase: 'test/editor',
-    outdir: BUNDLES,
-    bundle: true,
-    platform: 'node',
-    mainFields: ['module', 'main'],
-    external: ['vscode', 'mocha'],
-    logLevel: 'warning',
-  });
+  await bundleEditorTests(['test/editor/index.ts', ...files], BUNDLES);
   const desktop = await findDesktop();
   const sandbox = createSandbox();
   try {

@@ -20,8 +20,7 @@ describe('a first run', () => {
       'Stored history and a replay': 'Window',
     };
     for (const [label, text] of Object.entries(examples)) {
-      await editor.command('Transcript Lens: Open Example');
-      await editor.pick(label);
+      await Promise.all([editor.run('transcriptLens.openExample'), editor.pick(label)]);
       await (await editor.webview()).getByText(text).first().waitFor();
       await editor.closeAll();
     }

@@ -12,8 +12,8 @@ const IDLE = {
   'explorer.decorations.badges': false,
   'explorer.decorations.colors': false,
   'files.exclude': { made: true },
-  // TypeScript's server would start.
-  'files.associations': { '*.ts': 'plaintext' },
+  // Their language servers would start.
+  'files.associations': { '*.ts': 'plaintext', 'README.md': 'plaintext' },
   'editor.cursorBlinking': 'solid',
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
@@ -24,6 +24,15 @@ const IDLE = {
   'editor.bracketPairColorization.enabled': false,
 };
 
+/** A page lives for seconds, so optimising its code or collecting its garbage early costs more than it saves. */
+const SHORT_LIVED = [
+  '--invocation-count-for-maglev=10000',
+  '--invocation-count-for-turbofan=100000',
+  '--no-flush-bytecode',
+  '--min-semi-space-size=32',
+  '--initial-old-space-size=500',
+];
+
 /** The one editor that all tests share, since starting one takes many seconds. Use it inside tests and hooks only. */
 export let editor: Workbench;
 
@@ -32,7 +41,11 @@ export let editor: Workbench;
 before('start the editor', async function () {
   // The first run may have to install and compile code-server.
   this.timeout(15 * 60_000);
-  editor = await Workbench.start({ settings: IDLE, restricted: this.test!.parent!.tests.length > 0 });
+  editor = await Workbench.start({
+    settings: IDLE,
+    browserArguments: [`--js-flags=${SHORT_LIVED.join(' ')}`],
+    restricted: this.test!.parent!.tests.length > 0,
+  });
 });
 
 beforeEach('trust the workspace', async function () {

@@ -19,6 +19,7 @@ export interface LaunchOptions {
   scale?: number;
   /** Gives each webview a process of its own. For benchmarks only, since it switches content security policies off. */
   separate?: boolean;
+  browserArguments?: string[];
 }
 
 export interface Session {
@@ -34,7 +35,6 @@ export interface Session {
 }
 
 const STEADY = {
-  'workbench.colorTheme': 'Default Dark Modern',
   'files.autoSave': 'off',
   'workbench.editor.enablePreview': false,
 };
@@ -49,7 +49,7 @@ const WEBVIEW_RESOURCES = '.vscode-resource.vscode-cdn.net';
 
 let packaged: Promise<string> | undefined;
 
-export async function launch({ restricted, settings, vsix, scale, separate }: LaunchOptions): Promise<Session> {
+export async function launch({ restricted, settings, vsix, scale, separate, browserArguments }: LaunchOptions): Promise<Session> {
   const { profile, workspace, home, env, remove } = createSandbox({ ...STEADY, ...(restricted && RESTRICTED), ...settings });
   const undo: (() => unknown)[] = [remove];
   const stop = async (): Promise<void> => {
@@ -58,7 +58,7 @@ export async function launch({ restricted, settings, vsix, scale, separate }: La
   try {
     const changeSettings = liveSettings(profile.userData);
     const driver = new Driver(profile.extensions);
-    const browser = await launchBrowser(separate ? SEPARATE_WEBVIEWS : {});
+    const browser = await launchBrowser(separate ? SEPARATE_WEBVIEWS : { args: browserArguments });
     undo.push(() => browser.close());
     const server = await startCodeServer({ profile, env, vsix: vsix ?? (await (packaged ??= packageExtension())) });
     undo.push(server.stop);

@@ -3,7 +3,7 @@ import { Test } from 'mocha';
 import { editor } from './editor';
 
 type Check = () => Promise<unknown>;
-const GROUP_WIDTH = 640;
+const GROUP_WIDTH = 500;
 
 const preparations: (() => Promise<Check>)[] = [];
 let checks: Promise<Check[]> | undefined;

@@ -4,6 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Frame, Locator, Page } from 'playwright-core';
+import type { Driver } from './driver';
 import { eventually } from './eventually';
 import { launch, type LaunchOptions, type Session } from './launch';
 
@@ -26,13 +27,17 @@ export class Workbench {
   readonly home: string;
   /** The address of every request that would have left this machine. */
   readonly outsideRequests: string[];
+  readonly driver: Driver;
 
   private constructor(private readonly session: Session) {
     ({ page: this.page, workspace: this.workspace, home: this.home, outsideRequests: this.outsideRequests } = session);
+    this.driver = session.driver;
   }
 
   static async start(options: LaunchOptions = {}): Promise<Workbench> {
-    return new Workbench(await launch(options));
+    const editor = new Workbench(await launch(options));
+    await editor.setTheme('dark').catch((error) => editor.stop().then(() => Promise.reject(error)));
+    return editor;
   }
 
   stop(): Promise<void> {
@@ -59,7 +64,7 @@ export class Workbench {
 
   /** Runs a command by its id, to its end. An argument that `uri` made arrives as the editor's `Uri`. */
   async run(id: string, ...args: unknown[]): Promise<void> {
-    await this.session.driver.evaluate(
+    await this.driver.evaluate(
       async ({ commands, Uri }, { id, args }) => {
         await commands.executeCommand(id, ...args.map((arg) => (/^file:/.test(String(arg)) ? Uri.parse(String(arg)) : arg)));
       },
@@ -125,7 +130,7 @@ export class Workbench {
 
   /** Leaves Restricted Mode, if the editor is in it. */
   async trust(): Promise<void> {
-    const isTrusted = (): Promise<boolean> => this.session.driver.evaluate(({ workspace }) => workspace.isTrusted);
+    const isTrusted = (): Promise<boolean> => this.driver.evaluate(({ workspace }) => workspace.isTrusted);
     if (await isTrusted()) return;
     await this.run('workbench.trust.manage');
     await this.page
@@ -180,8 +185,8 @@ export class Workbench {
   /** Closes every editor without saving, and clears the notifications. */
   async closeAll(): Promise<void> {
     await this.page.keyboard.press('Escape');
-    await this.session.driver.evaluate(async ({ commands, window, workspace }) => {
-      for (const document of workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+    await this.driver.evaluate(async ({ commands, window, workspace }) => {
+      for (const document of workspace.textDocuments.filter(({ isUntitled }) => isUntitled)) {
         await window.showTextDocument(document);
         await commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
       }
@@ -200,11 +205,11 @@ export class Workbench {
 
   async setTheme(theme: Theme): Promise<void> {
     const { file, marker } = THEMES[theme];
-    await this.session.driver.evaluate(async ({ extensions, workspace }, file) => {
+    const id = await this.driver.evaluate(({ extensions }, file) => {
       const { themes } = extensions.getExtension('vscode.theme-defaults')!.packageJSON.contributes;
-      const { id } = themes.find(({ path }) => path.endsWith(file));
-      await workspace.getConfiguration().update('workbench.colorTheme', id, true);
+      return themes.find(({ path }) => path.endsWith(file)).id;
     }, file);
+    this.session.changeSettings({ 'workbench.colorTheme': id });
     await this.page.locator(`.monaco-workbench.${marker}`).waitFor();
     if ((await this.page.locator('iframe.webview.ready:visible').count()) === 0) return;
     await (await this.webview()).locator(`body[data-vscode-theme-kind="vscode-${theme}"]`).waitFor({ state: 'attached' });

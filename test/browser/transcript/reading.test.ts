@@ -53,14 +53,6 @@ describe('reading a transcript', () => {
     await editorShows(/"uuid":"u7"/);
   });
 
-  it('keeps the page small for 100,000 messages, to the very end', async () => {
-    const view = await written('long', session(100_000));
-    await row(view, 0).locator('.head').press('End');
-    await inSight(row(view, 99_999));
-    await shows(row(view, 99_999), 'turn 99999');
-    assert.ok((await view.locator('*').count()) < 2000);
-  });
-
   it('keeps its place through a hidden tab', async () => {
     const view = await written('place', session(500));
     await row(view, 0).waitFor();
@@ -173,15 +165,32 @@ describe('reading a transcript', () => {
     await button(view, 'Cancel').click();
     await shows(view.getByRole('alert'), 'large.transcript.jsonl: reading was cancelled');
   });
+});
 
-  it('reports a reader that runs out of memory, and tries again', async () => {
+// Reading it takes seconds, so the second test takes the tab as the first leaves it.
+describe('a session of 100,000 messages', () => {
+  let file: string;
+  before(async () => {
+    await editor.closeAll();
+    file = editor.write(pathOf('heavy'), session(100_000));
+  });
+
+  it('is reported when its reader runs out of memory, and is read on another try', async () => {
     await editor.changeSettings({ 'transcriptLens.memoryLimitMb': 16 });
-    const view = await written('heavy', session(100_000));
+    const view = await opened(file);
     await shows(
       view.getByRole('alert'),
       /heavy\.transcript\.jsonl: the background reader stopped: it needs more than its 16 MB/,
     ).finally(() => editor.changeSettings({ 'transcriptLens.memoryLimitMb': undefined }));
     await button(view, 'Try again').click();
     await row(view, 0).waitFor();
+  });
+
+  it('keeps the page small, to the very end', async () => {
+    const view = await opened(file);
+    await row(view, 0).locator('.head').press('End');
+    await inSight(row(view, 99_999));
+    await shows(row(view, 99_999), 'turn 99999');
+    assert.ok((await view.locator('*').count()) < 2000);
   });
 });
