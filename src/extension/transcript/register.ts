@@ -34,7 +34,8 @@ export function registerTranscripts(context: vscode.ExtensionContext, scratch: S
     const { activeTabGroup, all } = vscode.window.tabGroups;
     const shown = [activeTabGroup, ...all].map(({ activeTab }) => activeTab?.input);
     const ours = shown.find((input) => input instanceof vscode.TabInputCustom && input.viewType === VIEW_TYPE) as
-      vscode.TabInputCustom | undefined;
+      | vscode.TabInputCustom
+      | undefined;
     const uri = ours?.uri ?? (await open(await browse()));
     return uri && documents.get(uri.toString());
   };

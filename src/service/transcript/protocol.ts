@@ -35,7 +35,9 @@ export interface Progress {
 }
 
 export type Status =
-  { kind: 'loading'; progress?: Progress } | { kind: 'ready' } | { kind: 'failed'; message: string; code?: ErrorCode };
+  | { kind: 'loading'; progress?: Progress }
+  | { kind: 'ready' }
+  | { kind: 'failed'; message: string; code?: ErrorCode };
 
 /** A request, a message of the live history, or with both a message as that request sent it. */
 export interface TranscriptPlace {

@@ -54,7 +54,9 @@ export interface CacheRule {
 }
 
 export type ImageRule =
-  { edge: number; tokens: number } | { patches: number; original?: number; factor?: number } | { base: number; tile: number };
+  | { edge: number; tokens: number }
+  | { patches: number; original?: number; factor?: number }
+  | { base: number; tile: number };
 
 /** Characters per token by kind of content, and the tokens that frame a message and each call or result. */
 export interface Counting {

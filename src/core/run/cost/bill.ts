@@ -23,7 +23,9 @@ export interface Bill {
 
 /** Something that a call used, and whose price is not known. */
 export type Unpriced = { model: string } & (
-  ({ kind: 'modifier' } & Modifier) | { kind: 'extra'; name: string } | { kind: 'pass' }
+  | ({ kind: 'modifier' } & Modifier)
+  | { kind: 'extra'; name: string }
+  | { kind: 'pass' }
 );
 
 /** `line` is that of the first request. */
