@@ -35,8 +35,8 @@ export class QuotingReply {
   reread(source: Holder): SizedMessage {
     let item = this.rereads.get(source);
     if (item) return item;
-    const { message, sizes } = source.arrival.item;
-    const id = `reread_${this.number}_${this.rereads.size}`;
+    const { message, sizes, index } = source.arrival.item;
+    const id = `reread_${this.number}_${index}_${source.part}`;
     const parts: Part[] = [
       { kind: 'call', id, name: 'read', text: '', block: [] },
       { kind: 'result', id, text: this.quotes.load(message)[source.part]?.text ?? '', block: [], slot: [] },

@@ -112,6 +112,10 @@ describe('the advice of a backtest', () => {
     assert.equal(replay(paused(), { compactAt: 100_000 }).policy('compact-at').setting?.text, '"autoCompactWindow": 133000');
   });
 
+  it('takes no stated window that a recorded prompt exceeds', () => {
+    assert.equal(replay(String(codexLog()).replace('258400', '8000')).windowSource, 'assumed');
+  });
+
   it("takes Codex's window from its log, and finds the skill that no call read", () => {
     const { window, windowSource, policy, policies } = replay(codexLog());
     assert.deepEqual([window, windowSource, replay(codexLog(), { window: 9 }).windowSource], [258_400, 'log', 'given']);

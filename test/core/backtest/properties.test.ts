@@ -9,6 +9,7 @@ import { sumBy } from '../../../src/core/base/common/numbers';
 import { loadPrices, type PriceList } from '../../../src/core/model/providers/prices';
 import { compactedRequests } from '../../../src/core/run/compactions/detect';
 import { computeBill, promptCost, ratesFor } from '../../../src/core/run/cost/bill';
+import { edit, idle, read, sessionOf } from '../../support/agent-run';
 import { describeCorpus } from '../../support/corpus';
 import { transcriptOf } from '../../support/histories';
 import { eventfulSessions, Session } from '../../support/sessions';
@@ -73,6 +74,26 @@ describe('the backtest of any session', () => {
       fc.property(eventfulSessions, (session) => void checkProperties(session, options)),
       { seed: 7, numRuns: 60 },
     );
+  });
+
+  it('gives a policy the same result alone as beside those that it shares work with', () => {
+    const [thread] = transcriptOf(
+      String(
+        sessionOf(
+          ['a', 'b', 'c', 'd', 'e', 'f']
+            .map((name) => read(name))
+            .concat(
+              idle(3),
+              ['a', 'f', 'c'].map((name) => edit(name)),
+              idle(2),
+            ),
+        ),
+      ),
+    ).threads;
+    const replay = (only?: string[]) => runBacktest(thread, prices, { window: 25_000, only }).policies;
+    const together = replay();
+    assert.ok(together.find(({ name }) => name === 'latest-with-marker')!.strandedCalls > 0);
+    for (const policy of together.slice(1)) assert.deepEqual(replay([policy.name])[1], policy, policy.name);
   });
 
   it('pays once for a prompt that shrank at a resume', () => {
