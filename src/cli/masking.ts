@@ -1,6 +1,7 @@
 import type { Quoted } from '../core/model/secrets/find';
 import { findRunSecrets } from '../core/model/secrets/run-secrets';
 import type { Secrets } from '../core/model/secrets/secrets';
+import type { LaterUse } from '../core/plan/steps/later-use';
 import type { Option, Outcome } from './command';
 import type { OpenFile } from './open-transcript';
 import type { Options } from './options';
@@ -22,4 +23,8 @@ export function maskOutcome(outcome: Outcome, options: Options, secrets: Secrets
     text: () => secrets.maskAll(outcome.text()),
     warnings: secrets.maskAll(outcome.warnings),
   };
+}
+
+export function maskStranded(laterUse: LaterUse, secrets: Secrets): LaterUse {
+  return { ...laterUse, stranded: laterUse.stranded.map((call) => ({ ...call, quote: secrets.maskPiece(call.quote) })) };
 }

@@ -2,6 +2,7 @@ import { type HistoryAnalysis, openAnalysis } from '../core/analysis/history-ana
 import { InputError } from '../core/base/common/errors';
 import { whyNoRequests } from '../core/words/lacks';
 import { findRunSecrets } from '../core/model/secrets/run-secrets';
+import type { Secrets } from '../core/model/secrets/secrets';
 import type { Invocation, Option, Outcome } from './command';
 import { maskOutcome } from './masking';
 import { withTranscript, listWarnings } from './open-transcript';
@@ -19,6 +20,8 @@ export function refuseWithoutRequests({ transcript, thread }: HistoryAnalysis): 
 interface ThreadOutcome extends Omit<Outcome, 'warnings'>, Partial<Pick<Outcome, 'warnings'>> {
   /** The names that it takes from the transcript, or `excerpts` if it may cut into any text. */
   quotes?: string[] | 'excerpts';
+  /** The result, where it needs more masking than any text gets. */
+  maskResult?: (secrets: Secrets) => Outcome['result'];
 }
 
 /** For the commands that look at all of a thread's requests. With `masks`, secrets are masked unless they are asked for. */
@@ -32,14 +35,11 @@ export async function withThread(
   return withTranscript(
     path,
     async (transcript, file) => {
-      const { quotes = [], warnings = [], ...rest } = work(await openAnalysis(transcript, chosen));
+      const { quotes = [], warnings = [], maskResult, ...rest } = work(await openAnalysis(transcript, chosen));
       const outcome = { ...rest, warnings: [...listWarnings(transcript, chosen.thread), ...warnings] };
       if (!isMasked || quotes.length + transcript.warnings.length === 0) return outcome;
-      return maskOutcome(
-        outcome,
-        options,
-        await findRunSecrets(await file.readRun(), quotes === 'excerpts' ? undefined : quotes),
-      );
+      const secrets = await findRunSecrets(await file.readRun(), quotes === 'excerpts' ? undefined : quotes);
+      return maskOutcome({ ...outcome, result: maskResult?.(secrets) ?? outcome.result }, options, secrets);
     },
     { skipsHints: !isMasked },
   );

@@ -6,6 +6,7 @@ import type { LaterUse } from '../core/plan/steps/later-use';
 import type { Preview } from '../core/plan/steps/preview';
 import type { Outcome } from './command';
 import { findRunSecrets } from '../core/model/secrets/run-secrets';
+import { maskStranded } from './masking';
 import type { OpenFile } from './open-transcript';
 import type { Options } from './options';
 import { lines, paragraphs, table } from './terminal';
@@ -19,9 +20,7 @@ export async function maskPreview<T extends Preview>(preview: T, options: Option
   const isQuoting = (laterUse?.stranded.length ?? 0) > 0 || (options.json === true && summary !== null);
   if (!isQuoting || options['show-secrets']) return preview;
   const secrets = await findRunSecrets(await file.readRun());
-  // A quoted name may be a piece of a longer secret, as if it had been cut at both ends.
-  const stranded = laterUse?.stranded.map((call) => ({ ...call, quote: secrets.mask(`…${call.quote}…`).slice(1, -1) })) ?? [];
-  return { ...preview, ...secrets.maskAll({ laterUse: laterUse && { ...laterUse, stranded }, summary }) };
+  return { ...preview, ...secrets.maskAll({ laterUse: laterUse && maskStranded(laterUse, secrets), summary }) };
 }
 
 /** `closing` is what the command has to add, and `more` its own fields. */

@@ -69,6 +69,22 @@ describe('a secret that only its place gives away', () => {
     'API key: §',
     'req.Header.Set("Authorization", "Basic §")',
     'os.getenv("DB_PASSWORD", "§")',
+    'root:§@tcp(db:3306)/app',
+    'https://me@ferry.test:§@git.test/a',
+    'postgres:\\/\\/app:§@db',
+    'Authorization: SSWS §',
+    '"Authorization": ["Basic §"]',
+    'proxy_set_header Authorization "Basic §";',
+    'Set-Cookie: sid=§; Path=/',
+    'GITHUB_PAT=§',
+    'secret_key_base: §',
+    'PASSWORD="${PASSWORD:-§}"',
+    'process.env.API_KEY || "§"',
+    '| password | § |',
+    'Config(token=§)',
+    'requirepass §',
+    '+++ b/.env\n+MAILER=§',
+    '==> .env.production <==\nMAILER=§',
   ];
 
   for (const place of PLACES)
@@ -82,6 +98,11 @@ describe('a secret that only its place gives away', () => {
       runs('printenv DB_PASSWORD', SECRET),
       runs('echo "$API_KEY"', `${SECRET}\n`),
       asks(`<system-reminder>Contents of .env:\nMAILER=${SECRET}\n</system-reminder>`),
+      runs('cat prod.env', `# mail\r\nmailer="first\n${SECRET}"`),
+      runs('cat .env', JSON.stringify({ output: `MAILER=two words ${SECRET}\nPORT=1` })),
+      runs(`echo "MAILER=${SECRET}" >> .env`),
+      uses('edit', { filePath: '.env', oldString: 'MAILER=', newString: `MAILER=${SECRET}` }),
+      asks(`My .env has MAILER=${SECRET} in it.`),
       [asks('<bash-input>cat .env</bash-input>'), asks(`<bash-stdout>MAILER=${SECRET}</bash-stdout>`)],
     ])
       await assertMasks(/Wv7Q/, 'search', 'tried', save(scriptedRun(source, says(`I tried ${SECRET}`))));
@@ -98,6 +119,25 @@ describe('a secret that only its place gives away', () => {
     const thinks = { role: 'assistant', content: [{ type: 'thinking', thinking: `mysql -p${SECRET}`, signature: 's' }] };
     const file = save(scriptedRun(thinks, says('passphrase: "plum tree in May"'), fails(`login ${SECRET}`, 'plum tree in May')));
     await assertMasks(/Wv7Q|plum tree/, 'inspect', file, '--findings');
+  });
+
+  it('is masked whole, whatever signs it has', async () => {
+    const places = [
+      'DB_PASSWORD=(§',
+      'DB_PASSWORD=a1\\§',
+      '"password": "a1[§"',
+      'password: a1b2&;§',
+      "mysql -p'a1;§' db",
+      'redis://a:12/§@db',
+    ];
+    const shapes = ['dop_v1_§§', 'q=%20ghp_§', '/bot123456789:AA§', '§§\n-----END RSA PRIVATE KEY-----'];
+    for (const place of [...places, ...shapes])
+      assert.doesNotMatch(await print('show', save(scriptedRun(says(place.replaceAll('§', SECRET))))), /Tree9x/, place);
+  });
+
+  it('leaves code that loads a .env file as it is', async () => {
+    const script = uses('Write', { file_path: 'a.py', content: 'load(".env")\nlimit = read_limit\nport = process.env.PORT' });
+    assert.doesNotMatch(await print('show', save(scriptedRun(script))), /masked/);
   });
 
   it('is not seen in ordinary code and markup', async () => {
@@ -166,6 +206,17 @@ describe('a quote of a difference', () => {
     await assertMasks(/Kc4Rd6/, 'check', file, '--max-misses', '0');
   });
 
+  it('holds none in align', async () => {
+    const files = ['A', 'B'].map((end) => save(JSON.stringify([asks('Go.'), says(`${TOKEN} ${end}`)]), `${end}.json`));
+    await assertMasks(/Jf5Gp0/, 'align', ...files, '--shape', 'complete');
+  });
+
+  it('holds no word of a passphrase that it cuts, or whose spaces it shows', async () => {
+    const phrase = 'plum7 quince medlar sloe damson bullace';
+    const both = [' ', '  '].map((gap) => call(`DB_PASSWORD="${phrase}"${gap}A DB_PASSWORD="${phrase}"`));
+    await assertMasks(/quince|bullace/, 'cache', save(jsonLines(both)));
+  });
+
   it('holds none in diff, also of a setting or of the other run', async () => {
     const diff = (secret: RegExp, ...runs: object[]) =>
       assertMasks(secret, 'diff', ...runs.map((each, at) => save(jsonLines([each]), `${at}.jsonl`)));
@@ -210,10 +261,51 @@ describe('a preview', () => {
     await assertMasks(/plumTree/, 'plan', session(), ...AT, '--budget', '1', '--keep-recent', '0');
   });
 
+  it('masks such a part in hindsight too', async () => {
+    const boundary = '{"type":"system","subtype":"compact_boundary","uuid":"b","parentUuid":null,"logicalParentUuid":"u3"}\n';
+    const after = scriptedRun(runs(`login ${KEY}`))
+      .replace(/"(u|msg_)(\d)"/g, '"$1a$2"')
+      .replace('"parentUuid":null', '"parentUuid":"b","isCompactSummary":true');
+    const file = save(scriptedRun(runs('cat notes', `DB_PASSWORD=${KEY}`), says('Read.')) + boundary + after);
+    await assertMasks(/plumTree/, 'hindsight', file, '--json');
+  });
+
   it('masks the summary that it prints, and not the one that it writes', async () => {
     const out = join(home.path, 'out.json');
     const printed = await print('apply', session(), '--plan', '[{"DropOldest":{"count":6}}]', '--out', out, '--json');
     assert.match(JSON.parse(printed).summary, /token \[masked\]/);
     assert.ok(readFileSync(out, 'utf8').includes(TOKEN));
+  });
+});
+
+describe("the home folder's name in a shared copy", () => {
+  home.forEachTest();
+  const share = async (folder: string, text: string): Promise<string> => {
+    const out = join(home.path, 'a.html');
+    await print(
+      'share',
+      save(scriptedRun(says(text)).replaceAll(`"${FOLDER}"`, JSON.stringify(folder))),
+      '--out',
+      out,
+      '--force',
+    );
+    return readFileSync(out, 'utf8');
+  };
+
+  for (const path of [
+    '/Users/ada.quince/a',
+    'C:\\Users\\Ada van Quince\\a',
+    'c:\\users\\quince\\a',
+    '/var/home/quince/a',
+    '/home/józef_quince/a',
+  ])
+    it(`is replaced in every spelling of ${path}`, async () => {
+      const spellings = [path, JSON.stringify(path), `/tmp/${path.replace(/[^A-Za-z\d]/g, '-')}`, encodeURIComponent(path)];
+      for (const folder of [path, '/app']) assert.doesNotMatch(await share(folder, spellings.join('\n')), /quince/i);
+    });
+
+  it('is found in a dashed name alone, but not in an option or a folder of the project', async () => {
+    const page = await share('/app', 'projects/-Users-quince-a --home-dir src/home/index.ts');
+    assert.match(page, /projects\/-Users-USER-a --home-dir src\/home\/index.ts/);
   });
 });

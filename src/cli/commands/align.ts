@@ -16,10 +16,12 @@ import { SHAPE_NAMES, SHAPES, type StoredHistory } from '../../core/stored/align
 import { summaryOf } from '../../core/stored/alignment/summary';
 import { InputError, type Warning } from '../../core/base/common/errors';
 import { formatCount, listSome, plural } from '../../core/base/text/format';
+import { findSecrets } from '../../core/model/secrets/find';
 import { speakerOf } from '../../core/model/transcript/message';
 import type { Transcript } from '../../core/model/transcript/transcript';
 import { displayName } from '../../io/file-errors';
 import type { Command } from '../command';
+import { maskOutcome, SHOW_SECRETS } from '../masking';
 import { withTranscript } from '../open-transcript';
 import { paragraphs, table } from '../terminal';
 
@@ -29,7 +31,7 @@ const CHOICES = SHAPES.map((shape) => `${shape} (${SHAPE_MEANINGS[shape]})`).joi
 export const align: Command = {
   summary: 'Find a stored history inside the messages that a client sent again, and say what is new.',
   operands: ['STORED', 'REPLAY'],
-  options: { shape: { value: 'SHAPE', help: `required: ${CHOICES}` } },
+  options: { shape: { value: 'SHAPE', help: `required: ${CHOICES}` }, ...SHOW_SECRETS },
   run({ operands: [storedPath = '-', replayPath = '-'], options }) {
     const shape = SHAPES.find((candidate) => candidate === String(options.shape).toLowerCase());
     if (!shape) {
@@ -38,12 +40,16 @@ export const align: Command = {
     }
     const [storedName, replayName] = [displayName(storedPath), displayName(replayPath)];
     return withTranscript(storedPath, (stored) =>
-      withTranscript(replayPath, (replay) => {
+      withTranscript(replayPath, async (replay) => {
         const comparison = new Comparison(sideOf(stored, storedName), sideOf(replay, replayName));
         const { warnings, ...result } = alignmentOf(comparison.findings, shape);
         // The text quotes messages, so it is made while the files are open.
         const text = report(comparison, result);
-        return { result, text: () => text, warnings: [...named(stored, storedName), ...named(replay, replayName), ...warnings] };
+        const all = [...named(stored, storedName), ...named(replay, replayName), ...warnings];
+        const outcome = { result, text: () => text, warnings: all };
+        return options['show-secrets']
+          ? outcome
+          : maskOutcome(outcome, options, await findSecrets(replay, undefined, await findSecrets(stored)));
       }),
     );
   },

@@ -4,7 +4,7 @@ import { compactedRequests } from '../../core/run/compactions/detect';
 import { formatCount, oneLine, plural } from '../../core/base/text/format';
 import { describeCompactionLoss, describeLosses } from '../../core/analysis/harm-words';
 import type { Command } from '../command';
-import { SHOW_SECRETS } from '../masking';
+import { maskStranded, SHOW_SECRETS } from '../masking';
 import { withThread } from '../open-thread';
 import { THREAD } from '../options';
 import { lines, paragraphs, table } from '../terminal';
@@ -32,6 +32,12 @@ export const hindsight: Command = {
         const files = compactions.flatMap(({ lost, readAgain }) => [...lost, ...readAgain].flatMap(({ file }) => file ?? []));
         return {
           result: { compactions },
+          maskResult: (secrets) => ({
+            compactions: compactions.map((loss) => ({
+              ...loss,
+              laterUse: loss.laterUse && maskStranded(loss.laterUse, secrets),
+            })),
+          }),
           quotes: quotesCalls ? 'excerpts' : files,
           text: () =>
             paragraphs([

@@ -8,7 +8,7 @@ import { shortPath } from '../base/text/paths';
 import { countToolCalls, joinRun, type Run, selectSession } from '../model/conversations/run';
 import { threadOf } from '../model/conversations/select';
 import { findRunSecrets } from '../model/secrets/run-secrets';
-import { hasHomeFolder, homeMasker } from '../model/secrets/home-folders';
+import { createHomeMasker } from '../model/secrets/home-folders';
 import type { SecretKind } from '../model/secrets/rules';
 import { mapTexts } from '../model/secrets/secrets';
 import type { PartInfo } from '../model/transcript/message';
@@ -63,13 +63,14 @@ export async function buildSharedRun(options: ShareOptions): Promise<SharedRun> 
   if (options.showSecrets) return { ...content, masked: null, masking: describeMasking(null, false) };
   const secrets = await findRunSecrets(options.run);
   const safe = secrets.maskAll(content);
-  let withHome = hasHomeFolder(transcript.folder ?? '') ? transcript.folder : undefined;
-  mapTexts(safe, (text) => ((withHome ??= hasHomeFolder(text) ? text : undefined), text));
+  const texts: string[] = [];
+  mapTexts(safe, (text) => (texts.push(text), text));
+  const maskHome = createHomeMasker(transcript.folder, texts);
   const masked = secrets.countMasked();
   return {
-    ...(mapTexts(safe, homeMasker(withHome ?? '')) as Content),
+    ...(maskHome ? (mapTexts(safe, maskHome) as Content) : safe),
     masked,
-    masking: describeMasking(masked, withHome !== undefined),
+    masking: describeMasking(masked, maskHome !== undefined),
   };
 }
 

@@ -3,14 +3,17 @@ import { withoutEscapes } from '../../base/text/escapes';
 import { runOf } from '../../base/text/pattern';
 import { commandResultOf } from '../tools/command';
 import { loadText } from '../transcript/body';
-import { hasHint, PRINTS_SECRET } from '../transcript/hints';
+import { hasHint } from '../transcript/hints';
 import { isPrompt } from '../transcript/injected';
 import type { Message, PartInfo } from '../transcript/message';
+import { ENV_FILE, PRINTS_SECRET } from '../transcript/secret-hint';
 import { listMessages, type Transcript } from '../transcript/transcript';
-import { findByRules, findEnvValues, findPrintedSecrets } from './rules';
+import { findEnvValues } from './env-files';
+import { findByRules, findPrintedSecrets } from './rules';
 import { Secrets } from './secrets';
 
-const ENV_FILE = /(?:^|[\s/\\"'=<>])(?:\.env|(?<=[/\\"])[\w-]+\.env(?="))(?!\.(?:example|sample|template|dist)|\w)/;
+/** A command that prints the file, and not one that loads it for a program. */
+const READS_FILE = /\b(?:cat|bat|type|head|tail|less|more|nl|sed|grep|rg|Get-Content) [^;&\n]{0,200}?\.(?:env|dev\.vars)/;
 /** No token of a service is shorter, and each has a digit or mixes its letters' case. */
 const MAY_BE_TOKEN = /^(?=.*(?:\d|[A-Z]{4}|[a-z][A-Z]))/;
 const LONG_WORD = runOf('[\\w+/=:.-]', 20);
@@ -34,40 +37,38 @@ export async function findSecrets(transcript: Transcript, quoted?: Iterable<Quot
   };
   const others = shown ? [...shown].filter((each) => typeof each === 'string') : listParameters(transcript);
   for (const text of new Set([...listNames(transcript), ...others])) scan(toPlain(text), true);
-  const [envCalls, printingCalls] = [new Set<string | undefined>(), new Set<string | undefined>()];
+  /** The calls that name a .env file, and whether they print it. */
+  const envCalls = new Map<string | undefined, boolean>();
+  const printingCalls = new Set<string | undefined>();
   let followsEnv = false;
   for (const message of threads.flat()) {
     const isWhole = shown?.has(message) ?? true;
     message.parts.forEach((info, position) => {
       const { kind, id } = info;
       const isShown = isWhole || shown?.has(info) === true;
-      const answersEnv = kind === 'result' ? envCalls.size > 0 && envCalls.delete(id) : followsEnv && message.role === 'user';
+      const answersEnv = kind === 'result' ? envCalls.size > 0 && envCalls.has(id) : followsEnv && message.role === 'user';
       const isPrinted = kind === 'result' && printingCalls.size > 0 && printingCalls.delete(id);
       followsEnv = false;
       if (!isShown && !answersEnv && !isPrinted && !hasHint(info, 'secret')) return;
-      const text = toPlain(loadText(message, position));
+      const source = loadText(message, position);
+      const text = toPlain(source);
       scan(text, isShown);
       if (kind === 'call' && PRINTS_SECRET.test(text)) printingCalls.add(id);
       if (isPrinted) for (const secret of findPrintedSecrets(commandResultOf(text).output)) secrets.add(secret);
       // The user may paste or attach the file, or print it with a command whose output is the next text.
-      const namesEnv = (kind === 'call' || (kind !== 'result' && message.role === 'user')) && ENV_FILE.test(text);
-      if (namesEnv && kind === 'call') envCalls.add(id);
-      else followsEnv = namesEnv;
-      for (const { secret, onlyInPlace } of findEnvValues(selectEnvLines(text, info, answersEnv || namesEnv)))
-        secrets.add(secret, onlyInPlace);
+      const namesEnv = ENV_FILE.test(text);
+      const isEnvFile = ENV_FILE.test(info.file ?? '');
+      if (namesEnv && kind === 'call') envCalls.set(id, isEnvFile || READS_FILE.test(text));
+      else followsEnv = namesEnv && kind !== 'result' && message.role === 'user';
+      const isWholeEnv = kind === 'call' ? isEnvFile : envCalls.get(id) === true;
+      if (kind === 'result') envCalls.delete(id);
+      for (const asWhole of isWholeEnv ? [true, false] : answersEnv || namesEnv ? [false] : [])
+        for (const { secret, onlyInPlace } of findEnvValues(source, asWhole)) secrets.add(secret, onlyInPlace);
     });
   }
   if (words.size > 0)
     for (const secret of await (await import('./secretlint')).findByLibrary([...words].join('\n'))) secrets.add(secret);
   return secrets;
-}
-
-/** The lines of a text that may come from a .env file. A search prints the file's name in front of each. */
-function selectEnvLines(text: string, { kind }: PartInfo, isAboutEnv: boolean): string {
-  if (!isAboutEnv)
-    return text.includes('.env') ? (text.match(/\.env(?<=^(?:\S{0,200}\/)?\.env)(?:\.local)?:.+/gm) ?? []).join('\n') : '';
-  if (kind === 'call') return text.replace(/"(?:content|\w+_(?:string|text))": ?"/g, '\n');
-  return kind === 'result' ? text : (text.match(/(?<=^|[>→\t]|export )[A-Z][A-Z\d_]*=[^\n<]+/gm) ?? []).join('\n');
 }
 
 /** What the file says outside its messages. */

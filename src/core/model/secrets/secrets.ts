@@ -1,6 +1,7 @@
 // The secrets that were found, and how they are masked in any text.
 import { withoutEscapes } from '../../base/text/escapes';
 import { escapePattern } from '../../base/text/pattern';
+import { showSpacing } from '../../base/text/spacing';
 import { findByRules, type Secret, type SecretKind } from './rules';
 
 export const MASK = '[masked]';
@@ -24,6 +25,12 @@ interface Sought {
   secret: Secret;
 }
 
+interface Span {
+  from: number;
+  to: number;
+  secret: Secret;
+}
+
 export class Secrets {
   private readonly sought = new Map<string, Sought>();
   private readonly masked = new Map<string, SecretKind>();
@@ -44,12 +51,24 @@ export class Secrets {
 
   mask(text: string, mask = MASK): string {
     if (this.sought.size === 0) return text;
-    this.pattern ??= this.compile();
-    const whole = text.replace(this.pattern, (found) => {
-      const sought = this.sought.get(found);
-      return sought ? found.slice(0, sought.kept) + this.hide(sought, mask) : mask;
-    });
-    return whole.includes('…') ? this.maskCut(whole, mask) : whole;
+    let [result, end] = ['', 0];
+    // Two may overlap, as when two rules end one value at different signs.
+    for (const { from, to, secret } of [...this.findWhole(text), ...this.findCut(text)].sort(
+      (a, b) => a.from - b.from || b.to - a.to,
+    )) {
+      if (from >= end) {
+        result += text.slice(end, from) + mask;
+        this.masked.set(secret.value, secret.kind);
+      }
+      end = Math.max(end, to);
+    }
+    return result + text.slice(end);
+  }
+
+  /** For a word or name that was taken out of a text with no sign of a cut, and so may be any piece of a secret. */
+  maskPiece(piece: string): string {
+    const isInside = [...this.sought.values()].some(({ text, kept }) => text.includes(piece, kept));
+    return isInside ? MASK : this.mask(`…${piece}…`).slice(1, -1);
   }
 
   /** A copy of plain data with every text in it masked. It also looks for secrets there, since not all texts are from messages. */
@@ -79,9 +98,13 @@ export class Secrets {
     this.pattern = undefined;
   }
 
-  private hide({ secret }: Sought, mask: string): string {
-    this.masked.set(secret.value, secret.kind);
-    return mask;
+  private findWhole(text: string): Span[] {
+    const [pattern, spans] = [(this.pattern ??= this.compile()), [] as Span[]];
+    for (let match; (match = pattern.exec(text)); pattern.lastIndex = match.index + 1) {
+      const sought = this.sought.get(match[0]);
+      if (sought) spans.push({ from: match.index + sought.kept, to: match.index + sought.text.length, secret: sought.secret });
+    }
+    return spans;
   }
 
   private compile(): RegExp {
@@ -99,30 +122,32 @@ export class Secrets {
   }
 
   /** Quotes and headlines end or begin with "…" where they were cut, which may be in the middle of a secret. */
-  private maskCut(text: string, mask: string): string {
-    const pieces = text.split('…');
-    return pieces
-      .map((original, at) => {
-        const [isCutBefore, isCutAfter] = [at > 0, at < pieces.length - 1];
-        let piece = original;
-        for (const sought of this.sought.values()) {
-          const { text: secret, kept } = sought;
-          if (isCutBefore && isCutAfter && piece.length >= DISTINCT_CHARS && secret.includes(piece, kept))
-            return this.hide(sought, mask);
-          const start = isCutAfter ? overlap(piece, secret) : 0;
-          if (start > kept) piece = piece.slice(0, piece.length - start + kept) + this.hide(sought, mask);
-          const end = isCutBefore ? overlap(secret.slice(kept), piece) : 0;
-          if (end > 0) piece = this.hide(sought, mask) + piece.slice(end);
-        }
-        return piece;
-      })
-      .join('…');
+  private findCut(text: string): Span[] {
+    const spans: Span[] = [];
+    if (!text.includes('…')) return spans;
+    let from = 0;
+    for (const piece of text.split('…')) {
+      const to = from + piece.length;
+      const [isCutBefore, isCutAfter] = [from > 0, to < text.length];
+      for (const { text: whole, kept, secret } of this.sought.values()) {
+        if (isCutBefore && isCutAfter && piece.length >= DISTINCT_CHARS && whole.includes(piece, kept))
+          spans.push({ from, to, secret });
+        const start = isCutAfter ? overlap(piece, whole) : 0;
+        if (start > kept) spans.push({ from: to - start + kept, to, secret });
+        const end = isCutBefore ? overlap(whole.slice(kept), piece) : 0;
+        if (end > 0) spans.push({ from, to: from + end, secret });
+      }
+      from = to + 1;
+    }
+    return spans;
   }
 }
 
-/** As it is, inside JSON, and with a URL's escapes made or undone. */
+/** As it is, on one line, with its spaces shown, inside JSON, and with a URL's escapes made or undone. */
 const SPELLINGS: Encode[] = [
   (text) => text,
+  (text) => text.replace(/\s+/g, ' '),
+  showSpacing,
   (text) => JSON.stringify(text).slice(1, -1),
   (text) => text.replace(/[^\w.~-]/g, (sign) => (sign < '\x80' ? encodeURIComponent(sign) : sign)),
   (text) => text.replace(/%([2-7][\da-f])/gi, (_escape, code: string) => String.fromCharCode(parseInt(code, 16))),
