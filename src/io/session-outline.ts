@@ -5,6 +5,7 @@ import { type ByteSource, LF, memorySource } from '../core/base/bytes/bytes';
 import type { Neighbours } from '../core/read/reader/neighbours';
 import { commonAncestor, type Transcript } from '../core/model/transcript/transcript';
 import { findSecrets } from '../core/model/secrets/find';
+import { looksRandom } from '../core/model/secrets/values';
 import { displayName } from './file-errors';
 import { openInput } from './input';
 import { neighboursOf } from './neighbours';
@@ -51,7 +52,10 @@ export async function outlineOf(path: string, { titled = false, masked = false }
         titled && !whole ? await transcriptIn(Buffer.concat([start, endOf(source, length)]), neighbours) : undefined;
       const { folder, formatLabel, parentSessionId } = transcript;
       const title = withEnd?.title ?? transcript.title;
-      const secrets = masked ? await findSecrets(withEnd ?? transcript, []) : undefined;
+      // The place that gives away a password in the title may lie in the part that was skipped.
+      const needsAll = masked && !whole && title?.split(/\s/).some(looksRandom);
+      const scanned = needsAll ? (await openIndexer(source, neighbours)).read() : (withEnd ?? transcript);
+      const secrets = masked ? await findSecrets(scanned, []) : undefined;
       const mask = <T>(value: T): T => secrets?.maskAll(value) ?? value;
       return {
         folder,

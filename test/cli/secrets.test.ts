@@ -163,6 +163,12 @@ describe('a secret outside the messages', () => {
     await assertMasks(/Zq8X/, 'report', file, '--include-text');
   });
 
+  it('is masked in a title when its place lies in the middle of a long file', async () => {
+    const long = says('text '.repeat(60_000));
+    save(scriptedRun(long, runs('env', `DB_PASSWORD=${SECRET}`), long).replace('the uploader', SECRET));
+    await assertMasks(/Wv7Q/, 'sessions', join(home.path, 'logs'));
+  });
+
   it('is masked in a warning', async () => {
     const file = save(scriptedRun(says(`password=${SECRET}`), { role: 'assistant', content: [{ type: SECRET }] }));
     for (const command of ['report', 'inspect', 'cache', 'check', 'hindsight']) await assertMasks(/Wv7Q/, command, file);

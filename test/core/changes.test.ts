@@ -28,6 +28,30 @@ describe('the files that a run changed', () => {
     assert.match(changesIn(edits('a', 'b'), write())[0]?.combined.reason ?? '', /line 4 replaces the file/);
   });
 
+  it('have none where the log lacks what was in the file, or what a call did to it', () => {
+    const reason = (...steps: Json[][]): string => changesIn(...steps)[0]?.combined.reason ?? '';
+    assert.match(
+      reason(uses('apply_patch', { input: '*** Begin Patch\n*** Delete File: a.ts\n*** End Patch' })),
+      /deletes the file/,
+    );
+    assert.match(
+      reason(uses('Write', { file_path: 'a.ts', content: 'a' }, 'The file a.ts has been updated.')),
+      /replaces the file/,
+    );
+    assert.match(
+      reason(edits('a', 'b'), uses('str_replace_editor', { command: 'undo_edit', path: 'a.ts' })),
+      /could not be read/,
+    );
+  });
+
+  it('keep their lines apart where an edit only removes text', () => {
+    const after = (removal: Json[]) =>
+      changesIn(uses('Write', { file_path: 'a.ts', content: 'a\nb x\nc\n' }), removal)[0]?.combined.lines;
+    assert.deepEqual(after(edits(' x', '')), ['+a', '+b', '+c']);
+    assert.deepEqual(after(edits('\nb x', '')), ['+a', '+c']);
+    assert.deepEqual(after(uses('str_replace_editor', { command: 'str_replace', path: 'a.ts', old_str: 'b x\n' })), ['+a', '+c']);
+  });
+
   it('have a combined diff that removes and adds just what the edits did, in whatever order they overlap', () => {
     const lineOf = (name: string): string => `const ${name} = computeSomethingLong('${name}');`;
     fc.assert(

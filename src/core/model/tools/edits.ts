@@ -45,7 +45,10 @@ function textNamed(args: JsonObject, name: RegExp): string | undefined {
 }
 
 function classifyChange(pair: JsonObject, outerPath: string | undefined): FileEdit[] {
-  const [path = outerPath, before, after] = [PATH, OLD_TEXT, NEW_TEXT].map((name) => textNamed(pair, name));
+  // That command deletes the text if it is given no new one.
+  const [path = outerPath, before, after = pair.command === 'str_replace' ? '' : undefined] = [PATH, OLD_TEXT, NEW_TEXT].map(
+    (name) => textNamed(pair, name),
+  );
   return path && before !== undefined && after !== undefined
     ? [{ path, action: 'change', lines: compareLines(before, after) }]
     : [];

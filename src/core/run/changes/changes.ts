@@ -22,6 +22,10 @@ export interface LoggedEdit extends FileEdit {
   removed: number;
   /** It replaces every place that holds its old text. */
   everywhere: boolean;
+  /** Its result says that the file which it wrote was there before. */
+  overwrites?: boolean;
+  /** The call is in a form that is not known, so `lines` is empty. */
+  isUnread?: boolean;
 }
 
 export interface ChangedFile {
@@ -41,6 +45,8 @@ export interface Changes {
   unknownCalls: number;
 }
 
+const OVERWROTE = /^(?:The file .+ has been (?:updated|overwritten)|Successfully overwrote)/;
+
 export function findChangedFiles(run: Run, counts: (edit: LoggedEdit) => boolean = () => true): Changes {
   const { folder } = run.joined;
   const { edits, unknownCalls } = listEdits(run);
@@ -50,6 +56,7 @@ export function findChangedFiles(run: Run, counts: (edit: LoggedEdit) => boolean
     const from = folders.get(edit.subagentFile);
     const path = resolvePath(edit.path, from);
     const earlier = byPath.get(path) ?? [];
+    if (edit.isUnread && earlier.length === 0) continue;
     earlier.push(edit);
     if (edit.movedTo !== undefined) byPath.delete(path);
     byPath.set(resolvePath(edit.movedTo ?? edit.path, from), earlier);
@@ -80,10 +87,16 @@ function listEdits({ transcript, subagents, joined, threads }: Run): { edits: Lo
         const everywhere = /"replace_?all": ?true/i.test(input);
         if (line <= copiedUpTo) continue;
         const parsed = parseEdits(tool, input);
-        if (parsed.length === 0 && seemsToEdit(use, input)) unknownCalls++;
+        const place = { at: call, subagentFile: file, line, thread, tool, everywhere };
+        if (parsed.length === 0 && seemsToEdit(use, input)) {
+          unknownCalls++;
+          const path = call.info.file;
+          if (path) edits.push({ ...place, path, action: 'change', lines: [], added: 0, removed: 0, isUnread: true });
+        }
         for (const edit of parsed) {
           const size = { added: countSigned(edit, '+'), removed: countSigned(edit, '-') };
-          edits.push({ ...edit, ...size, at: call, subagentFile: file, line, thread, tool, everywhere });
+          const overwrites = edit.action === 'write' && use.result && OVERWROTE.test(textAt(use.result));
+          edits.push({ ...edit, ...size, ...place, overwrites });
         }
       }
   });

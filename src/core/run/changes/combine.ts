@@ -6,7 +6,7 @@ import { type FileEdit, nearChanges } from '../../model/tools/file-edit';
 /** Signed lines, as an edit has them, or why the log does not settle them. */
 export type Combined = { lines: string[]; reason?: undefined } | { lines: null; reason: string };
 
-type Edit = FileEdit & { subagentFile?: string; line: number; everywhere: boolean };
+type Edit = FileEdit & { subagentFile?: string; line: number; everywhere: boolean; overwrites?: boolean; isUnread?: boolean };
 
 /** A stretch of the file, as it was before the run and as it is now. */
 interface Stretch {
@@ -21,8 +21,10 @@ export function combineEdits(edits: readonly Edit[]): Combined {
   let stretches: Stretch[] = [];
   let isWhole = false;
   for (const edit of edits) {
+    if (edit.isUnread)
+      return { lines: null, reason: `What the call on ${describeLine(edit)} did to the file could not be read.` };
     if (edit.action !== 'change') {
-      if (stretches.length > 0 && !isWhole)
+      if (!isWhole && (stretches.length > 0 || edit.action === 'delete' || edit.overwrites))
         return {
           lines: null,
           reason: `The call on ${describeLine(edit)} ${edit.action === 'write' ? 'replaces' : 'deletes'} the file, and the log does not hold all that was in it.`,
@@ -81,7 +83,7 @@ function applyHunk(
   const [old = '', replacement] = [joinWithout(hunk, '+'), joinWithout(hunk, '-')];
   const replaceIn = ({ before, after }: Stretch): Stretch => ({
     before,
-    after: replacement === undefined ? after.split(`${old}\n`).join('').split(old).join('') : after.split(old).join(replacement),
+    after: replacement === undefined ? remove(after, old) : after.split(old).join(replacement),
   });
   const places = old === '' ? 0 : stretches.reduce((sum, { after }) => sum + after.split(old).length - 1, 0);
   if (places > 0 && everywhere)
@@ -99,6 +101,11 @@ function applyHunk(
     else apart.push(stretch);
   }
   return [...apart, old === '' ? { before: '', after: replacement ?? '' } : replaceIn(joined)];
+}
+
+/** Whole lines take their line break with them. */
+function remove(text: string, old: string): string {
+  return `\n${text}`.split(`\n${old}\n`).join('\n').slice(1).split(old).join('');
 }
 
 /** `own.before` still holds the text that it shares with `other` as that is now. */
