@@ -12,8 +12,6 @@ import { packageExtension } from './vsix.mjs';
 const CHECKS = ['lint', 'types'];
 /** What takes longest and cannot be split goes first. The rest fills the gaps, so that no core waits at the end. */
 const NICENESS = { lint: 3, package: 3, unit: 6, types: 6 };
-/** Most objects of a test die young, and most of its code runs too briefly to repay the compiler's inlining. */
-const SHORT_RUNS = ['--max-semi-space-size=64', '--no-turbo-inlining'];
 
 /** Builds and packages once for all suites, which would otherwise each do so, into the same folders. */
 export async function buildFor(suites) {
@@ -68,5 +66,6 @@ async function commandFor(name, files, grep, folder) {
   const { bundleTests } = await import('./test-bundle.mjs');
   const bundle = join(folder, 'tests.cjs');
   await bundleTests(files, bundle);
-  return [node, ...SHORT_RUNS, '--enable-source-maps', ...mocha, bundle];
+  // Most of the code runs too briefly to repay inlining.
+  return [node, '--no-turbo-inlining', '--enable-source-maps', ...mocha, bundle];
 }
