@@ -5,6 +5,9 @@ import { type ByteSource, LF, memorySource } from '../core/base/bytes/bytes';
 import type { Neighbours } from '../core/read/reader/neighbours';
 import { commonAncestor, type Transcript } from '../core/model/transcript/transcript';
 import { findSecrets } from '../core/model/secrets/find';
+import { findRunSecrets } from '../core/model/secrets/run-secrets';
+import type { Secrets } from '../core/model/secrets/secrets';
+import { SubagentFiles } from './subagent-files';
 import { looksRandom } from '../core/model/secrets/values';
 import { displayName } from './file-errors';
 import { openInput } from './input';
@@ -52,10 +55,12 @@ export async function outlineOf(path: string, { titled = false, masked = false }
         titled && !whole ? await transcriptIn(Buffer.concat([start, endOf(source, length)]), neighbours) : undefined;
       const { folder, formatLabel, parentSessionId } = transcript;
       const title = withEnd?.title ?? transcript.title;
-      // The place that gives away a password in the title may lie in the part that was skipped.
-      const needsAll = masked && !whole && title?.split(/\s/).some(looksRandom);
-      const scanned = needsAll ? (await openIndexer(source, neighbours)).read() : (withEnd ?? transcript);
-      const secrets = masked ? await findSecrets(scanned, []) : undefined;
+      // The place that gives away a password in the title may lie in the part that was skipped, or in a subagent's file.
+      const secrets = !masked
+        ? undefined
+        : title?.split(/\s/).some(looksRandom)
+          ? await findSessionSecrets(path, whole ? transcript : (await openIndexer(source, neighbours)).read())
+          : await findSecrets(withEnd ?? transcript, []);
       const mask = <T>(value: T): T => secrets?.maskAll(value) ?? value;
       return {
         folder,
@@ -71,6 +76,15 @@ export async function outlineOf(path: string, { titled = false, masked = false }
     throw nameFile(error, displayName(path));
   } finally {
     input.close();
+  }
+}
+
+async function findSessionSecrets(path: string, transcript: Transcript): Promise<Secrets> {
+  const files = new SubagentFiles(path);
+  try {
+    return await findRunSecrets(await files.readRun(transcript), []);
+  } finally {
+    files.close();
   }
 }
 

@@ -135,6 +135,11 @@ describe('a secret that only its place gives away', () => {
       assert.doesNotMatch(await print('show', save(scriptedRun(says(place.replaceAll('§', SECRET))))), /Tree9x/, place);
   });
 
+  it('is masked however long it is', async () => {
+    const file = save(scriptedRun(runs('cat .env', `CERTIFICATE=${SECRET.repeat(5000)}`)));
+    assert.match(await print('show', file), /CERTIFICATE=\[masked\]$/m);
+  });
+
   it('leaves code that loads a .env file as it is', async () => {
     const script = uses('Write', { file_path: 'a.py', content: 'load(".env")\nlimit = read_limit\nport = process.env.PORT' });
     assert.doesNotMatch(await print('show', save(scriptedRun(script))), /masked/);
@@ -166,6 +171,14 @@ describe('a secret outside the messages', () => {
   it('is masked in a title when its place lies in the middle of a long file', async () => {
     const long = says('text '.repeat(60_000));
     save(scriptedRun(long, runs('env', `DB_PASSWORD=${SECRET}`), long).replace('the uploader', SECRET));
+    await assertMasks(/Wv7Q/, 'sessions', join(home.path, 'logs'));
+  });
+
+  it("is masked in a title when its place lies in a subagent's file", async () => {
+    save(scriptedRun(says('Done.')).replace('the uploader', SECRET), 's.jsonl');
+    mkdirSync(join(home.path, 'logs/s/subagents'), { recursive: true });
+    const subagent = scriptedRun(runs('env', `DB_PASSWORD=${SECRET}`));
+    save(subagent.replaceAll('"sessionId"', '"isSidechain":true,"agentId":"a","sessionId"'), 's/subagents/agent-a.jsonl');
     await assertMasks(/Wv7Q/, 'sessions', join(home.path, 'logs'));
   });
 

@@ -205,6 +205,39 @@ describe('Copilot CLI sessions', () => {
     );
   });
 
+  const readEvents = (...list: [type: string, data: object][]): Transcript =>
+    read(list.map(([type, data], at) => `${JSON.stringify({ type, data, id: `e${at}` })}\n`).join(''));
+
+  it('send an instruction after the results that it was logged between, and keep it over a compaction', () => {
+    const list: [string, object][] = [
+      ['user.message', { content: 'Go' }],
+      ['assistant.message', { model: 'gpt-5.4', toolRequests: ['a', 'b'].map((toolCallId) => ({ toolCallId, name: 'view' })) }],
+      ['tool.execution_complete', { toolCallId: 'a', result: { content: 'x' } }],
+      ['instruction.update', { content: 'Plan only', lifetime: 'persistent' }],
+      ['session.mode_notice_delivered', { content: 'Plan only', instructionUpdatePersisted: true }],
+      ['tool.execution_complete', { toolCallId: 'b', result: { content: 'x' } }],
+      ['assistant.message', { content: 'Done' }],
+    ];
+    assert.deepEqual(outline(readEvents(...list)).slice(3), ['tool: [result b]', 'user: Plan only', 'assistant: Done']);
+    const compacted = readEvents(...list, [
+      'session.compaction_complete',
+      { success: true, summaryContent: 'So far', model: 'small' },
+    ]);
+    assert.deepEqual([outline(compacted), compacted.threads[0].head.model], [['user: So far', 'user: Plan only'], 'gpt-5.4']);
+  });
+
+  it("take a skill's text for the client's, and usage from a checkpoint once", () => {
+    const metrics = (count: number) => ({ requests: { count }, usage: { inputTokens: 100 * count, outputTokens: count } });
+    const list: [string, object][] = [
+      ['user.message', { content: '<skill-context name="pdf">No, never</skill-context>', source: 'skill-pdf' }],
+      ['session.usage_checkpoint', { providerModelMetrics: [1, 2].map((count) => ({ modelId: 'm', metrics: metrics(count) })) }],
+    ];
+    const open = readEvents(...list);
+    assert.equal(open.threads[0].head.tip?.message?.origin, 'client');
+    for (const each of [open, readEvents(...list, ['session.shutdown', { modelMetrics: { m: metrics(3) } }])])
+      assert.deepEqual(sumsOf(each), [[3], usageOf(300, 0, 0, 3)]);
+  });
+
   it('have the closing totals and the compaction as their usage, and no single request', () => {
     assert.deepEqual(sumsOf(transcript), [[1, 4], usageOf(440, 560, 0, 39)]);
     assert.deepEqual([totalsOf(transcript).requests, transcript.warnings], [0, []]);

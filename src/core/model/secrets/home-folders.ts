@@ -5,7 +5,7 @@ const SLASH = '(?:[/\\\\]{1,4}|%2F|%5C)';
 /** What may stand before the folder of homes: nothing, a drive, or where some systems mount it. */
 const ROOT = '(?:^|[^\\w.]|\\\\[nt]|%[23][\\dA-F]|/[a-z]|/var|/usr|/export|/data|/mnt|/nfs|Volumes/Data|wsl\\S{1,40})';
 const LETTER = '[\\p{L}\\p{N}_]';
-const WORD = `${LETTER}(?:(?:[\\p{L}\\p{N}_.@-]|'(?=\\p{Lu})|%40|%[C-F89AB][\\dA-F])*${LETTER})?`;
+const WORD = `${LETTER}(?:(?:[\\p{L}\\p{N}_.@-]|'(?=\\p{Lu})|%40|%[C-F89AB][\\dA-F]){0,100}${LETTER})?`;
 const NO_PERSON = '(?!Shared\\b|Public\\b)';
 /** On Windows a name may have spaces. */
 const IN_PATH = new RegExp(
@@ -14,9 +14,9 @@ const IN_PATH = new RegExp(
   'gu',
 );
 /** Some agents name a folder after a path, with dashes for all its signs. An option such as "--home-dir" is none. */
-const IN_DASHED_PATH = /(?<=(?:(?:^|[\s"'`])-|[/\\]--?|\b[A-Za-z]--)(?:Users|home)-)[A-Za-z\d]+/g;
+const IN_DASHED_PATH = /(?<=(?:(?:^|[\s"'`])-|[/\\]--?|\b[A-Za-z]--)(?:Users|home)-)[A-Za-z\d]{1,100}/g;
 /** The folder in which the agent worked is surely a path, so its homes may lie anywhere. */
-const IN_OWN_FOLDER = /(?<=[/\\](?:Users|home)[/\\])[^/\\]+/;
+const IN_OWN_FOLDER = /(?<=[/\\](?:Users|home)[/\\])[^/\\]{1,100}/;
 /** These names are also plain words, so they are replaced only in paths. */
 const PLAIN_WORD =
   /^(?:.{1,3}|user|users|home|test|admin|root|runner|ubuntu|node|code|coder|work|data|guest|vscode|agent|example|developer|claude|build|demo|owner|mark|will|page|index|shared|public)$/i;

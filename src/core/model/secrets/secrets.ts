@@ -14,6 +14,8 @@ const COMMON_WORDS =
 const DISTINCT_CHARS = 10;
 /** Of a secret that a quote cuts, fewer characters than this cannot be told from other text. */
 const LEAST_CUT_CHARS = 4;
+/** The shortest text that is sought is a lead and a value of one character each. */
+const INDEXED_CHARS = 2;
 
 /** How a document writes text, if not as it is. */
 type Encode = (text: string) => string;
@@ -25,6 +27,11 @@ interface Sought {
   secret: Secret;
 }
 
+interface Index {
+  pattern: RegExp;
+  byStart: Map<string, Sought[]>;
+}
+
 interface Span {
   from: number;
   to: number;
@@ -34,7 +41,7 @@ interface Span {
 export class Secrets {
   private readonly sought = new Map<string, Sought>();
   private readonly masked = new Map<string, SecretKind>();
-  private pattern?: RegExp;
+  private index?: Index;
 
   add(secret: Secret, onlyInPlace = false): void {
     const { value, lead = '' } = secret;
@@ -95,30 +102,33 @@ export class Secrets {
   private seek(lead: string, value: string, secret: Secret): void {
     if (value === '' || this.sought.has(lead + value)) return;
     this.sought.set(lead + value, { text: lead + value, kept: lead.length, secret });
-    this.pattern = undefined;
+    this.index = undefined;
   }
 
   private findWhole(text: string): Span[] {
-    const [pattern, spans] = [(this.pattern ??= this.compile()), [] as Span[]];
+    const [{ pattern, byStart }, spans] = [(this.index ??= this.buildIndex()), [] as Span[]];
     for (let match; (match = pattern.exec(text)); pattern.lastIndex = match.index + 1) {
-      const sought = this.sought.get(match[0]);
-      if (sought) spans.push({ from: match.index + sought.kept, to: match.index + sought.text.length, secret: sought.secret });
+      const at = match.index;
+      for (const sought of byStart.get(match[0].slice(0, INDEXED_CHARS)) ?? [])
+        if (standsAt(text, at, sought))
+          spans.push({ from: at + sought.kept, to: at + sought.text.length, secret: sought.secret });
     }
     return spans;
   }
 
-  private compile(): RegExp {
-    const longestFirst = [...this.sought.values()].sort((a, b) => b.text.length - a.text.length);
-    const sources = longestFirst.map(({ text, kept }) => {
-      const source = escapePattern(text);
-      // A short one may follow an option, as in -pSECRET, or an escaped line break.
-      return kept > 0
-        ? `${source}(?![A-Za-z\\d])`
-        : text.length < DISTINCT_CHARS
-          ? `(?<!(?<![-\\\\])[A-Za-z\\d])${source}(?![A-Za-z\\d])`
-          : source;
-    });
-    return new RegExp(sources.join('|'), 'g');
+  /** The pattern holds only the start of each, since a value may be longer than a pattern can be. */
+  private buildIndex(): Index {
+    const byStart = new Map<string, Sought[]>();
+    const starts = new Set<string>();
+    for (const sought of this.sought.values()) {
+      const key = sought.text.slice(0, INDEXED_CHARS);
+      byStart
+        .set(key, byStart.get(key) ?? [])
+        .get(key)
+        ?.push(sought);
+      starts.add(escapePattern(sought.text.slice(0, DISTINCT_CHARS)));
+    }
+    return { pattern: new RegExp([...starts].join('|'), 'g'), byStart };
   }
 
   /** Quotes and headlines end or begin with "…" where they were cut, which may be in the middle of a secret. */
@@ -141,6 +151,14 @@ export class Secrets {
     }
     return spans;
   }
+}
+
+function standsAt(text: string, at: number, { text: whole, kept }: Sought): boolean {
+  if (!text.startsWith(whole, at)) return false;
+  if (kept === 0 && whole.length >= DISTINCT_CHARS) return true;
+  // A short one may follow an option, as in -pSECRET, or an escaped line break.
+  const startsWord = kept > 0 || !/(?<![-\\])[A-Za-z\d]$/.test(text.slice(Math.max(0, at - 2), at));
+  return startsWord && !/[A-Za-z\d]/.test(text.charAt(at + whole.length));
 }
 
 /** As it is, on one line, with its spaces shown, inside JSON, and with a URL's escapes made or undone. */

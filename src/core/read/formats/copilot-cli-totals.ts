@@ -1,11 +1,13 @@
-// A Copilot CLI session's usage. Its file has a call's output, but input only in the totals that each closing states.
+// A Copilot CLI session's usage. Its file has a call's output, but input only in the totals of a closing or a checkpoint.
 import { sumBy } from '../../base/common/numbers';
 import type { JsonRecord } from '../../base/json/records';
-import { asObject, asText, type JsonObject, textOf } from '../../base/json/value';
+import { asList, asObject, asText, type JsonObject, textOf } from '../../base/json/value';
 import type { SummedCalls } from '../../model/transcript/transcript';
 import { isBilled, subtractUsage, tokenCount } from '../../model/transcript/usage';
 import { timeOf } from '../reader/time';
 import { UsageReader } from '../reader/usage';
+
+const FIGURES = ['inputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'outputTokens'];
 
 export class SessionTotals {
   private readonly settled: SummedCalls[] = [];
@@ -47,11 +49,13 @@ export class SessionTotals {
     this.settled.push(this.readSum(record, asText(figures.model) ?? model, figures, 1));
   }
 
-  /** Only what has been added since the last closing belongs to this one's time. */
-  addShutdown(record: JsonRecord): void {
-    const sums = Object.entries(asObject(asObject(record.value.data).modelMetrics)).map(([model, metrics]) => {
-      const { usage, requests } = asObject(metrics);
-      return this.readSum(record, model, asObject(usage), tokenCount(asObject(requests).count) ?? 0);
+  /** Of a closing or a checkpoint. Only what has been added since the last one belongs to its time. */
+  addTotals(record: JsonRecord): void {
+    const sums = [...groupByModel(asObject(record.value.data))].map(([model, all]) => {
+      const addUp = (part: string, field: string): number =>
+        sumBy(all, (metrics) => tokenCount(asObject(metrics[part])[field]) ?? 0);
+      const figures = Object.fromEntries(FIGURES.map((field) => [field, addUp('usage', field)]));
+      return this.readSum(record, model, figures, addUp('requests', 'count'));
     });
     if (sums.length === 0) return;
     // After a resume, some releases count on and others start again. The number of calls tells which.
@@ -84,6 +88,17 @@ export class SessionTotals {
     );
     return { id: asText(value.id) && `${textOf(value.id)}:${model}`, count, model, time: timeOf(value.timestamp), usage };
   }
+}
+
+/** A checkpoint lists a model once for each provider that served it. */
+function groupByModel({ modelMetrics, providerModelMetrics }: JsonObject): Map<string | undefined, JsonObject[]> {
+  const groups = new Map<string | undefined, JsonObject[]>(
+    Object.entries(asObject(modelMetrics)).map(([model, metrics]) => [model, [asObject(metrics)]]),
+  );
+  if (groups.size > 0) return groups;
+  for (const { modelId, metrics } of asList(providerModelMetrics).map(asObject))
+    groups.set(asText(modelId), [...(groups.get(asText(modelId)) ?? []), asObject(metrics)]);
+  return groups;
 }
 
 function countCalls(sums: readonly SummedCalls[]): number {

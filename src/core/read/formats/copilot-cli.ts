@@ -18,7 +18,17 @@ import { timeOf } from '../reader/time';
 import { UsageReader } from '../reader/usage';
 import { aroundTyped } from '../reader/client-text';
 
-const OPENINGS = new Set<unknown>(['session.start', 'session.resume', 'user.message', 'assistant.message']);
+const OPENINGS = new Set<unknown>([
+  'session.start',
+  'session.resume',
+  'session.journal_link',
+  'user.message',
+  'assistant.message',
+]);
+/** These name the model of some side work, and not that of the agent which logs them. */
+const SIDE_WORK = /^session\.compaction|fusion_phase/;
+/** They may be logged between two results, and are sent after the last. */
+const INSTRUCTIONS = new Set<unknown>(['instruction.update', 'session.mode_notice_delivered']);
 
 export const copilotCli: RecordFormat = {
   id: 'copilot-cli',
@@ -37,6 +47,10 @@ export const copilotCli: RecordFormat = {
 interface Agent {
   builder: ChatBuilder;
   systemHash?: number;
+  /** Instructions that wait for the end of a run of results. */
+  waiting?: LoggedEvent[];
+  /** Instructions that a compaction keeps. */
+  lasting?: Set<Message>;
   /** How long the history was when the running compaction began. The agent works on meanwhile. */
   summarised?: number;
   /** Since the history was cleared: the message that it starts again with, until one is logged. */
@@ -73,7 +87,10 @@ class EventReader implements Reader {
     const model = asText(data.newModel ?? data.chosenModel ?? data.selectedModel ?? data.currentModel ?? data.model);
     if (agent === this.main)
       this.window = tokenCount(data.tokenLimit) || (value.type === 'session.model_change' ? undefined : this.window);
-    if (model && model !== 'auto') head.model = model;
+    const type = asText(value.type) ?? '';
+    const isOwnModel = !SIDE_WORK.test(type) && !(agent === this.main && type.startsWith('subagent.'));
+    if (model && model !== 'auto' && isOwnModel) head.model = model;
+    if (type === 'assistant.message' || type === 'user.message') appendWaiting(agent);
     const event: LoggedEvent = { agent, before: head.tip };
     if (!value.ephemeral) this.events.set(value.id, event);
     switch (value.type) {
@@ -84,11 +101,18 @@ class EventReader implements Reader {
         this.title = titleFromName(data.title) ?? this.title;
         return;
       case 'session.shutdown':
-        return this.totals.addShutdown(record);
+      case 'session.usage_checkpoint':
+        return this.totals.addTotals(record);
+      case 'session.journal_link':
+        return this.context.warnings.add(
+          'history-unsure',
+          'the earlier events are in an archive beside this file, which is not read',
+          line,
+        );
       case 'assistant.usage':
         return this.totals.addCall(record, head.model);
       case 'session.context_cleared':
-        head.tip = undefined;
+        head.tip = agent.waiting = undefined;
         agent.cleared = { seed: data.initialMessage, line };
         return;
       case 'session.snapshot_rewind':
@@ -116,6 +140,11 @@ class EventReader implements Reader {
         else if (!head.tip) thread.label = `Subagent: ${titleFromPrompt(data.content) ?? this.subagents.size}`;
     }
     event.message = this.readMessage(agent, record);
+    if (!event.message || !INSTRUCTIONS.has(type)) return;
+    if (data.lifetime === 'persistent') (agent.lasting ??= new Set()).add(event.message);
+    (agent.waiting ??= []).push(event);
+    const last = head.tip?.message;
+    if (last?.role !== 'tool' && !last?.parts.some(({ kind }) => kind === 'call')) appendWaiting(agent);
   }
 
   contents(): IndexedFile {
@@ -165,14 +194,15 @@ class EventReader implements Reader {
         if (!rewound.has(event.agent)) builder.head.tip = event.before;
         rewound.add(event.agent);
         this.events.delete(id);
+        event.agent.waiting = event.agent.waiting?.filter((each) => each !== event);
       } else if (rewound.has(event.agent)) {
         event.before = builder.head.tip;
-        if (event.message) builder.append(event.message);
+        if (event.message && !event.agent.waiting?.includes(event)) builder.append(event.message);
       }
     }
   }
 
-  /** Returns the message that it appended. */
+  /** Returns the message that the event adds. All but an instruction are appended. */
   private readMessage(agent: Agent, record: JsonRecord): Message | undefined {
     const { value, line } = record;
     const { builder, cleared } = agent;
@@ -190,6 +220,7 @@ class EventReader implements Reader {
         builder.head.setup = { ...builder.head.setup, preamble: [index()] };
       return undefined;
     }
+    if (INSTRUCTIONS.has(value.type)) return index();
     if (cleared && value.type === 'assistant.message') builder.add(textMessage('user', [textOf(cleared.seed)]), cleared.line);
     agent.cleared = undefined;
     const message = index();
@@ -199,13 +230,20 @@ class EventReader implements Reader {
   }
 }
 
+function appendWaiting(agent: Agent): void {
+  for (const event of agent.waiting?.splice(0) ?? []) {
+    event.before = agent.builder.head.tip;
+    if (event.message) agent.builder.append(event.message);
+  }
+}
+
 /** A reply stays with its results. */
 function sinceSummarised(agent: Agent): Message[] {
   const messages = agent.builder.messages();
   let start = agent.summarised ?? messages.length;
   while (start > 0 && messages[start]?.role === 'tool') start--;
   agent.summarised = undefined;
-  return messages.slice(start);
+  return messages.filter((message, at) => at >= start || agent.lasting?.has(message));
 }
 
 function jsonOfEvent(event: unknown): unknown {
@@ -222,11 +260,15 @@ function translate({ type, data: fields }: JsonObject): Translated | undefined {
     case 'system.message':
       return textMessage('system', [textOf(data.content)]);
     case 'user.message': {
+      const isSkill = textOf(data.source).startsWith('skill-') || textOf(data.content).startsWith('<skill-context ');
+      if (isSkill || data.isAutopilotContinuation) return fromClient(data.transformedContent ?? data.content, 'client');
       const message = textMessage('user', [textOf(data.transformedContent ?? data.content)]);
       return message && { ...message, clientText: (text) => aroundTyped(text, textOf(data.content), 'reminder') ?? [] };
     }
     case 'system.notification':
-      return fromClient(data.content, 'client');
+    case 'instruction.update':
+    case 'session.mode_notice_delivered':
+      return data.instructionUpdatePersisted ? undefined : fromClient(data.content, 'client');
     case 'session.compaction_complete':
       return data.success ? fromClient(data.summaryContent, 'summary') : undefined;
     case 'assistant.message':
