@@ -52,6 +52,14 @@ describe('the files that a run changed', () => {
     assert.deepEqual(after(uses('str_replace_editor', { command: 'str_replace', path: 'a.ts', old_str: 'b x\n' })), ['+a', '+c']);
   });
 
+  it('follow an edit beside lines that were removed, and have none where a short overlap leaves a doubt', () => {
+    const [a, b, c, d] = [...'abcd'].map((name) => `const ${name} = computeSomethingLong('${name}');`);
+    const combined = (...steps: Json[][]) => changesIn(...steps)[0]!.combined;
+    const { lines } = combined(edits(`x\n${b}`, `${a}\n${b}`), edits(b, ''), edits(`${a}\n${c}`, `${d}\n${c}`));
+    assert.deepEqual(lines, ['-x', `-${b}`, `+${d}`, ` ${c}`]);
+    assert.match(combined(edits(a, `i++;\n${b}`), edits('j++;\ni++;', 'k++;')).reason ?? '', /line 4 does not fit/);
+  });
+
   it('have a combined diff that removes and adds just what the edits did, in whatever order they overlap', () => {
     const lineOf = (name: string): string => `const ${name} = computeSomethingLong('${name}');`;
     fc.assert(

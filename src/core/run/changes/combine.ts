@@ -88,7 +88,13 @@ function applyHunk(
   const places = old === '' ? 0 : stretches.reduce((sum, { after }) => sum + after.split(old).length - 1, 0);
   if (places > 0 && everywhere)
     return [...stretches.map(replaceIn), ...(isWhole ? [] : [replaceIn({ before: old, after: old })])];
-  if (places > 0) return places === 1 ? stretches.map(replaceIn) : undefined;
+  const replaceOnce = (all: readonly Stretch[], own: Stretch): Stretch[] | undefined => {
+    const edited = replaceIn(own);
+    const isInDoubt = all.some((other) => other !== own && mayRemoveAdded(edited, old, other));
+    return isInDoubt ? undefined : all.map((each) => (each === own ? edited : each));
+  };
+  const holder = stretches.find(({ after }) => after.includes(old));
+  if (places > 0) return places === 1 && holder ? replaceOnce(stretches, holder) : undefined;
   if (isWhole) return undefined;
 
   // The edit reaches into text that no earlier one showed. It takes in the stretches that it covers or overlaps.
@@ -100,12 +106,12 @@ function applyHunk(
     else if (touchesChange(old, stretch)) return undefined;
     else apart.push(stretch);
   }
-  return [...apart, old === '' ? { before: '', after: replacement ?? '' } : replaceIn(joined)];
+  return old === '' ? [...apart, { before: '', after: replacement ?? '' }] : replaceOnce([...apart, joined], joined);
 }
 
 /** Whole lines take their line break with them. */
 function remove(text: string, old: string): string {
-  return `\n${text}`.split(`\n${old}\n`).join('\n').slice(1).split(old).join('');
+  return `\n${text}\n`.split(`\n${old}\n`).join('\n').slice(1, -1).split(old).join('');
 }
 
 /** `own.before` still holds the text that it shares with `other` as that is now. */
@@ -125,6 +131,16 @@ function overlap(first: string, second: string): number {
   for (let at = first.indexOf(start); at >= 0 && start.length === DISTINCT_CHARS; at = first.indexOf(start, at + 1))
     if (second.startsWith(first.slice(at))) return first.length - at;
   return 0;
+}
+
+/** Whether an edit of `old` removed a line that `other` added, where the two could overlap, but by too little text to be sure. */
+function mayRemoveAdded(edited: Stretch, old: string, other: Stretch): boolean {
+  const isAdded = (line: string): boolean => other.after.includes(line) && !other.before.includes(line);
+  const doubted = old.split('\n').filter((line) => /\w/.test(line) && isAdded(line) && !edited.after.includes(line));
+  if (doubted.length === 0) return false;
+  const [own, theirs] = [edited.before.split('\n'), other.after.split('\n')];
+  const agreeAt = (shift: number): boolean => own.every((line, at) => (theirs[at + shift] ?? line) === line);
+  return own.some((line, at) => doubted.includes(line) && theirs.some((each, place) => each === line && agreeAt(place - at)));
 }
 
 /** Whether the text holds most of the lines that a stretch has added, so that it seems to be the same place, since changed. */
