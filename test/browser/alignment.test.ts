@@ -143,7 +143,8 @@ describe('the alignment view', () => {
   });
 
   it('draws only the rows in sight of 100,000 identical messages', async () => {
-    const view = await alignWritten('many', letters('A'.repeat(50_000)), letters(`b${'A'.repeat(100_000)}`));
+    // Outside the workspace, whose watcher would report the writing late, and so have all of it read twice.
+    const view = await alignWritten('../many', letters('A'.repeat(50_000)), letters(`b${'A'.repeat(100_000)}`));
     await shape(view, 'Window').check();
     await view.getByText('Showing occurrence 50,000 of 50,001').waitFor();
     await row(view, 50_000).filter({ hasText: 'Stored #0 ' }).waitFor();

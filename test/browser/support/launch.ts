@@ -7,6 +7,7 @@ import { createSandbox } from '../../../scripts/lib/profile.mjs';
 import { packageExtension } from '../../../scripts/lib/vsix.mjs';
 import { Driver } from './driver';
 import { PATIENCE_MS } from './eventually';
+import { FRUGAL_BROWSER, FRUGAL_SETTINGS, stopAnimations } from './frugal';
 import { SEPARATE_WEBVIEWS, separateWebviews } from './separate-webviews';
 
 export interface LaunchOptions {
@@ -19,7 +20,8 @@ export interface LaunchOptions {
   scale?: number;
   /** Gives each webview a process of its own. For benchmarks only, since it switches content security policies off. */
   separate?: boolean;
-  browserArguments?: string[];
+  /** Spares the processor wherever no test looks. */
+  frugal?: boolean;
 }
 
 export interface Session {
@@ -49,8 +51,13 @@ const WEBVIEW_RESOURCES = '.vscode-resource.vscode-cdn.net';
 
 let packaged: Promise<string> | undefined;
 
-export async function launch({ restricted, settings, vsix, scale, separate, browserArguments }: LaunchOptions): Promise<Session> {
-  const { profile, workspace, home, env, remove } = createSandbox({ ...STEADY, ...(restricted && RESTRICTED), ...settings });
+export async function launch({ restricted, settings, vsix, scale, separate, frugal }: LaunchOptions): Promise<Session> {
+  const { profile, workspace, home, env, remove } = createSandbox({
+    ...STEADY,
+    ...(frugal && FRUGAL_SETTINGS),
+    ...(restricted && RESTRICTED),
+    ...settings,
+  });
   const undo: (() => unknown)[] = [remove];
   const stop = async (): Promise<void> => {
     while (undo.length > 0) await undo.pop()?.();
@@ -58,9 +65,15 @@ export async function launch({ restricted, settings, vsix, scale, separate, brow
   try {
     const changeSettings = liveSettings(profile.userData);
     const driver = new Driver(profile.extensions);
-    const browser = await launchBrowser(separate ? SEPARATE_WEBVIEWS : { args: browserArguments });
+    const browser = await launchBrowser(separate ? SEPARATE_WEBVIEWS : frugal ? FRUGAL_BROWSER : {});
     undo.push(() => browser.close());
-    const server = await startCodeServer({ profile, env, vsix: vsix ?? (await (packaged ??= packageExtension())) });
+    // Each tab starts a worker, which would compile the same script again.
+    const compiled = frugal && { NODE_COMPILE_CACHE: join(profile.folder, 'compiled') };
+    const server = await startCodeServer({
+      profile,
+      env: { ...env, ...compiled },
+      vsix: vsix ?? (await (packaged ??= packageExtension())),
+    });
     undo.push(server.stop);
 
     const permissions = ['clipboard-read', 'clipboard-write'];
@@ -69,7 +82,7 @@ export async function launch({ restricted, settings, vsix, scale, separate, brow
       deviceScaleFactor: scale,
       permissions,
       bypassCSP: separate,
-      reducedMotion: 'reduce',
+      reducedMotion: frugal ? 'reduce' : undefined,
       // Else the server packs 16 MB of script anew for each window.
       extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
     });
@@ -83,7 +96,7 @@ export async function launch({ restricted, settings, vsix, scale, separate, brow
     // tsx wraps named functions in a call to this helper, also in callbacks that Playwright sends to the page.
     await context.addInitScript('globalThis.__name = (value) => value');
 
-    await context.addInitScript(stopAnimations);
+    if (frugal) await context.addInitScript(stopAnimations);
 
     const page = await context.newPage();
     const ready = async (): Promise<void> => {
@@ -101,14 +114,6 @@ export async function launch({ restricted, settings, vsix, scale, separate, brow
     await stop();
     throw error;
   }
-}
-
-/** Without a graphics card, the workbench's progress bars keep a core busy. Webviews are left as they are. */
-function stopAnimations(): void {
-  if (window !== top) return;
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync('.progress-bit, .codicon, .codicon::before { animation: none !important }');
-  document.adoptedStyleSheets = [sheet];
 }
 
 /** code-server reads the user's settings only when a window loads. It watches the machine's, which take precedence. */

@@ -4,6 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Frame, Locator, Page } from 'playwright-core';
+import type { TabInputText } from 'vscode';
 import type { Driver } from './driver';
 import { eventually } from './eventually';
 import { launch, type LaunchOptions, type Session } from './launch';
@@ -117,7 +118,11 @@ export class Workbench {
       });
       // A frame, since a frame locator would look for both of the nested frames again at every step.
       const outer = name ? this.page.frame(name) : null;
-      const isLoaded = await outer?.evaluate(() => document.querySelector('iframe')?.id === 'active-frame');
+      // An empty page may come first, and is replaced.
+      const isLoaded = await outer?.evaluate(() => {
+        const [page, next] = document.querySelectorAll('iframe');
+        return page?.id === 'active-frame' && !next && !!page.contentDocument?.body?.firstElementChild;
+      });
       return (isLoaded && outer?.childFrames()[0]) || assert.fail('The active editor shows no webview');
     });
   }
@@ -185,9 +190,9 @@ export class Workbench {
   /** Closes every editor without saving, and clears the notifications. */
   async closeAll(): Promise<void> {
     await this.page.keyboard.press('Escape');
-    await this.driver.evaluate(async ({ commands, window, workspace }) => {
-      for (const document of workspace.textDocuments.filter(({ isUntitled }) => isUntitled)) {
-        await window.showTextDocument(document);
+    await this.driver.evaluate(async ({ commands, window }) => {
+      for (const { input } of window.tabGroups.all.flatMap(({ tabs }) => tabs).filter(({ isDirty }) => isDirty)) {
+        await window.showTextDocument((input as TabInputText).uri);
         await commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
       }
       await commands.executeCommand('workbench.action.closeAllGroups');
@@ -209,8 +214,11 @@ export class Workbench {
       const { themes } = extensions.getExtension('vscode.theme-defaults')!.packageJSON.contributes;
       return themes.find(({ path }) => path.endsWith(file)).id;
     }, file);
-    this.session.changeSettings({ 'workbench.colorTheme': id });
-    await this.page.locator(`.monaco-workbench.${marker}`).waitFor();
+    // Just after the start, the settings may not be watched yet.
+    await eventually(() => {
+      this.session.changeSettings({ 'workbench.colorTheme': id });
+      return this.page.locator(`.monaco-workbench.${marker}`).waitFor({ timeout: 5000 });
+    });
     if ((await this.page.locator('iframe.webview.ready:visible').count()) === 0) return;
     await (await this.webview()).locator(`body[data-vscode-theme-kind="vscode-${theme}"]`).waitFor({ state: 'attached' });
   }
