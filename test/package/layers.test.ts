@@ -34,6 +34,8 @@ describe('the linter', () => {
     const files: Record<string, string> = {
       'tsconfig.json': '{ "compilerOptions": { "module": "esnext", "moduleResolution": "bundler", "lib": ["es5"] } }',
       'src/webview/types.ts': "import type { Shape } from '../service/leaf';\nexport type Shapes = Shape[];",
+      'src/core/later.ts': 'export declare function later(): Promise<void>;',
+      'src/core/forgets.ts': "import { later } from './later';\nlater();",
       'src/core/hen.ts': "import { egg } from './egg';\nexport const hen = (): unknown => egg;",
       'src/core/egg.ts': "import { hen } from './hen';\nexport const egg = (): unknown => hen;",
     };
@@ -69,6 +71,9 @@ describe('the linter', () => {
   }
 
   it('lets a webview name the types of the service', () => assert.deepEqual(broken('src/webview/types.ts'), []));
+
+  it('knows the types of other files', () =>
+    assert.deepEqual(broken('src/core/forgets.ts'), ['@typescript-eslint/no-floating-promises']));
 
   it('refuses a cycle', () => assert.deepEqual(broken('src/core/hen.ts'), ['import-x/no-cycle']));
 });

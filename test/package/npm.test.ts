@@ -41,6 +41,9 @@ const SOURCES: Record<string, (folder: string) => Promise<string>> = {
 };
 
 for (const [title, makeSource] of Object.entries(SOURCES)) {
+  // Both are built by the same script, so each can stand for one of the compilers that users have.
+  const compiler = title === 'npm pack' ? 'typescript' : 'typescript-native';
+
   describe(`the package, installed from ${title}`, () => {
     let folder: string;
     let project: string;
@@ -149,7 +152,7 @@ for (const [title, makeSource] of Object.entries(SOURCES)) {
           '--moduleResolution',
           moduleResolution,
         ];
-        assert.equal(await output(project, tool('typescript', 'tsc', ...options, 'consumer.ts')), '');
+        assert.equal(await output(project, tool(compiler, 'tsc', ...options, 'consumer.ts')), '');
       });
     }
   });
