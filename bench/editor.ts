@@ -16,7 +16,9 @@ const ms = (milliseconds: number): string => `${formatCount(milliseconds)} ms`;
 async function timeOpen(editor: Workbench, name: string): Promise<{ first: number; full: number }> {
   await editor.closeAll();
   await editor.page.waitForTimeout(1000);
-  await editor.open(name);
+  // Not awaited, since the command ends only when the page is under way.
+  void editor.run('vscode.open', editor.uri(name));
+  await editor.tabs.first().waitFor();
   const start = performance.now();
   const has = async (rows: string): Promise<boolean> => {
     const pages = editor.page.frames().filter((frame) => frame.parentFrame()?.parentFrame());
