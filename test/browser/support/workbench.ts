@@ -129,8 +129,8 @@ export class Workbench {
 
   /** Makes an editor group the active one, by its place from the left. */
   async focusGroup(index: number): Promise<void> {
-    await this.run('workbench.action.focusFirstEditorGroup');
-    for (let step = 0; step < index; step++) await this.run('workbench.action.focusRightGroup');
+    const place = ['First', 'Second', 'Third', 'Fourth', 'Fifth', 'Sixth', 'Seventh', 'Eighth'][index];
+    await this.run(`workbench.action.focus${place}EditorGroup`);
   }
 
   /** Leaves Restricted Mode, if the editor is in it. */
@@ -223,9 +223,16 @@ export class Workbench {
     await (await this.webview()).locator(`body[data-vscode-theme-kind="vscode-${theme}"]`).waitFor({ state: 'attached' });
   }
 
+  /** Waits for the webviews too, since one that is still loading may take the focus. */
   async reload(): Promise<void> {
+    const countPages = async (): Promise<number> => {
+      const pages = this.page.frames().filter((frame) => frame.parentFrame()?.parentFrame());
+      return (await Promise.all(pages.map((frame) => frame.evaluate(() => !!document.body?.innerText)))).filter(Boolean).length;
+    };
+    const before = await eventually(countPages);
     await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
     await this.session.ready();
+    await eventually(async () => assert.ok((await countPages()) >= before, 'A webview did not come back'));
   }
 
   async resize(width: number, height: number): Promise<void> {

@@ -106,7 +106,8 @@ describe('a plan', () => {
       return view;
     });
     await shows(view.locator('.verdict'), 'cache expired');
-    assert.notEqual(await row(view, 0).locator('.state').innerText(), 'cached');
+    // The rows are asked for after the verdict has come.
+    await eventually(async () => assert.notEqual(await row(view, 0).locator('.state').innerText(), 'cached'));
   });
 
   it('is offered as Rust only for the format that takes it', async () => {

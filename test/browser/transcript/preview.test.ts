@@ -161,8 +161,13 @@ describe('the compaction preview', () => {
         const restored = await editor.webview();
         await statesAre(restored, 'kkWrrrWr');
         await editor.run('workbench.action.splitEditorRight');
-        const split = await editor.webview();
-        assert.notEqual(split, restored);
+        const split = await eventually(async () => {
+          const active = await editor.webview();
+          if (active !== restored) return active;
+          // A webview takes the focus a moment after it is told to.
+          await editor.run('workbench.action.focusRightGroup');
+          return assert.fail('The split editor is not the active one');
+        });
         await button(split, 'Remove step 2').click();
         await lane(restored, 1).waitFor({ state: 'detached' });
       };
