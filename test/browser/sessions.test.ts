@@ -6,6 +6,9 @@ import { editor } from './support';
 import { button, row, shows } from './transcript/support';
 import { eventually } from './support/eventually';
 
+/** The editor loses a click on a row that is being replaced, as happens when the costs come in. */
+const opensTab = (): Promise<void> => editor.tabs.first().waitFor({ timeout: 5000 });
+
 describe('the Sessions view', () => {
   before(() => editor.closeAll());
   after(() => editor.showSideBar('Explorer'));
@@ -23,7 +26,10 @@ describe('the Sessions view', () => {
     write('.claude/projects/p/three.jsonl', session(6, 'Newest'));
     rmSync(first);
     await rows.filter({ hasText: /Mend/ }).waitFor({ state: 'detached' });
-    await rows.filter({ hasText: /^(now|\dm) Claude .*Newest 0/ }).click();
+    await eventually(async () => {
+      await rows.filter({ hasText: /^(now|\dm) Claude .*Newest 0/ }).click();
+      await opensTab();
+    });
     await shows(row(await editor.webview(), 5), 'Newest 5');
   });
 
@@ -39,6 +45,7 @@ describe('the Sessions view', () => {
       if ((await project.getAttribute('aria-expanded')) === 'false') await project.locator('.monaco-tl-twistie').click();
       await large.hover({ timeout: 2000 });
       await large.getByRole('button', { name: 'Resume smaller…' }).click({ timeout: 2000 });
+      await opensTab();
     });
     const view = await editor.webview();
     await shows(view.locator('.verdict'), /Best now: resume the copy/);
