@@ -46,9 +46,6 @@ function orderedZones(parent) {
   ]);
 }
 
-/** A file belongs to the first that has it. So the core's types are worked out once, for it and for the layers that use it. */
-const PROJECTS = ['tsconfig.json', 'src/webview/tsconfig.json', 'src/core/tsconfig.json'];
-
 const VSCODE = { name: 'vscode', message: 'Only src/extension knows the editor.' };
 const SERVICE_CODE = {
   regex: '/service/(?!rpc$)',
@@ -63,8 +60,8 @@ export default tseslint.config(
   { files: ['test/**/*.ts', '{bench,scripts}/**/*.ts'], extends: [tseslint.configs.recommended] },
   {
     files: ['src/**/*.{ts,tsx}'],
-    extends: [tseslint.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { project: PROJECTS } },
+    // The rules that need types are in .oxlintrc.json.
+    extends: [tseslint.configs.recommended],
     plugins: { 'import-x': importX },
     settings: {
       'import-x/extensions': ['.ts', '.tsx'],

@@ -72,8 +72,13 @@ describe('the linter', () => {
 
   it('lets a webview name the types of the service', () => assert.deepEqual(broken('src/webview/types.ts'), []));
 
-  it('knows the types of other files', () =>
-    assert.deepEqual(broken('src/core/forgets.ts'), ['@typescript-eslint/no-floating-promises']));
+  it('knows the types of other files', () => {
+    const options = ['--config', join(ROOT, '.oxlintrc.json'), '--type-aware', '--format', 'json'];
+    const [node, ...args] = tool('oxlint', 'oxlint', ...options, join(folder, 'src/core/forgets.ts'));
+    const { status, stdout } = spawnSync(node, args, { cwd: ROOT, encoding: 'utf8' });
+    assert.equal(status, 1);
+    assert.match(JSON.parse(stdout).diagnostics[0].code, /no-floating-promises/);
+  });
 
   it('refuses a cycle', () => assert.deepEqual(broken('src/core/hen.ts'), ['import-x/no-cycle']));
 });
