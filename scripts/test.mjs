@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import { findCodeServer } from './lib/code-server-install.mjs';
@@ -11,6 +12,7 @@ const USUAL = ['browser', 'editor', 'lint', 'package', 'unit', 'types'];
 /** `clients` installs and runs real agents, so it has to be asked for. */
 const SUITES = [...USUAL, 'clients'];
 const OWN_FOLDER = ['editor', 'browser', 'package', 'clients'];
+const ROOMY_CORES = 6;
 const USAGE = `Usage: npm test -- [SUITE | FILE | FOLDER]... [--grep PATTERN] [--skip SUITE]\nSuites: ${SUITES.join(', ')}`;
 
 const results = [];
@@ -47,7 +49,10 @@ async function runAll(suites, grep) {
     const isReady = (await Promise.all(needs[job.name] ?? [])).every(Boolean);
     if (isReady) results.push(await runJob(job, { grep, alone: jobs.length === 1 }));
   };
-  await Promise.all(jobs.map(start));
+  // Processes that share a core slow each other by a fifth, so on a small machine the unit tests wait until an editor has ended.
+  const editors = jobs.filter(({ name }) => name === 'browser').map(start);
+  if (editors.length > 0 && availableParallelism() < ROOMY_CORES) needs.unit = [Promise.race(editors).then(() => true)];
+  await Promise.all([...editors, ...jobs.filter(({ name }) => name !== 'browser').map(start)]);
 }
 
 function select(args) {

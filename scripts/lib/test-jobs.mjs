@@ -11,7 +11,7 @@ import { packageExtension } from './vsix.mjs';
 /** A check is no test, so it counts only when it fails. */
 const CHECKS = ['lint', 'types'];
 /** What takes longest and cannot be split goes first. The rest fills the gaps, so that no core waits at the end. */
-const NICENESS = { lint: 3, package: 3, unit: 6, types: 6 };
+const NICENESS = { package: 3, unit: 6, lint: 10, types: 10 };
 
 /** Builds and packages once for all suites, which would otherwise each do so, into the same folders. */
 export async function buildFor(suites) {
