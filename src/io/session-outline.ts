@@ -5,9 +5,7 @@ import { type ByteSource, LF, memorySource } from '../core/base/bytes/bytes';
 import type { Neighbours } from '../core/read/reader/neighbours';
 import { commonAncestor, type Transcript } from '../core/model/transcript/transcript';
 import { findSecrets } from '../core/model/secrets/find';
-import { findRunSecrets } from '../core/model/secrets/run-secrets';
-import type { Secrets } from '../core/model/secrets/secrets';
-import { SubagentFiles } from './subagent-files';
+import { findSessionSecrets } from './subagent-files';
 import { looksRandom } from '../core/model/secrets/values';
 import { displayName } from './file-errors';
 import { openInput } from './input';
@@ -59,7 +57,7 @@ export async function outlineOf(path: string, { titled = false, masked = false }
       const secrets = !masked
         ? undefined
         : title?.split(/\s/).some(looksRandom)
-          ? await findSessionSecrets(path, whole ? transcript : (await openIndexer(source, neighbours)).read())
+          ? await findSessionSecrets(path, whole ? transcript : (await openIndexer(source, neighbours)).read(), [])
           : await findSecrets(withEnd ?? transcript, []);
       const mask = <T>(value: T): T => secrets?.maskAll(value) ?? value;
       return {
@@ -76,15 +74,6 @@ export async function outlineOf(path: string, { titled = false, masked = false }
     throw nameFile(error, displayName(path));
   } finally {
     input.close();
-  }
-}
-
-async function findSessionSecrets(path: string, transcript: Transcript): Promise<Secrets> {
-  const files = new SubagentFiles(path);
-  try {
-    return await findRunSecrets(await files.readRun(transcript), []);
-  } finally {
-    files.close();
   }
 }
 

@@ -4,10 +4,23 @@ import { dirname, join, resolve } from 'node:path';
 import { InputError, messageOf } from '../core/base/common/errors';
 import { shortPath } from '../core/base/text/paths';
 import { joinRun, type Run, type SubagentLog } from '../core/model/conversations/run';
+import type { Quoted } from '../core/model/secrets/find';
+import { findRunSecrets } from '../core/model/secrets/run-secrets';
+import type { Secrets } from '../core/model/secrets/secrets';
 import type { Transcript } from '../core/model/transcript/transcript';
 import { fileError } from './file-errors';
 import type { Input } from './input';
 import { readNamedFile } from './read-file';
+
+/** For a single look at a session, which leaves none of its files open. */
+export async function findSessionSecrets(path: string, transcript: Transcript, quoted: Iterable<Quoted>): Promise<Secrets> {
+  const files = new SubagentFiles(path);
+  try {
+    return await findRunSecrets(await files.readRun(transcript), quoted);
+  } finally {
+    files.close();
+  }
+}
 
 /** A growing session asks again and again, so a file is read again only when it has changed. */
 export class SubagentFiles {

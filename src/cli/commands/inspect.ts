@@ -158,7 +158,7 @@ function toolList({ tools = [] }: Overview): string {
   const rows = tools
     .slice(0, LISTED_TOOLS)
     .map(({ name, tokens, calls }) => [oneLine(name, 60), formatCount(tokens), calls === 0 ? 'never' : formatCount(calls)]);
-  const more = tools.length > LISTED_TOOLS ? `\nand ${formatCount(tools.length - LISTED_TOOLS)} more; --json lists all` : '';
+  const more = countUnlisted(tools, LISTED_TOOLS);
   return table([['Tool', 'Tokens', 'Called'], ...rows], [1, 2]) + more;
 }
 
@@ -167,8 +167,7 @@ function subagentList({ subagents = [] }: Overview): string {
   const rows = subagents
     .slice(0, LISTED_THREADS)
     .map(({ file, requests, toolCalls }) => [formatCount(requests), formatCount(toolCalls), file]);
-  const more =
-    subagents.length > LISTED_THREADS ? `\nand ${formatCount(subagents.length - LISTED_THREADS)} more; --json lists all` : '';
+  const more = countUnlisted(subagents, LISTED_THREADS);
   return table([['Requests', 'Tool calls', "A subagent's own file, which the usage above leaves out"], ...rows], [0, 1]) + more;
 }
 
@@ -177,7 +176,10 @@ function threadList({ threads }: Overview): string {
   const rows = threads
     .slice(0, LISTED_THREADS)
     .map(({ label, requests }, index) => [String(index), formatCount(requests), label]);
-  const more =
-    threads.length > LISTED_THREADS ? `\nand ${formatCount(threads.length - LISTED_THREADS)} more; --json lists all` : '';
+  const more = countUnlisted(threads, LISTED_THREADS);
   return table([['Thread', 'Requests', ''], ...rows], [0, 1]) + more;
+}
+
+function countUnlisted({ length }: readonly unknown[], listed: number): string {
+  return length > listed ? `\nand ${formatCount(length - listed)} more; --json lists all` : '';
 }

@@ -35,7 +35,6 @@ export class PartTotals {
       this.add(kind, undefined, { ...placeOf(opening), cost: whole[kind] });
     for (const { kind, tool, file: path, tokens, first, last, index, line, live } of contents) {
       const cost = tokens * ((before[last + 1] ?? 0) - (before[first] ?? 0) + (prices[first]?.shares.perNewToken ?? 0));
-      if (cost === 0) continue;
       const place = { file, thread, request: live ? undefined : calls[last]?.request, index, line, cost };
       this.add(kind, tool, place);
       if (path !== undefined) this.add('file', path, place);

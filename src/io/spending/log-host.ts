@@ -5,9 +5,8 @@ import { openIndexer } from '../open-indexer';
 import { isNoTranscript } from '../../core/read/formats/refusal';
 import { loadPrices, type PriceList, type UserPrices } from '../../core/model/providers/prices';
 import { findSecrets, type Quoted } from '../../core/model/secrets/find';
-import { findRunSecrets } from '../../core/model/secrets/run-secrets';
 import type { Secrets } from '../../core/model/secrets/secrets';
-import { SubagentFiles } from '../subagent-files';
+import { findSessionSecrets } from '../subagent-files';
 import type { Neighbours } from '../../core/read/reader/neighbours';
 import { pack, type PackedSummary } from '../../core/spending/packed-summary';
 import { replayChanges } from '../../core/spending/replay-changes';
@@ -54,14 +53,9 @@ export function createHost(): LogApi {
     const key = parent && resolve(dirname(path), parent);
     const known = key ? sessionSecrets.get(key) : undefined;
     if (known) return findSecrets(transcript, quoted, known);
-    const files = new SubagentFiles(path);
-    try {
-      const secrets = await findRunSecrets(await files.readRun(transcript), quoted);
-      if (key) sessionSecrets.set(key, secrets);
-      return secrets;
-    } finally {
-      files.close();
-    }
+    const secrets = await findSessionSecrets(path, transcript, quoted);
+    if (key) sessionSecrets.set(key, secrets);
+    return secrets;
   };
   return {
     async summarize({ path, prices, cache, isNamed }) {

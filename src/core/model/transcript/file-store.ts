@@ -9,7 +9,6 @@ interface FileRef extends Ref {
 
 const DRAWN_COLUMNS = 9000;
 const READ_AHEAD_BYTES = 1 << 18;
-const LOOK_BACK_BYTES = 1 << 23;
 
 /**
  * JSON that stands in a file as it is. Its references stay good while the file grows, so the file can be followed, and they
@@ -32,9 +31,7 @@ export class FileStore implements MessageStore {
 
   json({ offset, length }: FileRef, readAhead = false): Uint8Array {
     const { source } = this;
-    // A look back must not give up what has been read ahead.
-    if (!readAhead || (offset < this.ahead.offset && offset > this.ahead.offset - LOOK_BACK_BYTES))
-      return source.read(offset, length);
+    if (!readAhead) return source.read(offset, length);
     if (offset < this.ahead.offset || offset + length > this.ahead.offset + this.ahead.bytes.length)
       this.ahead = { offset, bytes: source.read(offset, Math.max(length, Math.min(READ_AHEAD_BYTES, source.size - offset))) };
     const start = offset - this.ahead.offset;

@@ -53,7 +53,6 @@ export function outline(checkpoint: Checkpoint, grouping: Grouping, filter = '')
   return [...groups.values()].sort(({ heading: a }, { heading: b }) => a[1] - b[1] || a[2] - b[2]).map(({ group }) => group);
 }
 
-/** About what a side bar shows of a row. */
 /** A retry whose base is not stored stays at the top, in its place. */
 function nestRetries(checkpoint: Checkpoint): Iterable<OutlineKey> {
   const atPosition = new Set(keysAtPosition(checkpoint));
