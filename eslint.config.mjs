@@ -60,7 +60,7 @@ export default tseslint.config(
   { files: ['test/**/*.ts', '{bench,scripts}/**/*.ts'], extends: [tseslint.configs.recommended] },
   {
     files: ['src/**/*.{ts,tsx}'],
-    // The rules that need types are in .oxlintrc.json.
+    // The rules that need types or follow imports are in .oxlintrc.json.
     extends: [tseslint.configs.recommended],
     plugins: { 'import-x': importX },
     settings: {
@@ -72,7 +72,6 @@ export default tseslint.config(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       // `import { type T }` still loads the module, which would slip past the rules below.
       '@typescript-eslint/no-import-type-side-effects': 'error',
-      'import-x/no-cycle': 'error',
       'import-x/no-restricted-paths': ['error', { zones }],
       'no-restricted-imports': ['error', { paths: [VSCODE] }],
     },

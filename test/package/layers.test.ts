@@ -72,13 +72,15 @@ describe('the linter', () => {
 
   it('lets a webview name the types of the service', () => assert.deepEqual(broken('src/webview/types.ts'), []));
 
-  it('knows the types of other files', () => {
+  function brokenInOxlint(file: string): string {
     const options = ['--config', join(ROOT, '.oxlintrc.json'), '--type-aware', '--format', 'json'];
-    const [node, ...args] = tool('oxlint', 'oxlint', ...options, join(folder, 'src/core/forgets.ts'));
+    const [node, ...args] = tool('oxlint', 'oxlint', ...options, join(folder, file));
     const { status, stdout } = spawnSync(node, args, { cwd: ROOT, encoding: 'utf8' });
     assert.equal(status, 1);
-    assert.match(JSON.parse(stdout).diagnostics[0].code, /no-floating-promises/);
-  });
+    return JSON.parse(stdout).diagnostics[0].code;
+  }
 
-  it('refuses a cycle', () => assert.deepEqual(broken('src/core/hen.ts'), ['import-x/no-cycle']));
+  it('knows the types of other files', () => assert.match(brokenInOxlint('src/core/forgets.ts'), /no-floating-promises/));
+
+  it('refuses a cycle', () => assert.match(brokenInOxlint('src/core/hen.ts'), /no-cycle/));
 });

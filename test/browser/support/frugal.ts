@@ -5,6 +5,8 @@ export const FRUGAL_SETTINGS = {
   'git.enabled': false,
   'npm.autoDetect': 'off',
   'remote.autoForwardPorts': false,
+  // Else the list of all processes is still read every few seconds.
+  'remote.autoForwardPortsSource': 'output',
   'workbench.localHistory.enabled': false,
   'explorer.autoReveal': false,
   'explorer.decorations.badges': false,
