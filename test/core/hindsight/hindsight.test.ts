@@ -5,7 +5,7 @@ import type { Plan } from '../../../src/core/plan/steps/step';
 import { compactedRequests } from '../../../src/core/run/compactions/detect';
 import { QuoteFinder } from '../../../src/core/model/tools/quote-finder';
 import { findQuotes } from '../../../src/core/model/tools/quotes';
-import { edit, type Exchange, buildHistory, idle, lineOf, read, sessionOf } from '../../support/agent-run';
+import { edit, type Exchange, buildHistory, idle, lineOf, read, said, sessionOf } from '../../support/agent-run';
 import { body, drop, excerpt, open } from '../../support/histories';
 import { jsonLines, logged } from '../../support/sessions';
 
@@ -107,6 +107,39 @@ describe('hindsight of a plan', () => {
 });
 
 describe('hindsight of a real compaction', () => {
+  const SUMMARY = said('Summary of the conversation so far: two files were read.');
+  const before = [
+    ...buildHistory([read('send', 400)]),
+    said('And the queue.'),
+    ...buildHistory([...idle(1), read('queue')]).slice(3),
+  ];
+  for (const [title, kept] of [
+    ['all of a logged history', []],
+    ['all but its task', [before[0]!]],
+    ["all but the user's prompts", [before[0]!, before[3]!]],
+  ] as const)
+    it(`follows a summary that replaces ${title}, as the miss does`, async () => {
+      const opening = [...kept, SUMMARY];
+      const after = [...opening, ...buildHistory([...idle(2), read('send')]).slice(5)];
+      // The call after the summary is sent twice.
+      const prompts = [before.slice(0, 1), before.slice(0, 4), before, opening, opening, after];
+      const log = prompts.map((messages, at) => logged(body(messages), at === 4 ? [2000, 0] : [0, at === 3 ? 2000 : 9000]));
+      const analysis = await open(jsonLines(log));
+      const { requests } = analysis.timeline();
+      assert.deepEqual(
+        requests.map(({ previous }) => previous),
+        [null, 0, 1, 2, 3, 4],
+      );
+      assert.equal(requests[3]?.miss?.cause, 'compacted');
+      assert.deepEqual(compactedRequests(analysis.thread), [3]);
+      const { kind, lost, readAgain } = finished(analysis.compactionLoss(3));
+      assert.deepEqual([kind, lost.map(({ file }) => file)], ['cut', ['send.ts', 'queue.ts']]);
+      assert.deepEqual(
+        readAgain.map(({ file }) => file),
+        ['send.ts'],
+      );
+    });
+
   it('lists what it removed, what was read again once, and what was quoted without reading', async () => {
     const exchanges = [read('send', 400), read('queue'), read('fresh'), read('send'), read('send'), edit('queue')];
     const analysis = await open(sessionOf(exchanges, { summaryAt: 2 }));

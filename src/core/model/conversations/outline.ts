@@ -94,8 +94,8 @@ export function extendsLastMessage(before: CallOutline, after: CallOutline): boo
   return textOf([after.last]).startsWith(textOf([before.last]));
 }
 
-export function opensWithSummary({ first }: CallOutline): boolean {
-  return first !== undefined && loadParts(first).some(({ restarts, text }) => restarts === true || readsAsSummary(text));
+export function holdsSummary(message: Message | undefined): boolean {
+  return message !== undefined && loadParts(message).some(({ restarts, text }) => restarts === true || readsAsSummary(text));
 }
 
 function systemText({ preamble }: CallOutline): string {

@@ -5,9 +5,9 @@ import {
   type Contents,
   contentsOf,
   extendsLastMessage,
+  holdsSummary,
   isSameAgent,
   looksDifferent,
-  opensWithSummary,
   type CallOutline,
 } from './outline';
 import { onlyAppends } from '../transcript/history';
@@ -74,7 +74,7 @@ export class Predecessors {
     const extended = this.extended(link, contents);
     // An earlier call's own reply is the one turn that the next call adds. More turns came from calls in between.
     const direct = extended.filter(({ outline }) => outline.replies >= link.outline.replies - 1);
-    link.parent = sameAgent(link, direct);
+    link.parent = this.summarisedAfterTask(link, direct) ?? sameAgent(link, direct);
     if (link.parent) return;
     const overlapping = link.outline.replies > 0 ? [...this.overlapping(link, contents, blocks), ...extended.slice(0, 1)] : [];
     link.parent =
@@ -116,8 +116,20 @@ export class Predecessors {
 
   /** A summary may replace every message. It then follows the newest history of its agent that is no shorter. */
   private summarised(link: Link): Link | undefined {
-    const longer = this.recent(link).filter((other) => other.outline.replies > 0 && other.blocks >= link.blocks);
-    return longer.length > 0 && opensWithSummary(link.outline) ? sameAgent(link, longer) : undefined;
+    const longer = this.recentLonger(link);
+    return longer.length > 0 && holdsSummary(link.outline.first) ? sameAgent(link, longer) : undefined;
+  }
+
+  /** A summary may replace all but the user's prompts. The call then only seems to go on from the one that set the task. */
+  private summarisedAfterTask(link: Link, extended: Link[]): Link | undefined {
+    const { replies, first, last, key } = link.outline;
+    if (replies > 0 || first === last || extended.some(({ outline }) => outline.key === key)) return undefined;
+    const longer = this.recentLonger(link).filter(({ outline }) => outline.first?.parts[0]?.hash === first?.parts[0]?.hash);
+    return longer.length > 0 && holdsSummary(last) ? sameAgent(link, longer) : undefined;
+  }
+
+  private recentLonger(link: Link): Link[] {
+    return this.recent(link).filter((other) => other.outline.replies > 0 && other.blocks >= link.blocks);
   }
 
   /** Where every message was changed, all that is left to go by is that a recent call of the same agent was one turn behind. */

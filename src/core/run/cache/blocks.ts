@@ -7,13 +7,17 @@ import type { Message, PartInfo } from '../../model/transcript/message';
 import type { Prompt } from '../../model/transcript/transcript';
 import { endsInput } from './positions';
 
-export interface Block {
-  section: Section;
+export interface PlacedPart {
   message: Message;
-  /** The message's place in the preamble or in the history, and the part's place in the message. */
-  index: number;
+  /** The part's place in the message. */
   at: number;
   part: PartInfo;
+}
+
+export interface Block extends PlacedPart {
+  section: Section;
+  /** The message's place in the preamble or in the history. */
+  index: number;
   /** The lifetime that its marker asks for, if it has one. */
   ttl: string | undefined;
   /** A request could end with it. */
@@ -53,8 +57,13 @@ export function ignoredBlockOf(prompt: Prompt): string | undefined {
     .find((text) => ignoredBlock && text.startsWith(ignoredBlock));
 }
 
-export function textOfBlock({ message, at }: Block): string {
+export function textOfBlock({ message, at }: PlacedPart): string {
   return loadParts(message)[at]?.text ?? '';
+}
+
+export function firstMismatch(before: readonly PlacedPart[], after: readonly PlacedPart[]): number {
+  const index = before.findIndex((block, at) => block.part.hash !== after[at]?.part.hash);
+  return index >= 0 || before.length === after.length ? index : before.length;
 }
 
 function openingOf(message: Message): string {

@@ -1,9 +1,9 @@
 // Where two runs first differ, in each part of what the model was sent.
 import { isRequest } from '../../model/transcript/history';
 import type { Prompt } from '../../model/transcript/transcript';
-import type { Block } from '../cache/blocks';
+import { type Block, firstMismatch } from '../cache/blocks';
 import { settingsOf } from '../cache/settings';
-import { firstMismatch, sectionDifference } from '../misses/difference';
+import { sectionDifference } from '../misses/difference';
 import type { Section } from '../../model/providers/provider';
 import { oneLine } from '../../base/text/format';
 import { refOfPart } from '../../model/transcript/body';

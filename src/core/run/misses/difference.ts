@@ -1,5 +1,6 @@
 // The first place where two logged requests differ, in the order in which the provider caches them.
-import { type Block, blocksOf, textOfBlock } from '../cache/blocks';
+import { type Block, blocksOf, firstMismatch, textOfBlock } from '../cache/blocks';
+import { findFirstStandIn } from '../compactions/detect';
 import { changedSettings, recordsPreamble, type SettingChange } from '../cache/settings';
 import { readsAsSummary, type StandIn, standInOf } from '../../model/transcript/stand-in';
 import { sumBy } from '../../base/common/numbers';
@@ -73,15 +74,9 @@ export function isOtherQuestion({ tip: a }: Prompt, { tip: b }: Prompt): boolean
   return a !== b && a?.parent === b?.parent && isQuestion(a?.message) && isQuestion(b?.message);
 }
 
-/** The first change is deliberate if it puts in a note or a summary that stands for removed text. */
 function compaction(before: Block[], after: Block[]): Difference | undefined {
-  const at = firstMismatch(before, after);
-  const [old, changed] = [before[at], after[at]];
-  if (!old || !changed || before.some(({ part }) => part.hash === changed.part.hash)) return undefined;
-  const text = textOfBlock(changed);
-  const isSummary = changed.part.restarts === true || (after.length < before.length && readsAsSummary(text));
-  const by = text === CLEARED_TEXT ? 'clearing' : isSummary ? 'summary' : standInOf(text);
-  return by && { kind: 'compacted', section: 'messages', index: Math.min(old.index, changed.index), by };
+  const found = findFirstStandIn(before, after);
+  return found && { kind: 'compacted', section: 'messages', index: Math.min(found.old.index, found.standIn.index), by: found.by };
 }
 
 /** The history goes on from its newest reply, but a stand-in in front of that has given way to more text. */
@@ -117,11 +112,6 @@ export function sectionDifference(
   textOf: TextOf = textOfBlock,
 ): Difference | undefined {
   return section === 'tools' ? toolsDifference(before, after, textOf) : blocksDifference(section, before, after, textOf);
-}
-
-export function firstMismatch(before: Block[], after: Block[]): number {
-  const index = before.findIndex((block, at) => block.part.hash !== after[at]?.part.hash);
-  return index >= 0 || before.length === after.length ? index : before.length;
 }
 
 function toolsDifference(before: Block[], after: Block[], textOf: TextOf): Difference | undefined {
