@@ -1,7 +1,6 @@
 // A search of many logs, for "search" and "sessions --changed".
 import { plural } from '../core/base/text/format';
-import { sessionFileAt } from '../io/session-files';
-import { findSources } from '../io/spending/survey';
+import { findSources, readWithSubagents } from '../io/spending/sources';
 import type { SessionMatches, SessionQuery } from '../service/search-session';
 import type { Invocation, Outcome } from './command';
 import { thisMachine, withLogReader } from './log-reader';
@@ -13,30 +12,23 @@ const LEAD = 40;
 export function searchLogs(paths: string[], query: SessionQuery, options: Invocation['options']): Promise<Outcome> {
   return withLogReader({}, async (reader) => {
     const { named, found, problems } = findSources({ paths, usual: { machine: thisMachine() } });
-    const [seen, isNamed] = [new Set<string>(), new Set(named)];
     const how = { query, listed: LISTED, lead: LEAD, masked: options['show-secrets'] !== true };
     const sessions: (SessionMatches & { file: string })[] = [];
-    // The subagents that one round's named files started are searched in the next.
-    for (let round = [...named, ...found.sort((a, b) => b.modified - a.modified)]; round.length > 0;) {
-      const files = round.filter(({ realPath }) => seen.size < seen.add(realPath).size);
-      const started: string[] = [];
-      for await (const result of reader.each(files, (file) =>
-        reader.call(file, 'search', { path: file.path, isNamed: isNamed.has(file), ...how }),
-      )) {
-        if (result.error && seen.size === 1 && named.length === 1) throw result.error;
-        if (result.error) problems.push(result.error.message);
-        if (result.error || !result.value) continue;
-        const { subagents = [], ...matches } = result.value;
-        if (matches.count > 0) sessions.push({ file: result.file.path, ...matches });
-        started.push(...subagents);
-      }
-      round = started.map(sessionFileAt);
-      for (const file of round) isNamed.add(file);
+    const files = { named, found: found.sort((a, b) => b.modified - a.modified) };
+    let searched = 0;
+    for await (const result of readWithSubagents(reader, files, (file, isNamed) =>
+      reader.call(file, 'search', { path: file.path, isNamed, ...how }),
+    )) {
+      if (++searched === 1 && result.error && named.length === 1 && found.length === 0) throw result.error;
+      if (result.error) problems.push(result.error.message);
+      if (result.error || !result.value) continue;
+      const { subagents, ...matches } = result.value;
+      if (matches.count > 0) sessions.push({ file: result.file.path, ...matches });
     }
     const unlisted = sessions.filter(({ count }) => count > LISTED);
     return {
       result: {
-        searched: seen.size,
+        searched,
         sessions: sessions.map(({ matches, ...session }) => ({
           ...session,
           matches: matches.map(({ place, ...match }) => ({ ...match, thread: place.thread })),
@@ -52,7 +44,7 @@ export function searchLogs(paths: string[], query: SessionQuery, options: Invoca
           code: 'unlisted',
           message: `${file}: ${plural(count - LISTED, 'more match', 'more matches')} not listed`,
         })),
-        ...(sessions.length === 0 ? [{ code: 'no-match', message: `nothing was found in ${plural(seen.size, 'file')}` }] : []),
+        ...(sessions.length === 0 ? [{ code: 'no-match', message: `nothing was found in ${plural(searched, 'file')}` }] : []),
       ],
       no: sessions.length === 0,
     };

@@ -2,6 +2,7 @@ import { closeSync, createReadStream, fstatSync, openSync, statSync, type Stats 
 import type { ByteSource } from '../core/base/bytes/bytes';
 import { LIMITS } from '../core/base/common/limits';
 import { fileError } from './file-errors';
+import { readFileState } from './file-state';
 import { GrowingFile, isUntouched } from './growing-file';
 import { spool } from './spool';
 import { HEAD_BYTES, isPlainUtf8, tooLarge } from './utf8-stream';
@@ -46,7 +47,7 @@ export async function inputFromBytes(bytes: Uint8Array, name: string): Promise<I
 
 /** Closes `raw` unless it is to be read as it is. */
 async function unpackContainer(path: string, raw: Input): Promise<Input | undefined> {
-  const state = (): string => [path, logBeside(path)].map(describeState).join();
+  const state = (): string => [path, logBeside(path)].map((file) => readFileState(file).state).join();
   let isKept = false;
   try {
     const head = raw.source.read(0, Math.min(MAGIC_BYTES, raw.source.size));
@@ -57,11 +58,6 @@ async function unpackContainer(path: string, raw: Input): Promise<Input | undefi
   } finally {
     if (!isKept) raw.close();
   }
-}
-
-function describeState(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
 }
 
 function openPlain(path: string, { closeWhenIdle }: InputOptions): Input | undefined {

@@ -1,5 +1,4 @@
 // Reads the files that belong to a transcript's: those of its subagents and of theirs, and its parent's.
-import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { InputError, messageOf } from '../core/base/common/errors';
 import { shortPath } from '../core/base/text/paths';
@@ -9,6 +8,7 @@ import { findRunSecrets } from '../core/model/secrets/run-secrets';
 import type { Secrets } from '../core/model/secrets/secrets';
 import type { Transcript } from '../core/model/transcript/transcript';
 import { fileError } from './file-errors';
+import { readFileState } from './file-state';
 import type { Input } from './input';
 import { readNamedFile } from './read-file';
 
@@ -77,8 +77,7 @@ export class SubagentFiles {
   }
 
   private async read(path: string): Promise<Transcript> {
-    const { size, mtimeMs } = statSync(path);
-    const [state, known] = [`${size} ${mtimeMs}`, this.known.get(path)];
+    const [{ state }, known] = [readFileState(path), this.known.get(path)];
     if (known?.state === state) return known.transcript;
     const read = await readNamedFile({ name: path, path });
     known?.input.close();

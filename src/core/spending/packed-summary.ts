@@ -1,4 +1,4 @@
-// A file's summary as rows of numbers. As objects, it took a sixth of a first run to store and to pass between threads.
+// A file's summary as rows of numbers. Objects are slower to load from the cache: docs/measurements.md has the figure.
 import type { Cause } from '../run/misses/cause';
 import type { CallSummary, ContentKind, ContentSummary, FileSummary } from './summary';
 

@@ -17,7 +17,7 @@ import { type SearchOptions, searchSession, type SessionMatches, type SessionQue
 import { displayName } from '../file-errors';
 import { openInput } from '../input';
 import { neighboursOf } from '../neighbours';
-import { FileWitness } from './file-state';
+import { FileWitness } from './file-witness';
 import { type CacheSettings, SummaryCache } from './summary-cache';
 import type { Host } from '../../core/read/reader/reader';
 

@@ -28,7 +28,7 @@ export interface ReaderSettings {
   prices: UserPrices;
 }
 
-type FileResult<T> = { file: SessionFile } & ({ value: T; error?: undefined } | { error: InputError });
+export type FileResult<T> = { file: SessionFile } & ({ value: T; error?: undefined } | { error: InputError });
 
 export class LogReader {
   private readonly prices: UserPrices;
@@ -79,8 +79,6 @@ export class LogReader {
       return (host[method] as (job: unknown) => Promise<unknown>)(params[0]) as Promise<Result<LogApi, Name>>;
     };
     this.askedBytes += file.bytes;
-    // Files are asked for in batches, and a large batch needs its threads from the start.
-    await Promise.resolve();
     if (file.bytes === 0 || !this.hasMuchWork) return here();
     return this.pool.run((call) => call(method, ...params), file.bytes <= SHORT_BYTES ? here : undefined);
   }

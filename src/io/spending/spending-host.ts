@@ -8,7 +8,8 @@ import { findSessionFiles } from '../session-files';
 import { outlineOf } from '../session-outline';
 import { LogReader, type ReaderSettings } from './log-reader';
 import { findSavings } from './savings';
-import { type Sources, type Survey, survey } from './survey';
+import type { Sources } from './sources';
+import { type Survey, survey } from './survey';
 import { nameSession } from '../../core/model/transcript/sessions';
 
 /** Titles are text of the sessions, so they are not in the cache, and each costs a read. */

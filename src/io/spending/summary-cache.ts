@@ -7,7 +7,7 @@ import { crc32 } from 'node:zlib';
 import type { Machine } from '../../core/read/reader/storage';
 import type { PackedSummary } from '../../core/spending/packed-summary';
 import { hashText } from '../../core/base/text/hash';
-import { areCurrent, type FileStates } from './file-state';
+import { areCurrent, type FileStates } from './file-witness';
 import type { ReplayedFile } from '../../core/spending/savings';
 
 const KEPT_MS = 60 * 86_400_000;
