@@ -58,6 +58,7 @@ export function describeReason(reason: HarmReason): string {
 }
 
 export function describeCompactionLoss({ kind, lost, readAgain }: CompactionLoss): string {
+  if (lost.length === 0 && readAgain.length === 0) return `The ${kind} removed no tool result.`;
   const removed = `The ${kind} removed ${plural(lost.length, 'tool result')} (about ${plural(tokensIn(lost), 'token')}).`;
   return readAgain.length === 0
     ? `${removed} The agent read none of them again.`
@@ -69,6 +70,7 @@ export function describeLosses(losses: readonly CompactionLoss[]): string {
     return 'The file records no compaction. To see what a cut would take, run "plan" or "preview" with --at.';
   const again = losses.flatMap(({ readAgain }) => readAgain);
   const removed = tokensIn(losses.flatMap(({ lost }) => lost));
+  if (removed === 0 && again.length === 0) return `${plural(losses.length, 'compaction')} removed no tool result.`;
   const reread =
     again.length === 0
       ? 'none of that again'
