@@ -52,6 +52,7 @@ const SERVICE_CODE = {
   allowTypeImports: true,
   message: 'Reach the service by messages.',
 };
+const WORKER_CODE = { regex: '/worker/', allowTypeImports: true, message: 'Reach the worker by calls.' };
 
 export default tseslint.config(
   { ignores: ['dist', '.cache', 'node_modules'] },
@@ -89,7 +90,11 @@ export default tseslint.config(
       ],
     },
   },
-  { files: ['src/extension/**/*.ts'], rules: { 'no-restricted-imports': 'off' } },
+  { files: ['src/extension/**/*.ts'], rules: { 'no-restricted-imports': ['error', { patterns: [WORKER_CODE] }] } },
+  {
+    files: ['src/service/transcript/{,host/}*.ts'],
+    rules: { 'no-restricted-imports': ['error', { paths: [VSCODE], patterns: [WORKER_CODE] }] },
+  },
   {
     files: ['src/extension/**/*.ts'],
     ignores: ['src/extension/ask.ts'],

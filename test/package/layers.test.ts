@@ -34,6 +34,10 @@ describe('the linter', () => {
     const files: Record<string, string> = {
       'tsconfig.json': '{ "compilerOptions": { "module": "esnext", "moduleResolution": "bundler", "lib": ["es5"] } }',
       'src/webview/types.ts': "import type { Shape } from '../service/leaf';\nexport type Shapes = Shape[];",
+      'src/service/transcript/worker/leaf.ts': 'export const leaf = 1;',
+      'src/service/transcript/host/uses.ts': "export * from '../worker/leaf';",
+      'src/service/transcript/uses.ts': "export * from './worker/leaf';",
+      'src/extension/uses.ts': "export * from '../service/transcript/worker/leaf';",
       'src/core/later.ts': 'export declare function later(): Promise<void>;',
       'src/core/forgets.ts': "import { later } from './later';\nlater();",
       'src/core/hen.ts': "import { egg } from './egg';\nexport const hen = (): unknown => egg;",
@@ -71,6 +75,11 @@ describe('the linter', () => {
   }
 
   it('lets a webview name the types of the service', () => assert.deepEqual(broken('src/webview/types.ts'), []));
+
+  it("keeps the worker's code out of the extension host", () => {
+    for (const folder of ['service/transcript/host', 'service/transcript', 'extension'])
+      assert.deepEqual(broken(`src/${folder}/uses.ts`), ['no-restricted-imports'], folder);
+  });
 
   function brokenInOxlint(file: string): string {
     const options = ['--config', join(ROOT, '.oxlintrc.json'), '--type-aware', '--format', 'json'];

@@ -3,7 +3,7 @@ import { sumBy } from '../../core/base/common/numbers';
 import { previousAttempts } from '../../core/stored/checkpoint/attempts';
 import type { DecodedKey } from '../../core/stored/checkpoint/decode';
 import { describePosition } from '../../core/stored/checkpoint/words';
-import { type Finding, findingsOf } from '../../core/stored/checkpoint/findings';
+import { type Finding, findingsOf, whyNoKeys } from '../../core/stored/checkpoint/findings';
 import type { Checkpoint, FailedStep } from '../../core/stored/checkpoint/model';
 import { type Grouping, outline, type OutlineGroup, type OutlineKey } from '../../core/stored/checkpoint/outline';
 import { keysAtPosition } from '../../core/stored/checkpoint/position';
@@ -87,7 +87,7 @@ class CheckpointRows {
     const small = sumBy(groups, (group) => countKeys(group.keys)) <= SMALL;
     const notes = (this.findings.get(undefined) ?? []).map(({ code, message }) =>
       code === 'no-keys'
-        ? noteRow(this.source, 'No keys', message.replace('No keys: ', ''), ICONS.info)
+        ? noteRow(this.source, 'No keys', whyNoKeys(this.checkpoint), ICONS.info)
         : noteRow(this.source, 'Cannot be resumed', message, ICONS.error),
     );
     return [...notes, ...this.capped(groups, (group) => this.group(group, small))];

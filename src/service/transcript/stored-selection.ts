@@ -1,11 +1,7 @@
 // What is kept of a document between windows. Version 1 named messages by their lines, and version 2 names them by their ids.
 import * as v from 'valibot';
 import { PLANNER_IDS } from '../../core/plan/planners/list';
-import { buildHistory } from '../../core/model/transcript/history';
-import type { Message } from '../../core/model/transcript/message';
-import type { Transcript } from '../../core/model/transcript/transcript';
-import { listHistories, promptAt } from './worker/histories';
-import { DRAFT, HISTORY, type HistoryRef, INDICES, keyOf, lastTouchedBy, REPLAY_QUERY, WHOLE } from './selection';
+import { DRAFT, HISTORY, INDICES, REPLAY_QUERY, WHOLE } from './selection';
 
 const ORIGIN = v.variant('kind', [
   v.object({ kind: v.picklist(PLANNER_IDS), tokens: WHOLE, meetsBudget: v.boolean() }),
@@ -40,18 +36,3 @@ export const STORED = v.object({
 export type PlanOrigin = v.InferOutput<typeof ORIGIN>;
 export type PlanState = v.InferOutput<typeof PLAN>;
 export type StoredState = v.InferOutput<typeof STORED>;
-
-/** Version 1 as version 2. A line that no longer names that message stays a number, and so matches no id. */
-export function upgraded(stored: StoredState, transcript: Transcript): StoredState {
-  const histories = listHistories(transcript);
-  const renamed = (old: HistoryRef): HistoryRef =>
-    histories.find(({ ref, line }) => old.branch !== undefined && ref.thread === old.thread && line === old.branch)?.ref ?? old;
-  const plans = Object.entries(stored.plans).map(([key, plan]): [string, PlanState] => {
-    const [thread, kind, place] = key.split(' ');
-    const history = renamed({ thread: Number(thread), ...(kind && { [kind]: Number(place) }) });
-    const prompt = promptAt(transcript, history);
-    const last: Message | undefined = prompt && buildHistory(prompt).messages[lastTouchedBy(plan.draft)];
-    return [keyOf(history), last && last.refs[0]?.line === plan.basis ? { ...plan, basis: String(last.id) } : plan];
-  });
-  return { ...stored, version: 2, history: renamed(stored.history), plans: Object.fromEntries(plans) };
-}

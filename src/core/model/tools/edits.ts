@@ -11,6 +11,7 @@ const INSERTED_TEXT = /^(?:new_?(?:string|str|text|source)|insert_text|code(?:_e
 const WHOLE_TEXT = /^(?:contents?|file_text)$/;
 const PAIRS = /^(?:edits|replacements)$/;
 const DIFF = /^diff$/;
+/** Narrower than `changesFiles`: only for these is a lone text what gets written. */
 const WRITING_TOOL = /write|create|edit|insert/i;
 const PATCH = /^\s*(?:apply_?patch\s*<<\s*\S+\s+)?\*\*\* Begin Patch/;
 /** Finding the shortest diff takes time in the square of the lines that differ. */

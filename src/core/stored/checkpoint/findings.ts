@@ -37,7 +37,7 @@ function* fileFindings(checkpoint: Checkpoint): Generator<Finding> {
       message: `${subject} cannot be resumed: Ralph up to 0.8.0 takes versions 2 and 3.`,
     };
   }
-  if (prompts.size === 0) yield { code: 'no-keys', span: spans.history, message: whyNoKeys(checkpoint) };
+  if (prompts.size === 0) yield { code: 'no-keys', span: spans.history, message: `No keys: ${whyNoKeys(checkpoint)}` };
 }
 
 /** Ralph's Python releases write lower-case phases, and neither a version nor prompts. */
@@ -45,14 +45,13 @@ function isLaterRelease({ version, hasHistory, run }: Checkpoint): boolean {
   return version === undefined && !hasHistory && /^[a-z]/.test(run.phase ?? '');
 }
 
-function whyNoKeys(checkpoint: Checkpoint): string {
+export function whyNoKeys(checkpoint: Checkpoint): string {
   const { recoveryEpoch, hasHistory } = checkpoint;
-  if (isLaterRelease(checkpoint))
-    return 'No keys: this file is from a later Ralph release, which stores no prompts in its checkpoint.';
+  if (isLaterRelease(checkpoint)) return 'this file is from a later Ralph release, which stores no prompts in its checkpoint.';
   if (recoveryEpoch)
-    return `No keys: the recovery that raised the epoch to ${recoveryEpoch} emptied the history, and no prompt was stored since.`;
+    return `the recovery that raised the epoch to ${recoveryEpoch} emptied the history, and no prompt was stored since.`;
   const effect = isResumable(checkpoint) ? ', so a resumed run builds every prompt afresh' : '';
-  return `No keys: the prompt history is ${hasHistory ? 'empty' : 'absent'}${effect}.`;
+  return `the prompt history is ${hasHistory ? 'empty' : 'absent'}${effect}.`;
 }
 
 function* keyFindings(prompt: StoredPrompt, { prompts }: Checkpoint, checksIds: boolean): Generator<Finding> {

@@ -8,7 +8,7 @@ import { type Message, speakerOf } from '../../../core/model/transcript/message'
 import type { Prompt, Thread, Transcript, Turn } from '../../../core/model/transcript/transcript';
 import type { HistoryRef } from '../selection';
 import { writeHeadline } from './messages/headline';
-import { subagentFilesOf } from './requests/subagents';
+import { subagentFilesOf } from './subagents';
 import { isContext } from '../../../core/model/transcript/injected';
 
 export interface HistoryChoice {

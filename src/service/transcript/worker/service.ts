@@ -38,8 +38,9 @@ import { type Requests, pageRequests, type RequestsQuery } from './requests/requ
 import type { Filter, Page, PageQuery } from './messages/rows';
 import type { HistoryRef, ReplayQuery, ViewSelection, Settings } from '../selection';
 import { type SentMessages, listSentMessages, type SentQuery } from './requests/sent-messages';
-import { type StoredState, upgraded } from '../stored-selection';
-import { listSubagentTasks, subagentFilesOf } from './requests/subagents';
+import type { StoredState } from '../stored-selection';
+import { upgraded } from './upgrade';
+import { listSubagentTasks, subagentFilesOf } from './subagents';
 import { exportSizeNote } from './plan/exported-size';
 import { type Found, search } from './messages/search';
 import { evaluatePlan } from './evaluated-plan';

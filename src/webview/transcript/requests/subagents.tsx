@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { formatCount, plural } from '../../../core/base/text/format';
 import { formatPrice } from '../../../core/words/session';
-import type { Subagents } from '../../../service/transcript/worker/requests/subagents';
+import type { Subagents } from '../../../service/transcript/worker/subagents';
 import { tell } from '../connection';
 import { Table } from '../parts/table';
 import { shortPath } from '../../../core/base/text/paths';

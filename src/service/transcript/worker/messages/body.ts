@@ -19,7 +19,7 @@ import { itemAt, type EvaluatedPlan } from '../evaluated-plan';
 import { countMatches } from './matcher';
 import { partnerPosition } from './partners';
 import { readableJson } from '../../../../core/base/json/readable';
-import { type SubagentLink, subagentOf } from '../requests/subagents';
+import { type SubagentLink, subagentOf } from '../subagents';
 import { secondsOfCall } from './times';
 import { type ToolView, toolViewOf } from './tool-view';
 import { countCalls } from '../../../../core/model/tokens/offered';

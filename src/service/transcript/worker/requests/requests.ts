@@ -4,7 +4,7 @@ import type { Explanation } from '../../../../core/run/misses/miss';
 import { describeCostLimits } from '../../../../core/words/cost-limits';
 import type { UnmeteredRequest } from '../../../../core/run/misses/words';
 import { byMissCost, describeTimeline, groupByCause, missesOf, type MissGroup } from '../../../../core/words/session';
-import { type Subagents, subagentsOf } from './subagents';
+import { type Subagents, subagentsOf } from '../subagents';
 
 /** The stretch to draw: `count` requests from the position `from`, or around the request `selected`, or else the last. */
 export interface RequestsQuery {

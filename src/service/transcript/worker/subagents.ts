@@ -1,12 +1,12 @@
 // The subagents that a thread's totals leave out, since each has a cache and requests of its own.
-import type { HistoryAnalysis } from '../../../../core/analysis/history-analysis';
-import { oneLine } from '../../../../core/base/text/format';
-import { loadText } from '../../../../core/model/transcript/body';
-import { gistOfCall } from '../../../../core/model/transcript/call-gist';
-import { buildTimeline } from '../../../../core/run/cost/timeline';
-import { listMessages, type SubagentFile, type Transcript } from '../../../../core/model/transcript/transcript';
-import { listSubagentThreads } from '../../../../core/model/transcript/sessions';
-import { threadOf } from '../../../../core/model/conversations/select';
+import type { HistoryAnalysis } from '../../../core/analysis/history-analysis';
+import { oneLine } from '../../../core/base/text/format';
+import { loadText } from '../../../core/model/transcript/body';
+import { gistOfCall } from '../../../core/model/transcript/call-gist';
+import { buildTimeline } from '../../../core/run/cost/timeline';
+import { listMessages, type SubagentFile, type Transcript } from '../../../core/model/transcript/transcript';
+import { listSubagentThreads } from '../../../core/model/transcript/sessions';
+import { threadOf } from '../../../core/model/conversations/select';
 
 export interface Subagents {
   /** Those in this file. */
