@@ -2,7 +2,8 @@
 import { Test } from 'mocha';
 import { editor } from './editor';
 
-type Check = () => Promise<unknown>;
+/** `group` is the place of the test's own editor group, from the left. */
+type Check = (group: number) => Promise<unknown>;
 const GROUP_WIDTH = 500;
 
 const preparations: (() => Promise<Check>)[] = [];
@@ -22,8 +23,9 @@ export function itOutlivesReload(title: string, prepare: () => Promise<Check>): 
   suite.addTest(
     new Test(title, async () => {
       const check = (await (checks ??= prepareAndReload()))[at]!;
-      await editor.focusGroup(preparations.length - 1 - at);
-      await check();
+      const group = preparations.length - 1 - at;
+      await editor.focusGroup(group);
+      await check(group);
     }),
   );
 }

@@ -157,7 +157,7 @@ describe('the compaction preview', () => {
       await statesAre(view, 'kkWrrrWr');
       await editor.open('README.md');
       await statesAre(await opened(made('survive.transcript.json')), 'kkWrrrWr');
-      return async () => {
+      return async (group) => {
         const restored = await editor.webview();
         await statesAre(restored, 'kkWrrrWr');
         await editor.run('workbench.action.splitEditorRight');
@@ -165,7 +165,7 @@ describe('the compaction preview', () => {
           const active = await editor.webview();
           if (active !== restored) return active;
           // A webview takes the focus a moment after it is told to.
-          await editor.run('workbench.action.focusRightGroup');
+          await editor.focusGroup(group + 1);
           return assert.fail('The split editor is not the active one');
         });
         await button(split, 'Remove step 2').click();
