@@ -69,11 +69,11 @@ export function describeLosses(losses: readonly CompactionLoss[]): string {
   if (losses.length === 0)
     return 'The file records no compaction. To see what a cut would take, run "plan" or "preview" with --at.';
   const again = losses.flatMap(({ readAgain }) => readAgain);
-  const removed = tokensIn(losses.flatMap(({ lost }) => lost));
-  if (removed === 0 && again.length === 0) return `${plural(losses.length, 'compaction')} removed no tool result.`;
+  const removed = losses.flatMap(({ lost }) => lost);
+  if (removed.length === 0 && again.length === 0) return `${plural(losses.length, 'compaction')} removed no tool result.`;
   const reread =
     again.length === 0
       ? 'none of that again'
       : `about ${formatCount(tokensIn(again))} of them again, in ${plural(again.length, 'call')}`;
-  return `${plural(losses.length, 'compaction')} removed about ${plural(removed, 'token')} of tool results. The agent read ${reread}.`;
+  return `${plural(losses.length, 'compaction')} removed about ${plural(tokensIn(removed), 'token')} of tool results. The agent read ${reread}.`;
 }

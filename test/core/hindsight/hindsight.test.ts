@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { describeCompactionLoss, describeLosses } from '../../../src/core/analysis/harm-words';
 import { finished } from '../../../src/core/base/common/interruptible';
 import type { Plan } from '../../../src/core/plan/steps/step';
 import { compactedRequests } from '../../../src/core/run/compactions/detect';
@@ -139,6 +140,16 @@ describe('hindsight of a real compaction', () => {
         ['send.ts'],
       );
     });
+
+  it('says so where it removed no tool result', async () => {
+    const talk = [before[0]!, { role: 'assistant', content: 'Which one?' }, said('The old one.')];
+    const analysis = await open(jsonLines([talk, [SUMMARY]].map((messages) => logged(body(messages), [0, 9000]))));
+    const loss = finished(analysis.compactionLoss(1));
+    assert.deepEqual(
+      [describeLosses([loss]), describeCompactionLoss(loss)],
+      ['1 compaction removed no tool result.', 'The cut removed no tool result.'],
+    );
+  });
 
   it('lists what it removed, what was read again once, and what was quoted without reading', async () => {
     const exchanges = [read('send', 400), read('queue'), read('fresh'), read('send'), read('send'), edit('queue')];
