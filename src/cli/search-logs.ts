@@ -1,4 +1,5 @@
 // A search of many logs, for "search" and "sessions --changed".
+import type { InputError } from '../core/base/common/errors';
 import { plural } from '../core/base/text/format';
 import { findSources, readWithSubagents } from '../io/spending/sources';
 import type { SessionMatches, SessionQuery } from '../service/search-session';
@@ -15,16 +16,19 @@ export function searchLogs(paths: string[], query: SessionQuery, options: Invoca
     const how = { query, listed: LISTED, lead: LEAD, masked: options['show-secrets'] !== true };
     const sessions: (SessionMatches & { file: string })[] = [];
     const files = { named, found: found.sort((a, b) => b.modified - a.modified) };
+    const errors: InputError[] = [];
     let searched = 0;
     for await (const result of readWithSubagents(reader, files, (file, isNamed) =>
       reader.call(file, 'search', { path: file.path, isNamed, ...how }),
     )) {
-      if (++searched === 1 && result.error && named.length === 1 && found.length === 0) throw result.error;
-      if (result.error) problems.push(result.error.message);
+      searched++;
+      if (result.error) errors.push(result.error);
       if (result.error || !result.value) continue;
       const { subagents, ...matches } = result.value;
       if (matches.count > 0) sessions.push({ file: result.file.path, ...matches });
     }
+    if (errors[0] && searched === 1 && named.length === 1) throw errors[0];
+    problems.push(...errors.map(({ message }) => message));
     const unlisted = sessions.filter(({ count }) => count > LISTED);
     return {
       result: {

@@ -86,6 +86,11 @@ describe('a folder of logs', () => {
     assert.deepEqual([sessions, warnings.map(({ message }) => message.startsWith(path))], [[], [true]]);
   });
 
+  it('fails a search of one named file that cannot be read, also beside its folder', async () => {
+    const path = write('a.jsonl', jsonLines([{ said: 'Hello' }]));
+    for (const paths of [[path], [path, home.path]]) assert.equal((await run(['search', 'Hello', ...paths], '0')).status, 2);
+  });
+
   it('names the logs that it could not read, and no other file', async () => {
     write('session.jsonl', fixture('qwen-code.jsonl'));
     write('package.json', '{"name":"uploader"}');
