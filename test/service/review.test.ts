@@ -41,6 +41,22 @@ describe('the review of a run', () => {
     assert.match((await host.share({ name: 's', format: 'md' })).text, /## Subagent in agent-a[^]*\+tries = 3/);
   });
 
+  it('lists the changes of the session that is shown, in a file of several', async () => {
+    const session = (id: string): string => {
+      const state = { status: 'completed', input: { filePath: `/work/${id}.ts`, content: 'x' }, output: 'ok' };
+      const parts = [{ type: 'tool', callID: id, tool: 'write', state }];
+      return `${JSON.stringify({ info: { id: `ses_${id}`, directory: '/work' }, messages: [{ info: { id, role: 'assistant' }, parts }] })}\n`;
+    };
+    const { service } = await shown(session('a') + session('b'));
+    for (const thread of [0, 0, 1, 0]) {
+      await service.show(selectionWith({ history: { thread } }));
+      assert.deepEqual(
+        (await service.changedFiles()).files.map(({ path }) => path),
+        [['a.ts', 'b.ts'][thread]],
+      );
+    }
+  });
+
   it('leads from a changed file to its call and its combined diff', async () => {
     const { service } = await shown(troubledRun());
     assert.deepEqual(

@@ -4,7 +4,7 @@ import type { CopyTarget } from '../../../core/analysis/session-copy';
 import { InputError } from '../../../core/base/common/errors';
 import { joinRun, type Run, selectSession } from '../../../core/model/conversations/run';
 import type { Message } from '../../../core/model/transcript/message';
-import type { Transcript } from '../../../core/model/transcript/transcript';
+import type { Thread, Transcript } from '../../../core/model/transcript/transcript';
 import { type HistoryRef, LIVE, type Settings, type ViewSelection } from '../selection';
 import { Analyses } from './analyses';
 import { type EvaluatedPlan, evaluatePlan } from './evaluated-plan';
@@ -20,6 +20,7 @@ export class OpenSession {
   readonly analyses: Analyses;
   private readonly headlines = new Map<Message, string>();
   private alone?: Run;
+  private selected?: { whole: Run; thread: Thread; run: Run };
   private shown?: Promise<{ evaluated: EvaluatedPlan; rows: RowList }>;
 
   constructor(
@@ -40,9 +41,12 @@ export class OpenSession {
     return this.subagents?.readRun(this.transcript) ?? (this.alone ??= joinRun(this.transcript));
   }
 
-  /** In a file of several sessions, only the one that is shown. */
+  /** In a file of several sessions, only the one that is shown. It stays the same object, since answers are kept by their run. */
   async shownRun(): Promise<Run> {
-    return selectSession(await this.run(), (await this.evaluated()).analysis.thread);
+    const [whole, { thread }] = [await this.run(), (await this.evaluated()).analysis];
+    if (this.selected?.whole !== whole || this.selected.thread !== thread)
+      this.selected = { whole, thread, run: selectSession(whole, thread) };
+    return this.selected.run;
   }
 
   current(): Promise<{ evaluated: EvaluatedPlan; rows: RowList }> {
