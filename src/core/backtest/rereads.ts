@@ -87,8 +87,13 @@ export class Rereads {
       if (isStranded) strandedCalls++;
       if (lacksLine) strandedEdits++;
     }
-    for (const source of sources) this.fetched.set(source, reply.reread(source).message.id);
-    return { strandedCalls, strandedEdits, results: sources.map((source) => reply.reread(source)) };
+    const results: SizedMessage[] = [];
+    for (const source of sources) {
+      const item = reply.reread(source);
+      this.fetched.set(source, item.message.id);
+      results.push(item);
+    }
+    return { strandedCalls, strandedEdits, results };
   }
 
   /** The newest part that held it, if the recorded prompt had the quote and the policy's has it no more. */

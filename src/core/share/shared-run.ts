@@ -10,7 +10,7 @@ import { threadOf } from '../model/conversations/select';
 import { findRunSecrets } from '../model/secrets/run-secrets';
 import { createHomeMasker } from '../model/secrets/home-folders';
 import type { SecretKind } from '../model/secrets/rules';
-import { mapTexts } from '../model/secrets/secrets';
+import { listTexts, mapTexts } from '../model/secrets/secrets';
 import type { PartInfo } from '../model/transcript/message';
 import type { Preview } from '../plan/steps/preview';
 import { describeChanges, type FileChanges, findChangedFiles } from '../run/changes/changes';
@@ -63,9 +63,7 @@ export async function buildSharedRun(options: ShareOptions): Promise<SharedRun> 
   if (options.showSecrets) return { ...content, masked: null, masking: describeMasking(null, false) };
   const secrets = await findRunSecrets(options.run);
   const safe = secrets.maskAll(content);
-  const texts: string[] = [];
-  mapTexts(safe, (text) => (texts.push(text), text));
-  const maskHome = createHomeMasker(transcript.folder, texts);
+  const maskHome = createHomeMasker(transcript.folder, listTexts(safe));
   const masked = secrets.countMasked();
   return {
     ...(maskHome ? (mapTexts(safe, maskHome) as Content) : safe),

@@ -2,7 +2,7 @@
 import { tryParse } from '../../base/json/value';
 import { withoutEscapes } from '../../base/text/escapes';
 import type { Secret } from './rules';
-import { mapTexts } from './secrets';
+import { listTexts } from './secrets';
 import { isCode, isPlaceholder, looksGenerated, looksRandom } from './values';
 
 const QUOTED = `(?<=")(?:[^"\\\\]|\\\\.){1,4000}(?=")|(?<=')[^']{1,4000}(?=')`;
@@ -25,8 +25,7 @@ export interface EnvValue {
 
 /** With `isWhole` the text is that of the file. Else it names the file, and may hold code as well as some of its lines. */
 export function findEnvValues(source: string, isWhole: boolean): EnvValue[] {
-  const texts: string[] = [];
-  mapTexts((/^\s*[[{]/.test(source) && tryParse(source)) || source, (text) => (texts.push(withoutEscapes(text)), text));
+  const texts = listTexts((/^\s*[[{]/.test(source) && tryParse(source)) || source).map(withoutEscapes);
   return texts.flatMap((text) =>
     [...text.matchAll(isWhole ? LINE : ASSIGNMENT)].flatMap(({ 1: lead = '', 2: value = '', index }) => {
       const isLine = isWhole || STARTS_LINE.test(text.slice(Math.max(0, index - 8), index));

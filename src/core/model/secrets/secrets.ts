@@ -80,8 +80,7 @@ export class Secrets {
 
   /** A copy of plain data with every text in it masked. It also looks for secrets there, since not all texts are from messages. */
   maskAll<T>(data: T): T {
-    const texts = new Set<string>();
-    mapTexts(data, (text) => (texts.add(text), text));
+    const texts = new Set(listTexts(data));
     // A word that was cut short is no whole secret.
     for (const secret of findByRules([...texts].join('\n'))) this.add(secret, secret.value.includes('…'));
     return mapTexts(data, (text) => {
@@ -122,10 +121,9 @@ export class Secrets {
     const starts = new Set<string>();
     for (const sought of this.sought.values()) {
       const key = sought.text.slice(0, INDEXED_CHARS);
-      byStart
-        .set(key, byStart.get(key) ?? [])
-        .get(key)
-        ?.push(sought);
+      const alike = byStart.get(key) ?? [];
+      alike.push(sought);
+      byStart.set(key, alike);
       starts.add(escapePattern(sought.text.slice(0, DISTINCT_CHARS)));
     }
     return { pattern: new RegExp([...starts].join('|'), 'g'), byStart };
@@ -182,6 +180,12 @@ function overlap(first: string, second: string): number {
 
 /** Fields that hold one of our own fixed words, which a password such as "thinking" must not change. */
 const OWN_WORDS = new Set(['kind', 'code', 'role', 'action', 'outcome', 'spans', 'cause', 'basis', 'section']);
+
+export function listTexts(value: unknown): string[] {
+  const texts: string[] = [];
+  mapTexts(value, (text) => (texts.push(text), text));
+  return texts;
+}
 
 export function mapTexts(value: unknown, change: (text: string) => string): unknown {
   if (typeof value === 'string') return change(value);

@@ -2,7 +2,7 @@
 import { shortPath } from '../../base/text/paths';
 import { isEdit, textAt } from '../findings/call-facts';
 import { type Complaint, findComplaint, givesOrder, isQuestion, isRemark, pointsBack } from './complaints';
-import { type Exchange, quote } from './exchanges';
+import { type Exchange, hasEdit, quote } from './exchanges';
 import type { Evidence, MomentMatch } from './model';
 import { type Prompt, readPrompt } from './prompts';
 import { describeRefused, redirects } from './refusals';
@@ -204,8 +204,4 @@ function findRefused({ uses, stop }: Exchange): Exchange['uses'][number] | undef
 
 function isOnlyAnswered({ uses, replies }: Exchange): boolean {
   return uses.length === 0 && replies.length > 0;
-}
-
-function hasEdit({ uses }: Exchange): boolean {
-  return uses.some(isEdit);
 }

@@ -3,7 +3,7 @@ import { oneLine } from '../../base/text/format';
 import { commandOf, commandResultOf } from '../../model/tools/command';
 import { isTyped, typedText } from '../../model/transcript/injected';
 import type { Message } from '../../model/transcript/message';
-import { findLine, textAt } from '../findings/call-facts';
+import { findLine, isEdit, textAt } from '../findings/call-facts';
 import type { Branch, PartAt, ToolUse } from '../findings/model';
 
 /** A prompt, and all that the agent did about it. */
@@ -78,6 +78,10 @@ export function loadOutput({ result }: ToolUse): string {
 /** The start and the end of a long text, so that the time a pattern takes has a limit. */
 export function keepEnds(text: string, chars: number): string {
   return text.length > 2 * chars ? `${text.slice(0, chars)}\n${text.slice(-chars)}` : text;
+}
+
+export function hasEdit({ uses }: Exchange): boolean {
+  return uses.some(isEdit);
 }
 
 export function quote(text: string): string {

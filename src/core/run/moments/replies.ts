@@ -1,7 +1,7 @@
 // How the agent took a prompt. People object in countless ways, but models answer an objection in few.
 import { GLANCE_CHARS, hasHint } from '../../model/transcript/hints';
-import { isEdit, textAt } from '../findings/call-facts';
-import { type Exchange, sentenceAt } from './exchanges';
+import { textAt } from '../findings/call-facts';
+import { type Exchange, hasEdit, sentenceAt } from './exchanges';
 import type { Evidence } from './model';
 
 export interface Response extends Evidence {
@@ -43,7 +43,7 @@ export function readResponse({ replies }: Exchange, { onlyHinted }: { onlyHinted
 
 /** An agent also changes files by the shell, and then only its words tell. */
 export function hasChanged(work: Exchange): boolean {
-  return work.uses.some(isEdit) || REPORTS_CHANGE.test(loadClosing(work));
+  return hasEdit(work) || REPORTS_CHANGE.test(loadClosing(work));
 }
 
 /** Whether the user was given something to try: a change, or code in the reply. */
