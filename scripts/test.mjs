@@ -26,7 +26,8 @@ try {
   results.push({ failed: 1, problem: `setup: ${error.message}` });
 }
 const total = (key) => results.reduce((sum, result) => sum + (result[key] ?? 0), 0);
-console.log(['', ...results.flatMap(({ problem }) => problem ?? [])].join('\n'));
+const problems = results.flatMap(({ problem }) => problem ?? []);
+console.log(problems.length > 0 ? ['', 'What failed:', ...problems].join('\n') : '');
 if (total('skipped')) console.log(`${total('skipped')} skipped`);
 console.log(`${total('passed')} passed, ${total('failed')} failed`);
 process.exitCode = total('failed') ? 1 : 0;

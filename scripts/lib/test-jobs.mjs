@@ -12,6 +12,8 @@ import { packageExtension } from './vsix.mjs';
 const CHECKS = ['lint', 'types'];
 /** What takes longest and cannot be split goes first. The rest fills the gaps, so that no core waits at the end. */
 const NICENESS = { package: 3, unit: 6, lint: 10, types: 10 };
+/** A failure is repeated at the end, which may be all that a reader or a CI service keeps of thousands of lines. */
+const RECAP_LINES = 20;
 
 /** Builds and packages once for all suites, which would otherwise each do so, into the same folders. */
 export async function buildFor(suites) {
@@ -24,7 +26,9 @@ export async function buildFor(suites) {
 
 /** `alone`: nothing else prints, so its output is shown as it comes. */
 export async function runJob({ name, files, env: ownEnv }, { grep, alone }) {
-  const failure = (message, failed = 1) => ({ failed, problem: `${name}: ${message}` });
+  const failure = (message) => ({ failed: 1, problem: `${name}: ${message}` });
+  const recap = ({ title, cause }) =>
+    [`${name}: ${title}`, ...cause.split('\n').filter(Boolean).slice(0, RECAP_LINES)].join('\n    ');
   if (!CHECKS.includes(name) && files.length === 0) return failure('there is no test file');
   mkdirSync(CACHE, { recursive: true });
   const folder = mkdtempSync(join(CACHE, `${name}-`));
@@ -41,9 +45,9 @@ export async function runJob({ name, files, env: ownEnv }, { grep, alone }) {
     const [status, signal] = await once(child, 'close');
     console.log(`\n=== ${name}, ${Math.round((Date.now() - started) / 1000)} s ===\n${Buffer.concat(output)}`);
 
-    const { passes = 0, failures = 0, pending = 0 } = existsSync(tally) ? JSON.parse(readFileSync(tally, 'utf8')) : {};
+    const { passes = 0, failures = [], pending = 0 } = existsSync(tally) ? JSON.parse(readFileSync(tally, 'utf8')) : {};
     const counts = { passed: passes, skipped: pending };
-    if (failures > 0) return { ...counts, ...failure(`${failures} failed, see above`, failures) };
+    if (failures.length > 0) return { ...counts, failed: failures.length, problem: failures.map(recap).join('\n') };
     if (status !== 0) return { ...counts, ...failure(`ended with ${signal ?? `status ${status}`}, see above`) };
     // Where the agents cannot be sealed off, all of their tests are skipped.
     return CHECKS.includes(name) || passes > 0 || (name === 'clients' && pending > 0) ? counts : failure('no test ran');
