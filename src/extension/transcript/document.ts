@@ -3,6 +3,7 @@ import { InputError, messageOf } from '../../core/base/common/errors';
 import type { Expiry } from '../../core/run/cost/expiry';
 import type { TranscriptApi } from '../../io/transcript-host';
 import type { RemoteCall } from '../../service/rpc';
+import { ChangeQueue } from '../../service/transcript/host/change-queue';
 import { PlanEditor } from '../../service/transcript/host/plan-editor';
 import type { ProposalQuery } from '../../service/transcript/worker/plan/proposals';
 import type { TranscriptPlace, State } from '../../service/transcript/protocol';
@@ -23,7 +24,7 @@ interface News {
   arrival?: boolean;
 }
 
-/** An open transcript with its plan. Split editors share it. Changes are carried out one after the other. */
+/** An open transcript with its plan. Split editors share it. */
 export class TranscriptDocument implements vscode.CustomDocument {
   state: State;
   private readonly changed = new vscode.EventEmitter<State>();
@@ -33,9 +34,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
   private readonly follower: Follower;
   private readonly subscriptions: vscode.Disposable;
   private reader!: WorkerReader;
-  /** Settles when the file has been read, or could not be. */
-  opened: Promise<unknown> = Promise.resolve();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new ChangeQueue();
   private readonly planFile: vscode.Uri;
   private planFileRefusal?: string;
   private expiryTimer?: NodeJS.Timeout;
@@ -76,8 +75,13 @@ export class TranscriptDocument implements vscode.CustomDocument {
     return this.reader.call(method, ...params);
   };
 
-  /** For work in the queue, of which the reading is a part. */
+  /** For the reading itself, and for the changes in the queue. */
   private readonly callNow: RemoteCall<TranscriptApi> = (method, ...params) => this.reader.call(method, ...params);
+
+  /** Resolves when the file has been read, or could not be. */
+  get opened(): Promise<void> {
+    return this.queue.whenRead();
+  }
 
   get isExample(): boolean {
     return this.uri.path.startsWith(`${this.context.extensionUri.path}/examples/`);
@@ -95,12 +99,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
       onChange: () => this.follower.note(this.uri),
     }));
     this.publish({ status: { kind: 'loading' } });
-    this.opened = this.enqueue(async () => {
-      await reader.open();
-      if (this.store.stored.version === 1) this.store.stored = await reader.call('upgrade', this.store.stored);
-      await this.takePlanFile();
-      await this.show({ content: true, arrival: !this.state.view });
-    }).catch((error) => reader.fail(error));
+    this.queue.waitFor(this.read(reader).catch((error) => reader.fail(error)));
   }
 
   cancelReading(): void {
@@ -172,14 +171,15 @@ export class TranscriptDocument implements vscode.CustomDocument {
     return `scene ${this.uri.toString()}`;
   }
 
-  private enqueue(work: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => undefined);
-    return done;
+  private async read(reader: WorkerReader): Promise<void> {
+    await reader.open();
+    if (this.store.stored.version === 1) this.store.stored = await reader.call('upgrade', this.store.stored);
+    await this.takePlanFile();
+    await this.show({ content: true, arrival: !this.state.view });
   }
 
   private change(work: () => unknown, news: News = {}): Promise<void> {
-    return this.enqueue(async () => {
+    return this.queue.add(async () => {
       if (this.state.status.kind === 'failed') throw new InputError(this.state.status.message);
       await work();
       this.state = { ...this.state, refusal: undefined };
@@ -189,7 +189,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
 
   /** For work that nobody waits for: its failure is the document's. */
   private guard(work: () => Promise<void>): void {
-    void this.enqueue(async () => {
+    void this.queue.add(async () => {
       const { reader } = this;
       await work().catch((error) => reader.fail(error));
     });
