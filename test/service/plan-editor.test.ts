@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { memorySource } from '../../src/core/base/bytes/bytes';
-import { sparing } from '../../src/core/plan/steps/pins';
 import { PLANNERS } from '../../src/core/plan/planners/list';
 import { readTranscript } from '../../src/core/read/formats/read';
 import { describeBudget } from '../../src/core/words/budget';
@@ -47,13 +46,13 @@ describe('pins', () => {
     });
 
   it('are named where a loaded plan changes them, can be spared, and outlast a drop made by hand', async () => {
-    const { plans, store, conflict, changed } = await editing(toolLoop(4));
+    const { plans, conflict, changed } = await editing(toolLoop(4));
     await plans.load('[{"Excerpt":{"msg_idx":[4,6]}}]', 'the clipboard');
     await plans.edit({ togglePins: [1, 6] });
     assert.equal(await conflict(), 'The plan shortens #6, though it is pinned.');
     await plans.edit({ add: { kind: 'DropOldest', upTo: 5 } });
     assert.equal(await conflict(), 'The plan shortens #6, though it is pinned.');
-    await plans.edit({ draft: sparing(store.selection.draft, [6]) });
+    await plans.edit({ spare: [6] });
     assert.deepEqual([await conflict(), await changed()], [undefined, [2, 3, 4]]);
   });
 
@@ -65,6 +64,61 @@ describe('pins', () => {
     await plans.edit({ togglePins: [3] });
     assert.equal(await conflict(), 'The plan removes the thinking of #3, though it is pinned.');
   });
+});
+
+describe('a change from a page that has not been sent the last one', () => {
+  const [a, b, c] = [2, 4, 6].map((index) => ({ kind: 'Excerpt' as const, indices: [index] }));
+  const [seenA, seenB] = [a, b].map((step, at) => ({ step, at, among: 2 }));
+  const cases: [string, PlanChange[], object[]][] = [
+    ['keeps a step that was just added', [{ add: c }, { seen: seenA, set: { off: true } }], [{ ...a, off: true }, b, c]],
+    ['keeps it when another is moved', [{ add: c }, { seen: seenB, moveBy: -1 }], [b, a, c]],
+    [
+      'finds a step that has moved up',
+      [
+        { seen: seenA, remove: true },
+        { seen: seenB, set: { off: true } },
+      ],
+      [{ ...b, off: true }],
+    ],
+    [
+      'removes one step at a double click',
+      [
+        { seen: seenA, remove: true },
+        { seen: seenA, remove: true },
+      ],
+      [b],
+    ],
+    [
+      'removes a step that was just edited',
+      [
+        { seen: seenA, set: { indices: [6] } },
+        { seen: seenA, remove: true },
+      ],
+      [b],
+    ],
+    [
+      'keeps what was typed into the field before',
+      [
+        { seen: seenA, set: { indices: [6] } },
+        { seen: seenA, set: { limit: 9 } },
+      ],
+      [{ ...c, limit: 9 }, b],
+    ],
+    [
+      'moves no step past the start',
+      [
+        { seen: seenB, moveBy: -1 },
+        { seen: seenB, moveBy: -1 },
+      ],
+      [b, a],
+    ],
+  ];
+  for (const [title, changes, expected] of cases)
+    it(title, async () => {
+      const { plans, store } = await editing(toolLoop(3));
+      for (const change of [{ add: a }, { add: b }, ...changes]) await plans.edit(change);
+      assert.deepEqual(store.selection.draft, expected);
+    });
 });
 
 describeCorpus('pins in a real session', (corpus) => {

@@ -25,7 +25,7 @@ describe('messages from the page', () => {
       ['act', 'workbench.action.terminal.new'],
       ['rows', { filter: {}, from: 0, count: 1e9 }],
       ['rows', { filter: {}, from: -1, count: 1 }],
-      ['edit', { draft: [{ kind: 'Snip', indices: [1.5], limit: 1 }] }],
+      ['edit', { add: { kind: 'Snip', indices: [1.5], limit: 1 } }],
       ['openSource', { path: 'somewhere' }],
     ];
     for (const [method, params] of refused) assert.ok('error' in (await send({ id: 7, method, params }))!, String(method));

@@ -6,13 +6,12 @@ import type { Schemas } from '../checked-answer';
 import type { OpeningRow } from './worker/opening';
 import {
   CLEARING,
-  DRAFT,
   HISTORY,
   type HistoryRef,
   INDICES,
+  PLAN_CHANGE,
   type PlanChange,
   REPLAY_QUERY,
-  STEP,
   TEXT,
   type ViewSelection,
   WHOLE,
@@ -142,12 +141,7 @@ export function pageSchemas(): Schemas<PageApi> {
     openCall: v.object({ request: WHOLE, callId: v.nullable(TEXT), line: WHOLE, quote: TEXT }),
     state: nothing,
     cancel: v.picklist([...(Object.keys(jobs) as JobName[]), 'reading']),
-    edit: v.object({
-      draft: v.optional(DRAFT),
-      add: v.optional(STEP),
-      togglePins: v.optional(INDICES),
-      gesture: v.optional(WHOLE),
-    }),
+    edit: PLAN_CHANGE,
     move: v.picklist(['undo', 'redo']),
     propose: v.object({
       planner: v.picklist(PLANNER_IDS),

@@ -31,14 +31,32 @@ export interface ViewSelection {
   backtest?: ReplayQuery;
 }
 
-export interface PlanChange {
-  draft?: DraftStep[];
-  /** These two apply to the plan as the host has it, which a page may not have been sent yet. */
-  add?: DraftStep;
-  togglePins?: number[];
-  /** The same for all changes of one drag, or of one visit to a field. They are undone together. */
-  gesture?: number;
+/** A step as a page showed it: at this position, among so many. */
+export interface SeenStep {
+  step: DraftStep;
+  at: number;
+  among: number;
 }
+
+export interface StepFields {
+  indices?: number[];
+  limit?: number;
+  upTo?: number;
+  off?: boolean;
+}
+
+/** It names only what changes, since a whole plan from a page would undo a change that the page has not been sent yet. */
+export type StepChange =
+  | { add: DraftStep }
+  | { clear: true }
+  | { spare: number[] }
+  | { dropUpTo: number }
+  | { seen: SeenStep; remove: true }
+  | { seen: SeenStep; moveBy: number }
+  /** `gesture` is the same for all changes of one visit to a field. They are undone together. */
+  | { seen: SeenStep; set: StepFields; gesture?: number };
+
+export type PlanChange = StepChange | { togglePins: number[] };
 
 export interface ReplayQuery {
   window?: number;
@@ -108,9 +126,21 @@ export const REPLAY_QUERY = v.object({
 });
 
 const off = v.optional(v.boolean());
-export const STEP = v.variant('kind', [
+const STEP = v.variant('kind', [
   v.object({ kind: v.literal('Excerpt'), indices: INDICES, limit: v.optional(WHOLE), off }),
   v.object({ kind: v.literal('Snip'), indices: INDICES, limit: WHOLE, off }),
   v.object({ kind: v.literal('DropOldest'), upTo: WHOLE, keep: v.optional(INDICES), off }),
 ]);
 export const DRAFT = v.pipe(v.array(STEP), v.maxLength(LIMITS.planSteps));
+
+const seen = v.object({ step: STEP, at: WHOLE, among: WHOLE });
+export const PLAN_CHANGE = v.union([
+  v.object({ add: STEP }),
+  v.object({ clear: v.literal(true) }),
+  v.object({ spare: INDICES }),
+  v.object({ dropUpTo: WHOLE }),
+  v.object({ seen, remove: v.literal(true) }),
+  v.object({ seen, moveBy: v.picklist([-1, 1]) }),
+  v.object({ seen, set: v.partial(v.object({ indices: INDICES, limit: WHOLE, upTo: WHOLE, off })), gesture: v.optional(WHOLE) }),
+  v.object({ togglePins: INDICES }),
+]);

@@ -56,7 +56,7 @@ function SetAside({ history, compacted }: LostAim): JSX.Element {
           Show it on the earlier history
         </button>
       )}
-      <button class="link" onClick={() => tell('edit', { draft: [] })}>
+      <button class="link" onClick={() => tell('edit', { clear: true })}>
         Discard it
       </button>
     </p>

@@ -96,7 +96,10 @@ describe('the compaction preview', () => {
   it('edits, switches off, reorders and removes steps, with undo', async () => {
     const view = await written('edit', toolLoop(3), [excerpt(6), excerpt(4)]);
     await statesAre(view, 'kkkkWrWr');
-    await view.getByLabel('Run step 2').click();
+    // Both at once, so that the second comes before the first is answered.
+    await view.getByLabel(/^Run step/).evaluateAll((boxes: HTMLElement[]) => boxes.forEach((box) => box.click()));
+    await statesAre(view, 'kkkkkkkk');
+    await view.getByLabel('Run step 1').click();
     await statesAre(view, 'kkkkkkWr');
     await button(view, 'Edit step 1').click();
     await view.getByRole('textbox', { name: 'Messages' }).fill('2, 6');

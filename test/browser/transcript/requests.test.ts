@@ -153,11 +153,17 @@ describe('the requests of a session', () => {
     await shows(policy('No compaction'), 'yes');
     const before = await policy('Tool-result clearing').innerText();
     await view.getByLabel('Clear above').fill('40k');
+    // Leaving the field and ticking a box at once, so that the second comes before the first is answered.
+    await view.getByLabel("Clear the calls' arguments too").evaluate((box: HTMLElement) => {
+      (document.activeElement as HTMLElement).blur();
+      box.click();
+    });
     await eventually(async () => assert.notEqual(await policy('Tool-result clearing').innerText(), before));
-    await button(view, 'Copy as context_management').click();
-    await eventually(async () =>
-      assert.equal(JSON.parse(await editor.readClipboard()).context_management.edits[0].trigger.value, 40_000),
-    );
+    await eventually(async () => {
+      await button(view, 'Copy as context_management').click();
+      const [edit] = JSON.parse(await editor.readClipboard()).context_management.edits;
+      assert.deepEqual([edit.trigger.value, edit.clear_tool_inputs], [40_000, true]);
+    });
     await editor.closeAll();
     view = await opened(made('backtest.transcript.jsonl'));
     await tab(view, 'Backtest');

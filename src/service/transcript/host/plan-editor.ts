@@ -1,10 +1,11 @@
 // Every way to change a document's plans. It keeps them in the store, and asks the service for what needs the file.
-import { addStep, toPlan, withoutKept } from '../../../core/plan/steps/draft';
+import { toPlan, withoutKept } from '../../../core/plan/steps/draft';
 import { hashText } from '../../../core/base/text/hash';
 import type { RemoteCall } from '../../rpc';
 import { lastTouchedBy, LIVE, type PlanChange } from '../selection';
 import type { Aim } from '../worker/plan/aim';
 import { NO_PLAN, type SelectionStore } from './selection-store';
+import { changeSteps } from './step-change';
 import type { ProposalQuery } from '../worker/plan/proposals';
 import type { TranscriptService } from '../worker/service';
 import type { PlanOrigin, PlanState } from '../stored-selection';
@@ -18,14 +19,10 @@ export class PlanEditor {
   ) {}
 
   async edit(change: PlanChange): Promise<void> {
-    const plan = this.store.planOf();
-    const draft = change.add ? addStep(plan.draft, change.add) : change.draft;
-    const pins = change.togglePins ? toggled(plan.pins, change.togglePins) : plan.pins;
-    if (draft) await this.setPlan({ draft, pins, origin: { kind: 'edited' } }, undefined, change.gesture);
-    else if (!(await this.proposeAgain(pins)))
-      this.store.setPlan(
-        await this.withPins({ ...this.store.planOf(), draft: withoutKept(plan.draft, change.togglePins ?? []) }, pins),
-      );
+    if ('togglePins' in change) return this.togglePins(change.togglePins);
+    const { draft, pins } = this.store.planOf();
+    const gesture = 'gesture' in change ? change.gesture : undefined;
+    await this.setPlan({ draft: changeSteps(draft, change), pins, origin: { kind: 'edited' } }, undefined, gesture);
   }
 
   async propose(proposal: ProposalQuery, pins = this.store.planOf().pins): Promise<void> {
@@ -85,6 +82,13 @@ export class PlanEditor {
     if (basis !== undefined) aims.push([lastTouchedBy(draft), basis]);
     if (pinBasis !== undefined) aims.push([lastPin(pins), pinBasis]);
     this.store.setAside(aims.length > 0 ? await this.call('lostAim', { history, aims }) : undefined);
+  }
+
+  private async togglePins(indices: number[]): Promise<void> {
+    const plan = this.store.planOf();
+    const pins = toggled(plan.pins, indices);
+    if (await this.proposeAgain(pins)) return;
+    this.store.setPlan(await this.withPins({ ...plan, draft: withoutKept(plan.draft, indices) }, pins));
   }
 
   private async setPlan(plan: PlanState, history = this.store.stored.history, gesture?: number): Promise<void> {

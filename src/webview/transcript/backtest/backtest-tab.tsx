@@ -1,6 +1,6 @@
 import './backtest.css';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { mayGainUnit, parseAmount } from '../../../core/base/text/amount';
 import { formatCompact, formatCount, formatDollars } from '../../../core/base/text/format';
 import { describeBacktest, describeOtherPrices, REREAD_MEANING, TOTAL_MEANING } from '../../../core/backtest/words';
@@ -8,7 +8,7 @@ import { Advice } from '../../shared/advice';
 import { REPLAY_CAVEAT } from '../../../core/words/session';
 import type { ReplayQuery } from '../../../service/transcript/selection';
 import { useSavedState } from '../../shared/host';
-import { type Ready, tell, useJob } from '../connection';
+import { call, type Ready, useJob } from '../connection';
 import { AmountField, Field } from '../parts/field';
 import { Waiting } from '../parts/waiting';
 import { ConversationChoice } from '../requests/conversations';
@@ -18,7 +18,16 @@ import { PolicyTable } from './policy-table';
 
 export function BacktestTab({ state: { view, selection, contentRevision } }: { state: Ready }): JSX.Element {
   const query = selection.backtest ?? {};
-  const change = (fields: ReplayQuery): void => tell('assume', { backtest: { ...query, ...fields } });
+  // The next field can change before the host has sent the last change back.
+  const unanswered = useRef<ReplayQuery>(undefined);
+  const latest = (): ReplayQuery => unanswered.current ?? query;
+  const change = (fields: ReplayQuery): void => {
+    const backtest = (unanswered.current = { ...latest(), ...fields });
+    const settle = (): void => {
+      if (unanswered.current === backtest) unanswered.current = undefined;
+    };
+    call('assume', { backtest }).then(settle, settle);
+  };
   const [pointed, setPointed] = useState<string>();
   const [ticked, setTicked] = useSavedState<string[] | null>('policies drawn', null);
   const { value: replays, error, waiting } = useJob('replays', query, contentRevision);
@@ -112,7 +121,7 @@ export function BacktestTab({ state: { view, selection, contentRevision } }: { s
         <ClearingForm
           clearing={query.clearing ?? replays.clearing}
           best={replays.bestClearing}
-          onChange={(clearing) => change({ clearing })}
+          onChange={(fields) => change({ clearing: { ...(latest().clearing ?? replays.clearing), ...fields } })}
         />
       </section>
     </div>

@@ -11,32 +11,32 @@ export function ClearingForm({
   clearing: Clearing;
   /** Of the row that did better. */
   best: Clearing;
-  onChange: (clearing: Clearing) => void;
+  onChange: (fields: Partial<Clearing>) => void;
 }): JSX.Element {
-  const set =
-    <Name extends keyof Clearing>(name: Name) =>
-    (value: Clearing[Name]): void =>
-      onChange({ ...clearing, [name]: value });
   return (
     <>
       <h2>Tool-result clearing, as Anthropic's API does it</h2>
       <div class="strip clearing">
-        <AmountField label="Clear above" value={clearing.trigger} onChange={set('trigger')} />
-        <AmountField label="Results to keep" size={3} value={clearing.keep} onChange={set('keep')} />
-        <AmountField label="Clear at least" value={clearing.clearAtLeast} onChange={set('clearAtLeast')} />
+        <AmountField label="Clear above" value={clearing.trigger} onChange={(trigger) => onChange({ trigger })} />
+        <AmountField label="Results to keep" size={3} value={clearing.keep} onChange={(keep) => onChange({ keep })} />
+        <AmountField
+          label="Clear at least"
+          value={clearing.clearAtLeast}
+          onChange={(clearAtLeast) => onChange({ clearAtLeast })}
+        />
         <Field
           label="Never clear"
           size={14}
           hint="Names of tools, with commas between them"
           text={clearing.excludeTools.join(', ')}
           parse={(text) => text.split(/[\s,]+/).filter(Boolean)}
-          onChange={set('excludeTools')}
+          onChange={(excludeTools) => onChange({ excludeTools })}
         />
         <label class="strip field">
           <input
             type="checkbox"
             checked={clearing.clearToolInputs}
-            onChange={() => set('clearToolInputs')(!clearing.clearToolInputs)}
+            onChange={({ currentTarget }) => onChange({ clearToolInputs: currentTarget.checked })}
           />
           Clear the calls' arguments too
         </label>

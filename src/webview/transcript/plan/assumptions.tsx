@@ -28,7 +28,7 @@ export function Assumptions({ state: { view, selection } }: { state: Ready }): J
             <input
               type="checkbox"
               checked={!selection.keepThinking}
-              onChange={() => tell('assume', { keepThinking: !selection.keepThinking })}
+              onChange={({ currentTarget }) => tell('assume', { keepThinking: !currentTarget.checked })}
             />
             remove thinking after the break
           </label>

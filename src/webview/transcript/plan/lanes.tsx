@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import type { DraftStep } from '../../../core/plan/steps/draft';
 import { formatCount, plural } from '../../../core/base/text/format';
+import type { StepChange } from '../../../service/transcript/selection';
 import type { Lane } from '../../../service/transcript/worker/plan/lanes';
 import { type Ready, tell } from '../connection';
 import { Navigation } from '../navigation';
@@ -41,13 +42,11 @@ export function Lanes({
     stepsBefore.current = draft.length;
   }, [draft.length]);
 
-  const replace = (at: number, step: DraftStep, gesture?: number): void => tell('edit', { draft: draft.with(at, step), gesture });
-  const rearrange = (next: DraftStep[], focus: number): void => {
+  const rearrange = (change: StepChange, focus: number): void => {
     setEditing(undefined);
-    tell('edit', { draft: next });
+    tell('edit', change);
     list.current?.querySelector<HTMLElement>(`[data-step="${focus}"]`)?.focus();
   };
-  const move = (at: number, step: DraftStep, to: number): void => rearrange(draft.toSpliced(at, 1).toSpliced(to, 0, step), to);
 
   return (
     <ol
@@ -63,65 +62,61 @@ export function Lanes({
     >
       {view.lanes.map((lane, at) => {
         const step = draft[at];
+        if (!step) return null;
         const name = `step ${at + 1}`;
+        const seen = { step, at, among: draft.length };
+        const move = (moveBy: number): void => rearrange({ seen, moveBy }, at + moveBy);
         return (
-          step && (
-            <li
-              key={at}
-              data-step={at}
-              class={[step.off && 'off', at === (pointed ?? focused) && 'pointed'].filter(Boolean).join(' ')}
-              tabIndex={0}
-              onMouseEnter={() => setPointed(at)}
-              onFocusIn={({ target }) => target !== clicked.current && setFocused(at)}
-              onKeyUp={() => setFocused(at)}
-              onClick={({ target }) => {
-                const index = lane.effect?.breaksAt ?? null;
-                if (index !== null && !(target as Element).closest('button, input, label')) reveal({ index });
-              }}
-            >
-              <div class="lane-text">
-                <input
-                  type="checkbox"
-                  aria-label={`Run ${name}`}
-                  title="Switch the step on or off"
-                  checked={!step.off}
-                  onChange={() => replace(at, { ...step, off: !step.off })}
+          <li
+            key={at}
+            data-step={at}
+            class={[step.off && 'off', at === (pointed ?? focused) && 'pointed'].filter(Boolean).join(' ')}
+            tabIndex={0}
+            onMouseEnter={() => setPointed(at)}
+            onFocusIn={({ target }) => target !== clicked.current && setFocused(at)}
+            onKeyUp={() => setFocused(at)}
+            onClick={({ target }) => {
+              const index = lane.effect?.breaksAt ?? null;
+              if (index !== null && !(target as Element).closest('button, input, label')) reveal({ index });
+            }}
+          >
+            <div class="lane-text">
+              <input
+                type="checkbox"
+                aria-label={`Run ${name}`}
+                title="Switch the step on or off"
+                checked={!step.off}
+                onChange={({ currentTarget }) => tell('edit', { seen, set: { off: !currentTarget.checked } })}
+              />
+              <span class="lane-name" title={describeStep(step)}>
+                <span class="muted">{at + 1}.</span> {describeStep(step)}{' '}
+                <span class="muted kind" title="The name of this step in a plan file">
+                  ({step.kind})
+                </span>
+              </span>
+              {at === (pointed ?? focused) && Boolean(lane.effect?.messages) && <OutOfSight step={step} />}
+              <Effect lane={lane} step={step} />
+              <span class="lane-tools">
+                <IconButton
+                  icon="edit"
+                  label={`Edit ${name}`}
+                  expanded={editing === at}
+                  onClick={() => setEditing(editing === at ? undefined : at)}
                 />
-                <span class="lane-name" title={describeStep(step)}>
-                  <span class="muted">{at + 1}.</span> {describeStep(step)}{' '}
-                  <span class="muted kind" title="The name of this step in a plan file">
-                    ({step.kind})
-                  </span>
-                </span>
-                {at === (pointed ?? focused) && Boolean(lane.effect?.messages) && <OutOfSight step={step} />}
-                <Effect lane={lane} step={step} />
-                <span class="lane-tools">
-                  <IconButton
-                    icon="edit"
-                    label={`Edit ${name}`}
-                    expanded={editing === at}
-                    onClick={() => setEditing(editing === at ? undefined : at)}
-                  />
-                  <IconButton icon="up" label={`Move ${name} up`} disabled={at === 0} onClick={() => move(at, step, at - 1)} />
-                  <IconButton
-                    icon="down"
-                    label={`Move ${name} down`}
-                    disabled={at === draft.length - 1}
-                    onClick={() => move(at, step, at + 1)}
-                  />
-                  <IconButton
-                    icon="remove"
-                    label={`Remove ${name}`}
-                    onClick={() => rearrange(draft.toSpliced(at, 1), Math.min(at, draft.length - 2))}
-                  />
-                </span>
-              </div>
-              <Track lane={lane} tokens={view.tokens} />
-              {editing === at && (
-                <StepForm step={step} messages={view.messages} onChange={(next, gesture) => replace(at, next, gesture)} />
-              )}
-            </li>
-          )
+                <IconButton icon="up" label={`Move ${name} up`} disabled={at === 0} onClick={() => move(-1)} />
+                <IconButton icon="down" label={`Move ${name} down`} disabled={at === draft.length - 1} onClick={() => move(1)} />
+                <IconButton
+                  icon="remove"
+                  label={`Remove ${name}`}
+                  onClick={() => rearrange({ seen, remove: true }, Math.min(at, draft.length - 2))}
+                />
+              </span>
+            </div>
+            <Track lane={lane} tokens={view.tokens} />
+            {editing === at && (
+              <StepForm step={step} messages={view.messages} onChange={(set, gesture) => tell('edit', { seen, set, gesture })} />
+            )}
+          </li>
         );
       })}
       {draft.length > view.lanes.length && (

@@ -80,7 +80,7 @@ function Controls({ state, budget }: Pick<Props, 'state' | 'budget'>): JSX.Eleme
         <button
           title="Remove every step"
           aria-disabled={selection.draft.length === 0}
-          onClick={() => selection.draft.length > 0 && tell('edit', { draft: [] })}
+          onClick={() => selection.draft.length > 0 && tell('edit', { clear: true })}
         >
           Clear
         </button>

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { DraftStep } from '../../../core/plan/steps/draft';
 import { formatIndices, parseIndices } from '../../../core/base/text/index-list';
+import type { StepFields } from '../../../service/transcript/selection';
 import { AmountField, Field } from '../parts/field';
 
 export function StepForm({
@@ -10,7 +11,7 @@ export function StepForm({
 }: {
   step: DraftStep;
   messages: number;
-  onChange: (step: DraftStep, gesture: number) => void;
+  onChange: (fields: StepFields, gesture: number) => void;
 }): JSX.Element {
   return (
     <div class="strip step-form">
@@ -19,7 +20,7 @@ export function StepForm({
           label="Messages to drop"
           value={step.upTo}
           most={messages}
-          onChange={(upTo, gesture) => onChange({ ...step, upTo }, gesture)}
+          onChange={(upTo, gesture) => onChange({ upTo }, gesture)}
         />
       ) : (
         <Field
@@ -28,15 +29,11 @@ export function StepForm({
           text={formatIndices(step.indices)}
           parse={(text) => parseIndices(text, messages)}
           hint={`Numbers up to ${messages - 1}, such as 3, 7-12`}
-          onChange={(indices, gesture) => onChange({ ...step, indices }, gesture)}
+          onChange={(indices, gesture) => onChange({ indices }, gesture)}
         />
       )}
       {step.kind === 'Snip' && (
-        <AmountField
-          label="Token limit"
-          value={step.limit}
-          onChange={(limit, gesture) => onChange({ ...step, limit }, gesture)}
-        />
+        <AmountField label="Token limit" value={step.limit} onChange={(limit, gesture) => onChange({ limit }, gesture)} />
       )}
     </div>
   );

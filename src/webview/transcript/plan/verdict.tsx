@@ -1,7 +1,5 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { moveDrop } from '../../../core/plan/steps/draft';
-import { sparing } from '../../../core/plan/steps/pins';
 import type { Fix } from '../../../core/plan/steps/preview';
 import { plannerOf } from '../../../core/plan/planners/list';
 import { describeEmptyPlan, describeShortfall, type Proposed } from '../../../core/words/budget';
@@ -79,7 +77,7 @@ function emptyText(state: Ready): string {
     : 'No plan yet. Propose one, or tick messages to shorten, and see where the cache breaks.';
 }
 
-function PinConflicts({ state: { view, selection } }: { state: Ready }): JSX.Element | null {
+function PinConflicts({ state: { view } }: { state: Ready }): JSX.Element | null {
   const text = describePinConflicts(view.pinConflicts);
   if (!text) return null;
   // No step names the thinking that an edit voids.
@@ -87,18 +85,14 @@ function PinConflicts({ state: { view, selection } }: { state: Ready }): JSX.Ele
   return (
     <p class="strip" role="alert">
       <span class="caution">{withLinks(text)}</span>
-      {named.length > 0 && (
-        <button onClick={() => tell('edit', { draft: sparing(selection.draft, named) })}>Keep pinned messages</button>
-      )}
+      {named.length > 0 && <button onClick={() => tell('edit', { spare: named })}>Keep pinned messages</button>}
     </p>
   );
 }
 
-function Problems({ state: { view, selection } }: { state: Ready }): JSX.Element {
+function Problems({ state: { view } }: { state: Ready }): JSX.Element {
   const mend = (fix: Fix): void =>
-    fix.kind === 'moveDrop'
-      ? tell('edit', { draft: moveDrop(selection.draft, fix.count) })
-      : tell('assume', { keepThinking: false });
+    fix.kind === 'moveDrop' ? tell('edit', { dropUpTo: fix.count }) : tell('assume', { keepThinking: false });
   return (
     <>
       {view.preview.problems.slice(0, LISTED_PROBLEMS).map(({ message, fix }, at) => (
