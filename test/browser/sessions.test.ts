@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { session } from '../support/bodies';
 import { editor } from './support';
@@ -15,7 +15,9 @@ describe('the Sessions view', () => {
 
   it('lists sessions of the temporary home by project, stays fresh, and opens one', async () => {
     const write = (path: string, content: string | Uint8Array): string => editor.write(join(editor.home, path), content);
-    write('.codex/sessions/2026/01/05/two.jsonl', readFileSync(join(editor.workspace, 'codex.transcript.jsonl')));
+    const codex = write('.codex/sessions/2026/01/05/two.jsonl', readFileSync(join(editor.workspace, 'codex.transcript.jsonl')));
+    // Only the newest project starts unfolded, and files that are written at once can get the same time.
+    utimesSync(codex, 0, Date.now() / 1000 - 10);
     write('.claude/projects/p/zero.jsonl', session(2, 'Oldest'));
     const first = write('.claude/projects/p/one.jsonl', session(4, '$(bug) [Mend](command:nothing)'));
     const rows = (await editor.showSideBar('Transcript Lens')).locator('.monaco-list-row');

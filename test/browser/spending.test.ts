@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { Session } from '../support/sessions';
 import { accessibilityProblems, checkLayout, editor, eventually } from './support';
@@ -8,15 +8,18 @@ import { row, shows } from './transcript/support';
 const LONG = 'a-very-long-name-'.repeat(12);
 
 describe('where the money went', () => {
+  // Files that are written at once can get the same time.
+  let time = Date.now() / 1000 - 10;
   const write = (name: string, session: Session, title: string): void => {
     const log = String(session)
       .replaceAll('"msg_', `"msg_${name}`)
       .replaceAll('"uuid"', `"cwd":"/work/${LONG}","uuid"`)
       .replaceAll('"usage"', '"stop_reason":"end_turn","usage"');
-    editor.write(
+    const file = editor.write(
       join(editor.home, `.claude/projects/p/${name}.jsonl`),
       `${log}${JSON.stringify({ type: 'custom-title', customTitle: title })}\n`,
     );
+    utimesSync(file, ++time, time);
   };
   const clearHome = (): void =>
     ['.claude', '.codex'].forEach((name) => rmSync(join(editor.home, name), { recursive: true, force: true }));
@@ -72,8 +75,13 @@ describe('where the money went', () => {
     await editor.command('Transcript Lens: Search All Sessions…');
     await editor.answer('HERON');
     await bar.getByText('Found "HERON" in 1 session.').waitFor();
-    await rows.filter({ hasText: '<b>heron</b>' }).click();
-    await eventually(async () => assert.match(await row(await editor.webview(), 1).innerText({ timeout: 2000 }), /heron/));
+    await editor.closeAll();
+    await eventually(async () => {
+      // The rows are replaced once more as the search ends, which can lose a click.
+      await rows.filter({ hasText: '<b>heron</b>' }).click();
+      await editor.tabs.first().waitFor({ timeout: 5000 });
+    });
+    await shows(row(await editor.webview(), 1), 'heron');
     await editor.command('Transcript Lens: Clear the Search of Sessions');
     await rows.filter({ hasText: 'Unpriced' }).waitFor();
   });

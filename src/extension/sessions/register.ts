@@ -26,15 +26,19 @@ const LONGEST_WAIT_MS = 86_400_000;
 export function registerSessions(context: vscode.ExtensionContext): void {
   const changed = new vscode.EventEmitter<undefined>();
   const refresh = (): void => changed.fire(undefined);
-  const finder = new SessionFinder(context, refresh);
-  const costs = new SessionCosts(context, refresh);
   let search: SessionSearch | undefined;
+  /** A search's results are left alone, since rows that are being replaced can lose a click. */
+  const refreshList = (): void => {
+    if (!search) refresh();
+  };
+  const finder = new SessionFinder(context, refreshList);
+  const costs = new SessionCosts(context, refreshList);
   const expiries = new Map<string, NodeJS.Timeout>();
   /** No file changes when a cache expires, but what its row offers does. */
   const refreshAt = (path: string, time = 0): void => {
     clearTimeout(expiries.get(path));
     const left = time - Date.now();
-    if (left > 0) expiries.set(path, setTimeout(refresh, Math.min(left, LONGEST_WAIT_MS)));
+    if (left > 0) expiries.set(path, setTimeout(refreshList, Math.min(left, LONGEST_WAIT_MS)));
   };
 
   const totalOf = (files: SessionFile[]): Totals => {

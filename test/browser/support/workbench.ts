@@ -190,6 +190,8 @@ export class Workbench {
   /** Closes every editor without saving, and clears the notifications. */
   async closeAll(): Promise<void> {
     await this.page.keyboard.press('Escape');
+    // Else it would point at whatever the next test draws there.
+    await this.page.mouse.move(0, 0);
     await this.driver.evaluate(async ({ commands, window }) => {
       for (const { input } of window.tabGroups.all.flatMap(({ tabs }) => tabs).filter(({ isDirty }) => isDirty)) {
         await window.showTextDocument((input as TabInputText).uri);
