@@ -5,7 +5,7 @@ import type { Frame, Locator } from 'playwright-core';
 import { asks, runs, says, scriptedRun } from '../../support/scripted-run';
 import { OLD_SOURCE, troubledRun } from '../../support/troubled-run';
 import { accessibilityProblems, checkLayout, editor, type Scenes } from '../support';
-import { button, editorShows, indicesAre, inSight, row, shows, written } from './support';
+import { button, editorShows, indicesAre, inSight, made, row, shows, written } from './support';
 
 const run = (folder = editor.workspace): Promise<Frame> => written('run', troubledRun(folder));
 const colourOf = (text: Locator): Promise<string> => text.first().evaluate((element) => getComputedStyle(element).color);
@@ -178,9 +178,21 @@ describe('finding things', () => {
     await inSight(mark(view, 2));
   });
 
-  it("shows a match in part of a call's id", async () => {
-    const view = await run();
-    await search(view, 'u_retry_0');
+  it("shows a match in part of a call's id, however soon it is typed", async () => {
+    const view = await written('run', 'Not yet a transcript.');
+    await view.getByRole('alert').waitFor();
+    // One frame after the box is first drawn, the effects of its empty answer are still due.
+    await view.evaluate(() => {
+      new MutationObserver(async (_changes, observer) => {
+        const box = document.querySelector<HTMLInputElement>('input[type=search]');
+        if (!box) return;
+        observer.disconnect();
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+        box.value = 'u_retry_0';
+        box.dispatchEvent(new Event('input', { bubbles: true }));
+      }).observe(document.body, { childList: true, subtree: true });
+    });
+    editor.write(made('run.transcript.jsonl'), troubledRun(editor.workspace));
     await inSight(mark(view, 1));
     await button(view, 'Next match').click();
     await shows(view, '2 of 2');

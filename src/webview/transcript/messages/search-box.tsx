@@ -57,7 +57,8 @@ export function SearchBox({ state, query, onQuery, filter, onClearFilter, curren
     shownFilter.current = filterKey;
   }, [filterKey]);
   useEffect(() => {
-    if (waiting || !eager.current) return;
+    // An effect runs late, so this answer may be older than what has been typed.
+    if (waiting || !eager.current || input.current?.value !== query) return;
     const to = eager.current === 'same' ? position : 0;
     eager.current = undefined;
     go(to);
