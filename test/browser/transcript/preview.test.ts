@@ -223,14 +223,24 @@ describe('the compaction preview', () => {
 
   it('goes to the break of each new proposal, wherever the list stood', async () => {
     const view = await written('proposed', toolLoop(100));
+    const seen: (string | null)[] = [];
+    const showsNewBreak = async (): Promise<void> => {
+      const index = await eventually(async () => {
+        const drawn = await view.locator('.rule.break + .row').getAttribute('data-index');
+        return seen.includes(drawn) ? assert.fail('The break is that of an earlier proposal') : drawn;
+      });
+      seen.push(index);
+      await inSight(view.locator('.rule.break'));
+    };
     await view.getByLabel('Planner').selectOption('latest');
+    await showsNewBreak();
     for (const budget of ['90%', '40%']) {
       await view.locator('.list').hover();
       await editor.page.mouse.wheel(0, -10_000);
       await inSight(row(view, 0));
       await view.getByLabel('Budget', { exact: true }).fill(budget);
       await shows(view.locator('.share'), budget);
-      await inSight(view.locator('.rule.break'));
+      await showsNewBreak();
     }
   });
 
