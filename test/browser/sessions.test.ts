@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { session } from '../support/bodies';
 import { editor } from './support';
 import { button, row, shows } from './transcript/support';
@@ -35,7 +35,7 @@ describe('the Sessions view', () => {
     await shows(row(await editor.webview(), 5), 'Newest 5');
   });
 
-  it('offers to resume a large, expired session smaller, and gives the command for its copy', async () => {
+  it('offers to resume a large, expired session smaller, and gives the command for its one copy', async () => {
     await editor.closeAll();
     const content = readFileSync(join(editor.workspace, 'session.transcript.jsonl'));
     const original = editor.write(join(editor.home, '.claude/projects/p/large.jsonl'), content);
@@ -51,11 +51,13 @@ describe('the Sessions view', () => {
     });
     const view = await editor.webview();
     await shows(view.locator('.verdict'), /Best now: resume the copy/);
-    await button(view, 'Resume with this plan').click();
+    await button(view, 'Resume with this plan').dblclick();
     await editor.notifications.getByRole('button', { name: 'Copy Command' }).click();
     const id = await eventually(async () => /^claude --resume (\S+)$/.exec(await editor.readClipboard())![1]);
     assert.match(readFileSync(original.replace('large', id!), 'utf8'), /To get the removed text/);
     assert.deepEqual(readFileSync(original), content);
     await rows.filter({ hasText: /\[cut to/ }).waitFor();
+    const copies = readdirSync(dirname(original)).filter((name) => /-.*\.jsonl$/.test(name));
+    assert.deepEqual(copies, [`${id}.jsonl`]);
   });
 });

@@ -48,7 +48,8 @@ export function MainAction({ view, planned }: { view: View; planned: boolean }):
       <button
         class={planned ? 'primary' : undefined}
         title={`${copy}. The original stays as it is.`}
-        onClick={() => tell('act', 'resumeWithPlan')}
+        // A second click would write a second copy, or was meant for a step's button that has just made way for this one.
+        onClick={({ detail }) => detail < 2 && tell('act', 'resumeWithPlan')}
       >
         {planned ? 'Resume with this plan' : 'Resume from here'}
       </button>
