@@ -15,6 +15,14 @@ describe("a document's changes", () => {
     assert.deepEqual(done, ['first', 'last']);
   });
 
+  it('leave out a proposal that the next one replaces, but not one that has begun or is undone', async () => {
+    const first = queue.add(() => slowly('10k'), 'proposal');
+    await turn();
+    const later = ['20k', '30k', 'undo', '40k'].map((name) => queue.add(work(name), name === 'undo' ? undefined : 'proposal'));
+    await Promise.all([first, ...later]);
+    assert.deepEqual(done, ['10k', '30k', 'undo', '40k']);
+  });
+
   it('wait for a reading that the change before them starts', async () => {
     await Promise.all([queue.add(async () => queue.waitFor(slowly('reading'))), queue.add(work('change'))]);
     assert.deepEqual(done, ['reading', 'change']);

@@ -115,7 +115,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
   }
 
   propose(proposal: ProposalQuery): Promise<void> {
-    return this.change(() => this.plans.propose(proposal), { arrival: true });
+    return this.change(() => this.plans.propose(proposal), { arrival: true }, 'proposal');
   }
 
   /** A plan that cannot be used is refused in the view. */
@@ -178,13 +178,13 @@ export class TranscriptDocument implements vscode.CustomDocument {
     await this.show({ content: true, arrival: !this.state.view });
   }
 
-  private change(work: () => unknown, news: News = {}): Promise<void> {
+  private change(work: () => unknown, news: News = {}, kind?: string): Promise<void> {
     return this.queue.add(async () => {
       if (this.state.status.kind === 'failed') throw new InputError(this.state.status.message);
       await work();
       this.state = { ...this.state, refusal: undefined };
       await this.show(news);
-    });
+    }, kind);
   }
 
   /** For work that nobody waits for: its failure is the document's. */

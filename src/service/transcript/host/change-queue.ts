@@ -2,6 +2,7 @@
 export class ChangeQueue {
   private reading: Promise<unknown> = Promise.resolve();
   private last: Promise<unknown> = Promise.resolve();
+  private newest?: { kind?: string; isReplaced: boolean };
 
   /** `reading` has begun, and reports its own failure. */
   waitFor(reading: Promise<unknown>): void {
@@ -15,8 +16,11 @@ export class ChangeQueue {
     if (reading !== this.reading) await this.whenRead();
   }
 
-  add(work: () => Promise<void>): Promise<void> {
-    const done = this.last.then(() => this.whenRead()).then(work);
+  /** Work that has not begun is left out if more of its `kind` comes right behind it, as when a slider is dragged. */
+  add(work: () => Promise<void>, kind?: string): Promise<void> {
+    if (kind && this.newest?.kind === kind) this.newest.isReplaced = true;
+    const entry = (this.newest = { kind, isReplaced: false });
+    const done = this.last.then(() => this.whenRead()).then(() => (entry.isReplaced ? undefined : work()));
     this.last = done.catch(() => undefined);
     return done;
   }

@@ -31,26 +31,18 @@ function settledBudget({ origin, view: { tokens, preview, contents, smallerBudge
 export function useBudget(state: Ready): Budget {
   // What the controls say while their proposal is on its way.
   const [asked, setAsked] = useState<ProposalQuery>();
-  const line = useRef<{ busy: boolean; next?: ProposalQuery }>({ busy: false }).current;
   const { planner, tokens, asBudget } = asked ?? settledBudget(state);
   const { byWindow } = plannerOf(planner);
 
-  const send = async (): Promise<void> => {
-    line.busy = true;
-    for (let proposal; (proposal = line.next);) {
-      line.next = undefined;
-      await call('propose', proposal).catch(() => undefined);
-    }
-    line.busy = false;
-    setAsked(undefined);
-  };
   return {
     planner,
     value: byWindow && !asBudget ? byWindow.budgetFor(tokens) : tokens,
     amount: byWindow && asBudget ? byWindow.windowFor(tokens) : tokens,
     propose(next, amount, gesture) {
-      setAsked((line.next = { planner: next, tokens: amount, gesture }));
-      if (!line.busy) void send();
+      const proposal = { planner: next, tokens: amount, gesture };
+      const settle = (): void => setAsked((latest) => (latest === proposal ? undefined : latest));
+      setAsked(proposal);
+      call('propose', proposal).then(settle, settle);
     },
   };
 }
